@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(orcheck VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(ORCHECK_Z3 "Link Z3" ON)
+option(ORCHECK_CVC5 "Link cvc5" ON)
+option(ORCHECK_CADICAL "Link CaDiCaL" ON)
+option(ORCHECK_TESTS "Build the tests" ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(Boost 1.81 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initializers)
+
+# A code folder is a library of the sources directly inside it.
+function(orcheck_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(orcheck_${folder} STATIC ${sources})
+  target_include_directories(orcheck_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(orcheck_${folder} PUBLIC ${ARGN})
+endfunction()
+
+orcheck_library(base Boost::headers fmt::fmt Threads::Threads)
+orcheck_library(model orcheck_base)
+orcheck_library(frontend orcheck_model)
+orcheck_library(solver orcheck_base)
+orcheck_library(encode orcheck_model orcheck_solver)
+orcheck_library(engine orcheck_solver)
+orcheck_library(verify orcheck_frontend orcheck_encode orcheck_engine)
+orcheck_library(report orcheck_model nlohmann_json::nlohmann_json)
+add_subdirectory(solver)
+add_subdirectory(cli)
+
+if(ORCHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace orcheck {
+
+struct LoadOptions {
+  std::vector<std::pair<std::string, std::string>> defines;  ///< From `-D NAME=VALUE`.
+  Scope scope = Scope::system;
+};
+
+/// Reads and checks a model with its imports. Throws `InputError` with every independent mistake.
+Model load_file(const std::string& path, const LoadOptions& options = {});
+
+/// The same for text that is already in memory. Imports are relative to `path`.
+Model load_text(const std::string& path, const std::string& text, const LoadOptions& options = {});
+
+}  // namespace orcheck

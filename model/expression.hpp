@@ -1,0 +1,163 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/source.hpp"
+#include "model/type.hpp"
+
+// Expressions and statements, with every name resolved and every type known.
+//
+// Locals live in a frame of numbered slots. A declaration's fields or parameters are slots 0, 1, ... in order, and
+// each `let`, `for` and binder inside it takes a slot above those that are in scope.
+
+namespace orcheck {
+
+struct Expr;
+
+/// On sets, `less_equal` and `greater_equal` are inclusion.
+enum class Compare { equal, not_equal, less, less_equal, greater, greater_equal, in, not_in };
+
+struct Test;
+
+struct Match {
+  int event = 0;
+  std::vector<Test> tests;
+  int value_field = -1;  ///< The field that a `sum` or `last` reads.
+};
+
+/// Alternatives, with `events` names expanded. Where several match one event, it still counts once.
+using Pattern = std::vector<Match>;
+
+/// A parameter, a field, or the variable of a binder or `for`.
+struct Local {
+  std::string name;
+  Type type;
+  int slot = 0;
+};
+
+enum class ReasonKind {
+  missing_claim,
+  stale_witness,
+  missing_authority,
+  forbidden_actuation,
+  reliance_failure,
+  invalid_message,
+  unmet
+};
+
+struct Expr {
+  enum class Op {
+    constant,  ///< `value`, a scalar.
+    local,     ///< Slot `index`.
+    variable,  ///< Variable `index`, with all its keys in `args`.
+    proposed,  ///< The same, primed.
+    call,      ///< Definition `index` of `args`, in a frame of its own.
+
+    logical_not,
+    logical_and,  ///< Of two or more `args`. A later one is evaluated only if it is needed, as for the next two.
+    logical_or,
+    implies,
+    iff,
+    conditional,
+    forall,  ///< Over `binder`. Several variables nest.
+    exists,
+    total,
+    compare,
+
+    negate,
+    add,
+    subtract,
+    multiply,
+    divide,  ///< `args[1]` is a positive `constant`, as for `modulo`.
+    modulo,
+    min,
+    max,
+
+    set_literal,
+    set_union,  ///< Both sides are sets, as for `set_difference`: one element is wrapped in a `set_literal`.
+    set_difference,
+    size,
+
+    seen,  ///< Of `pattern` and `since`, like the next four.
+    count,
+    sum,
+    last,  ///< The default is `args[0]`.
+    just,
+
+    current,  ///< Claim `index` of `args`, like the next two.
+    stale,
+    reliable,
+    granted,   ///< Authority `index` of `args`.
+    enabled,   ///< Whether one of `actions` passes its guards for some arguments.
+    rejected,  ///< Whether the safeguard gave a `reason` of this kind.
+  };
+
+  Op op = Op::constant;
+  Type type;
+  Location location;
+  std::vector<Expr> args;
+
+  Int value;
+  int index = 0;
+  Compare compare = Compare::equal;
+  ReasonKind reason = ReasonKind::unmet;
+  std::optional<Local> binder;
+  Pattern pattern;
+  Pattern since;  ///< Empty without `since`.
+  std::vector<int> actions;
+};
+
+/// The event's field, compared with an operand that is evaluated in the frame of whoever asks.
+struct Test {
+  int field = 0;
+  Compare compare = Compare::equal;
+  Expr operand;
+};
+
+/// A claim or authority, by its index, with arguments.
+struct Ref {
+  int index = 0;
+  std::vector<Expr> args;
+};
+
+struct Reason {
+  ReasonKind kind = ReasonKind::unmet;
+  Ref subject;         ///< Of the kinds that name a claim or an authority.
+  Pattern by;          ///< Of `stale_witness`; empty without `by`.
+  std::string clause;  ///< Of `unmet`.
+};
+
+/// A variable with some or all of its keys, or a result of the operation.
+struct Place {
+  bool is_result = false;
+  int index = 0;  ///< Of the variable, or the result's slot.
+  std::vector<Expr> keys;
+  Location location;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+  enum class Kind {
+    assign,  ///< `place = value`, filling every entry that the keys leave open. `+=` and `-=` are spelled out.
+    choose,  ///< `place = any`.
+    let,     ///< `local = value`.
+    branch,  ///< `if value blocks[0] else blocks[1]`; both are always there.
+    loop,    ///< `for local blocks[0]`.
+    either,  ///< One of `blocks`.
+    accept,
+    reject,  ///< With `reason`.
+  };
+
+  Kind kind = Kind::accept;
+  Location location;
+  Place place;
+  Expr value;
+  Local local;
+  std::vector<Block> blocks;
+  Reason reason;
+};
+
+}  // namespace orcheck

@@ -1,0 +1,179 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/expression.hpp"
+
+// A checked model. Imports are read, blocks are merged, constants are folded in, and a declaration that lists several
+// events has one copy for each. An absent guard is the constant `true`.
+
+namespace orcheck {
+
+/// What every named thing has. `location` is its name, or the whole of a clause.
+struct Declaration {
+  std::string name;
+  std::string doc;  ///< Its `///` comment.
+  Location location;
+};
+
+struct Constant : Declaration {
+  Type type;
+  Int value;
+  bool sizes_a_type = false;  ///< Directly or through another constant. A proof holds for this value only.
+  bool overridden = false;    ///< By `-D`.
+};
+
+struct IdType : Declaration {
+  int size = 0;
+};
+
+enum class Owner { world, user, service, neural, symbolic, orchestrator, safeguard };
+
+/// A state is a list of cells. A variable has one for each combination of its keys: these are adjacent, in the order
+/// of the keys' types, with the last key varying fastest.
+struct Variable : Declaration {
+  Owner owner = Owner::world;
+  std::vector<Type> keys;  ///< Empty unless it is a map.
+  Type type;               ///< Of one cell.
+  std::optional<Value> initial;  ///< Of every cell; absent for `any`.
+  int first_cell = 0;
+  int cell_count = 1;
+};
+
+struct Definition : Declaration {
+  std::vector<Local> params;
+  Expr body;
+};
+
+/// An `initially`, `records` or `ensures`. The name may be empty.
+struct Condition : Declaration {
+  Expr holds;
+};
+
+/// The operands of its patterns are in the frame of its parameters, as are those of an authority.
+struct Claim : Declaration {
+  std::vector<Local> params;
+  std::optional<Expr> holds_when;
+  Pattern witnessed_by;  ///< Empty if there is no such line, like the next.
+  Pattern invalidated_by;
+};
+
+struct Authority : Declaration {
+  std::vector<Local> params;
+  std::optional<Expr> granted_when;
+  Pattern granted_by;
+  Pattern revoked_by;
+};
+
+/// One line of a policy, in the frame of the operation's fields. The name may be empty.
+struct Clause : Declaration {
+  enum class Kind { requires_claim, needs, writes, allow, permits, provided, witnesses_ok, authority_ok, actuation_ok };
+
+  Kind kind = Kind::allow;
+  std::vector<Local> loops;  ///< The `for`s around it, outermost first.
+  Expr condition;            ///< The guard of `requires` and `needs`, else the clause's expression.
+  Ref subject;
+  std::vector<Place> places;  ///< Of `writes`.
+};
+
+struct Handler {
+  Location location;
+  Expr guard;  ///< Its tests.
+  Block body;
+};
+
+struct Check {
+  Location location;
+  Block body;
+};
+
+/// Anything that is recorded: an event of the world or the user, or an operation.
+struct Event : Declaration {
+  enum class Kind { event, read, write, infer };
+
+  Kind kind = Kind::event;
+  Owner owner = Owner::world;
+  std::string component;      ///< Of an operation.
+  std::vector<Local> fields;  ///< The parameters, then the results.
+  int param_count = 0;
+  Expr guard;
+  Block body;
+  std::vector<Handler> safeguard_handlers;
+  std::vector<Handler> orchestrator_handlers;
+
+  std::vector<Condition> records;
+  std::vector<Condition> ensures;
+  std::vector<Clause> policy;
+  std::optional<Check> check;
+
+  bool is_operation() const { return kind != Kind::event; }
+};
+
+/// One way to take a step of a run: a `step`, an `event`, or a `call`. Without an orchestrator, each operation has a
+/// call with no guard and no blocks.
+struct Action : Declaration {
+  enum class Kind { step, event, attempt };
+
+  Kind kind = Kind::step;
+  Owner owner = Owner::world;  ///< `orchestrator` only for what an orchestrator block declares.
+  int event = -1;              ///< Unless it is a step.
+  std::vector<Local> params;   ///< Of the step, or the parameters of the event.
+  Expr guard;                  ///< Of a step or a call, with the call's tests. The event's own guard applies too.
+  Block body;                  ///< Of a step or a call.
+  Block otherwise;             ///< The `else` of a call.
+  bool fair = false;
+  std::vector<int> fair_params;  ///< The slots in `fair(...)`.
+};
+
+/// One line of the results: an obligation or a property.
+struct Goal : Declaration {
+  enum class Kind {
+    acceptance_adequacy,
+    accept_soundness,
+    reject_soundness,
+    totality,
+    diagnostic_coherence,
+    enforcement,
+    interface,
+    conformance,
+    ranges,
+    invariant,
+    reachable,
+    progress,
+  };
+
+  Kind kind = Kind::ranges;
+  std::vector<Local> params;  ///< Of `progress`.
+  Expr condition;             ///< Of a property; for `progress`, the left side.
+  Expr response;              ///< The right side of `leadsto`.
+
+  bool is_property() const { return kind >= Kind::invariant; }
+};
+
+enum class Scope { system, any };
+
+struct Model {
+  std::string path;
+  /// Under `any`, the frontend has already dropped the orchestrator's actions and handlers, given every operation a
+  /// plain call, and left the properties and `ranges` out of `goals`.
+  Scope scope = Scope::system;
+  bool ideal_safeguard = false;
+
+  std::vector<Constant> constants;
+  std::vector<std::string> symbols;
+  std::vector<IdType> id_types;
+  std::vector<Variable> variables;
+  int cell_count = 0;
+  std::vector<Condition> initially;
+  std::vector<Definition> definitions;
+  std::vector<Event> events;
+  std::vector<Action> actions;
+  std::vector<Claim> claims;
+  std::vector<Authority> authorities;
+  /// The obligations that are listed for this model, in the order of `Goal::Kind`, then the properties as written.
+  std::vector<Goal> goals;
+};
+
+}  // namespace orcheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/options.hpp"
+#include "verify/results.hpp"
+
+namespace orcheck {
+
+struct CheckOptions {
+  SearchOptions search;
+  std::vector<std::string> only;  ///< The names of the goals to check; all of them if it is empty.
+  double timeout_seconds = 60;
+  /// Once this is set, the check ends as it does on a timeout.
+  const std::atomic<bool>* interrupt = nullptr;
+  /// Called now and then, from another thread, with a line that says how far the check is.
+  std::function<void(const std::string&)> on_progress;
+};
+
+/// Decides the goals of a model. Every story has been replayed, and every proof re-checked.
+/// Throws `InputError` (no initial state, no such goal, too large) and `InternalFault`.
+CheckReport check(const Model& model, const CheckOptions& options);
+
+}  // namespace orcheck

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/story.hpp"
+
+namespace orcheck {
+
+enum class Verdict { proved, bounded, refuted, unknown };
+
+struct Result {
+  int goal = 0;  ///< Index in `Model::goals`.
+  Verdict verdict = Verdict::unknown;
+  /// The length of the story, or how far the search got: -1 if not even the initial states were ruled out.
+  /// Absent where the verdict covers runs of every length.
+  std::optional<int> depth;
+  std::string engine;
+  std::string solver;
+  std::optional<Story> story;
+  bool shortest = false;
+  std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, as a sentence.
+};
+
+/// What `check` found for one model.
+struct CheckReport {
+  std::vector<Result> results;  ///< In the order of the goals.
+};
+
+}  // namespace orcheck
