@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/type.hpp"
+
+namespace orcheck {
+
+struct RecordedEvent {
+  int event = 0;
+  std::vector<Value> fields;
+  int step = 0;  ///< The step of the run that recorded it, from 1.
+};
+
+/// The recorded events. Copies share their past, so a copy costs one pointer. Iteration is latest first.
+class Trace {
+  struct Node {
+    RecordedEvent recorded;
+    std::shared_ptr<Node> earlier;
+    ~Node();
+  };
+
+ public:
+  struct Iterator {
+    const Node* node = nullptr;
+
+    const RecordedEvent& operator*() const { return node->recorded; }
+    void operator++() { node = node->earlier.get(); }
+    friend bool operator==(Iterator, Iterator) = default;
+  };
+
+  Iterator begin() const { return {latest_.get()}; }
+  Iterator end() const { return {}; }
+  bool empty() const { return !latest_; }
+  void record(RecordedEvent event);
+
+ private:
+  std::shared_ptr<Node> latest_;
+};
+
+struct State {
+  std::vector<Value> cells;
+  Trace trace;
+  int depth = 0;  ///< The steps that led here. It only numbers the recorded events; no model can read it.
+};
+
+}  // namespace orcheck

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "verify/results.hpp"
+
+namespace orcheck {
+
+/// The results as one line of JSON, with its line break.
+std::string render_json(const Model& model, const CheckReport& report);
+
+}  // namespace orcheck

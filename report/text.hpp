@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "verify/results.hpp"
+
+namespace orcheck {
+
+/// The results for a reader. It has no times, engines or solvers, so it is the same on every run.
+std::string render_text(const Model& model, const CheckReport& report, bool colour);
+
+}  // namespace orcheck
