@@ -24,3 +24,6 @@ orcheck_unit_tests(solver)
 orcheck_unit_tests(engine)
 orcheck_unit_tests(verify)
 orcheck_unit_tests(report orcheck_frontend)
+
+add_subdirectory(e2e)
+add_subdirectory(random)

@@ -1,0 +1,57 @@
+"""What the end-to-end tests share: running orcheck, and reporting what is wrong."""
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+MODELS = Path(__file__).resolve().parent.parent / "models"
+HANG_SECONDS = 300
+
+Json = dict[str, Any]
+
+
+class Failure(Exception):
+    """The test cannot go on."""
+
+
+@dataclass(frozen=True)
+class Orcheck:
+    binary: Path
+
+    def run(self, arguments: Sequence[str], folder: Path) -> "subprocess.CompletedProcess[str]":
+        return subprocess.run([str(self.binary.resolve()), *arguments], cwd=folder, stdin=subprocess.DEVNULL,
+                              capture_output=True, encoding="utf-8", errors="replace", timeout=HANG_SECONDS)
+
+    def check(self, model: Path, flags: Sequence[str]) -> tuple[int, dict[str, Json]]:
+        """The exit code, and the results by name."""
+        done = self.run(["check", model.name, *flags, "--format", "json"], model.parent)
+        if done.returncode not in (0, 1, 3):
+            raise Failure(f"exit {done.returncode}: {done.stderr}")
+        return done.returncode, {result["name"]: result for result in json.loads(done.stdout)["results"]}
+
+
+def argument_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--orcheck", type=lambda path: Orcheck(Path(path)),
+                        default=Orcheck(MODELS.parent.parent / "build/orcheck"), help="the binary to test")
+    return parser
+
+
+def run_tests(tests: Iterable[tuple[str, Callable[[], list[str]]]]) -> NoReturn:
+    """Each test has a label, and returns what is wrong."""
+    passed = failed = 0
+    for label, test in tests:
+        try:
+            problems = test()
+        except (Failure, subprocess.TimeoutExpired) as failure:
+            problems = [str(failure)]
+        for problem in problems:
+            print(f"{label}: {problem}", flush=True)
+        passed += not problems
+        failed += bool(problems)
+    print(f"{passed} passed, {failed} failed")
+    sys.exit(0 if passed and not failed else 1)
