@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "model/outcome.hpp"
+
+namespace orcheck {
+
+/// The locals, by slot. It grows as they are bound.
+using Frame = std::vector<Value>;
+
+void set_local(Frame& frame, int slot, Value value);
+
+/// What an expression can see, apart from its locals.
+struct View {
+  const Model& model;
+  const std::vector<Value>& cells;
+  const Trace& trace;
+  const std::vector<Value>* proposed = nullptr;       ///< What `x'` reads.
+  const std::vector<GivenReason>* reasons = nullptr;  ///< What `rejected` reads.
+};
+
+inline View view_of(const Model& model, const State& state) { return {model, state.cells, state.trace}; }
+
+/// Binders write to the frame, above the slots that are in scope.
+Value evaluate(const View& view, Frame& frame, const Expr& expr);
+std::vector<Value> evaluate_all(const View& view, Frame& frame, const std::vector<Expr>& exprs);
+bool holds(const View& view, Frame& frame, const Expr& condition);
+
+bool compare_values(Compare compare, const Value& left, const Value& right, bool right_is_set);
+
+struct CellRange {
+  int first = 0;
+  int count = 1;
+
+  bool contains(int cell) const { return first <= cell && cell < first + count; }
+};
+
+/// The cells of a variable that lie under some or all of its keys.
+CellRange cells_under(const Variable& variable, const std::vector<Value>& keys);
+
+/// The variable to which a cell belongs, and the keys that lead to it.
+const Variable& variable_of(const Model& model, int cell);
+std::vector<Value> keys_of(const Variable& variable, int cell);
+
+}  // namespace orcheck

@@ -1,0 +1,108 @@
+#include "model/execute.hpp"
+
+#include <span>
+
+#include "base/errors.hpp"
+
+namespace orcheck {
+namespace {
+
+using Kind = Statement::Kind;
+
+void store(Executor& executor, const Statement& statement, Frame& frame) {
+  const Place& place = statement.place;
+  const View view = executor.view();
+  const std::vector<Value> keys = evaluate_all(view, frame, place.keys);
+  const Value value = statement.kind == Kind::assign ? evaluate(view, frame, statement.value) : Value{};
+
+  const Type* type = nullptr;
+  std::span<Value> targets;
+  if (place.is_result) {
+    if (executor.fields == nullptr) throw InternalFault("a result is assigned outside its operation");
+    type = &(*executor.fields)[place.index].type;
+    targets = std::span(frame).subspan(place.index, 1);
+  } else {
+    const Variable& variable = executor.model.variables[place.index];
+    const CellRange range = cells_under(variable, keys);
+    type = &variable.type;
+    targets = std::span(executor.cells).subspan(range.first, range.count);
+  }
+
+  if (statement.kind == Kind::choose) {
+    for (Value& target : targets) target = executor.choose(*type);
+  } else if (type->contains(value)) {
+    std::ranges::fill(targets, value);
+  } else if (!executor.fault) {
+    executor.fault = Fault{&statement, keys, value};
+  }
+}
+
+const Block& chosen_block(const Choose& choose, const Statement& either) {
+  const Type indices{.kind = Type::Kind::integer, .range = {0, std::ssize(either.blocks) - 1}};
+  return either.blocks[choose(indices).scalar.small()];
+}
+
+/// The `accept` or `reject` that the block reaches, or null.
+const Statement* reach_verdict(const View& view, const Block& block, Frame& frame, std::vector<Branching>* path) {
+  for (const Statement& statement : block) {
+    const Statement* verdict = nullptr;
+    switch (statement.kind) {
+      case Kind::accept:
+      case Kind::reject: return &statement;
+      case Kind::let: set_local(frame, statement.local.slot, evaluate(view, frame, statement.value)); break;
+      case Kind::branch: {
+        const bool taken = holds(view, frame, statement.value);
+        if (path != nullptr) path->push_back({&statement, frame, taken});
+        verdict = reach_verdict(view, statement.blocks[taken ? 0 : 1], frame, path);
+        break;
+      }
+      case Kind::loop:
+        for (const Int value : statement.local.type.scalars()) {
+          set_local(frame, statement.local.slot, {value});
+          verdict = reach_verdict(view, statement.blocks[0], frame, path);
+          if (verdict != nullptr) break;
+        }
+        break;
+      default: throw InternalFault("a check assigns or chooses");
+    }
+    if (verdict != nullptr) return verdict;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void Executor::run(const Block& block, Frame& frame) {
+  for (const Statement& statement : block) {
+    switch (statement.kind) {
+      case Kind::assign:
+      case Kind::choose: store(*this, statement, frame); break;
+      case Kind::let: set_local(frame, statement.local.slot, evaluate(view(), frame, statement.value)); break;
+      case Kind::branch: run(statement.blocks[holds(view(), frame, statement.value) ? 0 : 1], frame); break;
+      case Kind::loop:
+        for (const Int value : statement.local.type.scalars()) {
+          set_local(frame, statement.local.slot, {value});
+          run(statement.blocks[0], frame);
+        }
+        break;
+      case Kind::either: run(chosen_block(choose, statement), frame); break;
+      case Kind::accept:
+      case Kind::reject: throw InternalFault("a verdict stands outside a check");
+    }
+  }
+}
+
+Decision run_check(const View& view, const Check& check, Frame frame, std::vector<Branching>* path) {
+  Decision decision;
+  decision.statement = reach_verdict(view, check.body, frame, path);
+  decision.accepted = decision.statement != nullptr && decision.statement->kind == Kind::accept;
+  if (decision.statement != nullptr && !decision.accepted) {
+    const Reason& reason = decision.statement->reason;
+    decision.reasons.push_back(
+        {reason.kind, reason.subject.index, evaluate_all(view, frame, reason.subject.args), reason.clause});
+  }
+  decision.frame = std::move(frame);
+  return decision;
+}
+
+}  // namespace orcheck

@@ -1,0 +1,174 @@
+#include "model/interpreter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "model/enabled.hpp"
+#include "model/execute.hpp"
+#include "model/specification.hpp"
+
+namespace orcheck {
+namespace {
+
+/// Whether a value that comes from outside is well formed and of the type.
+bool fits(const Type& type, const Value& value) {
+  if (!type.is_set) return value.members.empty() && type.contains(value);
+  const bool ascending = std::ranges::adjacent_find(value.members, std::greater_equal{}) == value.members.end();
+  return value.scalar == 0 && ascending && type.contains(value);
+}
+
+void run_block(Executor& executor, const Block& block, Frame frame) { executor.run(block, frame); }
+
+void run_handlers(Executor& executor, const std::vector<Handler>& handlers, const std::vector<Value>& fields) {
+  for (const Handler& handler : handlers) {
+    Frame frame = fields;
+    if (holds(executor.view(), frame, handler.guard)) executor.run(handler.body, frame);
+  }
+}
+
+/// Records the event and lets everyone react to it.
+void announce(Executor& executor, const Action& action, Outcome& outcome) {
+  const Event& event = executor.model.events[action.event];
+  outcome.next.trace.record({action.event, outcome.fields, outcome.next.depth});
+  run_handlers(executor, event.safeguard_handlers, outcome.fields);
+  if (action.kind == Action::Kind::attempt) run_block(executor, action.body, outcome.fields);
+  run_handlers(executor, event.orchestrator_handlers, outcome.fields);
+}
+
+Decision decide(const View& view, const Event& operation, const Frame& fields, const Assessment& assessment) {
+  if (operation.check) return run_check(view, *operation.check, fields);
+  if (view.model.ideal_safeguard && !assessment.certificate.complete()) return {false, assessment.true_reasons};
+  return {};
+}
+
+std::vector<Goal::Kind> broken_obligations(const View& view, const Event& operation, const Assessment& assessment,
+                                           const Outcome& outcome) {
+  const auto all_hold = [&](const std::vector<Condition>& conditions) {
+    Frame frame = outcome.fields;
+    return std::ranges::all_of(conditions, [&](const Condition& each) { return holds(view, frame, each.holds); });
+  };
+  const auto is_incoherent = [&](const GivenReason& reason) { return assessment.is_incoherent(reason.kind); };
+  const Decision& decision = outcome.decision;
+  const bool certified = assessment.certificate.complete();
+  const bool checked = operation.check.has_value();
+  const bool read_writes = operation.kind == Event::Kind::read && !assessment.world_changes.empty();
+
+  using enum Goal::Kind;
+  std::vector<Goal::Kind> broken;
+  if (certified && !assessment.allowed) broken.push_back(acceptance_adequacy);
+  if (decision.accepted && !certified) broken.push_back(accept_soundness);
+  if (checked && !decision.reasons.empty() && !reason_is_true(view, assessment, decision)) {
+    broken.push_back(reject_soundness);
+  }
+  if (checked && decision.statement == nullptr) broken.push_back(totality);
+  if (std::ranges::any_of(assessment.true_reasons, is_incoherent)) broken.push_back(diagnostic_coherence);
+  if (decision.accepted && !assessment.allowed) broken.push_back(enforcement);
+  if (decision.accepted && (read_writes || !all_hold(operation.records))) broken.push_back(interface);
+  if (decision.accepted && !all_hold(operation.ensures)) broken.push_back(conformance);
+  return broken;
+}
+
+void attempt(Executor& executor, const State& before, const Action& action, Outcome& outcome) {
+  const Model& model = executor.model;
+  const Event& operation = model.events[action.event];
+  outcome.proposed = before.cells;
+  Executor on_copy{model, outcome.proposed, before.trace, executor.choose, &operation.fields};
+  on_copy.run(operation.body, outcome.fields);
+  outcome.fields.resize(operation.fields.size());
+
+  const View view{model, before.cells, before.trace, &outcome.proposed};
+  const Assessment assessment = assess(view, operation, outcome.fields);
+  outcome.decision = decide(view, operation, outcome.fields, assessment);
+  outcome.broken = broken_obligations(view, operation, assessment, outcome);
+
+  if (outcome.decision.accepted || model.scope == Scope::any) {
+    executor.cells = outcome.proposed;
+    executor.fault = on_copy.fault;
+    announce(executor, action, outcome);
+  } else {
+    executor.reasons = &outcome.decision.reasons;
+    run_block(executor, action.otherwise, outcome.fields);
+  }
+}
+
+}  // namespace
+
+bool is_initial(const Model& model, const std::vector<Value>& cells) {
+  if (std::ssize(cells) != model.cell_count) return false;
+  for (const Variable& variable : model.variables) {
+    for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
+      if (!fits(variable.type, cells[cell]) || (variable.initial && cells[cell] != *variable.initial)) return false;
+    }
+  }
+  const State state{cells};
+  return std::ranges::all_of(model.initially,
+                             [&](const Condition& condition) { return holds_in(model, state, condition.holds); });
+}
+
+const std::vector<Local>& fields_of(const Model& model, const Action& action) {
+  return action.event < 0 ? action.params : model.events[action.event].fields;
+}
+
+std::optional<Outcome> take_step(const Model& model, const State& state, int action, const std::vector<Value>& fields,
+                                 const Choose& choose) {
+  const Action& declared = model.actions[action];
+  if (!passes_guards(view_of(model, state), declared, fields)) return std::nullopt;
+
+  Outcome outcome{.next = state, .fields = fields};
+  ++outcome.next.depth;
+  Executor executor{model, outcome.next.cells, outcome.next.trace, choose};
+  switch (declared.kind) {
+    case Action::Kind::step: run_block(executor, declared.body, fields); break;
+    case Action::Kind::event:
+      run_block(executor, model.events[declared.event].body, fields);
+      announce(executor, declared, outcome);
+      break;
+    case Action::Kind::attempt: attempt(executor, state, declared, outcome); break;
+  }
+  outcome.fault = std::move(executor.fault);
+  if (outcome.fault) outcome.broken.push_back(Goal::Kind::ranges);
+  return outcome;
+}
+
+std::optional<Outcome> take_move(const Model& model, const State& state, const Move& move) {
+  if (move.action < 0 || move.action >= std::ssize(model.actions)) {
+    throw InternalFault(fmt::format("step {} takes an action that the model does not have", state.depth + 1));
+  }
+  const Action& action = model.actions[move.action];
+  const auto fault = [&](const std::string& problem) {
+    return InternalFault(fmt::format("step {} ({}) {}", state.depth + 1, action.name, problem));
+  };
+
+  const std::vector<Local>& fields = fields_of(model, action);
+  if (move.fields.size() != fields.size()) {
+    throw fault(fmt::format("has {} fields instead of {}", move.fields.size(), fields.size()));
+  }
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (!fits(fields[i].type, move.fields[i])) throw fault(fmt::format("has '{}' outside its type", fields[i].name));
+  }
+
+  std::size_t used = 0;
+  std::optional<Outcome> outcome = take_step(model, state, move.action, move.fields, [&](const Type& type) {
+    if (used == move.choices.size()) throw fault(fmt::format("needs more choices than the {} given", used));
+    if (!fits(type, move.choices[used])) throw fault(fmt::format("has choice {} outside its type", used + 1));
+    return move.choices[used++];
+  });
+  if (outcome && used != move.choices.size()) {
+    throw fault(fmt::format("uses only {} of its {} choices", used, move.choices.size()));
+  }
+  return outcome;
+}
+
+bool holds_in(const Model& model, const State& state, const Expr& condition, const std::vector<Value>& arguments) {
+  Frame frame = arguments;
+  return holds(view_of(model, state), frame, condition);
+}
+
+std::optional<std::vector<Value>> enabling_arguments(const Model& model, const State& state, int action,
+                                                     const std::vector<FixedArgument>& fixed) {
+  return find_arguments(view_of(model, state), model.actions[action], fixed);
+}
+
+}  // namespace orcheck

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "model/evaluate.hpp"
+
+// Claims, authorities, and what the policies say about one attempt.
+
+namespace orcheck {
+
+struct ClaimStatus {
+  const RecordedEvent* witness = nullptr;       ///< The latest.
+  const RecordedEvent* invalidation = nullptr;  ///< The first one at or after that witness.
+  bool holds = true;                            ///< Its `holds when`, if it has one.
+
+  bool current() const { return witness != nullptr && invalidation == nullptr; }
+  bool stale() const { return invalidation != nullptr; }
+  bool reliable() const { return witness != nullptr && holds; }
+};
+
+ClaimStatus claim_status(const View& view, int claim, Frame arguments);
+bool is_granted(const View& view, int authority, Frame arguments);
+
+/// A clause that applies to an attempt, for one value of each `for` around it.
+struct AppliedClause {
+  const Clause* clause = nullptr;
+  Frame frame;
+  std::vector<Value> arguments;  ///< Of `requires` and `needs`.
+  ClaimStatus claim;             ///< Of `requires`.
+  bool holds = true;             ///< Whether the authority is granted, or the clause's expression is true.
+
+  bool is(Clause::Kind kind) const { return clause->kind == kind; }
+};
+
+/// The parts of a certificate. Validity is not among them, since it always holds without a `says`.
+struct Certificate {
+  bool claims = true;
+  bool witnesses = true;
+  bool authority = true;
+  bool actuation = true;
+  bool conditions = true;
+
+  bool complete() const { return claims && witnesses && authority && actuation && conditions; }
+};
+
+struct Assessment {
+  std::vector<AppliedClause> clauses;
+  std::vector<int> world_changes;   ///< The cells of the world that would end with another value.
+  std::vector<int> outside_writes;  ///< Those of them that a `writes` forbids.
+  Certificate certificate;
+  bool allowed = true;
+  std::vector<GivenReason> true_reasons;  ///< In the order of their kinds.
+
+  bool has_clause(Clause::Kind kind) const;
+  bool has_true_reason(ReasonKind kind) const;
+  /// Whether a reason of this kind is true although the part of the certificate that it blames holds.
+  bool is_incoherent(ReasonKind kind) const;
+};
+
+/// Judges an attempt. The view has the state before it, and the proposed one.
+Assessment assess(const View& view, const Event& operation, const std::vector<Value>& fields);
+
+/// Whether the reason that a `check` gave is true, its `by` included.
+bool reason_is_true(const View& view, const Assessment& assessment, const Decision& decision);
+
+}  // namespace orcheck
