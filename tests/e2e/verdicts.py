@@ -52,7 +52,7 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def matches(want: Expected, got: Json) -> bool:
-    verdict, depth = got["verdict"], got.get("depth")
+    verdict, depth = got["verdict"], got.get("depth", -1)
     if want.depth is None:
         return bool(verdict == VERDICTS[want.outcome])
     if want.outcome in ("bounded", "unreached"):

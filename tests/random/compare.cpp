@@ -1,0 +1,77 @@
+#include "tests/random/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "base/errors.hpp"
+
+namespace orcheck::random {
+namespace {
+
+constexpr int always_shortest = 8;
+
+/// The judges give what is wrong, or nothing.
+std::string judge_trace(const Goal& goal, const Result& result, const Reference& reference, bool owes_shortest) {
+  const Finding& finding = reference.findings[result.goal];
+  const int length = static_cast<int>(result.story->steps.size());
+  if (result.depth != length) return fmt::format("its depth is not the {} steps of its trace", length);
+  if (!finding.found && reference.exhaustive) return "it has a trace, but an exhaustive search finds none";
+  if (result.shortest && finding.depth && *finding.depth < length) {
+    return fmt::format("its trace of {} steps is called shortest, but there is one of {}", length, *finding.depth);
+  }
+  if (goal.kind == Goal::Kind::progress) return "";
+  if (finding.found ? length < *finding.depth : length <= reference.depth) {
+    return fmt::format("it has a trace of {} steps, but the search finds none so short", length);
+  }
+  if (owes_shortest && !result.shortest && finding.depth.value_or(length) <= always_shortest) {
+    return fmt::format("auto does not call its trace of {} steps shortest", length);
+  }
+  return "";
+}
+
+std::string judge(const Goal& goal, const Result& result, const Reference& reference, bool owes_shortest) {
+  const Finding& finding = reference.findings[result.goal];
+  const bool is_reachable = goal.kind == Goal::Kind::reachable;
+  if (result.verdict == (is_reachable ? Verdict::proved : Verdict::refuted)) {
+    return result.story ? judge_trace(goal, result, reference, owes_shortest) : "it has no trace";
+  }
+  if (is_reachable && result.verdict == Verdict::bounded) return "a reachable is never bounded";
+  if (result.verdict == Verdict::bounded || result.verdict == Verdict::unknown) {
+    if (!finding.depth || result.depth.value_or(-1) < *finding.depth) return "";
+    return fmt::format("traces of up to {} steps are ruled out, but there is one of {}", *result.depth, *finding.depth);
+  }
+  if (!finding.found) return "";
+  return fmt::format("every trace is ruled out, but there is one {}",
+                     finding.depth ? fmt::format("of {} steps", *finding.depth) : "that loops");
+}
+
+}  // namespace
+
+Comparison compare(const Model& model, const Reference& reference, const CheckOptions& options) {
+  const auto start = std::chrono::steady_clock::now();
+  Comparison comparison;
+  try {
+    comparison.results = check(model, options).results;
+  } catch (const InputError& error) {
+    const bool says_no_start = std::string_view(error.what()).find("initial state") != std::string_view::npos;
+    if (says_no_start && !reference.has_initial_state) return {};
+    return {{}, {fmt::format("the model is refused: {}", error.what())}};
+  } catch (const InternalFault& fault) {
+    return {{}, {fmt::format("internal fault: {}", fault.what())}};
+  }
+  const bool timed_out =
+      std::chrono::steady_clock::now() - start >= std::chrono::duration<double>(options.timeout_seconds);
+
+  if (!reference.has_initial_state && !timed_out) return {{}, {"the model has no initial state, but is not refused"}};
+  if (comparison.results.size() != model.goals.size()) return {{}, {"there is not one result for each goal"}};
+  const bool owes_shortest = options.search.engine == Engine::automatic && !timed_out;
+  for (const Result& result : comparison.results) {
+    const Goal& goal = model.goals[result.goal];
+    const std::string problem = judge(goal, result, reference, owes_shortest);
+    if (!problem.empty()) comparison.disagreements.push_back(fmt::format("{}: {}", goal.name, problem));
+  }
+  return comparison;
+}
+
+}  // namespace orcheck::random

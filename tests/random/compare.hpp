@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tests/random/reference/search.hpp"
+#include "verify/check.hpp"
+
+namespace orcheck::random {
+
+struct Comparison {
+  std::vector<Result> results;
+  std::vector<std::string> disagreements;
+};
+
+/// Runs `check`, and says where its results contradict the reference search.
+Comparison compare(const Model& model, const Reference& reference, const CheckOptions& options);
+
+}  // namespace orcheck::random

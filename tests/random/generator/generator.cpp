@@ -1,0 +1,79 @@
+#include "tests/random/generator/generator.hpp"
+
+#include "tests/random/generator/writers.hpp"
+
+namespace orcheck::random {
+namespace {
+
+std::string block(const std::string& heading, const std::string& body) {
+  return body.empty() ? "" : fill("$ {\n$}\n", {heading, body});
+}
+
+std::string property(Draft& draft) {
+  Dice& dice = draft.dice;
+  const Context context = property_context(draft);
+  const auto at_last_stage = [&](const std::string& connective) {
+    return draft.stages > 0 && dice.chance(75) ? fill("stage == $ $ ", {number(draft.stages), connective}) : "";
+  };
+  const std::string name = draft.fresh("goal");
+  return dice.one_of({
+      {5,
+       [&] {
+         return fill("invariant $: $$\n", {name, at_last_stage("implies"), condition(context, 2)});
+       }},
+      {2,
+       [&] {
+         return fill("reachable $: $$\n", {name, at_last_stage("and"), condition(context, 2)});
+       }},
+      {2,
+       [&] {
+         const Names params = dice.chance(40) ? Names{bound_name(draft)} : Names{};
+         const Context inside = context.reading(params);
+         const std::string stage = draft.stages > 0 && dice.chance(40)
+                                       ? fill("stage > $ or ", {number(dice.between(0, draft.stages - 1))})
+                                       : "";
+         return fill("progress $$: $ leadsto $$\n",
+                     {name, declare(params), condition(inside, 1), stage, condition(inside, 1)});
+       }},
+  });
+}
+
+}  // namespace
+
+RandomModel generate(std::uint64_t seed) {
+  Draft draft{Dice(seed)};
+  Dice& dice = draft.dice;
+  draft.uses_queries = dice.chance(65);
+  draft.bounds_trace = draft.uses_queries && dice.chance(50);
+  draft.stages = dice.chance(70) ? static_cast<int>(dice.between(2, 4)) : 0;
+
+  std::string text = types(draft);
+  name_events(draft);
+  const bool has_operations = !draft.operations().empty();
+  const bool has_orchestrator = dice.chance(has_operations ? 45 : 15);
+  const bool has_safeguard = dice.chance(has_operations ? 55 : 15);
+
+  const std::string stage = draft.stages > 0 ? fill("  var stage: 0..$ = 0\n", {number(draft.stages)}) : "";
+  text += block("world", stage + variables(draft, draft.world, 1, 3));
+  if (has_operations && dice.chance(35)) text += block("service tool", variables(draft, draft.service, 1, 1));
+  if (has_orchestrator) text += block("orchestrator", variables(draft, draft.orchestrator, 1, 2));
+  if (has_safeguard) text += block("safeguard", variables(draft, draft.safeguard, 0, 1));
+  const bool has_choice_of_start = text.find("= any") != std::string::npos;
+  if (dice.chance(has_choice_of_start ? 25 : 1)) {
+    text += fill("initially $ or $\n", {condition(property_context(draft).without_queries(), 1),
+                                        condition(world_context(draft).without_queries(), 0)});
+  }
+
+  text += definitions(draft);
+  if (draft.uses_queries || dice.chance(25)) text += claims_and_authorities(draft);
+  text += world_and_user(draft);
+  text += operations(draft);
+  if (has_orchestrator) text += orchestrator(draft);
+  text += policies(draft);
+  if (has_safeguard) text += safeguard(draft);
+  if (has_operations && dice.chance(has_safeguard ? 15 : 65)) text += "safeguard ideal\n";
+  for (auto left = dice.between(1, 3); left > 0; --left) text += property(draft);
+  return {text, has_operations && dice.chance(10)};
+}
+
+}  // namespace orcheck::random

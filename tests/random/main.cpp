@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+
+#include "frontend/load.hpp"
+#include "tests/random/compare.hpp"
+#include "tests/random/generator/generator.hpp"
+#include "tests/random/mix.hpp"
+
+namespace orcheck::random {
+namespace {
+
+struct Options {
+  std::uint64_t seed = 1;
+  int count = 100;
+  std::optional<std::uint64_t> print;
+  std::string engine;
+  std::string solver;
+  bool all = false;
+  bool reference_only = false;
+  bool mix = false;
+  bool brief = false;
+  int depth = 6;
+  int budget = 3000;
+  double timeout = 1;
+};
+
+const std::map<std::string, Engine> engines{
+    {"auto", Engine::automatic}, {"bmc", Engine::bmc}, {"kind", Engine::k_induction}, {"ic3", Engine::ic3}};
+
+std::map<std::string, Backend> solvers() {
+  std::map<std::string, Backend> named{{"auto", Backend::automatic}};
+  for (const Backend backend : linked_backends()) named[name_of(backend)] = backend;
+  return named;
+}
+
+struct Checker {
+  std::string engine = "auto";
+  std::string solver = "auto";
+};
+
+/// `auto`, and every engine with every solver or one such pair in rotation. Slow solvers get fewer turns.
+std::vector<Checker> checkers_for(const Options& options, std::uint64_t seed) {
+  if (options.reference_only) return {};
+  const bool is_chosen = !options.engine.empty() || !options.solver.empty();
+  if (is_chosen)
+    return {{options.engine.empty() ? "auto" : options.engine, options.solver.empty() ? "auto" : options.solver}};
+  std::vector<Checker> pairs;
+  for (const Backend backend : linked_backends()) {
+    const int turns = options.all || backend == Backend::cvc5 ? 1 : backend == Backend::z3 ? 2 : 12;
+    for (const auto& engine : engines) pairs.insert(pairs.end(), turns, {engine.first, name_of(backend)});
+  }
+  if (!options.all) return {{}, pairs[seed % pairs.size()]};
+  pairs.emplace_back();
+  return pairs;
+}
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
+  const Model model = load_text("random.orch", source.text, {{}, source.scope_any ? Scope::any : Scope::system});
+  if (options.mix) mix.add_constructs(model, source.text);
+  auto start = std::chrono::steady_clock::now();
+  const Reference reference = search(model, options.budget);
+  mix.add_reference(model, reference, seconds_since(start));
+
+  std::vector<std::string> problems;
+  for (const Checker& checker : checkers_for(options, seed)) {
+    const SearchOptions search{engines.at(checker.engine), solvers().at(checker.solver), options.depth, 1};
+    const std::string flags = fmt::format("--engine {} --solver {}", checker.engine, checker.solver);
+    start = std::chrono::steady_clock::now();
+    const Comparison comparison = compare(model, reference, {search, {}, options.timeout});
+    mix.add_results(flags, model, comparison.results, seconds_since(start));
+    for (const std::string& problem : comparison.disagreements) problems.push_back(flags + ": " + problem);
+  }
+  return problems;
+}
+
+void print_model(const RandomModel& source) {
+  fmt::print("{}{}", source.text, source.scope_any ? "// Check this with --scope any.\n" : "");
+}
+
+bool agrees(std::uint64_t seed, const Options& options, Mix& mix) {
+  const RandomModel source = generate(seed);
+  std::vector<std::string> problems;
+  try {
+    problems = problems_of(source, seed, options, mix);
+  } catch (const InputError& error) {
+    for (const auto& [at, message, hint] : error.diagnostics) {
+      problems.push_back(at.file ? fmt::format("{}:{}: {} (at '{}')", at.line(), at.column(), message, at.text())
+                                 : message);
+    }
+  } catch (const std::exception& error) {
+    problems.push_back(fmt::format("exception: {}", error.what()));
+  }
+  for (const std::string& problem : problems) fmt::print("seed {}: {}\n", seed, problem);
+  if (!problems.empty() && !options.brief) print_model(source);
+  std::fflush(stdout);
+  return problems.empty();
+}
+
+int run(int argc, char** argv) {
+  Options options;
+  CLI::App app("Compares orcheck's verdicts on random models with a breadth-first search in the interpreter.");
+  app.option_defaults()->always_capture_default();
+  app.add_option("--seed", options.seed, "The seed of the first model; the others follow");
+  app.add_option("--count", options.count, "How many models")->check(CLI::PositiveNumber);
+  app.add_option("--print", options.print, "Only print the model of this seed");
+  auto* engine = app.add_option("--engine", options.engine, "Only this engine")->check(CLI::IsMember(engines));
+  auto* solver = app.add_option("--solver", options.solver, "Only this solver")->check(CLI::IsMember(solvers()));
+  app.add_flag("--all", options.all, "Every engine with every solver, not auto and one pair in rotation")
+      ->excludes(engine, solver);
+  app.add_flag("--reference-only", options.reference_only, "Only generate, load and search");
+  app.add_flag("--mix", options.mix, "Also count the models that have each construct");
+  app.add_flag("--brief", options.brief, "Do not print the models that fail");
+  app.add_option("--depth", options.depth, "The bound of BMC and k-induction")->check(CLI::NonNegativeNumber);
+  app.add_option("--budget", options.budget, "The steps that the reference search may take")
+      ->check(CLI::Range(1, 100'000'000));
+  app.add_option("--timeout", options.timeout, "Seconds for one check")->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, argc, argv);
+
+  if (options.print) {
+    print_model(generate(*options.print));
+    return 0;
+  }
+  Mix mix;
+  int passed = 0;
+  for (int index = 0; index < options.count; ++index) passed += agrees(options.seed + index, options, mix) ? 1 : 0;
+  mix.print();
+  fmt::print("{} passed, {} failed\n", passed, options.count - passed);
+  return passed == options.count ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace orcheck::random
+
+int main(int argc, char** argv) { return orcheck::random::run(argc, argv); }

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tests/random/reference/search.hpp"
+#include "verify/results.hpp"
+
+namespace orcheck::random {
+
+/// What a run covered: a comparison that only sees shallow refutations of simple models would show little.
+class Mix {
+ public:
+  void add_constructs(const Model& model, const std::string& text);
+  void add_reference(const Model& model, const Reference& reference, double seconds);
+  void add_results(const std::string& checker, const Model& model, const std::vector<Result>& results, double seconds);
+  void print() const;
+
+ private:
+  struct Tally {
+    int models = 0;
+    int results = 0;
+    int proved = 0;
+    int refuted = 0;
+    int with_trace = 0;  ///< Of the refuted.
+    int deep = 0;
+    double seconds = 0;
+
+    void add(const Goal& goal, Verdict verdict, int depth);
+  };
+
+  std::map<std::string, int> constructs_;
+  std::map<std::string, Tally> tallies_;
+  int models_ = 0;
+  int exhaustive_ = 0;
+  int without_initial_state_ = 0;
+  int depth_of_others_ = 0;
+};
+
+}  // namespace orcheck::random

@@ -1,0 +1,172 @@
+#include "tests/random/reference/search.hpp"
+
+#include <map>
+#include <unordered_map>
+
+#include "model/interpreter.hpp"
+#include "tests/random/reference/graph.hpp"
+#include "tests/random/reference/state_key.hpp"
+
+namespace orcheck::random {
+namespace {
+
+/// A step costs about as much as this many guards that fail.
+constexpr int step_cost = 8;
+/// A query scans the trace, so the states of a long thin run are dear.
+constexpr int deepest = 40;
+
+std::vector<Value> values_of(const Type& type) {
+  std::vector<Value> values;
+  any_value(type, [&](const Value& value) {
+    values.push_back(value);
+    return false;
+  });
+  return values;
+}
+
+void extend(std::vector<std::vector<Value>>& rows, const std::vector<Value>& values) {
+  std::vector<std::vector<Value>> longer;
+  for (const auto& row : rows) {
+    for (const Value& value : values) longer.emplace_back(row).push_back(value);
+  }
+  rows = std::move(longer);
+}
+
+/// Goes through every way to answer the choices of a step, although an answer decides which choices follow.
+class Choices {
+ public:
+  Value choose(const Type& type) {
+    if (position_ == left_.size()) left_.push_back(values_of(type));
+    return left_[position_++].back();
+  }
+
+  bool advance() {
+    position_ = 0;
+    while (!left_.empty() && left_.back().size() == 1) left_.pop_back();
+    if (!left_.empty()) left_.back().pop_back();
+    return !left_.empty();
+  }
+
+ private:
+  std::vector<std::vector<Value>> left_;
+  std::size_t position_ = 0;
+};
+
+struct Candidate {
+  int action = 0;
+  std::vector<Value> fields;
+  Duties duties;
+};
+
+std::vector<Candidate> candidates_of(const Model& model) {
+  constexpr std::size_t orchestrator_duty = 0;
+  std::map<std::pair<int, std::vector<Value>>, std::size_t> duties;
+  std::vector<Candidate> candidates;
+  for (int index = 0; index < std::ssize(model.actions); ++index) {
+    const Action& action = model.actions[index];
+    for (const auto& fields : all_arguments(fields_of(model, action))) {
+      Candidate& candidate = candidates.emplace_back(Candidate{index, fields});
+      candidate.duties.set(orchestrator_duty, action.owner == Owner::orchestrator);
+      if (!action.fair) continue;
+      std::vector<Value> arguments;
+      for (const int slot : action.fair_params) arguments.push_back(fields[slot]);
+      candidate.duties.set(duties.try_emplace({index, arguments}, duties.size() + 1).first->second);
+    }
+  }
+  return candidates;
+}
+
+class Search {
+ public:
+  Search(const Model& model, int budget)
+      : model_(model),
+        keys_(model),
+        candidates_(candidates_of(model)),
+        budget_(budget * step_cost),
+        findings_(model.goals.size()) {}
+
+  Reference run() {
+    add_initial_states();
+    int expanded = 0;
+    while (expanded < std::ssize(nodes_) && expand(expanded)) ++expanded;
+    for (std::size_t goal = 0; goal < findings_.size(); ++goal) {
+      if (model_.goals[goal].kind != Goal::Kind::progress) continue;
+      findings_[goal] = refute_progress(model_, model_.goals[goal], nodes_, expanded);
+    }
+    if (nodes_.empty()) return {false, true, 0, findings_};
+    const bool exhaustive = expanded == std::ssize(nodes_);
+    return {true, exhaustive, (exhaustive ? nodes_.back() : nodes_[expanded]).state.depth, findings_};
+  }
+
+ private:
+  void add_initial_states() {
+    std::vector<std::vector<Value>> starts(1);
+    for (const Variable& variable : model_.variables) {
+      const auto values = variable.initial ? std::vector{*variable.initial} : values_of(variable.type);
+      for (int cell = 0; cell < variable.cell_count; ++cell) extend(starts, values);
+    }
+    for (const auto& cells : starts) {
+      if (is_initial(model_, cells)) add({cells});
+    }
+  }
+
+  template <class Predicate>
+  void note(int depth, Predicate shows) {
+    for (std::size_t goal = 0; goal < findings_.size(); ++goal) {
+      if (!findings_[goal].found && shows(model_.goals[goal])) findings_[goal] = {true, depth};
+    }
+  }
+
+  int add(State state) {
+    const auto [entry, is_new] = known_.try_emplace(keys_.of(state), static_cast<int>(nodes_.size()));
+    if (is_new) {
+      note(state.depth, [&](const Goal& goal) {
+        if (goal.kind != Goal::Kind::invariant && goal.kind != Goal::Kind::reachable) return false;
+        return holds_in(model_, state, goal.condition) == (goal.kind == Goal::Kind::reachable);
+      });
+      nodes_.push_back({std::move(state)});
+    }
+    return entry->second;
+  }
+
+  /// Gives whether the budget lasted.
+  bool expand(int node) {
+    const State state = nodes_[node].state;
+    if (state.depth >= deepest) return false;
+    Choices choices;
+    const Choose choose = [&](const Type& type) { return choices.choose(type); };
+    for (const Candidate& candidate : candidates_) {
+      do {
+        auto outcome = take_step(model_, state, candidate.action, candidate.fields, choose);
+        if ((budget_ -= outcome ? step_cost : 1) < 0) return false;
+        if (!outcome) continue;
+        nodes_[node].enabled |= candidate.duties;
+        note(state.depth + 1, [&](const Goal& goal) { return outcome->breaks(goal.kind); });
+        if (outcome->faulty()) continue;
+        const int target = add(std::move(outcome->next));
+        nodes_[node].edges.push_back({target, candidate.duties});
+      } while (choices.advance());
+    }
+    return true;
+  }
+
+  const Model& model_;
+  StateKeys keys_;
+  std::vector<Candidate> candidates_;
+  int budget_;
+  std::vector<Finding> findings_;
+  std::vector<Node> nodes_;
+  std::unordered_map<std::string, int> known_;
+};
+
+}  // namespace
+
+std::vector<std::vector<Value>> all_arguments(const std::vector<Local>& params) {
+  std::vector<std::vector<Value>> rows(1);
+  for (const Local& param : params) extend(rows, values_of(param.type));
+  return rows;
+}
+
+Reference search(const Model& model, int budget) { return Search(model, budget).run(); }
+
+}  // namespace orcheck::random

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace orcheck::random {
+
+/// Whether the search found a run that breaks a goal, or reaches a `reachable`.
+struct Finding {
+  bool found = false;
+  /// The length of the shortest such run. Of a `progress`, of the shortest found that ends by idling, if any.
+  std::optional<int> depth;
+};
+
+struct Reference {
+  bool has_initial_state = false;
+  bool exhaustive = false;
+  int depth = 0;                  ///< Every run of up to this many steps was seen.
+  std::vector<Finding> findings;  ///< In the order of the goals.
+};
+
+/// A breadth-first search in the interpreter alone, which ends after about `budget` steps.
+Reference search(const Model& model, int budget);
+
+}  // namespace orcheck::random

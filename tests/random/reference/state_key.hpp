@@ -1,0 +1,35 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/model.hpp"
+#include "model/state.hpp"
+
+namespace orcheck::random {
+
+/// Tells states apart by their cells and their trace, less what no query of the model can observe: events and fields
+/// that no pattern names, earlier repeats of an event that is never counted, and the order of events that is never
+/// asked for. States with one key therefore have the same future.
+class StateKeys {
+ public:
+  explicit StateKeys(const Model& model);
+  std::string of(const State& state) const;
+
+ private:
+  struct Observed {
+    bool at_all = false;
+    bool counted = false;
+    bool ordered = false;
+    std::set<int> fields;
+  };
+
+  void observe(const Pattern& pattern, bool counted, bool ordered);
+  std::string of(const RecordedEvent& recorded) const;
+
+  std::vector<Observed> events_;
+  bool observes_latest_ = false;
+};
+
+}  // namespace orcheck::random
