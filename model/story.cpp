@@ -1,0 +1,92 @@
+#include "model/story.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "model/evidence.hpp"
+#include "model/explain_step.hpp"
+#include "model/interpreter.hpp"
+#include "model/lasso.hpp"
+#include "model/words.hpp"
+
+namespace orcheck {
+namespace {
+
+StoryStep describe(const Model& model, const State& before, const Move& move, const Outcome& outcome) {
+  const Decision& decision = outcome.decision;
+  StoryStep step{.action = move.action,
+                 .fields = outcome.fields,
+                 .faulty = outcome.faulty(),
+                 .accepted = decision.accepted,
+                 .reason_text = decision_text(model, before, outcome)};
+  if (!decision.reasons.empty()) step.reason = decision.reasons.front().kind;
+  if (decision.statement != nullptr) step.decided_at = decision.statement->location;
+  for (int cell = 0; cell < model.cell_count && !step.faulty; ++cell) {
+    if (before.cells[cell] != outcome.next.cells[cell]) {
+      step.changes.push_back({cell, before.cells[cell], outcome.next.cells[cell]});
+    }
+  }
+  return step;
+}
+
+void explain_state(const Model& model, const Goal& goal, const State& state, Story& story) {
+  const Evidence evidence = gather_evidence(view_of(model, state), {}, goal.condition);
+  if (evidence.value != (goal.kind == Goal::Kind::reachable)) {
+    throw InternalFault(fmt::format("its condition is {} in the last state", evidence.value));
+  }
+  story.headline = fmt::format("it {} {}", evidence.value ? "holds" : "does not hold", moment_text(state.depth));
+  story.remarks.push_back({verdict_sentence("", evidence), evidence.decisive->location, goal.doc});
+}
+
+Story play(const Model& model, const Goal& goal, const Run& run) {
+  if (!is_initial(model, run.initial)) throw InternalFault("it does not start in an initial state");
+  if (run.loop && goal.kind != Goal::Kind::progress) throw InternalFault("it has a loop");
+  if (run.moves.empty() && !goal.is_property()) throw InternalFault("it has no step");
+
+  Story story{run};
+  std::vector<State> states{State{run.initial}};  // Only a lasso needs more than the latest.
+  for (const Move& move : run.moves) {
+    const State& before = states.back();
+    std::optional<Outcome> outcome = take_move(model, before, move);
+    const auto fault = [&](const char* problem) {
+      return InternalFault(fmt::format("step {}, {}, {}", before.depth + 1,
+                                       step_text(model, model.actions[move.action], move.fields), problem));
+    };
+    if (!outcome) throw fault("does not pass its guards");
+    story.steps.push_back(describe(model, before, move, *outcome));
+
+    if (&move == &run.moves.back() && !goal.is_property()) {
+      if (!outcome->breaks(goal.kind)) throw fault("does not break it");
+      explain_step(model, goal.kind, before, *outcome, story);
+      return story;
+    }
+    if (outcome->faulty()) throw fault("is faulty and leads to no state");
+    if (goal.kind != Goal::Kind::progress) states.clear();
+    states.push_back(std::move(outcome->next));
+  }
+
+  if (goal.kind == Goal::Kind::progress) {
+    explain_lasso(model, goal, std::move(states), story);
+  } else {
+    explain_state(model, goal, states.back(), story);
+  }
+  return story;
+}
+
+}  // namespace
+
+Story tell(const Model& model, const Goal& goal, const Run& run) {
+  try {
+    Story story = play(model, goal, run);
+    const auto placed =
+        std::ranges::find_if(story.remarks, [](const Remark& remark) { return remark.location.file != nullptr; });
+    story.location = placed == story.remarks.end() ? goal.location : placed->location;
+    return story;
+  } catch (const InternalFault& fault) {
+    throw InternalFault(fmt::format("the trace for {} does not replay: {}", goal.name, fault.what()));
+  }
+}
+
+}  // namespace orcheck

@@ -1,0 +1,243 @@
+#include "model/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "model/interpreter.hpp"
+
+namespace orcheck {
+namespace {
+
+std::string scalar_text(const Model& model, const Type& type, Int value) {
+  if (type.kind == Type::Kind::boolean) return value == 0 ? "false" : "true";
+  if (type.kind == Type::Kind::integer) return value.str();
+  if (value == none_value) return "none";
+  if (type.kind == Type::Kind::symbol) return model.symbols[value.small()];
+  return model.id_types[type.id_type].name + "#" + (value + 1).str();
+}
+
+std::string joined(const std::vector<std::string>& items) { return fmt::format("{}", fmt::join(items, ", ")); }
+
+std::string in_brackets(const std::vector<std::string>& items) {
+  return items.empty() ? "" : "(" + joined(items) + ")";
+}
+
+/// `Order#1`, or `{Order#1, Order#2}`: the members of `set` that `other` lacks. Empty if there are none.
+std::string difference_text(const Model& model, const Type& type, const Value& set, const Value& other) {
+  Value extra;
+  std::ranges::set_difference(set.members, other.members, std::back_inserter(extra.members));
+  if (extra.members.empty()) return "";
+  return extra.members.size() == 1 ? scalar_text(model, type, extra.members[0]) : value_text(model, type, extra);
+}
+
+const char* sign_of(Compare compare) {
+  constexpr std::array signs{"==", "!=", "<", "<=", ">", ">=", "in", "not in"};
+  return signs[static_cast<std::size_t>(compare)];
+}
+
+/// The length of the comment at the start of the text, or 0.
+std::size_t comment_length(std::string_view text) {
+  if (text.starts_with("//") || text.starts_with('#')) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  return 0;
+}
+
+}  // namespace
+
+std::vector<Int> ordered_members(const Type& type, const Value& set) {
+  std::vector<Int> members = set.members;
+  std::ranges::stable_sort(members, {}, [&](Int member) { return type.position_of(member); });
+  return members;
+}
+
+std::string value_text(const Model& model, const Type& type, const Value& value) {
+  if (!type.is_set) return scalar_text(model, type, value.scalar);
+  std::vector<std::string> members;
+  for (const Int member : ordered_members(type, value)) members.push_back(scalar_text(model, type, member));
+  return "{" + joined(members) + "}";
+}
+
+std::string type_text(const Model& model, const Type& type) {
+  std::string text = "bool";
+  if (type.kind == Type::Kind::integer) text = type.range.lo.str() + ".." + type.range.hi.str();
+  if (type.kind == Type::Kind::id) text = model.id_types[type.id_type].name + (type.has_scalar(none_value) ? "?" : "");
+  if (type.kind == Type::Kind::symbol) {
+    std::vector<std::string> symbols;
+    for (const Int symbol : type.symbols) symbols.push_back(scalar_text(model, type, symbol));
+    text = "{" + joined(symbols) + "}";
+  }
+  if (type.is_set) return "set[" + text + "]";
+  return type.name.empty() || type.name == text ? text : type.name + " (" + text + ")";
+}
+
+std::string place_text(const Model& model, const Variable& variable, const std::vector<Value>& keys) {
+  std::string text = variable.name;
+  for (std::size_t i = 0; i < keys.size(); ++i) text += "[" + value_text(model, variable.keys[i], keys[i]) + "]";
+  return text;
+}
+
+std::string cell_text(const Model& model, int cell) {
+  const Variable& variable = variable_of(model, cell);
+  return place_text(model, variable, keys_of(variable, cell));
+}
+
+std::string change_text(const Model& model, const Change& change) {
+  const Type& type = variable_of(model, change.cell).type;
+  const std::string place = cell_text(model, change.cell);
+  if (!type.is_set) {
+    return fmt::format("{}: {} -> {}", place, value_text(model, type, change.before),
+                       value_text(model, type, change.after));
+  }
+  std::vector<std::string> parts;
+  const std::string added = difference_text(model, type, change.after, change.before);
+  const std::string removed = difference_text(model, type, change.before, change.after);
+  if (!added.empty()) parts.push_back(place + " += " + added);
+  if (!removed.empty()) parts.push_back(place + " -= " + removed);
+  return joined(parts);
+}
+
+std::string applied_text(const Model& model, const std::string& name, const std::vector<Local>& params,
+                         const std::vector<Value>& arguments) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < params.size(); ++i) texts.push_back(value_text(model, params[i].type, arguments[i]));
+  return name + in_brackets(texts);
+}
+
+std::vector<std::string> bindings_text(const Model& model, const std::vector<Local>& locals, const Frame& frame) {
+  std::vector<std::string> texts;
+  for (const Local& local : locals)
+    texts.push_back(local.name + " = " + value_text(model, local.type, frame[local.slot]));
+  return texts;
+}
+
+std::string pattern_text(const Model& model, const BoundPattern& pattern) {
+  std::vector<std::string> alternatives;
+  for (const auto& [match, operands] : pattern.alternatives) {
+    const Event& event = model.events[match->event];
+    std::vector<std::string> tests;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      const Test& test = match->tests[i];
+      const std::string& field = event.fields[test.field].name;
+      const std::string operand = value_text(model, test.operand.type, operands[i]);
+      tests.push_back(test.compare == Compare::equal ? field + ": " + operand
+                                                     : fmt::format(".{} {} {}", field, sign_of(test.compare), operand));
+    }
+    alternatives.push_back(event.name + in_brackets(tests));
+  }
+  return fmt::format("{}", fmt::join(alternatives, " | "));
+}
+
+std::string action_text(const Model& model, const Action& action) {
+  if (action.event < 0) return (action.owner == Owner::orchestrator ? "orchestrator " : "world ") + action.name;
+  const Event& event = model.events[action.event];
+  if (event.is_operation()) return event.component + "." + event.name;
+  return (event.owner == Owner::user ? "user " : "world ") + event.name;
+}
+
+std::string step_text(const Model& model, const Action& action, const std::vector<Value>& fields) {
+  const std::vector<Local>& declared = fields_of(model, action);
+  std::vector<std::string> params;
+  std::vector<std::string> results;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    (i < action.params.size() ? params : results)
+        .push_back(declared[i].name + ": " + value_text(model, declared[i].type, fields[i]));
+  }
+  const bool bare_call = params.empty() && action.kind == Action::Kind::attempt;
+  return action_text(model, action) + (bare_call ? "()" : in_brackets(params)) +
+         (results.empty() ? "" : " -> " + in_brackets(results));
+}
+
+const char* name_of(ReasonKind kind) {
+  switch (kind) {
+    case ReasonKind::missing_claim: return "missing_claim";
+    case ReasonKind::stale_witness: return "stale_witness";
+    case ReasonKind::missing_authority: return "missing_authority";
+    case ReasonKind::forbidden_actuation: return "forbidden_actuation";
+    case ReasonKind::reliance_failure: return "reliance_failure";
+    case ReasonKind::invalid_message: return "invalid_message";
+    case ReasonKind::unmet: return "unmet";
+  }
+  return "";
+}
+
+const char* name_of(Goal::Kind kind) {
+  switch (kind) {
+    case Goal::Kind::acceptance_adequacy: return "acceptance_adequacy";
+    case Goal::Kind::accept_soundness: return "accept_soundness";
+    case Goal::Kind::reject_soundness: return "reject_soundness";
+    case Goal::Kind::totality: return "totality";
+    case Goal::Kind::diagnostic_coherence: return "diagnostic_coherence";
+    case Goal::Kind::enforcement: return "enforcement";
+    case Goal::Kind::interface: return "interface";
+    case Goal::Kind::conformance: return "conformance";
+    case Goal::Kind::ranges: return "ranges";
+    case Goal::Kind::invariant: return "invariant";
+    case Goal::Kind::reachable: return "reachable";
+    case Goal::Kind::progress: return "progress";
+  }
+  return "";
+}
+
+std::string reason_text(const Model& model, const GivenReason& reason) {
+  const std::string kind = name_of(reason.kind);
+  const auto with_subject = [&](const auto& subject) {
+    return kind + " " + applied_text(model, subject.name, subject.params, reason.arguments);
+  };
+  switch (reason.kind) {
+    case ReasonKind::missing_claim:
+    case ReasonKind::stale_witness:
+    case ReasonKind::reliance_failure: return with_subject(model.claims[reason.subject]);
+    case ReasonKind::missing_authority: return with_subject(model.authorities[reason.subject]);
+    case ReasonKind::unmet: return kind + " " + reason.clause;
+    default: return kind;
+  }
+}
+
+std::string quoted(const Location& location) {
+  constexpr std::size_t longest = 100;
+  if (!location.file) return "the condition";
+  std::string text;
+  for (std::string_view rest = location.text(); !rest.empty();) {
+    const std::size_t comment = comment_length(rest);
+    if (comment == 0 && std::isspace(static_cast<unsigned char>(rest.front())) == 0) {
+      text += rest.front();
+    } else if (!text.empty() && text.back() != ' ') {
+      text += ' ';
+    }
+    rest.remove_prefix(std::max<std::size_t>(comment, 1));
+  }
+  if (text.ends_with(' ')) text.pop_back();
+  if (text.size() > longest) text = text.substr(0, std::min(text.rfind(' ', longest), longest)) + " ...";
+  return "`" + text + "`";
+}
+
+std::string line_reference(const Location& location) {
+  return fmt::format("{}:{}", location.file->path, location.line());
+}
+
+std::string listed(const std::vector<std::string>& items) {
+  if (items.size() <= 1) return joined(items);
+  return joined({items.begin(), items.end() - 1}) + " and " + items.back();
+}
+
+std::string counted(std::int64_t count, const std::string& noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string at_steps(const std::vector<const RecordedEvent*>& events) {
+  constexpr std::size_t most = 10;
+  if (events.size() > most) {
+    return fmt::format("{} times, first at step {} and last at step {}", events.size(), events.back()->step,
+                       events.front()->step);
+  }
+  std::vector<std::string> steps;
+  for (auto event = events.rbegin(); event != events.rend(); ++event) steps.push_back(std::to_string((*event)->step));
+  return (steps.size() == 1 ? "at step " : "at steps ") + listed(steps);
+}
+
+std::string moment_text(int depth) { return depth == 0 ? "at the start" : fmt::format("after step {}", depth); }
+
+}  // namespace orcheck

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/queries.hpp"
+#include "model/story.hpp"
+
+// The parts of a model and of a run, in the model's own words.
+
+namespace orcheck {
+
+/// `open`, `Order#1`, `{1, 3}`.
+std::string value_text(const Model& model, const Type& type, const Value& value);
+/// The members of a set, in the order of their type.
+std::vector<Int> ordered_members(const Type& type, const Value& set);
+/// With the values spelled out: `Amount (1..3)`, `set[0..2]`.
+std::string type_text(const Model& model, const Type& type);
+/// `status[Order#1]`, with as many keys as are given.
+std::string place_text(const Model& model, const Variable& variable, const std::vector<Value>& keys);
+std::string cell_text(const Model& model, int cell);
+/// `limit[Order#1]: 0 -> 1`, or for a set `fresh += Order#1`.
+std::string change_text(const Model& model, const Change& change);
+
+/// `Open(Order#1)`: a claim, authority or definition with its arguments.
+std::string applied_text(const Model& model, const std::string& name, const std::vector<Local>& params,
+                         const std::vector<Value>& arguments);
+/// `o = Order#1`, for each of the locals.
+std::vector<std::string> bindings_text(const Model& model, const std::vector<Local>& locals, const Frame& frame);
+/// `Approve(order: Order#1, .amount >= 2) | Revoke`.
+std::string pattern_text(const Model& model, const BoundPattern& pattern);
+/// `shop.Lookup`, `user Approve`.
+std::string action_text(const Model& model, const Action& action);
+/// `shop.Lookup(order: Order#1) -> (state: open)`. The results may be left out of `fields`.
+std::string step_text(const Model& model, const Action& action, const std::vector<Value>& fields);
+
+const char* name_of(ReasonKind kind);
+const char* name_of(Goal::Kind kind);
+/// `stale_witness Open(Order#1)`.
+std::string reason_text(const Model& model, const GivenReason& reason);
+
+/// The source on one line and between backticks, without comments, and cut short if it is long.
+std::string quoted(const Location& location);
+/// `refund.orch:63`.
+std::string line_reference(const Location& location);
+/// `a, b and c`.
+std::string listed(const std::vector<std::string>& items);
+/// `1 step`, `4 steps`.
+std::string counted(std::int64_t count, const std::string& noun);
+/// `at steps 3 and 6`, for events that are given latest first.
+std::string at_steps(const std::vector<const RecordedEvent*>& events);
+/// `at the start`, `after step 3`.
+std::string moment_text(int depth);
+
+}  // namespace orcheck

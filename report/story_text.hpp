@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "model/story.hpp"
+#include "report/style.hpp"
+
+namespace orcheck {
+
+/// The starting values of what starts as `any`, then each step with its verdict and its changes, and the loop.
+std::string trace_text(const Model& model, const Story& story, const Style& style);
+
+/// The steps without their changes, and without the middle if there are very many.
+std::string compact_trace_text(const Model& model, const Story& story, const Style& style);
+
+/// Each remark, followed by its `///` comment and its source line.
+std::string remarks_text(const std::vector<Remark>& remarks, const Style& style);
+
+/// The items with commas between them, on as many lines as they need.
+std::string wrapped(const std::vector<std::string>& items, const std::string& indent);
+
+}  // namespace orcheck

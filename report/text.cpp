@@ -1,0 +1,155 @@
+#include "report/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/words.hpp"
+#include "report/story_text.hpp"
+#include "report/summary.hpp"
+
+namespace orcheck {
+namespace {
+
+using Results = std::vector<const Result*>;
+
+bool same_run(const Run& a, const Run& b) {
+  const auto same_move = [](const Move& x, const Move& y) {
+    return x.action == y.action && x.fields == y.fields && x.choices == y.choices;
+  };
+  return a.initial == b.initial && a.loop == b.loop && std::ranges::equal(a.moves, b.moves, same_move);
+}
+
+/// The results that have this verdict, with those that belong together in one group, in the order of the goals.
+template <typename Together>
+std::vector<Results> grouped(const CheckReport& report, Verdict verdict, Together together) {
+  std::vector<Results> groups;
+  for (const Result& result : report.results) {
+    if (result.verdict != verdict) continue;
+    const auto group =
+        std::ranges::find_if(groups, [&](const Results& each) { return together(*each.front(), result); });
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(&result);
+  }
+  return groups;
+}
+
+bool share_a_story(const Result& a, const Result& b) {
+  return a.story && b.story && same_run(a.story->run, b.story->run);
+}
+
+class TextReport {
+ public:
+  TextReport(const Model& model, const CheckReport& report, bool colour)
+      : model_(model), report_(report), style_{colour} {}
+
+  std::string render() {
+    summary();
+    for (const Results& group : grouped(report_, Verdict::refuted, share_a_story)) refutation(group);
+    for (const Results& group : grouped(report_, Verdict::proved, share_a_story)) {
+      if (group.front()->story) reached(group);
+    }
+    const auto same_limit = [&](const Result& a, const Result& b) {
+      return a.limitation == b.limitation && headline_of(model_, a) == headline_of(model_, b);
+    };
+    for (const Verdict verdict : {Verdict::unknown, Verdict::bounded}) {
+      for (const Results& group : grouped(report_, verdict, same_limit)) undecided(group);
+    }
+    proofs();
+    return fmt::format("{}", fmt::join(paragraphs_, "\n"));
+  }
+
+ private:
+  void add(std::string paragraph) {
+    if (!paragraph.empty()) paragraphs_.push_back(std::move(paragraph));
+  }
+
+  const Goal& goal_of(const Result& result) const { return model_.goals[result.goal]; }
+
+  std::string painted(Verdict verdict, const std::string& text) const {
+    if (verdict == Verdict::refuted) return style_.bad(text);
+    return verdict == Verdict::proved ? style_.good(text) : style_.open(text);
+  }
+
+  /// `a is bounded`, `a and b are bounded`.
+  std::string statement(const Results& group, const std::string& word) const {
+    std::vector<std::string> names;
+    for (const Result* result : group) names.push_back(style_.bold(goal_of(*result).name));
+    return fmt::format("{} {} {}", listed(names), names.size() == 1 ? "is" : "are",
+                       painted(group.front()->verdict, word));
+  }
+
+  void summary() {
+    std::vector<std::string> counts;
+    for (const Verdict verdict : {Verdict::refuted, Verdict::unknown, Verdict::bounded, Verdict::proved}) {
+      const auto count = std::ranges::count(report_.results, verdict, &Result::verdict);
+      if (count > 0) counts.push_back(painted(verdict, fmt::format("{} {}", count, name_of(verdict))));
+    }
+    if (counts.empty()) counts.emplace_back("nothing to check");
+    add(fmt::format("{}: {}{}\n", style_.bold(model_.path), fmt::join(counts, ", "),
+                    model_.scope == Scope::any ? " (under --scope any)" : ""));
+  }
+
+  std::string length_note(const Results& group) const {
+    if (std::ranges::any_of(group, &Result::shortest) || group.front()->story->steps.empty()) return "";
+    return style_.dim("  (There may be a shorter trace.)") + "\n";
+  }
+
+  void refutation(const Results& group) {
+    std::string headlines;
+    for (const Result* result : group) {
+      headlines += fmt::format("{}: {}.\n", statement({result}, "refuted"), headline_of(model_, *result));
+    }
+    const Result& first = *group.front();
+    if (!first.story) {
+      return add(headlines + remarks_text({{"", goal_of(first).location, goal_of(first).doc}}, style_));
+    }
+    add(headlines);
+    add(trace_text(model_, *first.story, style_) + length_note(group));
+    for (const Result* result : group) {
+      const std::string title = group.size() == 1 ? "" : "  " + style_.bold(goal_of(*result).name + ":") + "\n";
+      add(title + remarks_text(result->story->remarks, style_));
+    }
+  }
+
+  void reached(const Results& group) {
+    const Story& story = *group.front()->story;
+    const std::string when = story.steps.empty() ? "at the start" : "in " + counted(std::ssize(story.steps), "step");
+    const std::string trace = compact_trace_text(model_, story, style_);
+    add(fmt::format("{} {}{}\n{}{}", statement(group, "reached"), when, trace.empty() ? "." : ":", trace,
+                    length_note(group)));
+  }
+
+  void undecided(const Results& group) {
+    const Result& first = *group.front();
+    add(fmt::format("{}: {}.\n{}", statement(group, name_of(first.verdict)), headline_of(model_, first),
+                    remarks_text({{first.limitation}}, style_)));
+  }
+
+  void proofs() {
+    std::vector<std::string> names;
+    for (const Result& result : report_.results) {
+      if (result.verdict == Verdict::proved && !result.story) names.push_back(goal_of(result).name);
+    }
+    if (names.empty()) return;
+    std::string covered;
+    for (const Constant* constant : covered_constants(model_)) {
+      covered += fmt::format("{} = {}, ", constant->name, value_text(model_, constant->type, {constant->value}));
+    }
+    add(fmt::format("{} for {}runs of every length{}:\n{}", style_.good("Proved"), covered,
+                    model_.scope == Scope::any ? ", whatever is attempted and committed (--scope any)" : "",
+                    wrapped(names, "  ")));
+  }
+
+  const Model& model_;
+  const CheckReport& report_;
+  const Style style_;
+  std::vector<std::string> paragraphs_;
+};
+
+}  // namespace
+
+std::string render_text(const Model& model, const CheckReport& report, bool colour) {
+  return TextReport(model, report, colour).render();
+}
+
+}  // namespace orcheck
