@@ -27,8 +27,9 @@ void describe_start(const Model& model, const Variable& variable, const Run& run
   const auto first = run.initial.begin() + variable.first_cell;
   std::vector<Value> sorted(first, first + variable.cell_count);
   std::ranges::sort(sorted);
-  const Value common =
-      std::ranges::max(sorted, {}, [&](const Value& value) { return std::ranges::equal_range(sorted, value).size(); });
+  const Value common = std::ranges::max(sorted, {}, [&](const Value& value) {
+    return std::ranges::upper_bound(sorted, value) - std::ranges::lower_bound(sorted, value);
+  });
   const bool abridged = variable.cell_count > most_entries_shown;
   for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
     if (abridged && run.initial[cell] == common) continue;
