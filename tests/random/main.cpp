@@ -22,7 +22,7 @@ struct Options {
   bool mix = false;
   bool brief = false;
   int depth = 6;
-  int budget = 3000;
+  int budget = 8000;
   double timeout = 1;
 };
 

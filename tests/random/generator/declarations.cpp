@@ -11,6 +11,7 @@ Sort enum_sort(const std::string& name, const std::vector<std::string>& symbols,
 std::string variable(Draft& draft, Names& owned) {
   Dice& dice = draft.dice;
   Name name{draft.fresh("v"), dice.pick(dice.chance(60) ? draft.sorts : draft.scalars)};
+  if (owned.empty() && draft.sorts.back().is_wide() && dice.chance(50)) name.sort = draft.sorts.back();
   const bool needs_any = !can_write(blind_context(draft), name.sort);
   std::int64_t cells = 1;
   for (int percent = 30; !needs_any && name.keys.size() < 2 && dice.chance(percent); percent = 25) {

@@ -62,7 +62,16 @@ std::string match(const Context& context, const std::string& event, const Names&
   std::vector<std::string> tests;
   for (const Name& field : fields) {
     for (int percent = 55; can_write(plain, field.sort) && dice.chance(percent); percent = 8) {
-      if (!field.sort.is_set() && !field.sort.is_wide() && dice.chance(15)) {
+      const Names sets =
+          filter(readable(plain), [&](const Name& name) { return comparable(name.sort, set_of(field.sort)); });
+      const Names wide = filter(readable(plain), [&](const Name& name) {
+        return name.sort.is_wide() && name.sort.lo == 0 && comparable(name.sort, field.sort);
+      });
+      if (!wide.empty() && dice.chance(70)) {
+        tests.push_back(test(plain, field, [&] { return read(plain, dice.pick(wide), 0); }));
+      } else if (!field.sort.is_set() && !sets.empty() && dice.chance(50)) {
+        tests.push_back(fill(".$ $ $", {field.text, dice.word({"in", "not in"}), read(plain, dice.pick(sets), 0)}));
+      } else if (!field.sort.is_set() && !field.sort.is_wide() && dice.chance(12)) {
         tests.push_back(
             fill(".$ $ $", {field.text, dice.word({"in", "not in"}), fitting(plain, set_of(field.sort), 0)}));
       } else {
