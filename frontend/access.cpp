@@ -1,0 +1,108 @@
+#include "frontend/access.hpp"
+
+#include <fmt/core.h>
+
+namespace orcheck::frontend {
+namespace {
+
+using Kind = Site::Kind;
+
+struct Rights {
+  std::string who;
+  bool reads_world = false;
+  std::string_view reads;
+  std::string_view writes;
+};
+
+Rights rights(const Site& site) {
+  switch (site.kind) {
+    case Kind::world: return {"the world or the user", true, "the world and the trace", "the world"};
+    case Kind::service:
+      return {fmt::format("the service '{}'", site.name), true, "the world, its own variables and the trace",
+              "the world and its own variables"};
+    case Kind::inference: return {fmt::format("the component '{}'", site.name), false, "its arguments", "its results"};
+    case Kind::orchestrator: return {"the orchestrator", false, "its own variables and the trace", "its own variables"};
+    case Kind::safeguard:
+      return {"the safeguard", true, "its own variables, the world and the trace", "its own variables"};
+    default: return {"the spec", true, "the world and the trace", "nothing"};
+  }
+}
+
+bool owns(const Site& site, const Use& variable) {
+  const Site owner = site_of(variable.owner, variable.component);
+  return owner.kind == site.kind && owner.name == site.name;
+}
+
+std::string with_owner(const Use& variable) {
+  const bool of_world = variable.owner == Owner::world;
+  return fmt::format("'{}', a variable of {}", variable.spelling,
+                     of_world ? "the world" : rights(site_of(variable.owner, variable.component)).who);
+}
+
+std::optional<Refusal> refuse_variable(const Site& site, const Use& use) {
+  if (use.kind == Use::Kind::proposed && !site.may_use_primes) {
+    return Refusal{fmt::format("the proposed value {} cannot be used here", use.spelling),
+                   "only 'check', 'permits', 'actuation_ok', 'records' and 'ensures' see a proposed state"};
+  }
+  if (site.kind == Kind::observer || owns(site, use)) return std::nullopt;
+  const Rights may = rights(site);
+  if (may.reads_world && use.owner == Owner::world) return std::nullopt;
+  return Refusal{fmt::format("{} cannot read {}", may.who, with_owner(use)),
+                 fmt::format("it may read only {}", may.reads)};
+}
+
+std::optional<Refusal> refuse_query(const Site& site, const Use& use) {
+  if (use.kind == Use::Kind::enabled && !site.is_property) {
+    return Refusal{"'enabled' can only be used in a property", "that is an 'invariant', 'reachable' or 'progress'"};
+  }
+  if (use.kind == Use::Kind::rejected && !site.is_else_of_call) {
+    return Refusal{"'rejected' can only be used in the 'else' block of a call"};
+  }
+  if (site.kind == Kind::inference) {
+    return Refusal{fmt::format("{} cannot read the trace, as '{}' does", rights(site).who, use.spelling),
+                   "it may read only its arguments"};
+  }
+  if (use.kind == Use::Kind::reliable && (site.kind == Kind::orchestrator || site.is_holds_when)) {
+    return Refusal{fmt::format("{} cannot use 'reliable'", site.is_holds_when ? "'holds when'" : "the orchestrator"),
+                   "'current' tells whether a claim has a witness that still stands"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Site site_of(Owner owner, std::string_view component) {
+  switch (owner) {
+    case Owner::world:
+    case Owner::user: return {Kind::world};
+    case Owner::service: return {Kind::service, component};
+    case Owner::neural:
+    case Owner::symbolic: return {Kind::inference, component};
+    case Owner::orchestrator: return {Kind::orchestrator};
+    case Owner::safeguard: break;
+  }
+  return {Kind::safeguard};
+}
+
+std::optional<Refusal> refuse_read(const Site& site, const Use& use) {
+  const bool is_query = use.kind != Use::Kind::variable && use.kind != Use::Kind::proposed;
+  if (site.kind == Kind::constant) {
+    return Refusal{fmt::format("{} must be constant, but '{}' is {}", site.name, use.spelling,
+                               is_query ? "a query" : "a variable")};
+  }
+  if (is_query && site.is_test_operand) {
+    return Refusal{fmt::format("the operand of a test cannot hold a query such as '{}'", use.spelling),
+                   "give its value a name first, with 'let' or as the argument of a 'def'"};
+  }
+  if (site.kind == Kind::definition) return std::nullopt;
+  return is_query ? refuse_query(site, use) : refuse_variable(site, use);
+}
+
+std::optional<Refusal> refuse_write(const Site& site, const Use& variable) {
+  if (owns(site, variable) || (site.kind == Kind::service && variable.owner == Owner::world)) return std::nullopt;
+  const Rights may = rights(site);
+  return Refusal{fmt::format("{} cannot write {}", may.who, with_owner(variable)),
+                 fmt::format("it may write only {}", may.writes)};
+}
+
+}  // namespace orcheck::frontend

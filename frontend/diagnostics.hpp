@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/source.hpp"
+
+namespace orcheck::frontend {
+
+/// Thrown to give up on a construct whose mistake is already reported, so that nothing follows from it.
+struct Abandoned {};
+
+/// Whether `work` ran to its end.
+template <class Work>
+bool attempt(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const Abandoned&) {
+    return false;
+  }
+}
+
+/// The mistakes found so far.
+class Diagnostics {
+ public:
+  /// Only the first report about a place is kept: a declaration that lists several events is checked for each.
+  void report(const Location& place, std::string message, std::string hint = "");
+  /// Reports, and throws `Abandoned`.
+  [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
+  /// Throws `InputError`, in the order of the text, if anything was reported.
+  void throw_if_any() const;
+
+ private:
+  std::vector<Diagnostic> found_;
+};
+
+/// `did you mean 'X'?` for the candidate that is closest to `word`, or nothing if none is close.
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates);
+
+/// `'a', 'b' or 'c'`.
+std::string one_of(const std::vector<std::string_view>& words);
+
+/// `file:line`.
+std::string file_and_line(const Location& place);
+
+/// From the start of one place to the end of another.
+inline Location spanning(const Location& first, const Location& last) { return {first.file, first.begin, last.end}; }
+
+}  // namespace orcheck::frontend
