@@ -1,0 +1,85 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "frontend/load.hpp"
+#include "model/interpreter.hpp"
+#include "model/story.hpp"
+#include "model/words.hpp"
+
+// Runs written in a model's own words.
+
+namespace orcheck::testing {
+
+inline Model model_of(const std::string& text, Scope scope = Scope::system) {
+  return load_text("m.orch", text, {.scope = scope});
+}
+
+inline Model refund_model(int bug, int orders = 2) {
+  return load_file(ORCHECK_SOURCE_DIR "/tests/models/designs/refund.orch",
+                   {.defines = {{"BUG", std::to_string(bug)}, {"ORDERS", std::to_string(orders)}}});
+}
+
+template <typename Named>
+int index_of(const std::vector<Named>& all, const std::string& name) {
+  const auto found = std::ranges::find(all, name, &Named::name);
+  REQUIRE_MESSAGE(found != all.end(), name);
+  return static_cast<int>(found - all.begin());
+}
+
+inline Value value_of(const Model& model, const Type& type, const std::string& text) {
+  Value found;
+  const bool exists = any_value(type, [&](const Value& value) {
+    found = value;
+    return value_text(model, type, value) == text;
+  });
+  REQUIRE_MESSAGE(exists, text);
+  return found;
+}
+
+/// `Refund Order#1 2`: an action and its fields. Results that are left out start at their first value. Any further
+/// words are choices, as numbers.
+inline Move move_of(const Model& model, const std::string& text) {
+  std::istringstream words(text);
+  std::string word;
+  words >> word;
+  Move move{index_of(model.actions, word)};
+  for (const Local& field : fields_of(model, model.actions[move.action])) {
+    move.fields.push_back(words >> word ? value_of(model, field.type, word) : Value{field.type.scalar_at(0)});
+  }
+  for (int choice = 0; words >> choice;) move.choices.push_back({choice});
+  return move;
+}
+
+/// What starts as `any` takes its first value.
+inline Run run_of(const Model& model, const std::vector<std::string>& moves, std::optional<int> loop = {}) {
+  Run run{.loop = loop};
+  for (const Variable& variable : model.variables) {
+    const Value first = variable.type.is_set ? Value{} : Value{variable.type.scalar_at(0)};
+    run.initial.insert(run.initial.end(), variable.cell_count, variable.initial.value_or(first));
+  }
+  for (const std::string& move : moves) run.moves.push_back(move_of(model, move));
+  return run;
+}
+
+/// The outcome of the last of the moves.
+inline Outcome outcome_of(const Model& model, const std::vector<std::string>& moves) {
+  const Run run = run_of(model, moves);
+  Outcome last{State{run.initial}};
+  for (const Move& move : run.moves) {
+    std::optional<Outcome> outcome = take_move(model, last.next, move);
+    REQUIRE(outcome.has_value());
+    last = std::move(*outcome);
+  }
+  return last;
+}
+
+inline Story story_of(const Model& model, const std::string& goal, const std::vector<std::string>& moves,
+                      std::optional<int> loop = {}) {
+  return tell(model, model.goals[index_of(model.goals, goal)], run_of(model, moves, loop));
+}
+
+}  // namespace orcheck::testing

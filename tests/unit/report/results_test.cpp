@@ -1,0 +1,119 @@
+#include <nlohmann/json.hpp>
+
+#include "report/json.hpp"
+#include "report/text.hpp"
+#include "tests/unit/model/runs.hpp"
+
+using namespace orcheck;
+using namespace orcheck::testing;
+
+namespace {
+
+const char* const shop = R"(const ITEMS = 2
+type Item = id[ITEMS]
+world {
+  var open: bool = any
+  var sold: set[Item] = {}
+  var stock: map[Item, 0..2] = 2
+}
+service shop { write Sell(item: Item) -> (left: 0..2) { sold += item; stock[item] = any; left = stock[item] } }
+safeguard { check Sell { accept } }
+/// Nothing is sold after hours.
+invariant closed: not open implies sold == {}
+invariant full: forall (i: Item) stock[i] == 2
+reachable never: size(sold) > 2
+reachable one: size(sold) == 1
+)";
+
+Result told(const Model& model, const std::string& goal, Verdict verdict, const std::vector<std::string>& moves) {
+  return {.goal = index_of(model.goals, goal),
+          .verdict = verdict,
+          .depth = static_cast<int>(moves.size()),
+          .story = story_of(model, goal, moves),
+          .shortest = true};
+}
+
+CheckReport shop_report(const Model& model) {
+  const std::vector<std::string> sale{"Sell Item#2 0 1"};
+  return {
+      {{.goal = index_of(model.goals, "totality"), .verdict = Verdict::proved},
+       {.goal = index_of(model.goals, "ranges"), .verdict = Verdict::bounded, .depth = 20, .limitation = "No monitor."},
+       told(model, "closed", Verdict::refuted, sale),
+       told(model, "full", Verdict::refuted, sale),
+       {.goal = index_of(model.goals, "never"), .verdict = Verdict::refuted},
+       told(model, "one", Verdict::proved, sale)}};
+}
+
+bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+}  // namespace
+
+TEST_CASE("the text puts refutations first, shares a story, and says what a proof covers") {
+  const Model model = model_of(shop);
+  CHECK(render_text(model, shop_report(model), false) == R"(m.orch: 3 refuted, 1 bounded, 2 proved
+
+closed is refuted: it does not hold after step 1.
+full is refuted: it does not hold after step 1.
+
+  initially open = false
+  1  shop.Sell(item: Item#2) -> (left: 1)      accepted at m.orch:9
+       sold += Item#2, stock[Item#2]: 2 -> 1
+
+  closed:
+  `sold == {}` is false, because open is false and sold is {Item#2}.
+  /// Nothing is sold after hours.
+  m.orch:11 |  invariant closed: not open implies sold == {}
+
+  full:
+  `stock[i] == 2` is false for i = Item#2, because stock[Item#2] is 1.
+  m.orch:12 |  invariant full: forall (i: Item) stock[i] == 2
+
+never is refuted: no run of any length reaches `size(sold) > 2`.
+  m.orch:13 |  reachable never: size(sold) > 2
+
+one is reached in 1 step:
+  initially open = false
+  1  shop.Sell(item: Item#2) -> (left: 1)      accepted at m.orch:9
+
+ranges is bounded: there is no counterexample of up to 20 steps.
+  No monitor.
+
+Proved for ITEMS = 2, runs of every length:
+  totality
+)");
+  CHECK(has(render_text(model, shop_report(model), true), "\x1b["));
+}
+
+TEST_CASE("a very long way to a reachable loses its middle, and says that it may not be shortest") {
+  const Model model = model_of("world { var x: 0..50 = 0  step up { x += 1 } }  reachable top: x == 50");
+  CheckReport report{{told(model, "top", Verdict::proved, std::vector<std::string>(50, "up"))}};
+  report.results[0].shortest = false;
+  const std::string text = render_text(model, report, false);
+  CHECK(has(text, "  10  world up\n  ... 30 more steps; --format json has them all\n  41  world up\n"));
+  CHECK(has(text, "There may be a shorter trace."));
+}
+
+TEST_CASE("the JSON is one line, with all that a replay needs") {
+  const Model model = model_of(shop);
+  const std::string line = render_json(model, shop_report(model));
+  CHECK(line.find('\n') == line.size() - 1);
+  const nlohmann::json json = nlohmann::json::parse(line);
+  CHECK(json["constants"] == nlohmann::json{{"ITEMS", 2}});
+  CHECK(json["results"][2]["trace"] == nlohmann::json::parse(R"({
+    "shortest": true, "loop": null, "initial": {"open": false, "sold": [], "stock": {"Item#1": 2, "Item#2": 2}},
+    "steps": [{"kind": "attempt", "name": "Sell", "fields": {"item": "Item#2", "left": 1}, "accepted": true,
+               "reason": null, "changes": {"sold": ["Item#2"], "stock": {"Item#1": 2, "Item#2": 1}},
+               "results_at_start": {"left": 0}, "choices": [1]}]})"));
+
+  const nlohmann::json& never = json["results"][4];
+  CHECK(never["explanation"] == "never is refuted: no run of any length reaches `size(sold) > 2`.");
+  CHECK(never["location"]["line"] == 13);
+  CHECK(never["depth"].is_null());
+  CHECK(never["trace"].is_null());
+}
+
+TEST_CASE("a path that is not UTF-8 does not stop the JSON") {
+  Model model;
+  model.path = "bad\xff.orch";
+  CHECK(nlohmann::json::parse(render_json(model, {}))["model"] == "bad\uFFFD.orch");
+}
