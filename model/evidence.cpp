@@ -54,6 +54,7 @@ class Collector {
         evidence.bindings.push_back(name_binder(*expr.binder));
       } else if (expr.op == Op::implies && !evidence.value && expr.args[1].op != Op::constant) {
         collect(expr.args[0]);
+        evidence.premises.push_back(quoted(expr.args[0].location));
         part = &expr.args[1];
       } else if (expr.op == Op::conditional && chosen_branch(expr).op != Op::constant) {
         collect(expr.args[0]);
@@ -255,7 +256,9 @@ std::string verdict_sentence(const std::string& lead, const Evidence& evidence) 
   // A plain name is its own ground: "`done` is false, because done is false" would say nothing.
   Facts facts = evidence.facts;
   std::erase(facts, source.substr(1, source.size() - 2) + verdict);
-  return because(lead + source + verdict + bindings, facts);
+  const char* verb = evidence.premises.size() == 1 ? " is true but " : " are true but ";
+  const std::string premises = evidence.premises.empty() ? "" : listed(evidence.premises) + verb;
+  return because(lead + premises + source + verdict + bindings, facts);
 }
 
 }  // namespace orcheck

@@ -17,6 +17,7 @@ struct Evidence {
   /// The innermost part that has this value and settles the whole: the false conjunct, or the true disjunct.
   const Expr* decisive = nullptr;
   std::vector<std::string> bindings;  ///< Of the binders on the way to it, such as `o = Order#1`.
+  std::vector<std::string> premises;  ///< The left sides of each `implies` on the way to it, quoted.
   Facts facts;
 };
 

@@ -114,7 +114,13 @@ std::string authority_history(const View& view, int authority, Frame arguments) 
 
 std::string why_disabled(const View& view, const Action& action) {
   const std::string name = action_text(view.model, action);
-  if (!action.params.empty()) return name + " is not enabled for any arguments";
+  if (!action.params.empty()) {
+    std::vector<std::string> guards;
+    for (const Expr* guard : {&action.guard, action.event < 0 ? nullptr : &view.model.events[action.event].guard}) {
+      if (guard != nullptr && guard->op != Expr::Op::constant) guards.push_back(quoted(guard->location));
+    }
+    return name + " is not enabled" + (guards.empty() ? "" : ": no arguments pass " + listed(guards));
+  }
   Frame frame;
   const Expr& guard = holds(view, frame, action.guard) ? view.model.events[action.event].guard : action.guard;
   return fmt::format("{} is not enabled ({})", name, grounds(view, {}, guard));

@@ -100,6 +100,8 @@ std::string loop_text(const Story& story) {
   return fmt::format("  Steps {} {} {} repeat for ever.\n", first, first + 1 == last ? "and" : "to", last);
 }
 
+bool on_one_line(const Location& a, const Location& b) { return a.file && a.file == b.file && a.line() == b.line(); }
+
 std::string source_line(const Location& location, const Style& style) {
   std::string_view line = location.line_text();
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
@@ -148,10 +150,12 @@ std::string compact_trace_text(const Model& model, const Story& story, const Sty
 
 std::string remarks_text(const std::vector<Remark>& remarks, const Style& style) {
   std::string text;
-  for (const Remark& remark : remarks) {
-    text += indented(remark.text, "  ");
-    text += indented(remark.doc, "  /// ");
-    if (remark.location.file) text += source_line(remark.location, style);
+  for (auto remark = remarks.begin(); remark != remarks.end(); ++remark) {
+    text += indented(remark->text, "  ");
+    text += indented(remark->doc, "  /// ");
+    const auto next = remark + 1;
+    const bool shown_next = next != remarks.end() && on_one_line(remark->location, next->location);
+    if (remark->location.file && !shown_next) text += source_line(remark->location, style);
   }
   return text;
 }

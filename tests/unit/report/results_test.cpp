@@ -60,7 +60,7 @@ full is refuted: it does not hold after step 1.
        sold += Item#2, stock[Item#2]: 2 -> 1
 
   closed:
-  `sold == {}` is false, because open is false and sold is {Item#2}.
+  `not open` is true but `sold == {}` is false, because open is false and sold is {Item#2}.
   /// Nothing is sold after hours.
   m.orch:11 |  invariant closed: not open implies sold == {}
 
