@@ -1,0 +1,131 @@
+// The flags of every command. This is the only file that includes CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <thread>
+
+#include "cli/commands.hpp"
+
+namespace orcheck {
+namespace {
+
+constexpr int deepest = 10'000;
+
+constexpr const char* examples = R"(Examples:
+  orcheck check refund.orch                    prove the contracts and properties, or tell what breaks them
+  orcheck check refund.orch -D ORDERS=8        the same for another value of a constant
+  orcheck check refund.orch --only totality    one obligation or property
+  orcheck check *.orch --format json --require-proof --output results.json
+
+Exit codes: 0 everything holds, 1 something is refuted, 2 bad input or usage, 3 something is undecided,
+4 a fault in orcheck.)";
+
+std::string version_text() {
+  std::string text = "orcheck " ORCHECK_VERSION;
+  for (const Backend backend : linked_backends()) text += fmt::format("\n{} {}", name_of(backend), version_of(backend));
+  return text;
+}
+
+/// A flag that takes one of some words. The first is the default.
+template <class Value>
+CLI::Option* add_choice(CLI::App& command, const std::string& flag, Value& value,
+                        const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) words.push_back(choice.first);
+  value = choices.front().second;
+  const auto set = [&value, choices](const std::string& word) {
+    value = std::ranges::find(choices, word, &std::pair<std::string, Value>::first)->second;
+  };
+  return command.add_option_function<std::string>(flag, set, help)
+      ->check(CLI::IsMember(words).description(""))
+      ->type_name(fmt::format("{}", fmt::join(words, "|")));
+}
+
+void add_defines(CLI::App& command, LoadOptions& load) {
+  const auto set = [&load](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t sign = setting.find('=');
+      if (sign == std::string::npos) throw CLI::ValidationError("-D", fmt::format("'{}' is not NAME=VALUE", setting));
+      load.defines.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
+    }
+  };
+  command.add_option_function<std::vector<std::string>>("-D,--define", set, "Give a constant another value")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_model_flags(CLI::App& command, LoadOptions& load) {
+  add_defines(command, load);
+  add_choice(command, "--scope", load.scope, {{"system", Scope::system}, {"any", Scope::any}},
+             "Judge the system's runs, or any trace of its world and services");
+}
+
+void add_search_flags(CLI::App& command, CheckOptions& options) {
+  SearchOptions& search = options.search;
+  command.add_option("--depth", search.depth, "The longest run that BMC looks at (20)")
+      ->check(CLI::Range(0, deepest).description(""))
+      ->type_name("N");
+  add_choice(command, "--engine", search.engine,
+             {{"auto", Engine::automatic}, {"bmc", Engine::bmc}, {"kind", Engine::k_induction}, {"ic3", Engine::ic3}},
+             "The method; auto runs them side by side");
+  std::vector<std::pair<std::string, Backend>> solvers{{"auto", Backend::automatic}};
+  for (const Backend backend : linked_backends()) solvers.emplace_back(name_of(backend), backend);
+  add_choice(command, "--solver", search.backend, solvers, "The solver that the engines use");
+  const auto positive = [](const std::string& text) {
+    return std::strtod(text.c_str(), nullptr) > 0 ? "" : fmt::format("'{}' is not a number above 0", text);
+  };
+  command.add_option("--timeout", options.timeout_seconds, "The time for each file (60)")
+      ->check(positive)
+      ->type_name("SECONDS");
+  search.jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  command.add_option("--jobs", search.jobs, "How many threads compute at once (one for each core)")
+      ->check(positive)
+      ->type_name("N");
+}
+
+void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
+  CLI::App& command =
+      *app.add_subcommand("check", "Prove a model's contracts and properties, or show a run that breaks one");
+  command.add_option("files", check.files, "The models")->required()->type_name("FILE");
+  add_model_flags(command, check.load);
+  command.add_option("--only", check.options.only, "Check just this obligation or property; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  add_search_flags(command, check.options);
+  add_choice(command, "--format", check.format, {{"text", Format::text}, {"json", Format::json}},
+             "The form of the results");
+  command.add_option("--output", check.output, "Write the results to this file")->type_name("FILE");
+  command.add_flag("--require-proof", check.require_proof, "Exit with 3 if a result is only bounded");
+  command.callback([&] { exit = run_check(check); });
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("orcheck: a model checker for the orchestrators and safeguards of AI agents", "orcheck");
+  app.footer(examples);
+  app.set_version_flag("--version", version_text, "Show the versions of orcheck and its solvers");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(36);
+
+  Exit exit = Exit::holds;
+  CheckCommand check;
+  add_check(app, check, exit);
+  return static_cast<int>(guarded([&] {
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app.exit(request);
+    } catch (const CLI::ParseError& error) {
+      throw InputError({}, error.what(), "see 'orcheck --help'");
+    }
+    if (argc == 1)
+      throw InputError({}, "a command is needed, as in 'orcheck check model.orch'", "see 'orcheck --help'");
+    return exit;
+  }));
+}
+
+}  // namespace orcheck

@@ -1,0 +1,75 @@
+#include "cli/console.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+#include "model/source.hpp"
+#include "report/error.hpp"
+
+namespace orcheck {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+void on_interrupt(int /*signal*/) {
+  interrupted = true;
+  std::signal(SIGINT, SIG_DFL);
+}
+
+bool is_terminal(std::FILE* stream) {
+  const char* kind = std::getenv("TERM");
+  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+void complain(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+}  // namespace
+
+Exit worse(Exit a, Exit b) {
+  constexpr std::array precedence{Exit::fault, Exit::bad_input, Exit::refuted, Exit::undecided, Exit::holds};
+  return std::ranges::find(precedence, a) < std::ranges::find(precedence, b) ? a : b;
+}
+
+Exit guarded(const std::function<Exit()>& job) {
+  try {
+    return job();
+  } catch (const InputError& error) {
+    complain(render_error(error, wants_colour(stderr)));
+    return Exit::bad_input;
+  } catch (const std::bad_alloc&) {
+    complain("orcheck: memory ran out\n");
+    return Exit::undecided;
+  } catch (const std::exception& fault) {
+    complain(fmt::format("orcheck: internal fault: {}\nThis is a bug in orcheck, not in the model.\n", fault.what()));
+    return Exit::fault;
+  }
+}
+
+bool wants_colour(std::FILE* stream) {
+  const char* refusal = std::getenv("NO_COLOR");
+  return is_terminal(stream) && (refusal == nullptr || *refusal == '\0');
+}
+
+const std::atomic<bool>& interrupt_flag() {
+  if (!interrupted) std::signal(SIGINT, on_interrupt);
+  return interrupted;
+}
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressLine::show(const std::string& text) {
+  if (!is_terminal(stderr)) return;
+  const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start_);
+  // Wrapping is off while it is drawn, since a wrapped line could not be redrawn.
+  complain(fmt::format("\r\033[K\033[?7l{} ({} s)\033[?7h", text, seconds.count()));
+  shown_ = true;
+}
+
+}  // namespace orcheck

@@ -1,0 +1,134 @@
+#include "encode/actions.hpp"
+
+#include "encode/specification.hpp"
+
+namespace orcheck {
+namespace {
+
+class ActionEncoder {
+ public:
+  ActionEncoder(Workshop& shop, const Symbolics& cells, const Action& action)
+      : shop_(shop),
+        terms_(shop.terms),
+        cells_(cells),
+        action_(action),
+        event_(action.event < 0 ? nullptr : &shop.model.events[action.event]),
+        fields_(event_ != nullptr ? event_->fields : action.params) {}
+
+  EncodedAction run() {
+    shop_.storage.next_transition();
+    for (const Local& field : fields_) result_.fields.push_back(shop_.storage.input(field.type));
+    result_.guard = Reader(shop_, {&cells_}, result_.fields).guards(action_);
+    Effects& effects = result_.effects = {cells_};
+    if (result_.guard == never) return result_;
+
+    Reader reader(shop_, {&effects.cells}, result_.fields);
+    execute(reader, event_ != nullptr ? event_->body : action_.body, always, fields_, effects);
+    if (event_ != nullptr) {
+      result_.recording = {always, {action_.event}};
+      for (const Local& field : fields_) result_.recording.happening.fields.push_back(reader.local(field.slot));
+      if (event_->is_operation()) {
+        attempt();
+      } else {
+        react(effects);
+      }
+    }
+    result_.breaks[Goal::Kind::ranges] = effects.faulty;
+    return result_;
+  }
+
+ private:
+  const Happening& happening() const { return result_.recording.happening; }
+
+  /// What follows once the event is recorded.
+  void react(Effects& effects) {
+    Reader reader(shop_, {.cells = &effects.cells, .appended = &happening()}, happening().fields);
+    const auto run_all = [&](const std::vector<Handler>& handlers) {
+      for (const Handler& handler : handlers)
+        execute(reader, handler.body, reader.term(handler.guard), fields_, effects);
+    };
+    run_all(event_->safeguard_handlers);
+    if (event_->is_operation()) execute(reader, action_.body, always, fields_, effects);
+    run_all(event_->orchestrator_handlers);
+  }
+
+  void attempt() {
+    const Symbolics proposed = result_.effects.cells;
+    Reader before(shop_, {&cells_, &proposed}, happening().fields);
+    const Judgement judgement(before, happening());
+
+    Term accepted = always;
+    ReasonKinds given;
+    if (event_->check) {
+      Effects verdict;
+      execute(before, event_->check->body, always, fields_, verdict);
+      accepted = verdict.accepts;
+      std::vector<Term> untrue;
+      for (const Rejection& rejection : verdict.rejections) {
+        given[rejection.reason->kind] = terms_.either(given[rejection.reason->kind], rejection.given);
+        untrue.push_back(terms_.both(rejection.given, !judgement.is_true(rejection)));
+      }
+      result_.breaks[Goal::Kind::reject_soundness] = terms_.any(untrue);
+      result_.breaks[Goal::Kind::totality] = verdict.undecided;
+    } else if (shop_.model.ideal_safeguard) {
+      accepted = judgement.certificate();
+      given = judgement.true_kinds();
+    }
+    note_contracts(before, judgement, accepted);
+    carry_out(shop_.model.scope == Scope::any ? always : accepted, given);
+  }
+
+  void note_contracts(Reader& before, const Judgement& judgement, Term accepted) {
+    const auto all_hold = [&](const std::vector<Condition>& conditions) {
+      std::vector<Term> parts;
+      for (const Condition& condition : conditions) parts.push_back(before.term(condition.holds));
+      return terms_.all(parts);
+    };
+    const Term read_writes = event_->kind == Event::Kind::read ? judgement.world_changes() : never;
+    auto& breaks = result_.breaks;
+    breaks[Goal::Kind::acceptance_adequacy] = terms_.both(judgement.certificate(), !judgement.allowed());
+    breaks[Goal::Kind::accept_soundness] = terms_.both(accepted, !judgement.certificate());
+    breaks[Goal::Kind::diagnostic_coherence] = judgement.incoherent();
+    breaks[Goal::Kind::enforcement] = terms_.both(accepted, !judgement.allowed());
+    breaks[Goal::Kind::interface] = terms_.both(accepted, terms_.either(read_writes, !all_hold(event_->records)));
+    breaks[Goal::Kind::conformance] = terms_.both(accepted, !all_hold(event_->ensures));
+  }
+
+  void carry_out(Term committed, const ReasonKinds& given) {
+    Effects& effects = result_.effects;
+    const std::size_t choices_before_verdict = effects.choices.size();
+    react(effects);
+    for (std::size_t index = choices_before_verdict; index < effects.choices.size(); ++index) {
+      effects.choices[index].reached = terms_.both(committed, effects.choices[index].reached);
+    }
+    result_.recording.happens = committed;
+    if (committed == always) return;
+
+    Effects refusal{cells_};
+    Reader reader(shop_, {.cells = &refusal.cells, .rejected = given}, result_.fields);
+    execute(reader, action_.otherwise, always, fields_, refusal);
+    for (const Choice& choice : refusal.choices) {
+      effects.choices.push_back({terms_.both(!committed, choice.reached), choice.value});
+    }
+    effects.faulty = terms_.ite(committed, effects.faulty, refusal.faulty);
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+      effects.cells[cell] = choose(terms_, committed, effects.cells[cell], refusal.cells[cell]);
+    }
+  }
+
+  Workshop& shop_;
+  Terms& terms_;
+  const Symbolics& cells_;
+  const Action& action_;
+  const Event* event_;
+  const std::vector<Local>& fields_;
+  EncodedAction result_;
+};
+
+}  // namespace
+
+EncodedAction encode_action(Workshop& shop, const Symbolics& cells, const Action& action) {
+  return ActionEncoder(shop, cells, action).run();
+}
+
+}  // namespace orcheck

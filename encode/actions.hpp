@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+
+#include "encode/statements.hpp"
+
+namespace orcheck {
+
+/// One action, for all its arguments and choices at once.
+struct EncodedAction {
+  Symbolics fields;  ///< As in `Move::fields`.
+  Term guard = never;
+  Effects effects;
+  Recording recording;
+  std::map<Goal::Kind, Term> breaks;  ///< Given that the guard passes.
+};
+
+EncodedAction encode_action(Workshop& shop, const Symbolics& cells, const Action& action);
+
+}  // namespace orcheck

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "encode/expressions.hpp"
+
+// The state of a claim or an authority at the reader's moment.
+
+namespace orcheck {
+
+/// A `Ref` whose arguments have been evaluated.
+struct Subject {
+  int index = 0;
+  Symbolics args;
+};
+
+Term same_subject(Terms& terms, const Subject& a, const Subject& b);
+
+Term is_witnessed(const Reader& reader, const Subject& claim);
+Term is_current(const Reader& reader, const Subject& claim);
+Term is_stale(const Reader& reader, const Subject& claim);
+/// Whether an invalidation that passes the filter has a witness at or before it, and none after it.
+Term is_invalidated_by(const Reader& reader, const Subject& claim, const Filter& cause);
+Term is_reliable(const Reader& reader, const Subject& claim);
+Term is_granted(const Reader& reader, const Subject& authority);
+
+}  // namespace orcheck

@@ -1,0 +1,176 @@
+#include "encode/encoding.hpp"
+
+#include "encode/actions.hpp"
+#include "encode/saturation.hpp"
+#include "solver/player.hpp"
+
+namespace orcheck {
+namespace {
+
+class Encoder {
+ public:
+  Encoder(const Model& model, std::optional<int> horizon, Pace& pace, Encoding& out)
+      : model_(model),
+        out_(out),
+        terms_(out.system.terms),
+        storage_(out.system),
+        history_(model, terms_, storage_, horizon.value_or(0)),
+        monitors_(model, terms_, storage_, horizon ? &history_ : nullptr, pace),
+        shop_{model, terms_, storage_, monitors_, pace} {}
+
+  void run(const std::vector<int>& goals) {
+    // A model without actions still has a transition, which is never possible.
+    const int transitions = std::max(1, static_cast<int>(model_.actions.size()));
+    out_.system.inputs.push_back(terms_.fresh_int({0, transitions - 1}));
+    add_variables();
+    for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, out_.cells, action));
+    for (const int goal : goals) out_.questions.push_back(question(model_.goals[goal]));
+    for (const EncodedAction& action : actions_) add_transition(action);
+    out_.system.transitions.resize(transitions, {never});
+    out_.guesses = monitors_.guesses();
+    out_.counters = monitors_.counters();
+    saturate(out_.system, out_.counters, conditions());
+  }
+
+ private:
+  void add_variables() {
+    for (const Variable& variable : model_.variables) {
+      for (int cell = 0; cell < variable.cell_count; ++cell) {
+        out_.cells.push_back(places_.emplace_back(storage_.add_state(variable.type, variable.initial)).value);
+      }
+    }
+    Reader reader(shop_, {.cells = &out_.cells, .trace_is_empty = true});
+    for (const Condition& condition : model_.initially) out_.initially.push_back(reader.term(condition.holds));
+    out_.system.initially = terms_.all(out_.initially);
+  }
+
+  void add_transition(const EncodedAction& action) {
+    Transition& transition = out_.system.transitions.emplace_back();
+    transition.possible = terms_.both(action.guard, !action.effects.faulty);
+    if (transition.possible != never) {
+      for (std::size_t cell = 0; cell < places_.size(); ++cell) {
+        storage_.store(transition, places_[cell], action.effects.cells[cell]);
+      }
+      monitors_.update(transition, action.recording);
+    }
+    out_.fields.push_back(action.fields);
+    out_.choices.push_back(action.effects.choices);
+  }
+
+  Term taken(int action) { return terms_.is(out_.system.selector(), action); }
+
+  Question question(const Goal& goal) {
+    Reader reader(shop_, {&out_.cells});
+    if (goal.kind == Goal::Kind::progress) return progress(reader, goal);
+    if (goal.is_property()) return {{reader.term(goal.condition).negated_if(goal.kind == Goal::Kind::invariant)}};
+    std::vector<Term> ways;
+    for (int index = 0; index < std::ssize(actions_); ++index) {
+      const auto broken = actions_[index].breaks.find(goal.kind);
+      if (broken == actions_[index].breaks.end()) continue;
+      ways.push_back(terms_.all({taken(index), actions_[index].guard, broken->second}));
+    }
+    return {{terms_.any(ways), true}};
+  }
+
+  /// Its parameters are state variables that start with any value and never change.
+  Question progress(Reader& reader, const Goal& goal) {
+    Question result;
+    for (const Local& param : goal.params) {
+      reader.local(param.slot) = result.arguments.emplace_back(storage_.add_state(param.type, std::nullopt).value);
+    }
+    Liveness& liveness = result.liveness.emplace(Liveness{reader.term(goal.condition), reader.term(goal.response)});
+    liveness.fairness = fairness(reader);
+    for (const Symbolic& cell : out_.cells) {
+      liveness.observed.push_back(cell.scalar);
+      for (const auto& member : cell.members) liveness.observed.push_back(member.second);
+    }
+    return result;
+  }
+
+  std::vector<Fairness> fairness(Reader& reader) {
+    std::vector<Fairness> all;
+    Fairness orchestrator{never, never};
+    for (int index = 0; index < std::ssize(actions_); ++index) {
+      const Action& action = model_.actions[index];
+      if (action.fair) add_fairness(reader, index, {}, all);
+      if (action.owner != Owner::orchestrator) continue;
+      orchestrator.enabled = terms_.either(orchestrator.enabled, reader.enabled(action));
+      orchestrator.taken = terms_.either(orchestrator.taken, taken(index));
+    }
+    all.push_back(orchestrator);
+    std::erase_if(all, [](const Fairness& demand) { return demand.enabled == never; });
+    return all;
+  }
+
+  /// One demand for each value of the parameters in `fair(...)` that are not yet fixed.
+  void add_fairness(Reader& reader, int index, std::map<int, Symbolic> fixed, std::vector<Fairness>& all) {
+    const Action& action = model_.actions[index];
+    const auto open = std::ranges::find_if(action.fair_params, [&](int slot) { return !fixed.contains(slot); });
+    if (open == action.fair_params.end()) {
+      std::vector<Term> parts{taken(index)};
+      for (const auto& [slot, value] : fixed) {
+        parts.push_back(compare(terms_, Compare::equal, actions_[index].fields[slot], value));
+      }
+      all.push_back({reader.enabled(action, fixed), terms_.all(parts)});
+      return;
+    }
+    Reader values = reader.inside({});
+    values.for_each({&action.params[*open], 1}, action.location, [&] {
+      fixed[*open] = values.local(*open);
+      add_fairness(reader, index, fixed, all);
+    });
+  }
+
+  std::vector<Term*> conditions() {
+    std::vector<Term*> all;
+    for (Question& question : out_.questions) {
+      all.push_back(&question.target.condition);
+      if (!question.liveness) continue;
+      all.insert(all.end(), {&question.liveness->trigger, &question.liveness->response});
+      for (Fairness& demand : question.liveness->fairness) all.push_back(&demand.enabled);
+    }
+    return all;
+  }
+
+  const Model& model_;
+  Encoding& out_;
+  Terms& terms_;
+  Storage storage_;
+  History history_;
+  Monitors monitors_;
+  Workshop shop_;
+  std::vector<Stored> places_;
+  std::vector<EncodedAction> actions_;
+};
+
+std::vector<Value> values_of(Player& player, const Symbolics& symbolics) {
+  std::vector<Value> values;
+  for (const Symbolic& symbolic : symbolics) values.push_back(evaluate(player.evaluator(), symbolic));
+  return values;
+}
+
+}  // namespace
+
+Encoding encode(const Model& model, const std::vector<int>& goals, std::optional<int> horizon, Pace& pace) {
+  Encoding encoding;
+  Encoder(model, horizon, pace, encoding).run(goals);
+  return encoding;
+}
+
+Run decode(const Encoding& encoding, const Question& question, const Path& path) {
+  Player player(encoding.system);
+  player.start(path.initial);
+  Run run{.initial = values_of(player, encoding.cells), .arguments = values_of(player, question.arguments)};
+  for (const std::vector<Int>& inputs : path.steps) {
+    player.offer(inputs);
+    Move& move = run.moves.emplace_back(Move{static_cast<int>(inputs.front().small())});
+    move.fields = values_of(player, encoding.fields[move.action]);
+    for (const Choice& choice : encoding.choices[move.action]) {
+      if (player.holds(choice.reached)) move.choices.push_back(evaluate(player.evaluator(), choice.value));
+    }
+    player.take();
+  }
+  return run;
+}
+
+}  // namespace orcheck

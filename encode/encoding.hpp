@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "encode/statements.hpp"
+#include "model/run.hpp"
+
+namespace orcheck {
+
+/// A goal of the model, as something to reach. For `progress` it is the liveness condition instead.
+struct Question {
+  Target target;
+  std::optional<Liveness> liveness;
+  Symbolics arguments;
+};
+
+/// A model as a transition system. Transition `n` is action `n`.
+struct Encoding {
+  System system;
+  std::vector<Question> questions;  ///< One for each goal that was asked for.
+  std::vector<Guess> guesses;
+  std::vector<Counter> counters;
+
+  std::vector<Term> initially;  ///< One for each of the model's.
+  Symbolics cells;
+  std::vector<Symbolics> fields;  ///< By action, like the next.
+  std::vector<std::vector<Choice>> choices;
+};
+
+/// Where a query has no monitor, the system guesses its answer: it then has every run of the model, and maybe more.
+/// Given a `horizon`, it keeps the trace instead, and has exactly the model's runs up to that many steps.
+Encoding encode(const Model& model, const std::vector<int>& goals, std::optional<int> horizon, Pace& pace);
+
+/// The run of the model that a path stands for. The path may go on with variables and inputs that were added later.
+Run decode(const Encoding& encoding, const Question& question, const Path& path);
+
+}  // namespace orcheck

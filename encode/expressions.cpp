@@ -1,0 +1,260 @@
+#include "encode/expressions.hpp"
+
+#include <fmt/format.h>
+
+#include "encode/claims.hpp"
+#include "solver/quantifier.hpp"
+#include "solver/walk.hpp"
+
+namespace orcheck {
+namespace {
+
+using Op = Expr::Op;
+
+constexpr std::int64_t most_values_spelled_out = 1 << 20;
+constexpr std::int64_t many_integers = 1 << 11;
+
+InputError too_many_values(const Location& where) {
+  return {where, fmt::format("this goes through more than {} values one by one", most_values_spelled_out),
+          "use a smaller type here"};
+}
+
+}  // namespace
+
+Symbolic& Reader::local(int slot) {
+  if (slot >= std::ssize(frame_)) frame_.resize(slot + 1);
+  return frame_[slot];
+}
+
+Symbolics Reader::values(const std::vector<Expr>& exprs) {
+  Symbolics results;
+  for (const Expr& expr : exprs) results.push_back(value(expr));
+  return results;
+}
+
+Symbolic Reader::value(const Expr& expr) {
+  Terms& terms = shop_.terms;
+  switch (expr.op) {
+    case Op::constant: return constant(terms, expr.type, expr.value);
+    case Op::local: return local(expr.index);
+    case Op::variable: return variable(expr, *moment_.cells);
+    case Op::proposed: return variable(expr, *moment_.proposed);
+    case Op::call:
+      shop_.pace.checkpoint();
+      return inside(values(expr.args)).value(shop_.model.definitions[expr.index].body);
+    case Op::logical_not: return Symbolic::of(!term(expr.args[0]));
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies: return Symbolic::of(junction(expr));
+    case Op::conditional: {
+      const Term condition = term(expr.args[0]);
+      if (terms.is_constant(condition)) return value(expr.args[condition == always ? 1 : 2]);
+      const Symbolic then = value(expr.args[1]);
+      return choose(terms, condition, then, value(expr.args[2]));
+    }
+    case Op::forall:
+    case Op::exists:
+    case Op::total: return Symbolic::of(binder(expr));
+    case Op::iff:
+    case Op::compare: {
+      const Symbolics sides = values(expr.args);
+      return Symbolic::of(compare(terms, expr.op == Op::iff ? Compare::equal : expr.compare, sides[0], sides[1]));
+    }
+    case Op::negate:
+    case Op::add:
+    case Op::subtract:
+    case Op::multiply:
+    case Op::divide:
+    case Op::modulo:
+    case Op::min:
+    case Op::max: return Symbolic::of(arithmetic(expr));
+    case Op::set_literal:
+    case Op::set_union:
+    case Op::set_difference: return set(expr);
+    case Op::size: return Symbolic::of(size(terms, value(expr.args[0])));
+    case Op::seen:
+    case Op::count:
+    case Op::sum:
+    case Op::last:
+    case Op::just: return query(expr);
+    case Op::current: return Symbolic::of(is_current(*this, {expr.index, values(expr.args)}));
+    case Op::stale: return Symbolic::of(is_stale(*this, {expr.index, values(expr.args)}));
+    case Op::reliable: return Symbolic::of(is_reliable(*this, {expr.index, values(expr.args)}));
+    case Op::granted: return Symbolic::of(is_granted(*this, {expr.index, values(expr.args)}));
+    case Op::rejected: return Symbolic::of(moment_.rejected[expr.reason]);
+    case Op::enabled: break;
+  }
+  std::vector<Term> ways;
+  for (const int action : expr.actions) ways.push_back(enabled(shop_.model.actions[action]));
+  return Symbolic::of(terms.any(ways));
+}
+
+Term Reader::junction(const Expr& expr) {
+  const bool is_and = expr.op == Op::logical_and;
+  std::vector<Term> conjuncts;
+  for (const Expr& arg : expr.args) {
+    const bool as_written = is_and || (expr.op == Op::implies && &arg != &expr.args.back());
+    conjuncts.push_back(term(arg).negated_if(!as_written));
+    if (conjuncts.back() == never) break;
+  }
+  return shop_.terms.all(conjuncts).negated_if(!is_and);
+}
+
+Term Reader::binder(const Expr& expr) {
+  const Local& bound = *expr.binder;
+  const bool is_forall = expr.op == Op::forall;
+  if (expr.op != Op::total && bound.type.kind == Type::Kind::integer && bound.type.scalar_count() > many_integers) {
+    std::vector<Term> variables;
+    local(bound.slot) = shop_.storage.placeholder(bound.type, variables);
+    return for_some(variables, term(expr.args[0]).negated_if(is_forall), expr.location).negated_if(is_forall);
+  }
+  std::vector<Term> parts;
+  for_each({&bound, 1}, expr.location, [&] { parts.push_back(term(expr.args[0])); });
+  if (expr.op == Op::total) return shop_.terms.sum(parts);
+  return is_forall ? shop_.terms.all(parts) : shop_.terms.any(parts);
+}
+
+Term Reader::for_some(const std::vector<Term>& variables, Term body, const Location& where) {
+  // A guess is one value, where the truth may differ for each value of the variables.
+  if (!variables.empty() && !shop_.monitors.guesses().empty()) {
+    Sweep below(shop_.terms);
+    below.from(body);
+    for (const Guess& guess : shop_.monitors.guesses()) {
+      if (!std::ranges::any_of(guess.inputs, [&](Term input) { return below.reached(input); })) continue;
+      return shop_.monitors.guess(Type{}, Location(guess.location), std::string(guess.what)).scalar;
+    }
+  }
+  for (const Term variable : variables) {
+    const std::optional<Term> without = eliminate(shop_.terms, variable, body, shop_.pace);
+    if (!without) throw too_many_values(where);
+    body = *without;
+  }
+  return body;
+}
+
+void Reader::for_each(std::span<const Local> variables, const Location& where, const std::function<void()>& visit) {
+  if (variables.empty()) return visit();
+  const Local& first = variables.front();
+  const Type& type = first.type;
+  const Int scalars = type.scalar_count();
+  const Int count = type.is_set ? Int::power_of_two(static_cast<int>(scalars.small())) : scalars;
+  if (count > most_values_spelled_out) throw too_many_values(where);
+  for (Int position = 0; position < count; position += 1) {
+    shop_.pace.checkpoint();
+    Symbolic& slot = local(first.slot);
+    slot = type.is_set ? Symbolic::empty_set() : constant(shop_.terms, type, type.scalar_at(position));
+    for (int member = 0; type.is_set && member < scalars; ++member) {
+      slot.members[type.scalar_at(member)] = truth(position.bit(member));
+    }
+    for_each(variables.subspan(1), where, visit);
+  }
+}
+
+Term Reader::arithmetic(const Expr& expr) {
+  Terms& terms = shop_.terms;
+  const Term left = term(expr.args[0]);
+  if (expr.op == Op::negate) return terms.subtract(terms.number(0), left);
+  const Term right = term(expr.args[1]);
+  switch (expr.op) {
+    case Op::add: return terms.add(left, right);
+    case Op::subtract: return terms.subtract(left, right);
+    case Op::multiply: return terms.multiply(left, right);
+    case Op::divide: return terms.quotient(left, terms.value(right));
+    case Op::modulo: return terms.remainder(left, terms.value(right));
+    case Op::min: return terms.min(left, right);
+    default: return terms.max(left, right);
+  }
+}
+
+Symbolic Reader::set(const Expr& expr) {
+  const Symbolics args = values(expr.args);
+  if (expr.op == Op::set_union) return unite(shop_.terms, args[0], args[1]);
+  if (expr.op == Op::set_difference) return remove(shop_.terms, args[0], args[1]);
+  Symbolic literal = Symbolic::empty_set();
+  for (const Symbolic& element : args) insert(shop_.terms, literal, element.scalar);
+  return literal;
+}
+
+Filter Reader::filter(const Pattern& pattern) {
+  Filter result;
+  for (const Match& match : pattern) {
+    BoundMatch bound{.event = match.event, .value_field = match.value_field};
+    for (const Test& test : match.tests) {
+      bound.tests.push_back({test.field, test.compare, value(test.operand), &test.operand.type});
+    }
+    result.push_back(std::move(bound));
+  }
+  return result;
+}
+
+Answer Reader::ask(const Query& query) const {
+  if (moment_.trace_is_empty) return first_answer(shop_.terms, value_type(shop_.model, query), query.kind);
+  return shop_.monitors.ask(query, moment_.appended);
+}
+
+Symbolic Reader::query(const Expr& expr) {
+  const Query::Kind kind = expr.op == Op::seen    ? Query::Kind::seen
+                           : expr.op == Op::just  ? Query::Kind::just
+                           : expr.op == Op::count ? Query::Kind::count
+                           : expr.op == Op::sum   ? Query::Kind::sum
+                                                  : Query::Kind::last;
+  const Answer answer = ask({kind, filter(expr.pattern), filter(expr.since), false, expr.location});
+  if (expr.op == Op::last) return choose(shop_.terms, answer.found, answer.value, value(expr.args[0]));
+  return has_value(kind) ? answer.value : Symbolic::of(answer.found);
+}
+
+std::vector<std::pair<int, Term>> Reader::cells_of(const Variable& variable, const std::vector<Expr>& keys) {
+  Terms& terms = shop_.terms;
+  std::vector<std::pair<int, Term>> cells{{0, always}};
+  for (std::size_t level = 0; level < variable.keys.size(); ++level) {
+    const Type& type = variable.keys[level];
+    const int count = static_cast<int>(type.scalar_count().small());
+    const bool given = level < keys.size();
+    const Term key = given ? term(keys[level]) : never;
+    std::vector<std::pair<int, Term>> entries;
+    if (given && terms.is_constant(key)) {
+      if (type.has_scalar(terms.value(key))) entries.emplace_back(type.position_of(terms.value(key)).small(), always);
+    } else {
+      for (int position = 0; position < count; ++position) {
+        const Term chosen = given ? terms.is(key, type.scalar_at(position)) : always;
+        if (chosen != never) entries.emplace_back(position, chosen);
+      }
+    }
+    std::vector<std::pair<int, Term>> deeper;
+    for (const auto& [row, in_row] : cells) {
+      for (const auto& [position, chosen] : entries) {
+        deeper.emplace_back(row * count + position, terms.both(in_row, chosen));
+      }
+    }
+    cells = std::move(deeper);
+  }
+  for (auto& cell : cells) cell.first += variable.first_cell;
+  return cells;
+}
+
+Symbolic Reader::variable(const Expr& expr, const Symbolics& cells) {
+  const Variable& variable = shop_.model.variables[expr.index];
+  const auto candidates = cells_of(variable, expr.args);
+  // A key fits its type wherever the expression is really evaluated, so elsewhere any entry will do.
+  Symbolic result = cells[candidates.empty() ? variable.first_cell : candidates.front().first];
+  for (const auto& [cell, chosen] : candidates) result = choose(shop_.terms, chosen, cells[cell], result);
+  return result;
+}
+
+Term Reader::guards(const Action& action) {
+  const Term own = term(action.guard);
+  if (action.event < 0 || own == never) return own;
+  return shop_.terms.both(own, term(shop_.model.events[action.event].guard));
+}
+
+Term Reader::enabled(const Action& action, const std::map<int, Symbolic>& fixed) {
+  std::vector<Term> variables;
+  Symbolics arguments;
+  for (const Local& param : action.params) {
+    const auto given = fixed.find(param.slot);
+    arguments.push_back(given != fixed.end() ? given->second : shop_.storage.placeholder(param.type, variables));
+  }
+  return for_some(variables, inside(arguments).guards(action), action.location);
+}
+
+}  // namespace orcheck

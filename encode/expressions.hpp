@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "encode/monitors.hpp"
+
+namespace orcheck {
+
+/// What all parts of the encoder work with.
+struct Workshop {
+  const Model& model;
+  Terms& terms;
+  Storage& storage;
+  Monitors& monitors;
+  Pace& pace;
+};
+
+/// For each `ReasonKind`, whether a reason of that kind is given or true.
+struct ReasonKinds {
+  std::array<Term, 7> kinds{never, never, never, never, never, never, never};
+
+  Term& operator[](ReasonKind kind) { return kinds.at(static_cast<std::size_t>(kind)); }
+  Term operator[](ReasonKind kind) const { return kinds.at(static_cast<std::size_t>(kind)); }
+};
+
+/// The state and trace in which an expression is read.
+struct Moment {
+  const Symbolics* cells = nullptr;
+  const Symbolics* proposed = nullptr;
+  const Happening* appended = nullptr;  ///< An event that this step has already recorded.
+  ReasonKinds rejected;
+  bool trace_is_empty = false;
+};
+
+/// Encodes expressions at one moment and in one frame of locals.
+class Reader {
+ public:
+  Reader(Workshop& shop, Moment moment, Symbolics frame = {})
+      : shop_(shop), moment_(moment), frame_(std::move(frame)) {}
+
+  Workshop& shop() const { return shop_; }
+  const Moment& moment() const { return moment_; }
+  Symbolic& local(int slot);
+  /// The same moment, in the frame of a declaration with these arguments.
+  Reader inside(Symbolics arguments) const { return {shop_, moment_, std::move(arguments)}; }
+
+  Symbolic value(const Expr& expr);
+  Term term(const Expr& expr) { return value(expr).scalar; }
+  Symbolics values(const std::vector<Expr>& exprs);
+  Filter filter(const Pattern& pattern);
+  Answer ask(const Query& query) const;
+
+  /// Calls `visit` with each combination of values in the variables' slots.
+  void for_each(std::span<const Local> variables, const Location& where, const std::function<void()>& visit);
+  /// The cells that a place can denote, each with its condition.
+  std::vector<std::pair<int, Term>> cells_of(const Variable& variable, const std::vector<Expr>& keys);
+
+  /// Whether the action's guards pass for the arguments in this frame.
+  Term guards(const Action& action);
+  /// Whether they pass for some arguments, among which those in `fixed`, by slot, are given.
+  Term enabled(const Action& action, const std::map<int, Symbolic>& fixed = {});
+
+ private:
+  Term junction(const Expr& expr);
+  Term binder(const Expr& expr);
+  Term arithmetic(const Expr& expr);
+  Symbolic set(const Expr& expr);
+  Symbolic query(const Expr& expr);
+  Symbolic variable(const Expr& expr, const Symbolics& cells);
+  Term for_some(const std::vector<Term>& variables, Term body, const Location& where);
+
+  Workshop& shop_;
+  Moment moment_;
+  Symbolics frame_;
+};
+
+}  // namespace orcheck

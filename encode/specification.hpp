@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "encode/statements.hpp"
+
+namespace orcheck {
+
+/// What the specification says of one attempt.
+class Judgement {
+ public:
+  /// The reader is at the moment before the attempt, with the proposed state, in the frame of the candidate's fields.
+  Judgement(Reader reader, const Happening& candidate);
+
+  Term certificate() const { return certificate_; }
+  Term allowed() const { return allowed_; }
+  Term world_changes() const { return world_changes_; }
+  /// Whether a reason is true although its part of the certificate holds.
+  Term incoherent() const { return incoherent_; }
+  const ReasonKinds& true_kinds() const { return true_kinds_; }
+  Term is_true(const Rejection& rejection) const;
+
+ private:
+  struct Demand {
+    Term applies;
+    Subject subject;
+  };
+
+  void read(const Clause& clause);
+  void compare_worlds();
+  void conclude();
+  Term demanded(const std::vector<Demand>& demands, const Subject& subject) const;
+  Term all_of(Clause::Kind kind, Term without_any = always);
+
+  Reader reader_;
+  Terms& terms_;
+  std::vector<Demand> required_;
+  std::vector<Demand> needed_;
+  std::map<Clause::Kind, std::vector<Term>> conditions_;
+  std::map<std::string, std::vector<Term>> named_;
+  std::optional<std::map<int, std::vector<Term>>> writable_;  ///< By cell; absent without a `writes`.
+
+  Term world_changes_ = never;
+  Term frame_kept_ = always;
+  Term certificate_ = always;
+  Term allowed_ = always;
+  Term incoherent_ = never;
+  ReasonKinds true_kinds_;
+};
+
+}  // namespace orcheck

@@ -1,0 +1,123 @@
+#include "encode/statements.hpp"
+
+namespace orcheck {
+namespace {
+
+class Executor {
+ public:
+  Executor(Reader& reader, const std::vector<Local>& fields, Effects& effects)
+      : reader_(reader), shop_(reader.shop()), terms_(shop_.terms), fields_(fields), effects_(effects) {}
+
+  void run(const Block& block, Term reached) {
+    for (const Statement& statement : block) {
+      if (reached == never || effects_.undecided == never) return;
+      run(statement, reached);
+    }
+  }
+
+ private:
+  void run(const Statement& statement, Term reached) {
+    switch (statement.kind) {
+      case Statement::Kind::assign: assign(statement, reached); break;
+      case Statement::Kind::choose: choose_freely(statement.place, reached); break;
+      case Statement::Kind::let: {
+        Symbolic value = reader_.value(statement.value);
+        reader_.local(statement.local.slot) = std::move(value);
+        break;
+      }
+      case Statement::Kind::branch: {
+        const Term condition = reader_.term(statement.value);
+        run(statement.blocks[0], terms_.both(reached, condition));
+        run(statement.blocks[1], terms_.both(reached, !condition));
+        break;
+      }
+      case Statement::Kind::loop:
+        reader_.for_each({&statement.local, 1}, statement.location, [&] { run(statement.blocks[0], reached); });
+        break;
+      case Statement::Kind::either: {
+        const Term which = choice(integer_type({0, std::ssize(statement.blocks) - 1}), reached).scalar;
+        for (int index = 0; index < std::ssize(statement.blocks); ++index) {
+          run(statement.blocks[index], terms_.both(reached, terms_.is(which, index)));
+        }
+        break;
+      }
+      case Statement::Kind::accept: effects_.accepts = terms_.either(effects_.accepts, decide(reached)); break;
+      case Statement::Kind::reject: {
+        const Reason& reason = statement.reason;
+        effects_.rejections.push_back({decide(reached), &reason,
+                                       Subject{reason.subject.index, reader_.values(reason.subject.args)},
+                                       reader_.filter(reason.by)});
+        break;
+      }
+    }
+  }
+
+  /// When this is the first verdict that is reached.
+  Term decide(Term reached) {
+    const Term first = terms_.both(reached, effects_.undecided);
+    effects_.undecided = terms_.both(effects_.undecided, !reached);
+    return first;
+  }
+
+  Symbolic choice(const Type& type, Term reached) {
+    return effects_.choices.emplace_back(Choice{reached, shop_.storage.input(type)}).value;
+  }
+
+  const Type& type_of(const Place& place) const {
+    return place.is_result ? fields_[place.index].type : shop_.model.variables[place.index].type;
+  }
+
+  void store(const Place& place, int cell, Term condition, const Symbolic& value) {
+    Symbolic& target = place.is_result ? reader_.local(place.index) : effects_.cells[cell];
+    target = choose(terms_, condition, value, target);
+  }
+
+  std::vector<std::pair<int, Term>> cells_of(const Place& place) {
+    if (place.is_result) return {{0, always}};
+    return reader_.cells_of(shop_.model.variables[place.index], place.keys);
+  }
+
+  void assign(const Statement& statement, Term reached) {
+    const Type& type = type_of(statement.place);
+    const Symbolic value = reader_.value(statement.value);
+    const Term fitting = fits(terms_, value, type);
+    effects_.faulty = terms_.either(effects_.faulty, terms_.both(reached, !fitting));
+    const Symbolic stored = shaped(terms_, value, type);
+    const Term happens = terms_.both(reached, fitting);
+    for (const auto& [cell, chosen] : cells_of(statement.place)) {
+      store(statement.place, cell, terms_.both(happens, chosen), stored);
+    }
+  }
+
+  /// Each entry that the keys leave open has a choice of its own, whichever row they select.
+  void choose_freely(const Place& place, Term reached) {
+    std::size_t open_entries = 1;
+    int first_cell = 0;
+    if (!place.is_result) {
+      const Variable& variable = shop_.model.variables[place.index];
+      first_cell = variable.first_cell;
+      for (std::size_t level = place.keys.size(); level < variable.keys.size(); ++level) {
+        open_entries *= variable.keys[level].scalar_count().small();
+      }
+    }
+    Symbolics values;
+    while (values.size() < open_entries) values.push_back(choice(type_of(place), reached));
+    for (const auto& [cell, chosen] : cells_of(place)) {
+      store(place, cell, terms_.both(reached, chosen), values[(cell - first_cell) % open_entries]);
+    }
+  }
+
+  Reader& reader_;
+  Workshop& shop_;
+  Terms& terms_;
+  const std::vector<Local>& fields_;
+  Effects& effects_;
+};
+
+}  // namespace
+
+void execute(Reader& reader, const Block& block, Term reached, const std::vector<Local>& fields, Effects& effects) {
+  Executor(reader, fields, effects).run(block, reached);
+}
+
+}  // namespace orcheck

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "encode/claims.hpp"
+
+namespace orcheck {
+
+/// An `any` or `either`, and when it is reached.
+struct Choice {
+  Term reached;
+  Symbolic value;
+};
+
+/// A `reject`, and when it is the verdict.
+struct Rejection {
+  Term given;
+  const Reason* reason = nullptr;
+  Subject subject;
+  Filter by;
+};
+
+/// What blocks have done so far, on all their paths at once.
+struct Effects {
+  Symbolics cells;
+  Term faulty = never;
+  std::vector<Choice> choices;  ///< In the order of execution.
+  Term accepts = never;
+  Term undecided = always;
+  std::vector<Rejection> rejections;
+};
+
+/// Runs a block where `reached` holds. The reader's moment must read `effects.cells`. Results are locals of the reader,
+/// with the types of `fields`.
+void execute(Reader& reader, const Block& block, Term reached, const std::vector<Local>& fields, Effects& effects);
+
+}  // namespace orcheck

@@ -1,0 +1,119 @@
+#include "encode/storage.hpp"
+
+#include <algorithm>
+
+namespace orcheck {
+namespace {
+
+/// The codes of a type's symbols may have gaps, and a variable's range has none. So it ends at the highest code, and
+/// stands in for those that lie below a gap.
+Interval range_of(const Type& type) {
+  if (type.kind != Type::Kind::symbol) return type.range;
+  const Int highest = std::ranges::max(type.symbols);
+  return {highest - std::ssize(type.symbols) + 1, highest};
+}
+
+/// Pairs of a variable's value and the code that it stands for, where these differ.
+std::vector<std::pair<Int, Int>> stand_ins(const Type& type) {
+  std::vector<std::pair<Int, Int>> pairs;
+  if (type.kind != Type::Kind::symbol) return pairs;
+  std::vector<Int> codes = type.symbols;
+  std::ranges::sort(codes);
+  Int stored = range_of(type).lo;
+  for (const Int code : codes) {
+    if (code != stored) pairs.emplace_back(stored, code);
+    stored += 1;
+  }
+  return pairs;
+}
+
+Term decoded(Terms& terms, const Type& type, Term variable) {
+  if (type.kind != Type::Kind::boolean && type.scalar_count() == 1) return terms.number(type.scalar_at(0));
+  Term value = variable;
+  for (const auto& [stored, code] : stand_ins(type)) {
+    value = terms.ite(terms.is(variable, stored), terms.number(code), value);
+  }
+  return value;
+}
+
+Term encoded(Terms& terms, const Type& type, Term value) {
+  if (type.kind == Type::Kind::boolean) return value;
+  Term result = terms.clamp(value, range_of(type));
+  for (const auto& [stored, code] : stand_ins(type)) {
+    result = terms.ite(terms.is(value, code), terms.number(stored), result);
+  }
+  return result;
+}
+
+}  // namespace
+
+Type integer_type(Interval range) { return {.kind = Type::Kind::integer, .range = range}; }
+
+Term Storage::fresh(const Type& scalar) {
+  return scalar.kind == Type::Kind::boolean ? system_.terms.fresh_bool() : system_.terms.fresh_int(range_of(scalar));
+}
+
+template <class Source>
+Symbolic Storage::spread(const Type& type, Source variable_for) {
+  if (!type.is_set) return Symbolic::of(decoded(system_.terms, type, variable_for(type)));
+  Symbolic set = Symbolic::empty_set();
+  for (const Int member : type.scalars()) set.members[member] = variable_for(Type{});
+  return set;
+}
+
+Stored Storage::add_state(const Type& type, const std::optional<Value>& initial) {
+  Terms& terms = system_.terms;
+  Stored place{.type = type, .first_variable = static_cast<int>(system_.state.size())};
+  place.value = spread(type, [&](const Type& scalar) {
+    return system_.state
+        .emplace_back(StateVariable{.term = fresh(scalar), .ordered = scalar.kind == Type::Kind::integer})
+        .term;
+  });
+  if (!initial) return place;
+  auto variable = system_.state.begin() + place.first_variable;
+  if (type.is_set) {
+    for (const Int member : type.scalars()) {
+      (variable++)->initial = std::ranges::binary_search(initial->members, member) ? 1 : 0;
+    }
+  } else {
+    variable->initial = terms.value(encoded(terms, type, constant(terms, type, *initial).scalar));
+  }
+  return place;
+}
+
+void Storage::store(Transition& transition, const Stored& place, const Symbolic& value) {
+  if (value == place.value) return;
+  Terms& terms = system_.terms;
+  int variable = place.first_variable;
+  const auto update = [&](Term next) {
+    if (next != system_.state[variable].term) transition.updates.push_back({variable, next});
+    ++variable;
+  };
+  if (place.type.is_set) {
+    for (const Int member : place.type.scalars()) update(contains(terms, value, terms.number(member)));
+  } else {
+    update(encoded(terms, place.type, value.scalar));
+  }
+}
+
+Symbolic Storage::input(const Type& type) {
+  return spread(type, [this](const Type& scalar) {
+    const Sort sort{scalar.kind, scalar.id_type, range_of(scalar).lo, range_of(scalar).hi};
+    std::vector<Term>& pool = inputs_[sort];
+    const std::size_t position = inputs_in_use_[sort]++;
+    if (position == pool.size()) pool.push_back(system_.inputs.emplace_back(fresh(scalar)));
+    return pool[position];
+  });
+}
+
+Symbolic Storage::private_input(const Type& type, std::vector<Term>& inputs) {
+  Symbolic value = placeholder(type, inputs);
+  system_.inputs.insert(system_.inputs.end(), inputs.begin(), inputs.end());
+  return value;
+}
+
+Symbolic Storage::placeholder(const Type& type, std::vector<Term>& variables) {
+  return spread(type, [&](const Type& scalar) { return variables.emplace_back(fresh(scalar)); });
+}
+
+}  // namespace orcheck

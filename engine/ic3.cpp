@@ -1,0 +1,212 @@
+#include "engine/ic3.hpp"
+
+#include <algorithm>
+
+#include "engine/solvers.hpp"
+
+namespace orcheck {
+namespace {
+
+/// How far an unbounded quantity's bound is loosened in one go.
+constexpr std::int64_t widest_loosening = 64;
+
+std::vector<Term> negated(const Cube& cube) {
+  std::vector<Term> clause;
+  for (const Term literal : cube) clause.push_back(!literal);
+  return clause;
+}
+
+Cube without(Cube cube, Term literal) {
+  std::erase(cube, literal);
+  return cube;
+}
+
+bool has(const Cube& cube, Term literal) { return std::ranges::binary_search(cube, literal); }
+
+}  // namespace
+
+StepSolver::StepSolver(System whole, std::span<const Term> conditions, Backend wanted, Pace& pace)
+    : system(std::move(whole)),
+      cone(cone_of(system, conditions)),
+      start(at_start(system)),
+      next(one_step_on(system, cone)),
+      projection(system),
+      choice(solver_for_states(wanted, cone)),
+      solver(make_solver(system.terms, choice, pace)) {}
+
+void StepSolver::learn(Term lemma) {
+  lemmas.push_back(lemma);
+  solver->add(lemma);
+}
+
+Ic3::Ic3(StepSolver& step, Target target)
+    : step_(step), terms_(step.system.terms), solver_(*step.solver), target_(target), frames_{{step.cone.initial}} {}
+
+std::vector<Term> Ic3::frame(int level) const {
+  if (level == 0) return {frames_[0].active};
+  std::vector<Term> active;
+  for (int later = top(); later >= level; --later) active.push_back(frames_[later].active);
+  return active;
+}
+
+std::optional<Path> Ic3::run() {
+  if (top() == 0 && (target_.condition == never || !solver_.solve({target_.condition}))) return std::nullopt;
+  while (true) {
+    if (std::optional<Path> path = block_threats()) return path;
+    threats_.clear();
+    if (solver_.solve({frames_.back().active, target_.condition})) {
+      const int threat = threat_in_model({&target_.condition, 1}, -1);
+      queue_.emplace(top(), -threat);
+      continue;
+    }
+    frames_.push_back({terms_.fresh_bool()});
+    if (propagate()) return std::nullopt;
+  }
+}
+
+int Ic3::threat_in_model(std::span<const Term> conditions, int successor) {
+  std::vector<Int> inputs = inputs_in(solver_, step_.system);
+  Cube cube = step_.projection.around(state_in(solver_, step_.system, step_.cone), inputs, conditions);
+  threats_.push_back({std::move(cube), std::move(inputs), successor});
+  return static_cast<int>(threats_.size()) - 1;
+}
+
+std::optional<Path> Ic3::block_threats() {
+  while (!queue_.empty()) {
+    const auto entry = *queue_.begin();
+    const int threat = -entry.second;
+    int level = entry.first;
+    Cube cube = threats_[threat].cube;
+    if (meets_start(cube)) return path_from(threat);
+    if (!is_blocked(cube, level)) {
+      if (can_enter(cube, level)) {
+        queue_.emplace(level - 1, -threat_in_model(entering(cube), threat));
+        continue;
+      }
+      generalise(cube, level);
+      while (level < top() && !can_enter(cube, level + 1)) ++level;
+      block(cube, level);
+    }
+    queue_.erase(entry);
+    // Trying it again one step later finds runs that are longer than the frames.
+    if (level < top()) queue_.emplace(level + 1, -threat);
+  }
+  return std::nullopt;
+}
+
+Path Ic3::path_from(int threat) {
+  std::vector<Term> conditions = threats_[threat].cube;
+  conditions.push_back(step_.cone.initial);
+  solver_.solve(conditions, {});
+  Path path{state_in(solver_, step_.system, step_.cone)};
+  for (; threat >= 0; threat = threats_[threat].successor) {
+    if (threats_[threat].successor >= 0 || target_.on_step) path.steps.push_back(threats_[threat].inputs);
+  }
+  return path;
+}
+
+bool Ic3::meets_start(const Cube& cube) {
+  std::vector<Term> open;
+  for (const Term literal : cube) {
+    const Term at_start = step_.start(literal);
+    if (at_start == never) return false;
+    if (at_start != always) open.push_back(literal);
+  }
+  if (open.empty()) return true;
+  open.push_back(step_.cone.initial);
+  return solver_.solve(open, {});
+}
+
+std::vector<Term> Ic3::entering(const Cube& cube) {
+  std::vector<Term> conditions{step_.cone.possible};
+  for (const Term literal : cube) conditions.push_back(step_.next(literal));
+  return conditions;
+}
+
+/// Whether a step leads into the cube from outside it, within the frame before `level`. If not, the cube loses the
+/// literals that played no part in that. It holds no initial state, before or after.
+bool Ic3::can_enter(Cube& cube, int level) {
+  std::vector<Term> assumptions = frame(level - 1);
+  std::ranges::copy(entering(cube), std::back_inserter(assumptions));
+  if (solver_.solve(assumptions, negated(cube))) return true;
+
+  Cube core;
+  std::ranges::copy_if(cube, std::back_inserter(core),
+                       [&](Term literal) { return solver_.needed(step_.next(literal)); });
+  if (core.size() < cube.size() && meets_start(core)) {
+    const auto shield = std::ranges::find_if(cube, [&](Term literal) { return step_.start(literal) == never; });
+    if (shield == cube.end()) return false;
+    core.insert(std::ranges::upper_bound(core, *shield), *shield);
+  }
+  cube = std::move(core);
+  return false;
+}
+
+bool Ic3::is_blocked(const Cube& cube, int level) const {
+  return std::any_of(frames_.begin() + level, frames_.end(), [&](const Frame& frame) {
+    return std::ranges::any_of(frame.blocked, [&](const Cube& known) { return std::ranges::includes(cube, known); });
+  });
+}
+
+void Ic3::generalise(Cube& cube, int level) {
+  std::vector<Term> order = cube;
+  std::ranges::stable_sort(order, {}, [this](Term literal) { return activity_[literal]; });
+  for (const Term literal : order) {
+    if (!has(cube, literal)) continue;
+    Cube smaller = without(cube, literal);
+    if (!meets_start(smaller) && !can_enter(smaller, level)) cube = std::move(smaller);
+  }
+  for (const Term literal : Cube(cube)) loosen(cube, literal, level);
+  for (const Term literal : cube) activity_[literal] += 1;
+}
+
+/// Moves a bound outwards as far as the cube stays blocked.
+void Ic3::loosen(Cube& cube, Term literal, int level) {
+  const std::optional<Term> excess = step_.projection.excess(literal);
+  if (!excess) return;
+  Int good = 0;
+  Int bad = terms_.range(*excess).hi.is_finite() ? terms_.range(*excess).hi : widest_loosening;
+  while (good + 1 < bad && has(cube, literal)) {
+    const Int slack = good == 0 ? 1 : (good + bad) / 2;
+    const Term looser = terms_.at_most(*excess, terms_.number(slack));
+    Cube wider = without(cube, literal);
+    if (!has(wider, looser)) wider.insert(std::ranges::upper_bound(wider, looser), looser);
+    if (meets_start(wider) || can_enter(wider, level)) {
+      bad = slack;
+    } else {
+      cube = std::move(wider);
+      literal = looser;
+      good = slack;
+    }
+  }
+}
+
+void Ic3::block(const Cube& cube, int level) {
+  for (int earlier = 1; earlier <= level; ++earlier) {
+    std::erase_if(frames_[earlier].blocked, [&](const Cube& known) { return std::ranges::includes(known, cube); });
+  }
+  frames_[level].blocked.push_back(cube);
+  std::vector<Term> clause = negated(cube);
+  clause.push_back(!frames_[level].active);
+  solver_.add_clause(clause);
+}
+
+/// Carries lemmas to later frames. If that empties a frame, the later ones are an inductive invariant.
+bool Ic3::propagate() {
+  for (int level = 1; level < top(); ++level) {
+    for (Cube cube : std::vector(frames_[level].blocked)) {
+      if (std::ranges::find(frames_[level].blocked, cube) == frames_[level].blocked.end()) continue;
+      if (!can_enter(cube, level + 1)) block(cube, level + 1);
+    }
+    if (!frames_[level].blocked.empty()) continue;
+    for (int later = 1; later <= top(); ++later) {
+      solver_.add(!frames_[later].active);
+      if (later <= level) continue;
+      for (const Cube& cube : frames_[later].blocked) step_.learn(!terms_.all(cube));
+    }
+    return true;
+  }
+  return false;
+}
+
+}  // namespace orcheck

@@ -1,0 +1,80 @@
+#include "engine/lasso.hpp"
+
+#include "solver/player.hpp"
+
+namespace orcheck {
+namespace {
+
+std::vector<int> variables_that_matter(System& system, const Liveness& liveness) {
+  std::vector<Term> read = liveness.observed;
+  read.insert(read.end(), {liveness.trigger, liveness.response});
+  for (const Fairness& demand : liveness.fairness) read.push_back(demand.enabled);
+  for (const Transition& transition : system.transitions) read.push_back(transition.possible);
+  std::vector<bool> changes(system.state.size());
+  for (const Transition& transition : system.transitions) {
+    for (const Update& update : transition.updates) changes[update.variable] = true;
+  }
+  std::vector<int> variables = cone_of(system, read).variables;
+  std::erase_if(variables, [&](int variable) { return !changes[variable]; });
+  return variables;
+}
+
+}  // namespace
+
+Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
+  Lasso lasso;
+  Terms& terms = system.terms;
+  const std::vector<int> variables = variables_that_matter(system, liveness);
+  const auto add_state = [&](StateVariable variable, Term next) {
+    for (Transition& transition : system.transitions) {
+      transition.updates.push_back({static_cast<int>(system.state.size()), next});
+    }
+    system.state.push_back(variable);
+  };
+
+  const Term was_owed = terms.fresh_bool();
+  const Term owed = terms.both(terms.either(was_owed, liveness.trigger), !liveness.response);
+  add_state({was_owed, 0}, owed);
+  lasso.looping = terms.fresh_bool();
+  const Term saves = terms.all({system.inputs.emplace_back(terms.fresh_bool()), !lasso.looping, owed});
+  const Term in_loop = terms.either(saves, terms.both(lasso.looping, owed));
+  add_state({lasso.looping, 0}, in_loop);
+
+  std::vector<Term> closed{lasso.looping};
+  std::vector<Term> idle{owed};
+  for (const int variable : variables) {
+    StateVariable copy = system.state[variable];
+    const Term original = copy.term;
+    const bool is_counter = !terms.range(original).is_finite();
+    lasso.has_counters = lasso.has_counters || is_counter;
+    if (is_counter && !compare_counters) continue;
+    copy.term = terms.fresh_like(original);
+    copy.initial = copy.initial.value_or(terms.range(original).lo);
+    add_state(copy, terms.ite(saves, original, copy.term));
+    closed.push_back(terms.equal(original, copy.term));
+  }
+  for (const Fairness& demand : liveness.fairness) {
+    const Term met = terms.fresh_bool();
+    add_state({met, 0}, terms.both(in_loop, terms.any({met, !demand.enabled, demand.taken})));
+    closed.push_back(met);
+    idle.push_back(!demand.enabled);
+  }
+  lasso.closed = terms.all(closed);
+  lasso.target = {terms.either(lasso.closed, terms.all(idle))};
+  lasso.system = std::move(system);
+  return lasso;
+}
+
+int loop_start(const Lasso& lasso, const Path& path) {
+  Player player(lasso.system);
+  player.start(path.initial);
+  int start = 0;
+  for (int step = 0; step < path.length(); ++step) {
+    if (!player.holds(lasso.looping)) start = step;
+    player.offer(path.steps[step]);
+    player.take();
+  }
+  return player.holds(lasso.closed) ? start : path.length();
+}
+
+}  // namespace orcheck

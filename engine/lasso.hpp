@@ -1,0 +1,25 @@
+#pragma once
+
+#include "solver/system.hpp"
+
+namespace orcheck {
+
+/// Liveness as reachability (Biere, Artho and Schuppan). The system gains a copy of its state, which a run fills at
+/// some point while the response is owed. The target is to be back in that state, after a fair loop in which the
+/// response stayed away, or to be owing it where nothing fair is enabled.
+struct Lasso {
+  System system;
+  Target target;
+  Term looping;
+  Term closed;
+  bool has_counters = false;  ///< If so, a run can go on for ever without coming back to a state.
+};
+
+/// Without `compare_counters`, a loop need not bring back what is unbounded: every endless run then has one, but not
+/// every loop can be repeated.
+Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters);
+
+/// The step to which a path to the target returns, or its length if it idles.
+int loop_start(const Lasso& lasso, const Path& path);
+
+}  // namespace orcheck

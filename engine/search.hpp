@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "engine/options.hpp"
+#include "solver/system.hpp"
+
+namespace orcheck {
+
+/// A target, and the question that it serves.
+struct Aim {
+  int question = 0;
+  Target target;
+};
+
+/// A system with things to reach in it. Where a system only approximates what a question is about, the question has two
+/// problems, and each says which of its answers count.
+struct Problem {
+  const System* system = nullptr;
+  std::vector<Aim> aims;
+  bool proofs_count = true;
+  bool paths_count = true;
+  bool depths_count = true;
+};
+
+/// What is known of a question.
+struct Finding {
+  enum class Status { open, unreachable, reachable };
+
+  Status status = Status::open;
+  int clear_depth = -1;  ///< No run of up to this many steps reaches it.
+  Path path;
+  int problem = 0;  ///< The one that the path is of.
+  bool shortest = false;
+  std::string engine;
+  Backend solver = Backend::automatic;
+  bool out_of_memory = false;
+};
+
+/// Answers the questions, as far as it gets before `stop`. Every proof has been re-checked. Unless it is stopped, the
+/// findings are the same every time, apart from `engine` and `solver`.
+std::vector<Finding> search(const std::vector<Problem>& problems, int questions, const SearchOptions& options,
+                            const std::stop_token& stop,
+                            const std::function<void(const std::vector<Finding>&)>& on_progress = {});
+
+}  // namespace orcheck

@@ -1,0 +1,46 @@
+#include "engine/solvers.hpp"
+
+#include "solver/evaluator.hpp"
+
+namespace orcheck {
+namespace {
+
+/// Beyond this many values, arithmetic is easier to reason about than its circuits.
+constexpr std::int64_t wide = 1 << 12;
+
+Theory theory_for(const Cone& cone) { return cone.widest > wide ? Theory::integers : Theory::bit_vectors; }
+
+}  // namespace
+
+SolverChoice solver_for_runs(Backend wanted, const Cone& cone) {
+  return {wanted == Backend::automatic ? linked_backends().front() : wanted, theory_for(cone)};
+}
+
+SolverChoice solver_for_states(Backend wanted, const Cone& cone) {
+  return cone.is_finite() ? solver_for_runs(wanted, cone) : word_level_solver(wanted, cone);
+}
+
+SolverChoice word_level_solver(Backend wanted, const Cone& cone) {
+  if (wanted == Backend::automatic || wanted == Backend::cadical) {
+    const std::vector<Backend> linked = linked_backends();
+    wanted = *std::ranges::find_if(linked, [](Backend backend) { return backend != Backend::cadical; });
+  }
+  return {wanted, theory_for(cone)};
+}
+
+std::vector<Int> state_in(Solver& solver, const System& system, const Cone& cone) {
+  std::vector<Int> state;
+  for (const StateVariable& variable : system.state) {
+    state.push_back(variable.initial.value_or(default_value(system.terms[variable.term])));
+  }
+  for (const int variable : cone.variables) state[variable] = solver.value(system.state[variable].term);
+  return state;
+}
+
+std::vector<Int> inputs_in(Solver& solver, const System& system) {
+  std::vector<Int> inputs;
+  for (const Term input : system.inputs) inputs.push_back(solver.value(input));
+  return inputs;
+}
+
+}  // namespace orcheck

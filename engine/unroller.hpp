@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+
+#include "solver/solver.hpp"
+#include "solver/system.hpp"
+
+namespace orcheck {
+
+/// The terms of a system at each step of a run. A state is a function of the first state and the inputs since, so
+/// whatever the initial values decide folds away.
+class Unroller {
+ public:
+  enum class From { initial_state, any_state };
+
+  Unroller(System& system, const Cone& cone, From from, Pace& pace);
+
+  /// `term` as it is after `steps` steps, with the inputs of the step that follows.
+  Term at(Term term, int steps);
+  /// That a run of this length exists: a condition for each step.
+  std::vector<Term> run(int length);
+  /// That a run of this length ends in the target.
+  std::vector<Term> reaching(const Target& target, int length);
+  Path path(Solver& solver, int length);
+
+ private:
+  void add_frame();
+
+  System& system_;
+  const Cone& cone_;
+  From from_;
+  Pace& pace_;
+  std::deque<Substitution> frames_;
+};
+
+}  // namespace orcheck

@@ -1,0 +1,56 @@
+#include "solver/backend.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "solver/backends.hpp"
+
+namespace orcheck {
+namespace {
+
+const std::vector<BackendEntry>& entries() {
+  static const std::vector<BackendEntry> linked{
+#ifdef ORCHECK_CADICAL
+      cadical_backend(),
+#endif
+#ifdef ORCHECK_Z3
+      z3_backend(),
+#endif
+#ifdef ORCHECK_CVC5
+      cvc5_backend(),
+#endif
+  };
+  return linked;
+}
+
+const BackendEntry& entry(Backend backend) {
+  const auto found = std::ranges::find(entries(), backend, &BackendEntry::backend);
+  if (found == entries().end()) throw InternalFault(name_of(backend) + " is not part of this build");
+  return *found;
+}
+
+}  // namespace
+
+std::vector<Backend> linked_backends() {
+  std::vector<Backend> backends;
+  for (const BackendEntry& linked : entries()) backends.push_back(linked.backend);
+  return backends;
+}
+
+std::string name_of(Backend backend) {
+  switch (backend) {
+    case Backend::z3: return "z3";
+    case Backend::cvc5: return "cvc5";
+    case Backend::cadical: return "cadical";
+    case Backend::automatic: break;
+  }
+  return "auto";
+}
+
+std::string version_of(Backend backend) { return entry(backend).version(); }
+
+std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace) {
+  return entry(choice.backend).make(terms, choice.theory, pace);
+}
+
+}  // namespace orcheck

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "solver/solver.hpp"
+
+// What each back end's folder defines. Only those that are linked may be used.
+
+namespace orcheck {
+
+struct BackendEntry {
+  Backend backend;
+  std::unique_ptr<Solver> (*make)(const Terms&, Theory, Pace&);
+  std::string (*version)();
+};
+
+BackendEntry cadical_backend();
+BackendEntry z3_backend();
+BackendEntry cvc5_backend();
+
+}  // namespace orcheck

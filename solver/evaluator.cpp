@@ -1,0 +1,53 @@
+#include "solver/evaluator.hpp"
+
+#include <algorithm>
+
+#include "solver/walk.hpp"
+
+namespace orcheck {
+
+void Evaluator::set(Term variable, Int value) {
+  if (variable.node() >= entries_.size()) entries_.resize(terms_.size());
+  entries_[variable.node()] = {value, UINT64_MAX};
+  ++round_;
+}
+
+Int Evaluator::known(Term term) const {
+  const Int value = entries_[term.node()].value;
+  return term.negated() ? 1 - value : value;
+}
+
+Int Evaluator::compute(const Node& node) const {
+  using Op = Node::Op;
+  const auto arg = [&](std::size_t index) { return known(node.args[index]); };
+  switch (node.op) {
+    case Op::constant: return node.value;
+    case Op::variable: return default_value(node);
+    case Op::all: return std::ranges::all_of(node.args, [this](Term part) { return known(part) != 0; }) ? 1 : 0;
+    case Op::iff:
+    case Op::equal: return arg(0) == arg(1) ? 1 : 0;
+    case Op::ite: return arg(arg(0) != 0 ? 1 : 2);
+    case Op::at_most: return arg(0) <= arg(1) ? 1 : 0;
+    case Op::product: return arg(0) * arg(1);
+    case Op::quotient: return arg(0) / node.value;
+    case Op::remainder: return arg(0) % node.value;
+    case Op::clamp: return node.range.clamp(arg(0));
+    case Op::sum: break;
+  }
+  Int total = node.value;
+  for (std::size_t index = 0; index < node.args.size(); ++index) total += node.numbers[index] * arg(index);
+  return total;
+}
+
+Int Evaluator::operator()(Term term) {
+  if (term.node() >= entries_.size()) entries_.resize(terms_.size());
+  walk_lazily(
+      terms_, term, [this](Term part) { return entries_[part.node()].valid_until >= round_; },
+      [this](Term part) { return std::optional(known(part) != 0); },
+      [this](Term part) {
+        entries_[part.node()] = {compute(terms_[part]), round_};
+      });
+  return known(term);
+}
+
+}  // namespace orcheck

@@ -1,0 +1,82 @@
+#include "solver/quantifier.hpp"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "solver/substitution.hpp"
+#include "solver/walk.hpp"
+
+namespace orcheck {
+namespace {
+
+constexpr std::int64_t few_values = 64;
+constexpr std::int64_t most_values = 1 << 20;
+
+Int factor_of(const Terms& terms, Term variable, Term sum) {
+  if (sum == variable) return 1;
+  const Node& node = terms[sum];
+  const auto found = std::ranges::find(node.args, variable);
+  return node.op == Node::Op::sum && found != node.args.end() ? node.numbers[found - node.args.begin()] : 0;
+}
+
+/// The lowest value of each stretch over which no comparison in the body changes its truth.
+std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Term body) {
+  boost::unordered_flat_set<Term> linear{variable};
+  std::vector<Term> comparisons;
+  bool only_linear = true;
+  Sweep(terms).from(body, [&](Term term) {
+    const Node& node = terms[term];
+    if (std::ranges::none_of(node.args, [&](Term arg) { return linear.contains(arg); })) return;
+    if (node.op == Node::Op::sum) {
+      linear.insert(term);
+    } else if (node.op == Node::Op::equal || node.op == Node::Op::at_most) {
+      comparisons.push_back(term);
+    } else {
+      only_linear = false;
+    }
+  });
+  if (!only_linear) return std::nullopt;
+
+  const Interval range = terms.range(variable);
+  std::vector<Term> points{terms.number(range.lo)};
+  for (const Term comparison : comparisons) {
+    Term difference = terms.subtract(terms[comparison].args[0], terms[comparison].args[1]);
+    if (factor_of(terms, variable, difference) < 0) difference = terms.subtract(terms.number(0), difference);
+    const Int factor = factor_of(terms, variable, difference);
+    const Term rest = terms.subtract(terms.multiply(variable, terms.number(factor)), difference);
+    // The rest could hold the variable again, inside a condition.
+    Sweep below(terms);
+    below.from(rest);
+    if (below.reached(variable)) return std::nullopt;
+    const Term crossing = terms.quotient(rest, factor);
+    points.push_back(terms.clamp(crossing, range));
+    points.push_back(terms.clamp(terms.add(crossing, terms.number(1)), range));
+  }
+  return points;
+}
+
+}  // namespace
+
+std::optional<Term> eliminate(Terms& terms, Term variable, Term body, Pace& pace) {
+  Sweep below(terms);
+  below.from(body);
+  if (!below.reached(variable)) return body;
+
+  const Interval range = terms.range(variable);
+  std::optional<std::vector<Term>> points;
+  if (range.size() > few_values) points = turning_points(terms, variable, body);
+  if (!points || range.size() <= std::ssize(*points)) {
+    if (range.size() > most_values) return std::nullopt;
+    points.emplace();
+    for (Int value = range.lo; value <= range.hi; value += 1) points->push_back(terms.constant_like(variable, value));
+  }
+  std::vector<Term> cases;
+  for (const Term point : *points) {
+    pace.checkpoint();
+    Substitution at_point(terms);
+    at_point.bind(variable, point);
+    cases.push_back(at_point(body));
+  }
+  return terms.any(cases);
+}
+
+}  // namespace orcheck

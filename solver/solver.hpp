@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/turns.hpp"
+#include "solver/backend.hpp"
+#include "solver/terms.hpp"
+
+namespace orcheck {
+
+/// Thrown by `solve` when the solver's allowance is used up. It can go on once it is allowed more.
+struct OutOfWork {};
+
+/// Thrown by `solve` when a solver has no method for the question, as with some products of integers.
+struct Undecidable {};
+
+/// An incremental solver over the terms of one store. It is made, used and destroyed on one thread.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// Asserts for good that one of the literals holds.
+  virtual void add_clause(std::span<const Term> literals) = 0;
+  void add(Term fact) { add_clause({&fact, 1}); }
+
+  /// Whether the facts can hold together with all the assumptions and, unless it is empty, one literal of the clause.
+  /// Throws `Stopped` within a second of a request to stop.
+  virtual bool solve(std::span<const Term> assumptions, std::span<const Term> clause) = 0;
+  bool solve(std::initializer_list<Term> assumptions) { return solve({assumptions.begin(), assumptions.size()}, {}); }
+
+  /// After `true`, and until the next clause or question.
+  virtual Int value(Term variable) = 0;
+  /// After `false`: whether the answer may rest on this assumption.
+  virtual bool needed(Term assumption) = 0;
+
+  /// Work is counted the same way in every run, unlike time. A unit is roughly a microsecond.
+  std::int64_t work() const { return work_; }
+  void allow(std::int64_t more_work) { work_limit_ = work_ + more_work; }
+
+ protected:
+  void charge(std::int64_t work) { work_ += work; }
+  std::int64_t work_left() const { return work_limit_ - work_; }
+
+ private:
+  std::int64_t work_ = 0;
+  std::int64_t work_limit_ = INT64_MAX;
+};
+
+/// How Z3 and cvc5 are told about integers. Only `integers` can have a range without an end.
+enum class Theory { bit_vectors, integers };
+
+struct SolverChoice {
+  Backend backend = Backend::cadical;
+  Theory theory = Theory::bit_vectors;
+};
+
+std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace);
+
+}  // namespace orcheck

@@ -1,0 +1,33 @@
+#include "solver/substitution.hpp"
+
+#include "solver/walk.hpp"
+
+namespace orcheck {
+
+Term Substitution::operator()(Term term) {
+  const auto image = [this](Term part) { return images_.at(part.node()).negated_if(part.negated()); };
+  const auto known = [&](Term part) {
+    const Term result = image(part);
+    return result.positive() == always ? std::optional(result == always) : std::nullopt;
+  };
+  const auto rebuilt = [&](Term part) {
+    const Node& node = (*from_)[part];
+    if (node.op == Node::Op::variable) return part;
+    if (node.op == Node::Op::ite) {
+      if (const auto condition = known(node.args[0])) return image(node.args[*condition ? 1 : 2]);
+    }
+    boost::container::small_vector<Term, 8> args;
+    for (const Term arg : node.args) {
+      args.push_back(image(arg));
+      if (node.op == Node::Op::all && args.back() == never) return never;
+    }
+    if (from_ == to_ && std::ranges::equal(args, node.args)) return part;
+    return to_->rebuild(node, {args.data(), args.size()});
+  };
+  walk_lazily(
+      *from_, term, [this](Term part) { return images_.contains(part.node()); }, known,
+      [&](Term part) { images_.emplace(part.node(), rebuilt(part)); });
+  return image(term);
+}
+
+}  // namespace orcheck

@@ -1,0 +1,153 @@
+// The store, and its Boolean constructors.
+#include "solver/terms.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace orcheck {
+namespace {
+
+using Op = Node::Op;
+
+std::size_t hash_of(const Node& node) {
+  auto hash = static_cast<std::uint64_t>(node.op);
+  const auto mix = [&hash](std::uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
+    hash ^= hash >> 29U;
+  };
+  mix(node.value.hash());
+  for (const Term arg : node.args) mix(arg.code);
+  for (const Int number : node.numbers) mix(number.hash());
+  return hash;
+}
+
+bool same_operation(const Node& a, const Node& b) {
+  return a.op == b.op && a.value == b.value && a.args == b.args && a.numbers == b.numbers;
+}
+
+}  // namespace
+
+Terms::Terms() : table_(256) { nodes_.push_back({.op = Op::constant, .is_bool = true, .value = 1}); }
+
+Term Terms::intern(Node node) {
+  const auto place_of = [this](const Node& wanted) -> std::uint32_t& {
+    const std::size_t mask = table_.size() - 1;
+    std::size_t slot = hash_of(wanted) & mask;
+    while (table_[slot] != 0 && !same_operation(nodes_[table_[slot]], wanted)) slot = (slot + 1) & mask;
+    return table_[slot];
+  };
+  if (nodes_.size() * 2 > table_.size()) {
+    table_.assign(std::bit_ceil(nodes_.size() * 6), 0);
+    for (std::uint32_t index = 1; index < nodes_.size(); ++index) {
+      if (nodes_[index].op != Op::variable) place_of(nodes_[index]) = index;
+    }
+  }
+  std::uint32_t& place = place_of(node);
+  if (place == 0) {
+    nodes_.push_back(std::move(node));
+    place = static_cast<std::uint32_t>(nodes_.size() - 1);
+  }
+  return {place * 2};
+}
+
+Term Terms::number(Int value) { return intern({.op = Op::constant, .range = {value, value}, .value = value}); }
+
+Term Terms::fresh_bool() {
+  nodes_.push_back({.op = Op::variable, .is_bool = true});
+  return {static_cast<std::uint32_t>(nodes_.size() - 1) * 2};
+}
+
+Term Terms::fresh_int(Interval range) {
+  nodes_.push_back({.op = Op::variable, .range = range});
+  return {static_cast<std::uint32_t>(nodes_.size() - 1) * 2};
+}
+
+Term Terms::both(Term a, Term b) {
+  if (b < a) std::swap(a, b);
+  if (a == always || a == b) return b;
+  if (a == never || a == !b) return never;
+  const Node& newer = (*this)[b];
+  if (newer.op == Op::all) {
+    if (std::ranges::binary_search(newer.args, !a)) return b.negated() ? a : never;
+    if (!b.negated() && std::ranges::binary_search(newer.args, a)) return b;
+  }
+  return intern({.op = Op::all, .is_bool = true, .args = {a, b}});
+}
+
+Term Terms::all(std::span<const Term> parts) {
+  Node node{.op = Op::all, .is_bool = true};
+  for (const Term part : parts) {
+    if (part == never) return never;
+    if (part != always) node.args.push_back(part);
+  }
+  std::sort(node.args.begin(), node.args.end());
+  node.args.erase(std::unique(node.args.begin(), node.args.end()), node.args.end());
+  if (node.args.empty()) return always;
+  if (node.args.size() <= 2) return both(node.args.front(), node.args.back());
+  const auto opposite = [](Term a, Term b) { return a == !b; };
+  if (std::adjacent_find(node.args.begin(), node.args.end(), opposite) != node.args.end()) return never;
+  return intern(std::move(node));
+}
+
+Term Terms::any(std::span<const Term> parts) {
+  boost::container::small_vector<Term, 8> negated;
+  for (const Term part : parts) negated.push_back(!part);
+  return !all(std::span<const Term>(negated.data(), negated.size()));
+}
+
+Term Terms::iff(Term a, Term b) {
+  if (b < a) std::swap(a, b);
+  if (a.node() == b.node()) return truth(a == b);
+  if (a.positive() == always) return b.negated_if(a == never);
+  const Term result = intern({.op = Op::iff, .is_bool = true, .args = {a.positive(), b.positive()}});
+  return result.negated_if(a.negated() != b.negated());
+}
+
+Term Terms::boolean_ite(Term condition, Term then, Term otherwise) {
+  if (then == always || then == condition) return either(condition, otherwise);
+  if (then == never || then == !condition) return both(!condition, otherwise);
+  if (otherwise == never || otherwise == condition) return both(condition, then);
+  if (otherwise == always || otherwise == !condition) return implies(condition, then);
+  if (then == !otherwise) return iff(condition, then);
+  const bool flip = then.negated();
+  return intern({.op = Op::ite, .is_bool = true, .args = {condition, then.positive(), otherwise.negated_if(flip)}})
+      .negated_if(flip);
+}
+
+Term Terms::ite(Term condition, Term then, Term otherwise) {
+  if (condition.negated()) return ite(!condition, otherwise, then);
+  if (condition == always) return then;
+  const auto under = [&](Term branch, int side) {
+    const Node& node = (*this)[branch];
+    return node.op == Op::ite && node.args[0] == condition ? node.args[side].negated_if(branch.negated()) : branch;
+  };
+  then = under(then, 1);
+  otherwise = under(otherwise, 2);
+  if (then == otherwise) return then;
+  if (is_bool(then)) return boolean_ite(condition, then, otherwise);
+  return intern({.op = Op::ite, .range = hull(range(then), range(otherwise)), .args = {condition, then, otherwise}});
+}
+
+Term Terms::equal(Term a, Term b) { return is_bool(a) ? iff(a, b) : compare(Op::equal, a, b); }
+
+Term Terms::rebuild(const Node& node, std::span<const Term> args) {
+  switch (node.op) {
+    case Op::constant: return node.is_bool ? always : number(node.value);
+    case Op::variable: return node.is_bool ? fresh_bool() : fresh_int(node.range);
+    case Op::all: return all(args);
+    case Op::iff:
+    case Op::equal: return equal(args[0], args[1]);
+    case Op::ite: return ite(args[0], args[1], args[2]);
+    case Op::at_most: return at_most(args[0], args[1]);
+    case Op::product: return multiply(args[0], args[1]);
+    case Op::quotient: return quotient(args[0], node.value);
+    case Op::remainder: return remainder(args[0], node.value);
+    case Op::clamp: return clamp(args[0], {node.numbers[0], node.numbers[1]});
+    case Op::sum: break;
+  }
+  Linear linear{.constant = node.value};
+  for (std::size_t index = 0; index < args.size(); ++index) accumulate(linear, args[index], node.numbers[index]);
+  return from_linear(std::move(linear));
+}
+
+}  // namespace orcheck

@@ -1,0 +1,23 @@
+#include "verify/deadline.hpp"
+
+#include <chrono>
+#include <condition_variable>
+
+namespace orcheck {
+
+Deadline::Deadline(double seconds, const std::atomic<bool>* interrupt)
+    : watcher_([this, seconds, interrupt, start = std::chrono::steady_clock::now()](const std::stop_token& dismissed) {
+        const auto due = [&] {
+          return (interrupt != nullptr && *interrupt) ||
+                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() >= seconds;
+        };
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any timer;
+        while (!timer.wait_for(lock, dismissed, std::chrono::milliseconds(20), due)) {
+          if (dismissed.stop_requested()) return;
+        }
+        source_.request_stop();
+      }) {}
+
+}  // namespace orcheck

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+namespace orcheck {
+
+/// Asks for a stop when the time is up, or when a flag that a signal handler may set becomes true.
+class Deadline {
+ public:
+  Deadline(double seconds, const std::atomic<bool>* interrupt);
+
+  std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  std::stop_source source_;
+  std::jthread watcher_;
+};
+
+}  // namespace orcheck
