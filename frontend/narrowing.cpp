@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "frontend/constant.hpp"
 #include "frontend/types.hpp"
@@ -65,6 +66,24 @@ Narrowed either(const Narrowed& a, const Narrowed& b) { return a && b ? unite(*a
 
 }  // namespace
 
+Narrowing::Scope::Scope(Narrowing& narrowing)
+    : narrowing_(narrowing),
+      changes_(narrowing.changes_.size()),
+      epoch_(narrowing.epoch_),
+      unknown_(narrowing.unknown_) {}
+
+Narrowing::Scope::~Scope() {
+  for (auto& changes = narrowing_.changes_; changes.size() > changes_; changes.pop_back()) {
+    narrowing_.facts_[changes.back().first] = std::move(changes.back().second);
+  }
+  narrowing_.epoch_ = epoch_;
+  narrowing_.unknown_ = unknown_;
+}
+
+void Narrowing::set(std::string_view name, std::optional<Fact> fact) {
+  changes_.emplace_back(name, std::exchange(facts_[name], std::move(fact)));
+}
+
 void Narrowing::assume(const Expr& condition) {
   if (condition.op == Op::logical_and) {
     for (const Expr& conjunct : condition.args) assume(conjunct);
@@ -87,26 +106,25 @@ void Narrowing::assume(const Expr& name, Compare compare, const Expr& other) {
   } else if (constant->scalar == none_value) {
     type = without_none(*type);
   }
-  facts_[plain_name(name)] = {std::move(type), name.op == Op::call};
+  set(plain_name(name), Fact{std::move(type), name.op == Op::call ? std::optional(epoch_) : std::nullopt});
 }
 
 void Narrowing::bind(std::string_view name, const Expr& value) {
-  if (Narrowed type = type_of(value); !type || !fits(value.type, *type)) facts_[name] = {std::move(type)};
+  if (Narrowed type = type_of(value); !type || !fits(value.type, *type)) set(name, Fact{std::move(type)});
 }
 
 void Narrowing::forget(std::string_view name) {
-  facts_.erase(name);
+  set(name, std::nullopt);
   forget_definitions();
 }
 
-void Narrowing::forget_definitions() {
-  std::erase_if(facts_, [](const auto& entry) { return entry.second.about_definition; });
-}
-
-Narrowed Narrowing::type_of(const Expr& expr) const {
+Narrowed Narrowing::type_of(const Expr& expr) {
   if (unknown_) return std::nullopt;
   if (is_boolean(expr.type)) return expr.type;
-  if (const auto fact = facts_.find(plain_name(expr)); fact != facts_.end()) return fact->second.type;
+  if (const auto entry = facts_.find(plain_name(expr)); entry != facts_.end()) {
+    const std::optional<Fact>& fact = entry->second;
+    if (fact && fact->epoch.value_or(epoch_) == epoch_) return fact->type;
+  }
 
   switch (expr.op) {
     case Op::constant: return expr.type.kind == Type::Kind::symbol ? symbol_type({expr.value}) : expr.type;
@@ -129,13 +147,14 @@ Narrowed Narrowing::type_of(const Expr& expr) const {
   return result_type(expr, operands);
 }
 
-Narrowed Narrowing::type_of_conditional(const Expr& expr) const {
-  Narrowing guarded = *this;
-  guarded.assume(expr.args[0]);
-  return either(guarded.type_of(expr.args[1]), type_of(expr.args[2]));
+Narrowed Narrowing::type_of_conditional(const Expr& expr) {
+  const Narrowed otherwise = type_of(expr.args[2]);
+  const Scope guarded(*this);
+  assume(expr.args[0]);
+  return either(type_of(expr.args[1]), otherwise);
 }
 
-Narrowed Narrowing::type_of_last(const Expr& expr) const {
+Narrowed Narrowing::type_of_last(const Expr& expr) {
   Narrowed type = type_of(expr.args[0]);
   for (const Match& match : expr.pattern) {
     type = either(model_->events[match.event].fields[match.value_field].type, type);

@@ -20,6 +20,21 @@ class Narrowing {
   Narrowing(const Model& model, const std::vector<Narrowed>& definitions)
       : model_(&model), definitions_(&definitions) {}
 
+  /// Undoes what is learnt or forgotten while it lives.
+  class Scope {
+   public:
+    explicit Scope(Narrowing& narrowing);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    Narrowing& narrowing_;
+    std::size_t changes_;
+    int epoch_;
+    bool unknown_;
+  };
+
   /// Learns from each conjunct of a condition that holds from here on.
   void assume(const Expr& condition);
   /// For a condition with a mistake in it: everything fits, rather than fail for lack of what it would have said.
@@ -28,23 +43,26 @@ class Narrowing {
   /// The name is assigned.
   void forget(std::string_view name);
   /// The state or the trace has changed, and a definition may read it.
-  void forget_definitions();
+  void forget_definitions() { ++epoch_; }
 
-  Narrowed type_of(const Expr& expr) const;
+  Narrowed type_of(const Expr& expr);
 
  private:
   struct Fact {
     Narrowed type;
-    bool about_definition = false;
+    std::optional<int> epoch;  ///< Of a fact about a definition, which holds only in that one.
   };
 
+  void set(std::string_view name, std::optional<Fact> fact);
   void assume(const Expr& name, Compare compare, const Expr& other);
-  Narrowed type_of_conditional(const Expr& expr) const;
-  Narrowed type_of_last(const Expr& expr) const;
+  Narrowed type_of_conditional(const Expr& expr);
+  Narrowed type_of_last(const Expr& expr);
 
   const Model* model_;
   const std::vector<Narrowed>* definitions_;
-  std::map<std::string_view, Fact> facts_;
+  std::map<std::string_view, std::optional<Fact>> facts_;
+  std::vector<std::pair<std::string_view, std::optional<Fact>>> changes_;  ///< With what each replaced.
+  int epoch_ = 0;
   bool unknown_ = false;
 };
 

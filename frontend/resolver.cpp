@@ -70,7 +70,8 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
     resolve_action(source, source.index >= 0 ? model_.actions[source.index] : dropped);
   }
   // A check may name the clauses of any policy.
-  std::ranges::stable_partition(members_, [](const Member& member) { return member.node->kind == Syntax::policy; });
+  std::stable_partition(members_.begin(), members_.end(),
+                        [](const Member& member) { return member.node->kind == Syntax::policy; });
   for (const Member& member : members_) resolve_member(member);
 
   list_goals();

@@ -60,7 +60,7 @@ class Resolver {
    private:
     Frame& frame_;
     std::size_t count_;
-    Temporarily<Narrowing> narrowing_;
+    Narrowing::Scope narrowing_;
   };
 
   /// A member of a block, or a declaration at the top level.
