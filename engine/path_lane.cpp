@@ -4,13 +4,14 @@
 #include "engine/ic3.hpp"
 #include "engine/lanes.hpp"
 #include "engine/shorten.hpp"
+#include "engine/simulation.hpp"
 
 namespace orcheck {
 namespace {
 
 /// Allowances, in solver work.
 constexpr std::int64_t for_simplest = 100'000;
-constexpr std::int64_t for_shortest = 150'000;
+constexpr std::int64_t for_shortest = 30'000;
 constexpr std::int64_t first_slice = 20'000;
 
 class PathFinder {
@@ -67,6 +68,8 @@ class PathFinder {
   void take_simplest(Bmc& bmc, const Path& path) {
     finding_.path = path;
     finding_.shortest = true;
+    finding_.engine = "bmc";
+    finding_.solver = bmc.backend();
     lane_.board.post(aim_.question, finding_, false);
     bmc.solver().allow(for_simplest);
     finding_.path = bmc.simplest(aim_.target, path);
@@ -92,8 +95,14 @@ class PathFinder {
     Bmc bmc = fresh_bmc();
     StepSolver step(system_, {&aim_.target.condition, 1}, lane_.options.backend, pace_);
     Ic3 ic3(step, aim_.target);
+    Simulation simulation(system_, step.cone, pace_);
+    std::vector<Target> targets{aim_.target};
     std::optional<Path> path;
     for (std::int64_t slice = first_slice; !path; slice *= 2) {
+      simulation.run(slice, targets, [&](int, const Path& found) { path = found; });
+      finding_.engine = path ? "simulation" : "ic3";
+      finding_.solver = step.choice.backend;
+      if (path) break;
       try {
         step.solver->allow(slice);
         path = ic3.run();

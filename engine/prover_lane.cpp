@@ -4,6 +4,7 @@
 #include "engine/certifier.hpp"
 #include "engine/ic3.hpp"
 #include "engine/lanes.hpp"
+#include "engine/simulation.hpp"
 
 namespace orcheck {
 namespace {
@@ -34,10 +35,20 @@ void run_prover(const Lane& lane, Pace& pace) {
     }
   };
 
+  Simulation simulation(*problem.system, step.cone, pace);
+  const auto simulate = [&](std::int64_t work) {
+    std::vector<Target> targets;
+    for (const Aim& aim : problem.aims) targets.push_back(lane.board.is_open(aim.question) ? aim.target : Target{});
+    simulation.run(work, targets, [&](int index, const Path& path) {
+      report_path(lane, problem.aims[index], path, "simulation", Backend::automatic);
+    });
+  };
+
   std::list<std::pair<Aim, Ic3>> open;
   for (const Aim& aim : problem.aims) open.emplace_back(aim, Ic3(step, aim.target));
   for (std::int64_t slice = first_slice; !open.empty(); slice += std::min<std::int64_t>(slice, 4'000'000)) {
     if (!step.cone.is_finite() && slice > last_unbounded_slice) return;
+    if (lane.options.engine == Engine::automatic && problem.paths_count) simulate(slice / 8);
     open.remove_if([&](std::pair<Aim, Ic3>& entry) {
       auto& [aim, ic3] = entry;
       if (!lane.board.is_open(aim.question)) return true;

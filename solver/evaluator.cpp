@@ -10,6 +10,7 @@ void Evaluator::set(Term variable, Int value) {
   if (variable.node() >= entries_.size()) entries_.resize(terms_.size());
   entries_[variable.node()] = {value, UINT64_MAX};
   ++round_;
+  ++operations_;
 }
 
 Int Evaluator::known(Term term) const {
@@ -46,6 +47,7 @@ Int Evaluator::operator()(Term term) {
       [this](Term part) { return std::optional(known(part) != 0); },
       [this](Term part) {
         entries_[part.node()] = {compute(terms_[part]), round_};
+        ++operations_;
       });
   return known(term);
 }

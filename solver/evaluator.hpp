@@ -15,6 +15,7 @@ class Evaluator {
   void set(Term variable, Int value);
   Int operator()(Term term);
   bool holds(Term term) { return (*this)(term) != 0; }
+  std::int64_t operations() const { return operations_; }
 
  private:
   struct Entry {
@@ -28,6 +29,7 @@ class Evaluator {
   const Terms& terms_;
   std::vector<Entry> entries_;
   std::uint64_t round_ = 1;
+  std::int64_t operations_ = 0;
 };
 
 /// The value of a variable that nothing constrains: the one nearest to zero.

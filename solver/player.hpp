@@ -21,6 +21,8 @@ class Player {
   const std::vector<Int>& state() const { return state_; }
   bool holds(Term condition) { return evaluator_.holds(condition); }
   Evaluator& evaluator() { return evaluator_; }
+  /// In the units of `Solver::work`.
+  std::int64_t work() const { return evaluator_.operations() / 32; }
 
   /// Whether the path is a run that ends in the target.
   bool reaches(const Path& path, const Target& target);

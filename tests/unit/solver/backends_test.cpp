@@ -1,0 +1,153 @@
+#include <doctest/doctest.h>
+
+#include <random>
+#include <thread>
+
+#include "solver/evaluator.hpp"
+#include "solver/quantifier.hpp"
+#include "solver/solver.hpp"
+
+namespace orcheck {
+namespace {
+
+/// A term, and its meaning worked out on plain numbers, for each value of two variables.
+struct Sample {
+  Term term;
+  std::vector<Int> values;
+};
+
+struct Samples {
+  explicit Samples(unsigned seed) : random(seed) {
+    for (Int a = -3; a <= 4; a += 1) {
+      for (Int b = 5; b <= 7; b += 1) {
+        x.values.push_back(a);
+        y.values.push_back(b);
+      }
+    }
+  }
+
+  template <class Meaning>
+  Sample made(Term term, Meaning meaning) {
+    Sample sample{term};
+    for (std::size_t row = 0; row < x.values.size(); ++row) sample.values.push_back(meaning(row));
+    return sample;
+  }
+
+  Sample integer(int depth) {
+    const Int k = static_cast<std::int64_t>(random() % 6) + 1;
+    if (depth == 0)
+      return random() % 3 == 0 ? x : random() % 2 == 0 ? y : made(terms.number(k - 3), [&](auto) { return k - 3; });
+    const Sample a = integer(depth - 1);
+    const Sample b = integer(static_cast<int>(random() % depth));
+    const auto& [s, left] = a;
+    const auto& [t, right] = b;
+    const auto pair = [&](Term term, auto op) {
+      return made(term, [&](auto row) { return op(a.values[row], b.values[row]); });
+    };
+    switch (random() % 10) {
+      case 0: return pair(terms.add(s, t), std::plus());
+      case 1: return pair(terms.subtract(s, t), std::minus());
+      case 2: return pair(terms.multiply(s, t), std::multiplies());
+      case 3: return pair(terms.quotient(s, k), [&](Int u, Int) { return u / k; });
+      case 4: return pair(terms.remainder(s, k), [&](Int u, Int) { return u % k; });
+      case 5: return pair(terms.min(s, t), [](Int u, Int v) { return std::min(u, v); });
+      case 6: return pair(terms.max(s, t), [](Int u, Int v) { return std::max(u, v); });
+      case 7: return pair(terms.clamp(s, {-k, 2}), [&](Int u, Int) { return std::clamp(u, -k, Int(2)); });
+      case 8:
+        return pair(terms.ite(terms.equal(s, t), terms.number(k), s), [&](Int u, Int v) { return u == v ? k : u; });
+      default: return pair(terms.indicator(terms.less(s, t)), [](Int u, Int v) { return Int(u < v ? 1 : 0); });
+    }
+  }
+
+  std::mt19937 random;
+  Terms terms;
+  Sample x{terms.fresh_int({-3, 4})};
+  Sample y{terms.fresh_int({5, 7})};
+};
+
+/// More pigeons than holes, which no solver refutes soon.
+void add_pigeons(Terms& terms, Solver& solver) {
+  std::vector<Term> holes;
+  for (int pigeon = 0; pigeon < 40; ++pigeon) {
+    const Term hole = terms.fresh_int({1, 39});
+    for (const Term other : holes) solver.add(!terms.equal(hole, other));
+    holes.push_back(hole);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("folding, evaluation and every back end agree with plain arithmetic") {
+  for (const Backend backend : linked_backends()) {
+    for (const Theory theory : {Theory::bit_vectors, Theory::integers}) {
+      Samples samples(7);
+      Terms& terms = samples.terms;
+      Pace pace;
+      const auto solver = make_solver(terms, {backend, theory}, pace);
+      Evaluator evaluator(terms);
+      for (int round = 0; round < (backend == Backend::cadical ? 1500 : 60); ++round) {
+        const Sample sample = samples.integer(3);
+        const std::size_t row = samples.random() % sample.values.size();
+        const Int x = samples.x.values[row];
+        const Int y = samples.y.values[row];
+        evaluator.set(samples.x.term, x);
+        evaluator.set(samples.y.term, y);
+        REQUIRE(evaluator(sample.term) == sample.values[row]);
+        const Term right = terms.is(sample.term, sample.values[row]);
+        REQUIRE_FALSE(solver->solve({terms.is(samples.x.term, x), terms.is(samples.y.term, y), !right}));
+        REQUIRE(solver->solve({terms.is(samples.x.term, x), terms.is(samples.y.term, y), right}));
+        REQUIRE(solver->value(samples.x.term) == x);
+      }
+    }
+  }
+}
+
+TEST_CASE("a clause lasts for one question, and a core holds what was needed") {
+  for (const Backend backend : linked_backends()) {
+    Terms terms;
+    Pace pace;
+    const auto solver = make_solver(terms, {backend}, pace);
+    const Term a = terms.fresh_bool();
+    const Term b = terms.fresh_bool();
+    CHECK_FALSE(solver->solve(std::array{a, b}, std::array{!a, !b}));
+    CHECK(solver->needed(a));
+    CHECK(solver->needed(b));
+    CHECK(solver->solve({a, b}));
+  }
+}
+
+TEST_CASE("every back end stops when asked, and when its allowance is used up") {
+  for (const Backend backend : linked_backends()) {
+    Terms terms;
+    Turns turns(1);
+    std::stop_source stop;
+    Pace pace(turns, stop.get_token());
+    const auto solver = make_solver(terms, {backend}, pace);
+    add_pigeons(terms, *solver);
+    solver->allow(1000);
+    CHECK_THROWS_AS(solver->solve({}), OutOfWork);
+    solver->allow(INT64_MAX / 2);
+    const std::jthread stopper([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      stop.request_stop();
+    });
+    CHECK_THROWS_AS(solver->solve({}), Stopped);
+  }
+}
+
+TEST_CASE("a wide variable is eliminated from linear comparisons") {
+  Terms terms;
+  Pace pace;
+  const Term x = terms.fresh_int({0, 1'000'000'000});
+  const Term y = terms.fresh_int({-10, 10});
+  const Term body = terms.both(terms.equal(terms.multiply(x, terms.number(3)), y), !terms.is(x, 2));
+  const Term without = eliminate(terms, x, body, pace).value_or(never);
+  Evaluator evaluator(terms);
+  for (Int value = -10; value <= 10; value += 1) {
+    evaluator.set(y, value);
+    CHECK(evaluator.holds(without) == (value == 0 || value == 3 || value == 9));
+  }
+  CHECK_FALSE(eliminate(terms, x, terms.is(terms.multiply(x, x), 49), pace).has_value());
+}
+
+}  // namespace orcheck

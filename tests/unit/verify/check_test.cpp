@@ -1,0 +1,78 @@
+#include "verify/check.hpp"
+
+#include <doctest/doctest.h>
+
+#include "frontend/load.hpp"
+
+namespace orcheck {
+namespace {
+
+Result result_for(const std::string& text, CheckOptions options = {}) {
+  options.only = {"goal"};
+  return check(load_text("test.orch", text), options).results.at(0);
+}
+
+}  // namespace
+
+TEST_CASE("a query without a finite monitor is bounded, and says why") {
+  const Result result = result_for(R"(
+    user { event Pay(cents: 1..1000000) when not seen(Pay(cents)) }
+    world { var price: 1..1000000 = any }
+    invariant goal: count(Pay(cents: price)) <= 1)",
+                                   {.search = {.depth = 4}});
+  CHECK(result.verdict == Verdict::bounded);
+  CHECK(result.depth == 4);
+  CHECK(result.limitation.find("test.orch:") != std::string::npos);
+}
+
+TEST_CASE("the bounded trace proves nothing about longer runs") {
+  const Result result = result_for(R"(
+    user { event Pay(cents: 1..1000000) }
+    world { var price: 1..1000000 = any }
+    invariant goal: count(Pay(cents: price)) <= 9)",
+                                   {.search = {.depth = 4}});
+  CHECK(result.verdict == Verdict::bounded);
+}
+
+TEST_CASE("a guess under a wide binder may differ for each value") {
+  const Result result = result_for(R"(
+    user { event Pay(cents: 1..5000) }
+    reachable goal: forall (x: 1..5000) seen(Pay(cents: x)) iff x == 7)");
+  CHECK(result.verdict == Verdict::proved);
+  CHECK(result.depth == 1);
+}
+
+TEST_CASE("a loop that only a growing count sustains is neither proved nor bounded") {
+  const Result result = result_for(R"(
+    user { fair event A  event B when count(B) < count(A) }
+    progress goal: true leadsto count(B) > count(A))",
+                                   {.search = {.depth = 4}});
+  CHECK(result.verdict != Verdict::proved);
+  CHECK(result.verdict != Verdict::bounded);
+}
+
+TEST_CASE("an interrupted check says what is known") {
+  const std::atomic<bool> interrupt = true;
+  const Result result = result_for(R"(
+    world { var n: 0..1000000000 = 0  step up when n < 1000000000 { n += 1 } }
+    invariant goal: n < 1000000000)",
+                                   {.interrupt = &interrupt});
+  CHECK((result.verdict == Verdict::unknown || result.verdict == Verdict::bounded));
+  CHECK(result.limitation == "The check was interrupted.");
+}
+
+TEST_CASE("the number of threads does not change a trace") {
+  const Model model =
+      load_file(ORCHECK_SOURCE_DIR "/tests/models/designs/quota.orch", {.defines = {{"ORDERS", "5"}, {"QUOTA", "4"}}});
+  const auto moves = [&](int jobs) {
+    const Result result = check(model, {.search = {.jobs = jobs}, .only = {"accept_soundness"}}).results.at(0);
+    std::vector<std::pair<int, std::vector<Value>>> all;
+    for (const Move& move : result.story.value().run.moves) all.emplace_back(move.action, move.fields);
+    return all;
+  };
+  const auto alone = moves(1);
+  CHECK(alone.size() >= 14);
+  for (const int jobs : {2, 3, 8}) CHECK(moves(jobs) == alone);
+}
+
+}  // namespace orcheck
