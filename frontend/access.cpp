@@ -51,7 +51,32 @@ std::optional<Refusal> refuse_variable(const Site& site, const Use& use) {
                  fmt::format("it may read only {}", may.reads)};
 }
 
-std::optional<Refusal> refuse_query(const Site& site, const Use& use) {
+std::optional<Refusal> refuse_context(const Site& site, const Use& use) {
+  if (site.may_read_context) return std::nullopt;
+  return Refusal{fmt::format("'{}' is a part of the context, which cannot be read here", use.spelling),
+                 "only a 'check' block, and the guards of 'effective' and 'asserts', may read it"};
+}
+
+std::optional<Refusal> refuse_knowledge(const Site& site, const Use& use, bool model_has_context) {
+  if (!site.knowledge_guard.empty()) {
+    return Refusal{fmt::format("{} cannot use '{}'", site.knowledge_guard, use.spelling),
+                   "what is known cannot depend on a query about it; a 'rule' derives one thing from another"};
+  }
+  if (site.kind == Kind::orchestrator && use.kind != Use::Kind::effective) {
+    return Refusal{fmt::format("the orchestrator cannot use '{}'", use.spelling),
+                   "it can ask 'effective', and 'current' tells whether a claim has a witness that still stands"};
+  }
+  if (site.is_check_or_policy || use.kind == Use::Kind::status) return std::nullopt;
+  if (use.kind == Use::Kind::diagnosed) {
+    return Refusal{"'diagnosed' can only be used in a 'check' or a 'policy'", "it is about what an attempt says"};
+  }
+  if (!model_has_context) return std::nullopt;
+  return Refusal{
+      fmt::format("in a model with a 'context', '{}' can only be used in a 'check' or a 'policy'", use.spelling),
+      "its value depends on the context, and only an attempt has one"};
+}
+
+std::optional<Refusal> refuse_query(const Site& site, const Use& use, bool model_has_context) {
   if (use.kind == Use::Kind::enabled && !site.is_property) {
     return Refusal{"'enabled' can only be used in a property", "that is an 'invariant', 'reachable' or 'progress'"};
   }
@@ -62,11 +87,7 @@ std::optional<Refusal> refuse_query(const Site& site, const Use& use) {
     return Refusal{fmt::format("{} cannot read the trace, as '{}' does", rights(site).who, use.spelling),
                    "it may read only its arguments"};
   }
-  if (use.kind == Use::Kind::reliable && (site.kind == Kind::orchestrator || site.is_holds_when)) {
-    return Refusal{fmt::format("{} cannot use 'reliable'", site.is_holds_when ? "'holds when'" : "the orchestrator"),
-                   "'current' tells whether a claim has a witness that still stands"};
-  }
-  return std::nullopt;
+  return use.kind >= Use::Kind::status ? refuse_knowledge(site, use, model_has_context) : std::nullopt;
 }
 
 }  // namespace
@@ -84,18 +105,22 @@ Site site_of(Owner owner, std::string_view component) {
   return {Kind::safeguard};
 }
 
-std::optional<Refusal> refuse_read(const Site& site, const Use& use) {
-  const bool is_query = use.kind != Use::Kind::variable && use.kind != Use::Kind::proposed;
+std::optional<Refusal> refuse_read(const Site& site, const Use& use, bool model_has_context) {
+  const bool is_context = use.kind == Use::Kind::context;
+  const bool is_query = use.kind >= Use::Kind::trace;
   if (site.kind == Kind::constant) {
     return Refusal{fmt::format("{} must be constant, but '{}' is {}", site.name, use.spelling,
-                               is_query ? "a query" : "a variable")};
+                               is_query     ? "a query"
+                               : is_context ? "a part of the context"
+                                            : "a variable")};
   }
   if (is_query && site.is_test_operand) {
     return Refusal{fmt::format("the operand of a test cannot hold a query such as '{}'", use.spelling),
                    "give its value a name first, with 'let' or as the argument of a 'def'"};
   }
   if (site.kind == Kind::definition) return std::nullopt;
-  return is_query ? refuse_query(site, use) : refuse_variable(site, use);
+  if (is_context) return refuse_context(site, use);
+  return is_query ? refuse_query(site, use, model_has_context) : refuse_variable(site, use);
 }
 
 std::optional<Refusal> refuse_write(const Site& site, const Use& variable) {

@@ -12,7 +12,18 @@ namespace orcheck::frontend {
 
 /// Something that an expression needs besides constants and locals.
 struct Use {
-  enum class Kind { variable, proposed, trace, reliable, enabled, rejected };
+  enum class Kind {
+    variable,
+    proposed,
+    context,
+    trace,
+    enabled,
+    rejected,
+    status,  ///< `universal` or `source`. This and the rest are the queries on knowledge.
+    effective,
+    reliable,
+    diagnosed,
+  };
 
   Kind kind = Kind::trace;
   std::string spelling;        ///< Such as `stock`, `stock'` or `seen`.
@@ -44,7 +55,9 @@ struct Site {
   bool may_use_primes = false;
   bool is_property = false;
   bool is_else_of_call = false;
-  bool is_holds_when = false;
+  bool is_check_or_policy = false;
+  bool may_read_context = false;
+  std::string_view knowledge_guard;  ///< Which one it is, such as `'holds when'`; else empty.
   bool is_test_operand = false;
 };
 
@@ -55,7 +68,7 @@ struct Refusal {
   std::string hint;
 };
 
-std::optional<Refusal> refuse_read(const Site& site, const Use& use);
+std::optional<Refusal> refuse_read(const Site& site, const Use& use, bool model_has_context);
 std::optional<Refusal> refuse_write(const Site& site, const Use& variable);
 
 }  // namespace orcheck::frontend

@@ -14,6 +14,12 @@ constexpr int most_steps = 20'000'000;
 
 struct NoValue {};
 
+Slots slots_of(std::span<const Value> frame) {
+  Slots slots;
+  for (const Value& value : frame) slots.emplace(static_cast<int>(slots.size()), value);
+  return slots;
+}
+
 Value truth(bool holds) { return {holds ? 1 : 0}; }
 
 bool compare(Compare how, const Value& a, const Value& b, bool sets) {
@@ -70,8 +76,7 @@ class Evaluator {
   Value call(int definition, std::vector<Value> args) {
     std::pair key(definition, std::move(args));
     if (const auto known = calls_.find(key); known != calls_.end()) return known->second;
-    Slots slots;
-    for (const Value& arg : key.second) slots.emplace(static_cast<int>(slots.size()), arg);
+    Slots slots = slots_of(key.second);
     const Value result = value(model_.definitions[definition].body, slots);
     return calls_[std::move(key)] = result;
   }
@@ -113,9 +118,9 @@ class Evaluator {
 
 }  // namespace
 
-std::optional<Value> evaluate_constant(const Model& model, const Expr& expr) {
+std::optional<Value> evaluate_constant(const Model& model, const Expr& expr, std::span<const Value> frame) {
   try {
-    Slots slots;
+    Slots slots = slots_of(frame);
     return Evaluator(model).value(expr, slots);
   } catch (const NoValue&) {
     return std::nullopt;

@@ -31,6 +31,7 @@ class Diagnostics {
   [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
   /// Throws `InputError`, in the order of the text, if anything was reported.
   void throw_if_any() const;
+  bool empty() const { return found_.empty(); }
 
  private:
   std::vector<Diagnostic> found_;

@@ -1,37 +1,20 @@
 #include "frontend/load.hpp"
 
-#include <filesystem>
 #include <set>
 
 #include "frontend/parser.hpp"
 #include "frontend/resolver.hpp"
 #include "frontend/source_file.hpp"
-#include "frontend/unsupported.hpp"
 
 namespace orcheck {
 namespace frontend {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path identity(const fs::path& path) {
-  std::error_code problem;
-  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
-  return problem ? path : canonical;
-}
-
-/// Relative to the importing file, and without `..` unless a link makes that another file.
-fs::path imported_path(const Node& import) {
-  const std::string_view quoted = import[0].text;
-  const fs::path path = fs::path(import.location.file->path).parent_path() / quoted.substr(1, quoted.size() - 2);
-  return identity(path.lexically_normal()) == identity(path) ? path.lexically_normal() : path;
-}
-
 /// The declarations of a file, with those of each imported file in the place of its first `import`.
 std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, Diagnostics& diagnostics) {
   std::vector<Node> declarations;
   std::vector<Node> waiting;  // The next one is last.
-  std::set<fs::path> read{identity(root->path)};
+  std::set<std::string> read{file_identity(root->path)};
   const auto add_file = [&](const std::shared_ptr<const SourceFile>& file) {
     std::vector<Node> nodes = parse(file, diagnostics);
     waiting.insert(waiting.end(), std::move_iterator(nodes.rbegin()), std::move_iterator(nodes.rend()));
@@ -44,15 +27,10 @@ std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, Di
       declarations.push_back(std::move(next));
       continue;
     }
-    const fs::path path = imported_path(next);
-    if (!read.insert(identity(path)).second) continue;
-    std::shared_ptr<const SourceFile> file;
-    try {
-      file = read_source(path.string(), next[0].location);
-    } catch (const InputError& error) {
-      for (const Diagnostic& found : error.diagnostics) diagnostics.report(found.location, found.message, found.hint);
+    const std::string path = path_named_at(next[0].location);
+    if (read.insert(file_identity(path)).second) {
+      attempt([&] { add_file(read_source(path, next[0].location, diagnostics)); });
     }
-    if (file) add_file(file);
   }
   return declarations;
 }
@@ -61,9 +39,6 @@ std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, Di
 Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& options) {
   Diagnostics diagnostics;
   const std::vector<Node> declarations = with_imports(root, diagnostics);
-  diagnostics.throw_if_any();
-
-  for (const Node& declaration : declarations) report_unsupported(declaration, diagnostics);
   diagnostics.throw_if_any();
 
   Model model = Resolver(options, diagnostics).resolve(declarations);

@@ -20,6 +20,8 @@ std::string_view describe(const Global& global) {
     case Kind::events: return "an 'events' name";
     case Kind::claim: return "a claim";
     case Kind::authority: return "an authority";
+    case Kind::item: return "an item";
+    case Kind::context: return "a part of the context";
     case Kind::symbol: break;
   }
   return global.node == nullptr ? "a built-in symbol" : "a symbol";

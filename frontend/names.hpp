@@ -27,9 +27,22 @@ struct Binding {
   bool has_type = true;  ///< Not so after a mistake in its declaration.
 };
 
-/// A name in the shared namespace, with what is known about it so far.
+/// A name in the shared namespace, or of the context, with what is known about it so far.
 struct Global {
-  enum class Kind { type, constant, definition, variable, component, event, events, claim, authority, symbol };
+  enum class Kind {
+    type,
+    constant,
+    definition,
+    variable,
+    component,
+    event,
+    events,
+    claim,
+    authority,
+    item,
+    context,
+    symbol
+  };
   enum class State { waiting, in_progress, done, failed };
 
   Kind kind = Kind::type;

@@ -134,6 +134,8 @@ Narrowed Narrowing::type_of(const Expr& expr) {
     case Op::local:
     case Op::variable:
     case Op::proposed:
+    case Op::context:
+    case Op::status:
     case Op::count:
     case Op::sum: return expr.type;
     default: break;

@@ -132,7 +132,9 @@ void Resolver::resolve_check(const Node& node, const Node& name) {
         name.location, fmt::format("'{}' already has a check", name.text),
         fmt::format("an operation has at most one; the first is at {}", file_and_line(check->location)));
   }
-  const auto frame = enter({.kind = Site::Kind::safeguard, .may_use_primes = true}, operation.name, operation.params);
+  const auto frame = enter(
+      {.kind = Site::Kind::safeguard, .may_use_primes = true, .is_check_or_policy = true, .may_read_context = true},
+      operation.name, operation.params);
   frame_.checked = &operation;
   Block body = block(&node.last());
   if (!check) check = {spanning(node.location, node[0].location), std::move(body)};

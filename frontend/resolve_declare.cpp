@@ -114,6 +114,8 @@ void Resolver::declare_member(const Node& node, Owner owner, std::string_view co
   switch (node.kind) {
     case Syntax::claim: declare(Kind::claim, node, append(model_.claims, node)); return;
     case Syntax::authority: declare(Kind::authority, node, append(model_.authorities, node)); return;
+    case Syntax::item: declare(Kind::item, node, append(model_.items, node)); return;
+    case Syntax::context: return declare_context(node);
     case Syntax::variable:
       owned(declare(Kind::variable, node, append(model_.variables, node)));
       model_.variables.back().owner = owner;

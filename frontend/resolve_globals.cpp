@@ -248,6 +248,7 @@ void Resolver::resolve_initial_value(const Global& global) {
 }
 
 void Resolver::resolve_definition(Global& global) {
+  frame_.site.may_read_context = true;
   Definition definition{declaration_of(*global.node), declare_params(global.node->find(Syntax::params))};
   global.params = frame_.locals;
   definition.body = expression(global.node->last());

@@ -30,6 +30,7 @@ std::string how_to_ask_about(const Global& global) {
     case Kind::event:
     case Kind::events: return fmt::format("'seen({})' tells whether it has happened", global.name);
     case Kind::claim: return "ask about it with 'current', 'stale' or 'reliable'";
+    case Kind::item: return "ask about it with 'source' or 'effective'";
     case Kind::authority: return "ask about it with 'granted'";
     default: return "";
   }
@@ -45,7 +46,7 @@ Local Resolver::declare_local(const Node& name, std::optional<Type> type, Bindin
                             ? "a local name cannot shadow it"
                             : fmt::format("a local name cannot shadow the one at {}", file_and_line(global->location)));
     type.reset();
-  } else if (find_local(name.text) != nullptr) {
+  } else if (find_local(name.text) != nullptr || (frame_.site.may_read_context && context_.contains(name.text))) {
     diagnostics_.report(name.location, fmt::format("'{}' is already a field, parameter or local name here", name.text),
                         "a local name cannot shadow another");
     type.reset();
@@ -95,9 +96,13 @@ Expr Resolver::read_local(const Binding& binding, const Location& place) {
 Global& Resolver::value_named(const Node& name) {
   const auto kinds = {Kind::constant, Kind::definition, Kind::variable, Kind::symbol};
   const Global* global = names_.find(name.text);
+  if (global == nullptr && context_.contains(name.text)) {
+    fail(name.location, fmt::format("'{}' is a part of the context, not a variable or a definition", name.text));
+  }
   if (global == nullptr) {
     std::vector<std::string_view> known;
     for (const Binding& binding : frame_.locals) known.emplace_back(binding.local.name);
+    for (const auto& [part, declared] : context_) known.push_back(part);
     std::ranges::copy(names_.of_kinds(kinds), std::back_inserter(known));
     known.insert(known.end(), {"true", "false", "none"});
     fail(name.location, fmt::format("'{}' is not declared", name.text), did_you_mean(name.text, known));
@@ -109,7 +114,15 @@ Global& Resolver::value_named(const Node& name) {
 }
 
 Expr Resolver::name(const Node& node) {
-  if (const Binding* binding = find_local(node.text)) return read_local(*binding, node.location);
+  const auto part = context_.find(node.text);
+  if (const Binding* binding = find_local(node.text)) {
+    if (binding->has_type && part != context_.end() && frame_.site.may_read_context) {
+      fail(node.location, fmt::format("'{}' is both a part of the context and a field or parameter here", node.text),
+           "give one of them another name");
+    }
+    return read_local(*binding, node.location);
+  }
+  if (part != context_.end()) return read_context(part->second, node.location);
   Global& global = value_named(node);
   if (global.kind == Kind::variable) return variable(node);
   if (global.kind == Kind::definition) return definition_call(global, node);
@@ -212,7 +225,7 @@ void Resolver::check_fit(const Expr& value, const Type& target, const std::strin
 }
 
 void Resolver::note_use(const Use& use, const Location& place, std::string_view through) {
-  if (std::optional<Refusal> refusal = refuse_read(frame_.site, use)) {
+  if (std::optional<Refusal> refusal = refuse_read(frame_.site, use, has_context_)) {
     if (!through.empty()) refusal->message += fmt::format(" (it is used through '{}')", through);
     fail(place, std::move(refusal->message), std::move(refusal->hint));
   }

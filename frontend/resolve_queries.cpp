@@ -22,11 +22,11 @@ const std::vector<std::string_view> reason_names{
     "missing_claim",   "stale_witness", "missing_authority", "forbidden_actuation", "reliance_failure",
     "invalid_message", "unmet"};
 
-bool is_witnessed(const Node& claim) {
-  return std::ranges::any_of(claim.all(Syntax::clause), [](const Node* line) { return line->text == "witnessed"; });
-}
-
 }  // namespace
+
+bool has_line(const Node& declaration, std::string_view word) {
+  return std::ranges::any_of(declaration.all(Syntax::clause), [&](const Node* line) { return line->text == word; });
+}
 
 std::optional<ReasonKind> reason_named(std::string_view word) {
   const auto found = std::ranges::find(reason_names, word);
@@ -49,12 +49,14 @@ Expr Resolver::application(const Node& node) {
          callee.kind == Kind::variable ? "the key of a map goes in square brackets" : "");
   }
 
-  const bool takes_two = function == "min" || function == "max";
+  const bool takes_two = function == "min" || function == "max" || function == "diagnosed";
   if (node.from(1).size() != (takes_two ? 2 : 1)) {
     fail(node.location, fmt::format("'{}' takes {}", function, takes_two ? "two arguments" : "one argument"));
   }
   if (function == "enabled") return enabled(node);
   if (function == "rejected") return rejected(node);
+  if (function == "diagnosed") return diagnosed(node);
+  if (function == "universal" || function == "source" || function == "effective") return status(node);
   if (!takes_two && function != "size") return claim_query(node);
 
   std::vector<Expr> args = expressions(node.from(1));
@@ -68,13 +70,19 @@ Expr Resolver::application(const Node& node) {
 }
 
 Ref Resolver::reference(const Node& node, Kind kind) {
-  const std::string_view what = kind == Kind::claim ? "a claim" : "an authority";
+  const std::string_view what = kind == Kind::claim  ? "a claim"
+                                : kind == Kind::item ? "an item or a claim"
+                                                     : "an authority";
   if (node.kind != Syntax::name && node.kind != Syntax::application) {
     fail(node.location, fmt::format("expected {}, but found {}", what, quote(node.location)));
   }
-  Global& global = names_.lookup(head(node), what, {kind});
+  Global& global = names_.lookup(head(node), what, {kind, kind == Kind::item ? Kind::claim : kind});
+  if (kind == Kind::item && has_line(*global.node, "ignored")) {
+    fail(head(node).location, fmt::format("'{}' is ignored, so it cannot stand for an item", global.name),
+         "only 'universal' knows of an ignored claim");
+  }
   require(global, head(node).location);
-  return {global.index, arguments(global, node)};
+  return {global.index, arguments(global, node), global.kind == Kind::item};
 }
 
 /// `current`, `stale`, `reliable` or `granted`.
@@ -91,7 +99,7 @@ Expr Resolver::claim_query(const Node& node) {
   if (op == Op::granted) {
     for (const Use& inner : global.uses) note_use(inner, node.location, global.name);
     const auto body = deeper(global.depth, node.location);
-  } else if (op != Op::reliable && !is_witnessed(*global.node)) {
+  } else if (op != Op::reliable && !has_line(*global.node, "witnessed")) {
     fail(node.location,
          fmt::format("'{}' needs a claim with 'witnessed by', and '{}' has none", node.text, global.name));
   }

@@ -36,15 +36,26 @@ void Resolver::resolve_claim(const Global& global) {
   Claim& claim = model_.claims[global.index];
   std::set<std::string_view> kinds;
   for (const Node* line : global.node->all(Syntax::clause)) {
-    const auto frame = enter({.kind = Site::Kind::spec, .is_holds_when = true}, global.name, global.params);
+    const auto frame = enter({.kind = Site::Kind::spec, .knowledge_guard = "'holds when'"}, global.name, global.params);
     attempt([&] {
       if (!kinds.insert(line->text).second) {
         fail(line->location, fmt::format("'{}' already has a '{}' line", global.name, line->text),
-             line->text == "holds" ? "join the conditions with 'and' or 'or'" : "join the patterns with '|'");
+             line->text == "holds"     ? "join the conditions with 'and' or 'or'"
+             : line->text == "ignored" ? ""
+                                       : "join the patterns with '|'");
       }
-      if (line->text == "holds") claim.holds_when = guard(*line);
-      if (line->text == "witnessed") claim.witnessed_by = declared_pattern(*line);
-      if (line->text == "invalidated") claim.invalidated_by = declared_pattern(*line);
+      WrittenClaim& written = knowledge_.claims[global.index];
+      if (line->text == "holds") {
+        claim.holds_when = guard(*line);
+        written.holds_line = line->location;
+      } else if (line->text == "witnessed") {
+        claim.witnessed_by = declared_pattern(*line);
+        written.witnessed_line = line->location;
+      } else if (line->text == "invalidated") {
+        claim.invalidated_by = declared_pattern(*line);
+      } else {
+        written.ignored = written.mentioned = true;
+      }
     });
   }
 }
@@ -67,7 +78,7 @@ void Resolver::resolve_authority(Global& global) {
 void Resolver::resolve_policy(const Node& node, const Node& name) {
   const Global& operation = operation_named(name, "policy");
   clause_names_.try_emplace(operation.index);
-  const auto frame = enter({Site::Kind::spec}, operation.name, operation.params);
+  const auto frame = enter({.kind = Site::Kind::spec, .is_check_or_policy = true}, operation.name, operation.params);
   resolve_clauses(node.from(1), operation.index, {});
 }
 
@@ -78,6 +89,10 @@ void Resolver::resolve_clauses(std::span<const Node> lines, int operation, const
       std::vector<Local> inner = loops;
       inner.push_back(declare_bound(line[0]));
       resolve_clauses(line.from(1), operation, inner);
+      continue;
+    }
+    if (line.text == "says") {
+      attempt([&] { model_.events[operation].says.push_back(saying(line, loops)); });
       continue;
     }
     if (const Node* label = line.find(Syntax::label)) clause_names_[operation].push_back(label->text);
@@ -117,12 +132,16 @@ Reason Resolver::reason(const Node& node) {
     const auto policy = clause_names_.find(frame_.checked->index);
     const std::vector<std::string_view> known = policy != clause_names_.end() ? policy->second : decltype(known)();
     reason.clause = node[0].text;
+    gives_unmet_ = true;
     if (std::ranges::count(known, node[0].text) == 0 && !has_stray_policy_) {
       const std::string hint = did_you_mean(reason.clause, known);
       fail(node[0].location,
            fmt::format("the policy of '{}' has no clause named '{}'", frame_.checked->name, reason.clause),
            hint.empty() ? "'unmet' names a 'provided', 'allow' or 'permits' of its operation" : hint);
     }
+  } else if (reason.kind == ReasonKind::reliance_failure) {
+    reason.subject = knowledge_reference(node[0], Global::Kind::claim);
+    reason.diagnosis = diagnosis(node[1]);
   } else if (!node.children.empty()) {
     const bool of_authority = reason.kind == ReasonKind::missing_authority;
     reason.subject = reference(node[0], of_authority ? Global::Kind::authority : Global::Kind::claim);

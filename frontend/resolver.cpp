@@ -14,10 +14,18 @@ namespace {
 constexpr int deepest_expression = 1000;
 constexpr std::size_t longest_quote = 60;
 
-/// In the order of `Goal::Kind`, and then those that no model lists yet.
-constexpr std::string_view obligation_names[] = {
-    "acceptance_adequacy", "accept_soundness", "reject_soundness", "totality",   "diagnostic_coherence", "enforcement",
-    "interface",           "conformance",      "ranges",           "denotation", "abstraction"};
+/// In the order of `Goal::Kind`.
+constexpr std::string_view obligation_names[] = {"acceptance_adequacy",
+                                                 "accept_soundness",
+                                                 "reject_soundness",
+                                                 "totality",
+                                                 "diagnostic_coherence",
+                                                 "enforcement",
+                                                 "interface",
+                                                 "conformance",
+                                                 "denotation",
+                                                 "abstraction",
+                                                 "ranges"};
 
 }  // namespace
 
@@ -57,13 +65,17 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
   for (const Node& node : declarations) declare(node);
   declare_actions();
   check_defines();
+  knowledge_.claims.resize(model_.claims.size());
+  knowledge_.items.resize(model_.items.size());
 
+  for (auto& part : context_) attempt([&] { require(part.second, part.second.location); });
   for (Global& global : names_.all()) attempt([&] { require(global, global.location); });
   for (Global& global : names_.all()) {
     if (global.state != Global::State::done) continue;
     if (global.kind == Global::Kind::variable) attempt([&] { resolve_initial_value(global); });
     if (global.kind == Global::Kind::event) resolve_event(global);
     if (global.kind == Global::Kind::claim) resolve_claim(global);
+    if (global.kind == Global::Kind::item) resolve_item(global);
   }
   for (const ActionSource& source : action_sources_) {
     Action dropped;
@@ -74,7 +86,11 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
                         [](const Member& member) { return member.node->kind == Syntax::policy; });
   for (const Member& member : members_) resolve_member(member);
 
+  // Spelling out what has a mistake in it would report false ones.
+  if (diagnostics_.empty()) attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
+
   list_goals();
+  list_side_goals();
   mark_sizing_constants();
   return std::move(model_);
 }
@@ -125,6 +141,11 @@ void Resolver::resolve_global(Global& global) {
       model_.claims[global.index].params = declare_params(global.node->find(Syntax::params));
       global.params = frame_.locals;
       return;
+    case Global::Kind::item:
+      model_.items[global.index].params = declare_params(global.node->find(Syntax::params));
+      global.params = frame_.locals;
+      return;
+    case Global::Kind::context: return resolve_context(global);
     case Global::Kind::component:
     case Global::Kind::symbol: return;
   }
@@ -139,6 +160,9 @@ void Resolver::resolve_member(const Member& member) {
       return;
     }
     case Syntax::property: return resolve_property(node);
+    case Syntax::base: return resolve_base(node);
+    case Syntax::cat:
+    case Syntax::relation: return diagnostics_.report(node.location, "'cat' is not supported yet");
     case Syntax::handler:
       for (const Node* match : node.all(Syntax::match)) attempt([&] { resolve_handler(node, *match, member.owner); });
       return;
@@ -174,12 +198,14 @@ void Resolver::resolve_property(const Node& node) {
 }
 
 void Resolver::list_goals() {
-  bool allow = false;
+  bool allow = has_cat_;
+  bool says = false;
   bool check = false;
   bool records = false;
   bool ensures = false;
   for (const Event& event : model_.events) {
     allow |= std::ranges::count(event.policy, Clause::Kind::allow, &Clause::kind) > 0;
+    says |= !event.says.empty();
     check |= event.check.has_value();
     records |= !event.records.empty();
     ensures |= !event.ensures.empty();
@@ -193,6 +219,8 @@ void Resolver::list_goals() {
       {Goal::Kind::enforcement, allow},
       {Goal::Kind::interface, sections_.contains("service") || records},
       {Goal::Kind::conformance, ensures},
+      {Goal::Kind::denotation, says},
+      {Goal::Kind::abstraction, !model_.items.empty()},
       {Goal::Kind::ranges, model_.scope == Scope::system},
   };
   auto before = model_.goals.begin();
@@ -200,6 +228,16 @@ void Resolver::list_goals() {
     if (!is_listed) continue;
     const std::string name(obligation_names[static_cast<int>(kind)]);
     before = model_.goals.insert(before, Goal{{name}, kind, {}, make_true(), make_true()}) + 1;
+  }
+}
+
+void Resolver::list_side_goals() {
+  if (gives_unmet_)
+    model_.side_goals.push_back({{"completeness"}, Goal::Kind::completeness, {}, make_true(), make_true()});
+  for (int index = 0; index < std::ssize(model_.cat.flags); ++index) {
+    const CatCheck& flag = model_.cat.flags[index];
+    model_.side_goals.push_back(
+        {{flag.name, "", flag.location}, Goal::Kind::flag, {}, make_true(), make_true(), index});
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/ground.hpp"
 #include "frontend/load.hpp"
 #include "frontend/names.hpp"
 #include "frontend/narrowing.hpp"
@@ -91,6 +92,7 @@ class Resolver {
   void resolve_member(const Member& member);
   void resolve_property(const Node& node);
   void list_goals();
+  void list_side_goals();
   [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
   std::string describe(const Type& type) const;
 
@@ -209,6 +211,21 @@ class Resolver {
   Place written_place(const Node& node);
   Reason reason(const Node& node);
 
+  // resolve_knowledge.cpp: contexts, items, bases, messages, and the queries on them.
+  void declare_context(const Node& node);
+  void resolve_context(const Global& part);
+  Expr read_context(Global& part, const Location& place);
+  void resolve_item(const Global& global);
+  void resolve_base(const Node& node);
+  void resolve_lines(std::span<const Node> lines, std::optional<Base> base, const std::vector<Local>& loops,
+                     std::vector<WrittenLine>& resolved);
+  WrittenLine knowledge_line(const Node& node, std::optional<Base> base);
+  Saying saying(const Node& node, const std::vector<Local>& loops);
+  Ref knowledge_reference(const Node& node, Global::Kind kind);
+  Expr status(const Node& node);
+  Expr diagnosed(const Node& node);
+  Diagnosis diagnosis(const Node& name);
+
   const LoadOptions& options_;
   Diagnostics& diagnostics_;
   Model model_;
@@ -226,6 +243,11 @@ class Resolver {
   std::map<int, std::vector<std::string_view>> clause_names_;  ///< Of each operation that has a policy.
   bool has_stray_policy_ = false;                              ///< One whose operation was not found.
   std::vector<Global*> sizing_;                                ///< What the bounds of types mention.
+  std::map<std::string_view, Global> context_;
+  bool has_context_ = false;
+  bool gives_unmet_ = false;
+  bool has_cat_ = false;
+  WrittenKnowledge knowledge_;
   int depth_ = 0;
   int deepest_ = 0;
 };
@@ -233,6 +255,9 @@ class Resolver {
 /// These follow the spelling of the language.
 Compare compare_named(std::string_view sign);
 std::optional<ReasonKind> reason_named(std::string_view word);
+Base base_named(std::string_view word);
+/// Whether a line directly inside the declaration starts with this word.
+bool has_line(const Node& declaration, std::string_view word);
 /// The name at the head of a place, a reference or a primed variable.
 const Node& head(const Node& node);
 /// The text of a place in quotes, shortened if it is long.

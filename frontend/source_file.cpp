@@ -6,10 +6,13 @@
 #include <boost/locale/utf.hpp>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <optional>
 #include <system_error>
 
 namespace orcheck::frontend {
+
+namespace fs = std::filesystem;
 
 std::shared_ptr<const SourceFile> make_source(const std::string& path, std::string_view bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -55,6 +58,29 @@ std::shared_ptr<const SourceFile> read_source(const std::string& path, const Loc
   }
   if (std::ferror(stream.get()) != 0) throw unreadable(errno);
   return make_source(path, bytes);
+}
+
+std::shared_ptr<const SourceFile> read_source(const std::string& path, const Location& asked_at,
+                                              Diagnostics& diagnostics) {
+  try {
+    return read_source(path, asked_at);
+  } catch (const InputError& error) {
+    for (const Diagnostic& found : error.diagnostics) diagnostics.report(found.location, found.message, found.hint);
+    throw Abandoned{};
+  }
+}
+
+std::string path_named_at(const Location& quoted) {
+  const std::string_view text = quoted.text();
+  const fs::path path = fs::path(quoted.file->path).parent_path() / text.substr(1, text.size() - 2);
+  // Without `..`, unless a link makes that another file.
+  return file_identity(path.lexically_normal()) == file_identity(path) ? path.lexically_normal() : path;
+}
+
+std::string file_identity(const std::string& path) {
+  std::error_code problem;
+  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
+  return problem ? path : canonical.string();
 }
 
 }  // namespace orcheck::frontend
