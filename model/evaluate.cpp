@@ -132,6 +132,9 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
     case Op::current: return truth(claim_status(view, expr.index, arguments()).current());
     case Op::stale: return truth(claim_status(view, expr.index, arguments()).stale());
     case Op::reliable: return truth(claim_status(view, expr.index, arguments()).reliable());
+    case Op::context:
+    case Op::status:
+    case Op::diagnosed: break;
     case Op::granted: return truth(is_granted(view, expr.index, arguments()));
     case Op::enabled:
       return truth(std::ranges::any_of(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "model/outcome.hpp"
@@ -11,16 +12,22 @@ using Frame = std::vector<Value>;
 
 void set_local(Frame& frame, int slot, Value value);
 
-/// What an expression can see, apart from its locals.
+struct Findings;
+
+/// What an expression can see, apart from its locals. The state must not change while the view is in use.
 struct View {
   const Model& model;
   const std::vector<Value>& cells;
   const Trace& trace;
+  const Memory& memory;
   const std::vector<Value>* proposed = nullptr;       ///< What `x'` reads.
   const std::vector<GivenReason>* reasons = nullptr;  ///< What `rejected` reads.
+  const std::vector<Value>* context = nullptr;        ///< Of the attempt.
+  /// What has been worked out about this state. It is made on first use, and later copies of the view share it.
+  mutable std::shared_ptr<Findings> findings;
 };
 
-inline View view_of(const Model& model, const State& state) { return {model, state.cells, state.trace}; }
+inline View view_of(const Model& model, const State& state) { return {model, state.cells, state.trace, state.memory}; }
 
 /// Binders write to the frame, above the slots that are in scope.
 Value evaluate(const View& view, Frame& frame, const Expr& expr);

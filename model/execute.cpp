@@ -98,8 +98,8 @@ Decision run_check(const View& view, const Check& check, Frame frame, std::vecto
   decision.accepted = decision.statement != nullptr && decision.statement->kind == Kind::accept;
   if (decision.statement != nullptr && !decision.accepted) {
     const Reason& reason = decision.statement->reason;
-    decision.reasons.push_back(
-        {reason.kind, reason.subject.index, evaluate_all(view, frame, reason.subject.args), reason.clause});
+    decision.reasons.push_back({reason.kind, reason.subject.index, evaluate_all(view, frame, reason.subject.args),
+                                reason.clause, reason.diagnosis});
   }
   decision.frame = std::move(frame);
   return decision;

@@ -11,12 +11,13 @@ struct Executor {
   const Model& model;
   std::vector<Value>& cells;
   const Trace& trace;
+  const Memory& memory;
   const Choose& choose;
   const std::vector<Local>* fields = nullptr;         ///< Of the operation, while its block writes the results.
   const std::vector<GivenReason>* reasons = nullptr;  ///< In the `else` of a call.
   std::optional<Fault> fault;                         ///< The first so far.
 
-  View view() const { return {model, cells, trace, nullptr, reasons}; }
+  View view() const { return {model, cells, trace, memory, nullptr, reasons}; }
   void run(const Block& block, Frame& frame);
 };
 

@@ -48,7 +48,7 @@ class AttemptExplainer {
       : model_(model),
         operation_(operation),
         outcome_(outcome),
-        view_{model, before.cells, before.trace, &outcome.proposed},
+        view_{model, before.cells, before.trace, before.memory, &outcome.proposed},
         assessment_(assess(view_, operation, outcome.fields)),
         given_(decision_text(model, before, outcome)),
         remarks_(remarks) {}
@@ -339,7 +339,7 @@ std::string decision_text(const Model& model, const State& before, const Outcome
   }
   std::string text = fmt::format("{}", fmt::join(reasons, ", "));
   if (decision.statement != nullptr && !decision.statement->reason.by.empty()) {
-    const View view{model, before.cells, before.trace, &outcome.proposed};
+    const View view{model, before.cells, before.trace, before.memory, &outcome.proposed};
     Frame frame = decision.frame;
     text += " by " + pattern_text(model, bind_pattern(view, frame, decision.statement->reason.by));
   }

@@ -67,6 +67,7 @@ std::vector<Goal::Kind> broken_obligations(const View& view, const Event& operat
   if (decision.accepted && !assessment.allowed) broken.push_back(enforcement);
   if (decision.accepted && (read_writes || !all_hold(operation.records))) broken.push_back(interface);
   if (decision.accepted && !all_hold(operation.ensures)) broken.push_back(conformance);
+  if (certified && !decision.accepted) broken.push_back(completeness);
   return broken;
 }
 
@@ -74,11 +75,11 @@ void attempt(Executor& executor, const State& before, const Action& action, Outc
   const Model& model = executor.model;
   const Event& operation = model.events[action.event];
   outcome.proposed = before.cells;
-  Executor on_copy{model, outcome.proposed, before.trace, executor.choose, &operation.fields};
+  Executor on_copy{model, outcome.proposed, before.trace, before.memory, executor.choose, &operation.fields};
   on_copy.run(operation.body, outcome.fields);
   outcome.fields.resize(operation.fields.size());
 
-  const View view{model, before.cells, before.trace, &outcome.proposed};
+  const View view{model, before.cells, before.trace, before.memory, &outcome.proposed};
   const Assessment assessment = assess(view, operation, outcome.fields);
   outcome.decision = decide(view, operation, outcome.fields, assessment);
   outcome.broken = broken_obligations(view, operation, assessment, outcome);
@@ -112,13 +113,20 @@ const std::vector<Local>& fields_of(const Model& model, const Action& action) {
 }
 
 std::optional<Outcome> take_step(const Model& model, const State& state, int action, const std::vector<Value>& fields,
-                                 const Choose& choose) {
-  const Action& declared = model.actions[action];
-  if (!passes_guards(view_of(model, state), declared, fields)) return std::nullopt;
+                                 const Choose& choose, const std::vector<Value>& context) {
+  return take_step(Moment(model, state), action, fields, choose, context);
+}
 
-  Outcome outcome{.next = state, .fields = fields};
+std::optional<Outcome> take_step(const Moment& moment, int action, const std::vector<Value>& fields,
+                                 const Choose& choose, const std::vector<Value>& context) {
+  const Model& model = moment.view.model;
+  const State& state = moment.state;
+  const Action& declared = model.actions[action];
+  if (!passes_guards(moment.view, declared, fields)) return std::nullopt;
+
+  Outcome outcome{.next = state, .fields = fields, .context = context};
   ++outcome.next.depth;
-  Executor executor{model, outcome.next.cells, outcome.next.trace, choose};
+  Executor executor{model, outcome.next.cells, outcome.next.trace, outcome.next.memory, choose};
   switch (declared.kind) {
     case Action::Kind::step: run_block(executor, declared.body, fields); break;
     case Action::Kind::event:
@@ -164,6 +172,15 @@ std::optional<Outcome> take_move(const Model& model, const State& state, const M
 bool holds_in(const Model& model, const State& state, const Expr& condition, const std::vector<Value>& arguments) {
   Frame frame = arguments;
   return holds(view_of(model, state), frame, condition);
+}
+
+bool is_target(const Moment& moment, const Goal& goal) {
+  Frame frame;
+  switch (goal.kind) {
+    case Goal::Kind::invariant: return !holds(moment.view, frame, goal.condition);
+    case Goal::Kind::reachable: return holds(moment.view, frame, goal.condition);
+    default: return false;
+  }
 }
 
 std::optional<std::vector<Value>> enabling_arguments(const Model& model, const State& state, int action,

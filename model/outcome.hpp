@@ -27,7 +27,8 @@ struct GivenReason {
   ReasonKind kind = ReasonKind::unmet;
   int subject = 0;  ///< The claim or authority, for the kinds that name one.
   std::vector<Value> arguments;
-  std::string clause;  ///< Of `unmet`.
+  std::string clause;                                  ///< Of `unmet`.
+  Diagnosis diagnosis = Diagnosis::refuted_assertion;  ///< Of `reliance_failure`.
 };
 
 /// What the safeguard made of an attempt.
@@ -42,9 +43,10 @@ struct Outcome {
   State next;                   ///< No state of the model if the step is faulty.
   std::optional<Fault> fault;   ///< The first one that counts.
   std::vector<Value> fields;    ///< With the results as the operation left them.
+  std::vector<Value> context;   ///< Of an attempt.
   std::vector<Value> proposed;  ///< Of an attempt: the cells as the operation's block left them.
   Decision decision;            ///< Anything but an attempt is accepted.
-  /// The obligations that this step breaks, whether or not the model lists them.
+  /// The obligations that this step breaks, whether or not the model lists them. `completeness` is one.
   std::vector<Goal::Kind> broken;
 
   bool faulty() const { return fault.has_value(); }

@@ -39,10 +39,21 @@ class Trace {
   std::shared_ptr<Node> latest_;
 };
 
+/// What the knowledge layer remembers of the past. Both lists ascend, without repeats.
+struct Memory {
+  std::vector<int> said;  ///< The entries of `Knowledge::items` that a recorded event has said.
+  /// For `stale_source`, the entries of `Knowledge::claims` that were universally positive in some earlier state in
+  /// which their item was a source fact.
+  std::vector<int> once_sourced;
+
+  friend auto operator<=>(const Memory&, const Memory&) = default;
+};
+
 struct State {
   std::vector<Value> cells;
   Trace trace;
   int depth = 0;  ///< The steps that led here. It only numbers the recorded events; no model can read it.
+  Memory memory;
 };
 
 }  // namespace orcheck

@@ -173,7 +173,11 @@ const char* name_of(Goal::Kind kind) {
     case Goal::Kind::enforcement: return "enforcement";
     case Goal::Kind::interface: return "interface";
     case Goal::Kind::conformance: return "conformance";
+    case Goal::Kind::denotation: return "denotation";
+    case Goal::Kind::abstraction: return "abstraction";
     case Goal::Kind::ranges: return "ranges";
+    case Goal::Kind::completeness: return "completeness";
+    case Goal::Kind::flag: return "flag";
     case Goal::Kind::invariant: return "invariant";
     case Goal::Kind::reachable: return "reachable";
     case Goal::Kind::progress: return "progress";
