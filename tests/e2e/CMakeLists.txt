@@ -15,6 +15,8 @@ foreach(file IN LISTS expectations)
   orcheck_e2e_test(${name} verdicts ${models}/${file})
 endforeach()
 
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.expect)
+orcheck_e2e_test(examples verdicts ${examples})
 orcheck_e2e_test(errors errors)
 orcheck_e2e_test(golden golden)
 orcheck_e2e_test(split split)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 MODELS = Path(__file__).resolve().parent.parent / "models"
+EXAMPLES = MODELS.parent.parent / "examples"
 HANG_SECONDS = 300
 
 Json = dict[str, Any]

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from harness import MODELS, Json, Orcheck, argument_parser, run_tests
+from harness import EXAMPLES, MODELS, Json, Orcheck, argument_parser, run_tests
 
 ALWAYS_SHORTEST = 8
 VERDICTS = {"proved": "proved", "refuted": "refuted", "reached": "proved", "unreachable": "refuted",
@@ -89,7 +89,8 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("files", nargs="*", type=Path, help=".expect files; all by default")
     options = parser.parse_args()
-    cases = [case for path in options.files or sorted(MODELS.rglob("*.expect")) for case in read_cases(path)]
+    paths = options.files or sorted([*MODELS.rglob("*.expect"), *EXAMPLES.glob("*.expect")])
+    cases = [case for path in paths for case in read_cases(path)]
     run_tests((shlex.join([case.model.name, *case.flags]), partial(problems, options.orcheck, case)) for case in cases)
 
 
