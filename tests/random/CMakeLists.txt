@@ -8,3 +8,4 @@ file(GLOB unhurried *.cpp generator/*.cpp)
 set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS -O0)
 
 add_test(NAME random_models COMMAND random_models --seed 1 --count 300)
+add_test(NAME random_models.extended COMMAND random_models --extended --seed 1001 --count 150)

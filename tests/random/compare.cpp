@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/errors.hpp"
@@ -46,13 +47,31 @@ std::string judge(const Goal& goal, const Result& result, const Reference& refer
                      finding.depth ? fmt::format("of {} steps", *finding.depth) : "that loops");
 }
 
+/// The search is owed to find the flag if it fires within `owed_depth` steps.
+std::string judge_flag(const Goal& flag, const Finding& finding, const Reference& reference, const CheckReport& report,
+                       int owed_depth) {
+  const auto warning = std::ranges::find_if(report.warnings, [&](const Warning& given) {
+    return given.code == "flag" && given.message.find(flag.name) != std::string::npos;
+  });
+  if (warning == report.warnings.end()) {
+    if (!finding.found || *finding.depth > owed_depth) return "";
+    return fmt::format("there is no warning, but it fires after {} steps", *finding.depth);
+  }
+  if (!warning->story) return "its warning has no trace";
+  const int length = static_cast<int>(warning->story->steps.size());
+  if (finding.found ? length < *finding.depth : reference.exhaustive || length <= reference.depth) {
+    return fmt::format("its warning has a trace of {} steps, but the search finds none so short", length);
+  }
+  return "";
+}
+
 }  // namespace
 
 Comparison compare(const Model& model, const Reference& reference, const CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
-  Comparison comparison;
+  CheckReport report;
   try {
-    comparison.results = check(model, options).results;
+    report = check(model, options);
   } catch (const InputError& error) {
     const bool says_no_start = std::string_view(error.what()).find("initial state") != std::string_view::npos;
     if (says_no_start && !reference.has_initial_state) return {};
@@ -64,13 +83,26 @@ Comparison compare(const Model& model, const Reference& reference, const CheckOp
       std::chrono::steady_clock::now() - start >= std::chrono::duration<double>(options.timeout_seconds);
 
   if (!reference.has_initial_state && !timed_out) return {{}, {"the model has no initial state, but is not refused"}};
-  if (comparison.results.size() != model.goals.size()) return {{}, {"there is not one result for each goal"}};
+  if (report.results.size() != model.goals.size()) return {{}, {"there is not one result for each goal"}};
   const bool owes_shortest = options.search.engine == Engine::automatic && !timed_out;
-  for (const Result& result : comparison.results) {
+  Comparison comparison{report.results, {}, theorems_that_apply(model, reference, report)};
+  const auto note = [&](const std::string& subject, const std::string& problem) {
+    if (!problem.empty()) comparison.disagreements.push_back(fmt::format("{}: {}", subject, problem));
+  };
+  for (const Result& result : report.results) {
     const Goal& goal = model.goals[result.goal];
-    const std::string problem = judge(goal, result, reference, owes_shortest);
-    if (!problem.empty()) comparison.disagreements.push_back(fmt::format("{}: {}", goal.name, problem));
+    note(goal.name, judge(goal, result, reference, owes_shortest));
   }
+  auto finding = reference.findings.begin() + std::ssize(model.goals);
+  for (const Goal& goal : model.side_goals) {
+    const int owed_depth = timed_out ? -1 : options.search.depth;
+    if (goal.kind == Goal::Kind::flag) note(goal.name, judge_flag(goal, *finding, reference, report, owed_depth));
+    ++finding;
+  }
+  for (const TheoremUse& use : comparison.theorems) {
+    if (use.is_refuted) note(fmt::format("Theorem {}", use.number), "its premises are proved, and it is refuted");
+  }
+  note("accepts_exactly_certified", judge_bottom_line(model, reference, report));
   return comparison;
 }
 

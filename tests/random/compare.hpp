@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tests/random/reference/search.hpp"
+#include "tests/random/theorems.hpp"
 #include "verify/check.hpp"
 
 namespace orcheck::random {
@@ -11,9 +12,10 @@ namespace orcheck::random {
 struct Comparison {
   std::vector<Result> results;
   std::vector<std::string> disagreements;
+  std::vector<TheoremUse> theorems;
 };
 
-/// Runs `check`, and says where its results contradict the reference search.
+/// Runs `check`, and says where its results contradict the reference search or a theorem.
 Comparison compare(const Model& model, const Reference& reference, const CheckOptions& options);
 
 }  // namespace orcheck::random

@@ -11,31 +11,84 @@ using Op = Expr::Op;
 using Labels = std::vector<std::string>;
 
 // In the order of their enums. An empty label is not reported.
-const Labels operators{"constant", "local", "variable", "x'",      "def",     "not",     "and",  "or",
-                       "implies",  "iff",   "if",       "forall",  "exists",  "total",   "",     "-x",
-                       "+",        "-",     "*",        "/",       "%",       "min",     "max",  "set literal",
-                       "set +",    "set -", "size",     "seen",    "count",   "sum",     "last", "just",
-                       "current",  "stale", "reliable", "granted", "enabled", "rejected"};
+const Labels operators{"constant", "local",  "variable",  "x'",          "context", "def",     "not",
+                       "and",      "or",     "implies",   "iff",         "if",      "forall",  "exists",
+                       "total",    "",       "-x",        "+",           "-",       "*",       "/",
+                       "%",        "min",    "max",       "set literal", "set +",   "set -",   "size",
+                       "seen",     "count",  "sum",       "last",        "just",    "current", "stale",
+                       "reliable", "status", "diagnosed", "granted",     "enabled", "rejected"};
 const Labels comparisons{"==", "!=", "<", "<=", ">", ">=", "in", "not in"};
 const Labels statements{"=", "any", "let", "if", "for", "either", "accept", "reject"};
-const Labels reasons{"missing_claim",   "stale_witness", "missing_authority", "forbidden_actuation", "",
+const Labels reasons{"missing_claim",   "stale_witness", "missing_authority", "forbidden_actuation", "reliance_failure",
                      "invalid_message", "unmet"};
 const Labels clauses{"requires", "needs",        "writes",       "allow",       "permits",
                      "provided", "witnesses_ok", "authority_ok", "actuation_ok"};
-const Labels goals{"acceptance_adequacy", "accept_soundness", "reject_soundness", "totality", "diagnostic_coherence",
-                   "enforcement",         "interface",        "conformance",      "ranges",   "invariant",
-                   "reachable",           "progress"};
+const Labels goals{"acceptance_adequacy",
+                   "accept_soundness",
+                   "reject_soundness",
+                   "totality",
+                   "diagnostic_coherence",
+                   "enforcement",
+                   "interface",
+                   "conformance",
+                   "denotation",
+                   "abstraction",
+                   "ranges",
+                   "completeness",
+                   "flag",
+                   "invariant",
+                   "reachable",
+                   "progress"};
+const Labels bases{"universal", "source", "effective"};
+const Labels origins{"written", "holds when", "witnessed", "said", "inherited"};
+const Labels diagnostics{"refuted_assertion",
+                         "unsupported_assertion",
+                         "extrapolation",
+                         "source_universal_mismatch",
+                         "refuted_source_contradictory_claim",
+                         "spurious_support",
+                         "source_support_gap",
+                         "refuted_source",
+                         "stale_source",
+                         "added_hypothesis",
+                         "unsupported_use"};
+const Labels cat_operators{"0",       "_",      "event set",  "po",  "same_f or relation",
+                           "union",   "&",      "difference", "~",   ";",
+                           "product", "^-1",    "+",          "[S]", "domain",
+                           "range",   "let rec"};
+const Labels cat_tests{"empty", "irreflexive", "acyclic"};
 const Labels type_kinds{"bool", "integer", "enum", "id"};
 
 /// What the frontend spells out, and so only the text shows.
-const Labels spellings{
-    "events ",        " += ",     " -= ",    "else if",   "enum Tone", "type Range", "enabled(orchestrator)",
-    "writes nothing", "records ", "neural ", "symbolic ", "user ",     "read ",      "write ",
-    " != none"};
+const Labels spellings{"events ",
+                       " += ",
+                       " -= ",
+                       "else if",
+                       "enum Tone",
+                       "type Range",
+                       "enabled(orchestrator)",
+                       "writes nothing",
+                       "records ",
+                       "neural ",
+                       "symbolic ",
+                       "user ",
+                       "read ",
+                       "write ",
+                       " != none",
+                       "ignored",
+                       "asserts ",
+                       "asserts nothing",
+                       "supports ",
+                       "supports nothing",
+                       "derives ",
+                       "  relation ",
+                       "theorem_1"};
+const Labels cat_spellings{"\n  and ",   " in ",     "*)",        "?)",      "toid",  "fencerel",
+                           "singlestep", "emptyset", "procedure", "include", "same_", "show"};
 
 class Census {
  public:
-  Census(const Model& model, const std::string& text) {
+  Census(const Model& model, const RandomModel& source, const Reference& reference) {
     // Blank parts make every label known, also where the model has nothing of the kind.
     counting_ = false;
     add(Expr{});
@@ -48,6 +101,12 @@ class Census {
     add(Claim{});
     add(Authority{});
     add(Goal{});
+    add(Rule{}, Base::universal);
+    add(ItemInstance{});
+    add(Saying{});
+    add(CatNode{});
+    add(CatCheck{});
+    note("true somewhere:", diagnostics, Diagnosis{});
     counting_ = true;
 
     walk(model, {[&](const Expr& expr) { add(expr); }, [&](const Statement& statement) { add(statement); }});
@@ -57,11 +116,22 @@ class Census {
     add_each(model.claims);
     add_each(model.authorities);
     add_each(model.goals);
+    add_each(model.side_goals);
+    add_each(model.knowledge.items);
+    add_each(model.cat.nodes);
+    add_each(model.cat.checks);
+    for (const Base base : {Base::universal, Base::source, Base::effective}) {
+      for (const Rule& rule : model.knowledge.rules(base)) add(rule, base);
+    }
+    for (const Diagnosis diagnosis : reference.diagnosed) note("true somewhere:", diagnostics, diagnosis);
+    note("knowledge", !model.knowledge.claims.empty());
+    note("context", !model.context.empty());
+    note("cat", !source.cat_files.empty());
     note("initially", !model.initially.empty());
     note("safeguard ideal", model.ideal_safeguard);
     note("--scope any", model.scope == Scope::any);
-    for (const std::string& spelling : spellings)
-      note("text '" + spelling + "'", text.find(spelling) != std::string::npos);
+    note_spellings("text", spellings, source.text);
+    note_spellings("cat text", cat_spellings, source.cat_files.empty() ? "" : source.cat_files.at("main.cat"));
   }
 
   std::map<std::string, bool> found;
@@ -81,6 +151,14 @@ class Census {
     }
   }
 
+  void note_spellings(const std::string& group, const Labels& words, const std::string& text) {
+    for (const std::string& word : words) {
+      note(group + " '" + word.substr(word.find_first_not_of(" \n")) + "'", text.find(word) != std::string::npos);
+    }
+  }
+
+  static bool has_many_ids(const Type& type) { return type.kind == Type::Kind::id && type.range.hi >= 2; }
+
   template <class T>
   void add_each(const std::vector<T>& parts) {
     for (const T& part : parts) add(part);
@@ -88,6 +166,8 @@ class Census {
 
   void add(const Expr& expr) {
     note("expression", operators, expr.op);
+    note("status in", bases, expr.base, expr.op == Op::status);
+    note("diagnosed", diagnostics, expr.diagnosis, expr.op == Op::diagnosed);
     const bool compares = expr.op == Op::compare;
     note("comparison", comparisons, expr.compare, compares);
     note("comparison of sets", compares && expr.args[0].type.is_set);
@@ -104,6 +184,7 @@ class Census {
     const Type& type = test.operand.type;
     const bool is_symbolic = test.operand.op != Op::constant && test.operand.op != Op::set_literal;
     note("symbolic test", comparisons, test.compare, is_symbolic);
+    note("3 or 4 ids in a pattern", has_many_ids(type));
     note("symbolic test, wide", is_symbolic && type.kind == Type::Kind::integer && type.range.size() > 100);
   }
 
@@ -112,11 +193,15 @@ class Census {
     note("statement", statements, statement.kind);
     note("reason", reasons, statement.reason.kind, rejects);
     note("reason stale_witness by", rejects && !statement.reason.by.empty());
-    const bool is_ordered = statement.kind == Statement::Kind::loop && statement.local.type.kind == Type::Kind::id &&
-                            stores(statement.blocks[0], statement.local.slot);
-    for (const int size : {2, 3}) {
-      note("for whose order matters, over id[" + std::to_string(size) + "]",
-           is_ordered && statement.local.type.range.hi == size - 1);
+    note("reason reliance_failure as", diagnostics, statement.reason.diagnosis,
+         rejects && statement.reason.kind == ReasonKind::reliance_failure);
+    const bool is_over_ids = statement.kind == Statement::Kind::loop && statement.local.type.kind == Type::Kind::id;
+    const bool is_ordered = is_over_ids && stores(statement.blocks[0], statement.local.slot);
+    for (const int size : {2, 3, 4}) {
+      const std::string loop = "for over id[" + std::to_string(size) + "] that keeps ";
+      const bool has_size = is_over_ids && statement.local.type.range.hi == size - 1;
+      note(loop + "the last id", has_size && is_ordered);
+      note(loop + "no id", has_size && !is_ordered);
     }
   }
 
@@ -139,6 +224,8 @@ class Census {
     note("variable of map", !variable.keys.empty());
     note("variable of nested map", variable.keys.size() > 1);
     note("variable of a service", variable.owner == Owner::service);
+    note("3 or 4 ids as keys", std::ranges::any_of(variable.keys, has_many_ids));
+    note("3 or 4 ids in a set", type.is_set && has_many_ids(type));
     note("variable = any", !variable.initial);
   }
 
@@ -146,7 +233,40 @@ class Census {
     note("operation with results", std::ssize(event.fields) > event.param_count);
     note("handler of the safeguard", !event.safeguard_handlers.empty());
     note("handler of the orchestrator", !event.orchestrator_handlers.empty());
+    note("says with several rows", event.says.size() > 1);
     add_each(event.policy);
+    add_each(event.says);
+  }
+
+  void add(const Saying& saying) {
+    note("says an item", saying.item.has_value());
+    note("says nothing", !saying.item);
+    note("says in for", !saying.loops.empty());
+  }
+
+  void add(const ItemInstance& item) {
+    note("item with parameters", item.item >= 0 && !item.args.empty());
+    note("item that forgets", item.claims.size() > 1);
+  }
+
+  void add(const Rule& rule, Base base) {
+    const bool is_written = rule.origin == Rule::Origin::written;
+    note("base line,", origins, rule.origin);
+    note("fact in", bases, base, is_written && rule.premises.empty());
+    note("negative fact in", bases, base, is_written && rule.premises.empty() && rule.conclusion.negated);
+    note("rule in", bases, base, is_written && !rule.premises.empty());
+    note("rule with a guard",
+         !rule.premises.empty() && rule.guard.condition && rule.guard.condition->op != Op::constant);
+  }
+
+  void add(const CatNode& node) {
+    note("cat", cat_operators, node.op);
+    note("cat let rec of a", {"set", "relation"}, node.is_relation, node.op == CatNode::Op::recursive);
+  }
+
+  void add(const CatCheck& check) {
+    note("cat check", cat_tests, check.test, !check.negated);
+    note("cat check, negated", cat_tests, check.test, check.negated);
   }
 
   void add(const Clause& clause) {
@@ -165,6 +285,7 @@ class Census {
   void add(const Claim& claim) {
     note("claim with holds when", claim.holds_when.has_value());
     note("claim with invalidated by", !claim.invalidated_by.empty());
+    note("3 or 4 ids in a claim", std::ranges::any_of(claim.params, has_many_ids, &Local::type));
     note("claim with parameters", !claim.params.empty());
   }
 
@@ -183,8 +304,8 @@ class Census {
 
 }  // namespace
 
-std::map<std::string, bool> constructs_of(const Model& model, const std::string& text) {
-  return Census(model, text).found;
+std::map<std::string, bool> constructs_of(const Model& model, const RandomModel& source, const Reference& reference) {
+  return Census(model, source, reference).found;
 }
 
 }  // namespace orcheck::random

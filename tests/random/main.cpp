@@ -5,7 +5,8 @@
 
 #include "frontend/load.hpp"
 #include "tests/random/compare.hpp"
-#include "tests/random/generator/generator.hpp"
+#include "tests/random/folder.hpp"
+#include "tests/random/generator/dice.hpp"
 #include "tests/random/mix.hpp"
 
 namespace orcheck::random {
@@ -15,6 +16,8 @@ struct Options {
   std::uint64_t seed = 1;
   int count = 100;
   std::optional<std::uint64_t> print;
+  std::string save;
+  bool extended = false;
   std::string engine;
   std::string solver;
   bool all = false;
@@ -40,7 +43,8 @@ struct Checker {
   std::string solver = "auto";
 };
 
-/// `auto`, and every engine with every solver or one such pair in rotation. Slow solvers get fewer turns.
+/// `auto`, and every engine with every solver or one such pair in rotation. Z3 and cvc5 are slow, and together
+/// get 4% of the turns.
 std::vector<Checker> checkers_for(const Options& options, std::uint64_t seed) {
   if (options.reference_only) return {};
   const bool is_chosen = !options.engine.empty() || !options.solver.empty();
@@ -48,10 +52,10 @@ std::vector<Checker> checkers_for(const Options& options, std::uint64_t seed) {
     return {{options.engine.empty() ? "auto" : options.engine, options.solver.empty() ? "auto" : options.solver}};
   std::vector<Checker> pairs;
   for (const Backend backend : linked_backends()) {
-    const int turns = options.all || backend == Backend::cvc5 ? 1 : backend == Backend::z3 ? 2 : 12;
+    const int turns = options.all || backend == Backend::cvc5 ? 1 : backend == Backend::z3 ? 2 : 72;
     for (const auto& engine : engines) pairs.insert(pairs.end(), turns, {engine.first, name_of(backend)});
   }
-  if (!options.all) return {{}, pairs[seed % pairs.size()]};
+  if (!options.all) return {{}, pairs[Dice(~seed).between(0, std::ssize(pairs) - 1)]};
   pairs.emplace_back();
   return pairs;
 }
@@ -61,11 +65,12 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 }
 
 std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
-  const Model model = load_text("random.orch", source.text, {{}, source.scope_any ? Scope::any : Scope::system});
-  if (options.mix) mix.add_constructs(model, source.text);
+  const TemporaryFolder folder;
+  const Model model = load_file(save(source, folder.path()), {{}, source.scope_any ? Scope::any : Scope::system});
   auto start = std::chrono::steady_clock::now();
-  const Reference reference = search(model, options.budget);
+  const Reference reference = search(model, options.budget, options.mix);
   mix.add_reference(model, reference, seconds_since(start));
+  if (options.mix) mix.add_constructs(model, source, reference);
 
   std::vector<std::string> problems;
   for (const Checker& checker : checkers_for(options, seed)) {
@@ -73,7 +78,7 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
     const std::string flags = fmt::format("--engine {} --solver {}", checker.engine, checker.solver);
     start = std::chrono::steady_clock::now();
     const Comparison comparison = compare(model, reference, {search, {}, options.timeout});
-    mix.add_results(flags, model, comparison.results, seconds_since(start));
+    mix.add_results(flags, model, comparison, seconds_since(start));
     for (const std::string& problem : comparison.disagreements) problems.push_back(flags + ": " + problem);
   }
   return problems;
@@ -81,10 +86,11 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
 
 void print_model(const RandomModel& source) {
   fmt::print("{}{}", source.text, source.scope_any ? "// Check this with --scope any.\n" : "");
+  for (const auto& [name, text] : source.cat_files) fmt::print("/* {}\n{}*/\n", name, text);
 }
 
 bool agrees(std::uint64_t seed, const Options& options, Mix& mix) {
-  const RandomModel source = generate(seed);
+  const RandomModel source = generate(seed, options.extended);
   std::vector<std::string> problems;
   try {
     problems = problems_of(source, seed, options, mix);
@@ -108,7 +114,9 @@ int run(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("--seed", options.seed, "The seed of the first model; the others follow");
   app.add_option("--count", options.count, "How many models")->check(CLI::PositiveNumber);
-  app.add_option("--print", options.print, "Only print the model of this seed");
+  app.add_flag("--extended", options.extended, "Give every model knowledge, cat checks or both");
+  auto* print = app.add_option("--print", options.print, "Only print the model of this seed");
+  app.add_option("--save", options.save, "Write that model's files into this folder instead")->needs(print);
   auto* engine = app.add_option("--engine", options.engine, "Only this engine")->check(CLI::IsMember(engines));
   auto* solver = app.add_option("--solver", options.solver, "Only this solver")->check(CLI::IsMember(solvers()));
   app.add_flag("--all", options.all, "Every engine with every solver, not auto and one pair in rotation")
@@ -123,7 +131,12 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   if (options.print) {
-    print_model(generate(*options.print));
+    const RandomModel source = generate(*options.print, options.extended);
+    if (options.save.empty()) {
+      print_model(source);
+    } else {
+      fmt::print("{}\n", save(source, options.save).string());
+    }
     return 0;
   }
   Mix mix;

@@ -25,8 +25,8 @@ void Mix::Tally::add(const Goal& goal, Verdict verdict, int depth) {
   if (depth >= deep_steps) ++deep;
 }
 
-void Mix::add_constructs(const Model& model, const std::string& text) {
-  for (const auto& [label, present] : constructs_of(model, text)) constructs_[label] += present ? 1 : 0;
+void Mix::add_constructs(const Model& model, const RandomModel& source, const Reference& reference) {
+  for (const auto& [label, present] : constructs_of(model, source, reference)) constructs_[label] += present ? 1 : 0;
 }
 
 void Mix::add_reference(const Model& model, const Reference& reference, double seconds) {
@@ -51,12 +51,14 @@ void Mix::add_reference(const Model& model, const Reference& reference, double s
   }
 }
 
-void Mix::add_results(const std::string& checker, const Model& model, const std::vector<Result>& results,
-                      double seconds) {
+void Mix::add_results(const std::string& checker, const Model& model, const Comparison& comparison, double seconds) {
   Tally& tally = tallies_[checker];
   ++tally.models;
   tally.seconds += seconds;
-  for (const Result& result : results) tally.add(model.goals[result.goal], result.verdict, result.depth.value_or(0));
+  for (const Result& result : comparison.results) {
+    tally.add(model.goals[result.goal], result.verdict, result.depth.value_or(0));
+  }
+  for (const TheoremUse& use : comparison.theorems) ++theorem_uses_[use.number];
 }
 
 void Mix::print() const {
@@ -78,6 +80,7 @@ void Mix::print() const {
       "{} models have no initial state.\n",
       100 * ratio(exhaustive_, models_), models_, ratio(depth_of_others_, models_ - exhaustive_),
       without_initial_state_);
+  for (const auto& [number, uses] : theorem_uses_) fmt::print("Theorem {} applied to {} checks.\n", number, uses);
 }
 
 }  // namespace orcheck::random

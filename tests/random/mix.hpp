@@ -4,17 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "tests/random/reference/search.hpp"
-#include "verify/results.hpp"
+#include "tests/random/compare.hpp"
+#include "tests/random/generator/generator.hpp"
 
 namespace orcheck::random {
 
 /// What a run covered: a comparison that only sees shallow refutations of simple models would show little.
 class Mix {
  public:
-  void add_constructs(const Model& model, const std::string& text);
+  void add_constructs(const Model& model, const RandomModel& source, const Reference& reference);
   void add_reference(const Model& model, const Reference& reference, double seconds);
-  void add_results(const std::string& checker, const Model& model, const std::vector<Result>& results, double seconds);
+  void add_results(const std::string& checker, const Model& model, const Comparison& comparison, double seconds);
   void print() const;
 
  private:
@@ -32,6 +32,7 @@ class Mix {
 
   std::map<std::string, int> constructs_;
   std::map<std::string, Tally> tallies_;
+  std::map<int, int> theorem_uses_;
   int models_ = 0;
   int exhaustive_ = 0;
   int without_initial_state_ = 0;

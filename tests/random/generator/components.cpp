@@ -70,9 +70,10 @@ std::string operation(Draft& draft, const DraftEvent& event) {
                            .writing(is_infer ? Names{} : draft.service)
                            .writing(writes_world ? draft.world : Names{});
   const bool waits = !is_infer && draft.stages > 0 && dice.chance(75);
-  return fill("$ {\n  $ $$$$$ { $ }\n}\n",
-              {is_infer ? dice.word({"neural", "symbolic"}) + " " + draft.fresh("judge") : "service tool",
-               event.keyword, event.name, event.params.empty() ? dice.word({"", "()"}) : declare(event.params),
+  draft.components.push_back(is_infer ? draft.fresh("judge") : "tool");
+  return fill("$ $ {\n  $ $$$$$ { $ }\n}\n",
+              {is_infer ? dice.word({"neural", "symbolic"}) : "service", draft.components.back(), event.keyword,
+               event.name, event.params.empty() ? dice.word({"", "()"}) : declare(event.params),
                event.results.empty() ? "" : " -> " + declare(event.results),
                when({waits ? fill("stage >= $", {number(draft.stages)}) : "", is_infer ? "" : trace_bound(draft, event),
                      sometimes_condition(context, 15)}),
@@ -126,7 +127,8 @@ std::string operations(Draft& draft) {
 
 std::string orchestrator(Draft& draft) {
   Dice& dice = draft.dice;
-  const Context context{draft, draft.orchestrator, draft.uses_queries};
+  Context context{draft, draft.orchestrator, draft.uses_queries};
+  context.in_orchestrator = true;
   std::string text;
   for (const DraftEvent& operation : draft.operations()) {
     for (int percent = 92; dice.chance(percent); percent = 12) text += call(context, operation);

@@ -14,7 +14,8 @@ std::string variable(Draft& draft, Names& owned) {
   if (owned.empty() && draft.sorts.back().is_wide() && dice.chance(50)) name.sort = draft.sorts.back();
   const bool needs_any = !can_write(blind_context(draft), name.sort);
   std::int64_t cells = 1;
-  for (int percent = 30; !needs_any && name.keys.size() < 2 && dice.chance(percent); percent = 25) {
+  for (int percent = draft.has_many_ids ? 50 : 30; !needs_any && name.keys.size() < 2 && dice.chance(percent);
+       percent = 25) {
     name.keys.push_back(bound_name(draft).sort);
     cells *= name.keys.back().size();
   }
@@ -48,14 +49,16 @@ std::string types(Draft& draft) {
     if (dice.chance(30)) scalars.push_back(with_none(colour));
     if (dice.chance(45)) scalars.push_back(enum_sort("Tone", {dice.word({"grey", "blue", "none"}), "red"}, text));
   }
-  if (dice.chance(50)) {
-    const Sort id{Sort::Kind::id, "Order", 0, dice.between(1, 2), {}};
+  const Sort id{Sort::Kind::id, "Order", 0, dice.between(1, 2) + (draft.has_many_ids ? 1 : 0), {}};
+  if (draft.has_many_ids || dice.chance(45)) {
     text += fill("type Order = id[$]\n", {number(id.size())});
-    scalars.push_back(id);
+    // A sort that is listed more often is picked more often.
+    scalars.insert(scalars.end(), draft.has_many_ids ? 3 : 1, id);
     if (dice.chance(65)) scalars.push_back(with_none(id));
   }
 
   draft.sorts = scalars;
+  if (draft.has_many_ids) draft.sorts.insert(draft.sorts.end(), 3, set_of(id));
   for (int percent = 65; dice.chance(percent); percent /= 2) draft.sorts.push_back(set_of(bound_name(draft).sort));
   if (dice.chance(15)) {
     draft.sorts.push_back(range_sort(0, dice.pick<std::int64_t>({300, 300, 1'000'000, std::int64_t{1} << 40})));
@@ -74,7 +77,7 @@ void name_events(Draft& draft) {
   for (auto left = dice.between(1, 3); left > 0; --left) {
     draft.events.push_back({{draft.fresh("Event"), draft.params(2, true)}, "event"});
   }
-  for (auto left = dice.chance(25) ? 0 : dice.between(1, 2); left > 0; --left) {
+  for (auto left = !draft.needs_operation && dice.chance(40) ? 0 : dice.between(1, 2); left > 0; --left) {
     DraftEvent operation{{draft.fresh("Op"), draft.params(1)},
                          dice.word({"read", "read", "write", "write", "write", "infer"})};
     for (Name result : draft.params(operation.keyword == "write" && dice.chance(70) ? 0 : 1)) {

@@ -72,6 +72,10 @@ std::vector<DraftEvent> Draft::operations() const {
   return filter(events, [](const DraftEvent& event) { return event.keyword != "event"; });
 }
 
+bool Context::sees_knowledge() const {
+  return !draft.items.empty() && (sees_spec || (in_orchestrator && draft.context.empty()));
+}
+
 Context Context::reading(const Names& more) const {
   Context wider = *this;
   wider.names.insert(wider.names.end(), more.begin(), more.end());
@@ -135,6 +139,23 @@ std::string declare(const Names& params) {
   std::vector<std::string> parts;
   for (const Name& param : params) parts.push_back(param.text + ": " + param.sort.text);
   return params.empty() ? "" : fill("($)", {join(parts, ", ")});
+}
+
+std::string with_arguments(const std::string& name, const std::vector<std::string>& arguments) {
+  return arguments.empty() ? name : fill("$($)", {name, join(arguments, ", ")});
+}
+
+std::string with_params(const Signature& signature) {
+  std::vector<std::string> arguments;
+  for (const Name& param : signature.params) arguments.push_back(param.text);
+  return with_arguments(signature.name, arguments);
+}
+
+std::string in_loops(const Names& variables, std::string body) {
+  for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
+    body = fill("for $: $ { $ }", {variable->text, variable->sort.text, body});
+  }
+  return body;
 }
 
 Names common_names(const Names& a, const Names& b) {

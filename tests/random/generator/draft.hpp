@@ -66,11 +66,21 @@ struct DraftDefinition : Signature {
   bool is_pure = false;  ///< Otherwise it reads the world and the trace.
 };
 
+/// A claim that an item means, for each value of the item's parameters and of `loops`.
+struct Meaning {
+  Signature item;
+  Names loops;
+  std::string claim;              ///< With its arguments.
+  std::string asserted = "true";  ///< When the item asserts it.
+};
+
 struct Draft {
   Dice dice;
   bool uses_queries = false;
   bool bounds_trace = false;  ///< Guards limit how often each event is recorded.
-  int stages = 0;             ///< The world's `stage` counts up to this, which makes traces deep.
+  bool has_many_ids = false;  ///< Three or four, and used all over.
+  bool needs_operation = false;
+  int stages = 0;  ///< The world's `stage` counts up to this, which makes traces deep.
 
   std::vector<Sort> scalars;  ///< The small ones, fit for keys and binders.
   std::vector<Sort> sorts;    ///< Those, sets and wide integers.
@@ -79,7 +89,16 @@ struct Draft {
   std::vector<std::string> event_groups;  ///< Declared by `events`.
   std::vector<std::string> actions;       ///< What `enabled` may name.
   std::vector<DraftDefinition> definitions;
-  std::vector<Signature> claims, authorities;
+  std::vector<std::string> components;
+  std::vector<Signature> claims, authorities;  ///< These claims are witnessed.
+
+  // All empty in a model without knowledge.
+  std::vector<Signature> universe;  ///< Every claim.
+  std::vector<Signature> meant;     ///< Those that are not ignored.
+  std::vector<Signature> items;     ///< The implicit ones too.
+  std::vector<Meaning> meanings;
+  Names context;
+
   int names_used = 0;
 
   std::string fresh(const std::string& prefix) { return prefix + std::to_string(names_used++); }
@@ -96,8 +115,11 @@ struct Context {
   bool sees_spec = false;  ///< `reliable` and `granted`.
   bool in_property = false;
   bool in_else = false;
+  bool in_attempt = false;  ///< A `check` or a `policy`.
+  bool in_orchestrator = false;
 
   Dice& dice() const { return draft.dice; }
+  bool sees_knowledge() const;
   Context reading(const Names& more) const;
   Context writing(const Names& more) const;
   Context primed(const Names& variables) const;
@@ -122,6 +144,12 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string number(std::int64_t value);
 /// `(a: A, b: B)`, or nothing.
 std::string declare(const Names& params);
+/// `name(a, b)`, or `name`.
+std::string with_arguments(const std::string& name, const std::vector<std::string>& arguments);
+/// The same with its own parameters for arguments.
+std::string with_params(const Signature& signature);
+/// The body inside a `for` for each variable.
+std::string in_loops(const Names& variables, std::string body);
 Names common_names(const Names& a, const Names& b);
 
 }  // namespace orcheck::random

@@ -101,11 +101,12 @@ std::string condition(const Context& context, int depth) {
       {sets.empty() ? 0 : 6, [&] { return membership(context, dice.pick(sets), depth - 1); }},
       {definitions.empty() ? 0 : 4, [&] { return apply(context, dice.pick(definitions), depth - 1); }},
       {context.sees_trace ? 18 : 0, [&] { return boolean_query(context); }},
+      {context.sees_knowledge() ? 30 : 0, [&] { return knowledge_query(context); }},
       {context.in_property ? 3 : 0, [&] { return fill("enabled($)", {dice.pick(context.draft.actions)}); }},
       {context.in_else ? 25 : 0,
        [&] {
          return fill("rejected($)", {dice.word({"missing_claim", "stale_witness", "missing_authority", "unmet",
-                                                "forbidden_actuation", "invalid_message"})});
+                                                "forbidden_actuation", "reliance_failure", "invalid_message"})});
        }},
       {5 * nested, [&] { return fill("(not $)", {part()}); }},
       {18 * nested,

@@ -40,12 +40,16 @@ std::string property(Draft& draft) {
 
 }  // namespace
 
-RandomModel generate(std::uint64_t seed) {
+RandomModel generate(std::uint64_t seed, bool extended) {
   Draft draft{Dice(seed)};
   Dice& dice = draft.dice;
-  draft.uses_queries = dice.chance(65);
-  draft.bounds_trace = draft.uses_queries && dice.chance(50);
-  draft.stages = dice.chance(70) ? static_cast<int>(dice.between(2, 4)) : 0;
+  const bool has_knowledge = dice.chance(extended ? 65 : 33);
+  const bool has_cat = extended ? !has_knowledge || dice.chance(20) : dice.chance(20);
+  draft.needs_operation = has_knowledge || has_cat;
+  draft.has_many_ids = dice.chance(15);
+  draft.uses_queries = dice.chance(has_cat ? 90 : 65);
+  draft.bounds_trace = draft.uses_queries && dice.chance(has_cat ? 90 : 50);
+  draft.stages = dice.chance(70) ? static_cast<int>(dice.between(2, has_cat ? 3 : 4)) : 0;
 
   std::string text = types(draft);
   name_events(draft);
@@ -66,14 +70,20 @@ RandomModel generate(std::uint64_t seed) {
 
   text += definitions(draft);
   if (draft.uses_queries || dice.chance(25)) text += claims_and_authorities(draft);
+  if (has_knowledge) text += knowledge(draft);
   text += world_and_user(draft);
   text += operations(draft);
   if (has_orchestrator) text += orchestrator(draft);
   text += policies(draft);
+  if (has_knowledge) text += messages(draft);
   if (has_safeguard) text += safeguard(draft);
   if (has_operations && dice.chance(has_safeguard ? 15 : 65)) text += "safeguard ideal\n";
   for (auto left = dice.between(1, 3); left > 0; --left) text += property(draft);
-  return {text, has_operations && dice.chance(10)};
+
+  RandomModel model{text, has_operations && dice.chance(10)};
+  if (has_cat) model.text += cat(draft, model.cat_files);
+  if (has_knowledge && !model.scope_any && dice.chance(20)) model.text += theorem_probe(draft, has_orchestrator);
+  return model;
 }
 
 }  // namespace orcheck::random

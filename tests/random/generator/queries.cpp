@@ -16,10 +16,6 @@ std::string test(const Context& context, const Name& field, const std::function<
   return fill(".$ $ $", {field.text, dice.pick(signs), operand});
 }
 
-std::string with_tests(const std::string& event, const std::vector<std::string>& tests) {
-  return tests.empty() ? event : fill("$($)", {event, join(tests, ", ")});
-}
-
 std::string since(const Context& context) { return context.dice().chance(40) ? " since " + pattern(context) : ""; }
 
 /// `f of P since Q`, where each alternative of `P` has the field.
@@ -79,7 +75,7 @@ std::string match(const Context& context, const std::string& event, const Names&
       }
     }
   }
-  return with_tests(event, tests);
+  return with_arguments(event, tests);
 }
 
 std::string plain_pattern(Draft& draft, const Names& params) {
@@ -96,7 +92,7 @@ std::string plain_pattern(Draft& draft, const Names& params) {
         tests.push_back(test(context, field, [&] { return literal(draft.dice, field.sort); }));
       }
     }
-    alternatives.push_back(with_tests(event.name, tests));
+    alternatives.push_back(with_arguments(event.name, tests));
   } while (draft.dice.chance(20));
   return join(alternatives, " | ");
 }
@@ -119,6 +115,7 @@ std::string boolean_query(const Context& context) {
   const auto claims = filter(context.draft.claims, can_ask);
   const auto authorities = filter(context.draft.authorities, can_ask);
   const Names fields = all_fields(context, [&](const Sort& sort) { return can_write(context, sort); });
+  const bool sees_reliable = context.sees_spec && (context.draft.context.empty() || context.in_attempt);
   const auto sign = [&] { return dice.word({"==", "!=", "<", "<=", ">", ">="}); };
   return dice.one_of({
       {12,
@@ -144,7 +141,7 @@ std::string boolean_query(const Context& context) {
        [&] {
          return ask(context, dice.word({"current", "stale"}), claims);
        }},
-      {claims.empty() || !context.sees_spec ? 0 : 3, [&] { return ask(context, "reliable", claims); }},
+      {claims.empty() || !sees_reliable ? 0 : 3, [&] { return ask(context, "reliable", claims); }},
       {authorities.empty() || !context.sees_spec ? 0 : 4, [&] { return ask(context, "granted", authorities); }},
   });
 }

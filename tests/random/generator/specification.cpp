@@ -10,9 +10,15 @@ struct Line {
   std::string name;
 };
 
-Context spec_context(Draft& draft, const Names& fields) {
-  Context context = world_context(draft).reading(fields);
+Context spec_context(Draft& draft) {
+  Context context = world_context(draft);
   context.sees_spec = true;
+  return context;
+}
+
+Context attempt_context(Draft& draft, const Names& fields) {
+  Context context = spec_context(draft).reading(fields);
+  context.in_attempt = true;
   return context;
 }
 
@@ -71,10 +77,7 @@ Line policy_line(const Context& context, bool may_loop) {
   if (may_loop && dice.chance(15)) {
     const Name bound = bound_name(draft);
     const Line line = policy_line(context.reading({bound}), false);
-    const auto loop = [&](const std::string& body) {
-      return fill("for $: $ { $ }", {bound.text, bound.sort.text, body});
-    };
-    return {loop(line.clause), loop(line.check), line.name};
+    return {in_loops({bound}, line.clause), in_loops({bound}, line.check), line.name};
   }
   if (!claims.empty() && dice.chance(40)) return requirement(context, dice.pick(claims));
   if (!authorities.empty() && dice.chance(35)) return need(context, dice.pick(authorities));
@@ -88,8 +91,10 @@ std::string reason(const Context& context, const std::vector<std::string>& claus
   Dice& dice = context.dice();
   const auto claims = nameable(context, context.draft.claims);
   const auto authorities = nameable(context, context.draft.authorities);
+  const auto meant = nameable(context, context.draft.meant);
   return dice.one_of({
-      {1, [] { return "invalid_message"; }},
+      {meant.empty() ? 1 : 5, [] { return "invalid_message"; }},
+      {meant.empty() ? 0 : 10, [&] { return reliance_failure(context, dice.pick(meant)); }},
       {3, [] { return "forbidden_actuation"; }},
       {clause_names.empty() ? 0 : 4, [&] { return "unmet " + dice.pick(clause_names); }},
       {claims.empty() ? 0 : 3, [&] { return "missing_claim " + apply(context, dice.pick(claims), 0); }},
@@ -104,7 +109,8 @@ std::string reason(const Context& context, const std::vector<std::string>& claus
 /// Mostly the policy's own tests, so that a mistake in it is rare and takes some steps to show.
 std::string check(Draft& draft, const DraftEvent& operation) {
   Dice& dice = draft.dice;
-  const Context context = spec_context(draft, operation.fields()).reading(draft.safeguard).primed(draft.world);
+  const Context context =
+      attempt_context(draft, operation.fields()).reading(draft.context).reading(draft.safeguard).primed(draft.world);
   std::vector<std::string> lines;
   for (const std::string& faithful : operation.faithful_checks) {
     if (dice.chance(85)) lines.push_back(faithful);
@@ -158,7 +164,7 @@ std::string policies(Draft& draft) {
     for (int percent = 80; dice.chance(percent); percent = 20) {
       const bool is_list = other.name != operation.name && dice.chance(20);
       const Context context =
-          spec_context(draft, is_list ? common_names(operation.fields(), other.fields()) : operation.fields());
+          attempt_context(draft, is_list ? common_names(operation.fields(), other.fields()) : operation.fields());
       text += fill("  policy $$ {\n", {operation.name, is_list ? ", " + other.name : ""});
       for (auto left = dice.between(1, 3); left > 0; --left) {
         const Line line = policy_line(context, true);
@@ -176,7 +182,7 @@ std::string policies(Draft& draft) {
 }
 
 std::string safeguard(Draft& draft) {
-  std::string text = handlers(spec_context(draft, {}).writing(draft.safeguard), draft.safeguard.empty() ? 0 : 3);
+  std::string text = handlers(spec_context(draft).writing(draft.safeguard), draft.safeguard.empty() ? 0 : 3);
   auto operations = draft.operations();
   if (operations.size() == 2 && draft.dice.chance(15)) {
     const Names fields = common_names(operations[0].fields(), operations[1].fields());

@@ -68,14 +68,29 @@ std::string let(const Context& context, int depth) {
   return fill("let $ = $; $", {local.text, value, statements(context.reading({local}), depth)});
 }
 
+Name id_variable(Draft& draft) {
+  const auto is_id = [](const Sort& sort) { return sort.is(Sort::Kind::id) && !sort.has_none(); };
+  return {draft.fresh("x"), *std::ranges::find_if(draft.scalars, is_id), {}, false, true};
+}
+
+bool has_entry_for_each_id(const Name& name) {
+  return name.keys.empty() ? name.sort.is_set() && name.sort.kind == Sort::Kind::id : name.keys[0].is(Sort::Kind::id);
+}
+
+/// Each round changes only its own id's entry, and does not read the target, so the order does not matter.
+std::string pointwise_loop(Context context, const Name& target) {
+  const Name id = id_variable(context.draft);
+  std::erase_if(context.names, [&](const Name& name) { return name.text == target.text; });
+  const Context inside = context.reading({id});
+  const std::string change = target.keys.empty()
+                                 ? fill("$ $ $", {target.text, context.dice().word({"+=", "+=", "-="}), id.text})
+                                 : fill("$[$] = $", {target.text, id.text, fitting(inside, target.sort, 0)});
+  return in_loops({id}, fill("if $ { $ }", {condition(inside, 0), change}));
+}
+
 /// The last id that passes a test wins, so the ids are not interchangeable.
 std::string ordered_loop(const Context& context, const Name& target) {
-  const Name id{context.draft.fresh("x"),
-                *std::ranges::find_if(context.draft.scalars,
-                                      [](const Sort& sort) { return sort.is(Sort::Kind::id) && !sort.has_none(); }),
-                {},
-                false,
-                true};
+  const Name id = id_variable(context.draft);
   return fill("for $: $ { if $ { $ = $ } }",
               {id.text, id.sort.text, condition(context.reading({id}), 0), target.text, id.text});
 }
@@ -83,6 +98,7 @@ std::string ordered_loop(const Context& context, const Name& target) {
 std::string statement(const Context& context, const Names& targets, int depth) {
   Dice& dice = context.dice();
   const Names ids = filter(targets, [](const Name& name) { return name.keys.empty() && name.sort.is(Sort::Kind::id); });
+  const Names tables = filter(targets, has_entry_for_each_id);
   const Names narrowings = narrowable(context);
   const auto block = [&](const Context& inside) { return fill("{ $ }", {statements(inside, depth - 1)}); };
   const auto branch = [&] { return fill("if $ $", {condition(context, dice.chance(40) ? 1 : 0), block(context)}); };
@@ -100,6 +116,7 @@ std::string statement(const Context& context, const Names& targets, int depth) {
          return fill("either $ or $$", {block(context), block(context), dice.chance(25) ? " or {}" : ""});
        }},
       {ids.empty() ? 0 : 5 * nested, [&] { return ordered_loop(context, dice.pick(ids)); }},
+      {tables.empty() ? 0 : 7 * nested, [&] { return pointwise_loop(context, dice.pick(tables)); }},
       {4 * nested,
        [&] {
          const Name bound = bound_name(context.draft);

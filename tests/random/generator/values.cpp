@@ -109,7 +109,7 @@ std::string alike(const Context& context, const Sort& sort, int depth) {
 std::string apply(const Context& context, const Signature& signature, int depth) {
   std::vector<std::string> arguments;
   for (const Name& param : signature.params) arguments.push_back(fitting(context, param.sort, depth));
-  return arguments.empty() ? signature.name : fill("$($)", {signature.name, join(arguments, ", ")});
+  return with_arguments(signature.name, arguments);
 }
 
 Name bound_name(Draft& draft) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "tests/random/generator/draft.hpp"
 
 // Each function writes one piece of text. `depth` limits how far it nests, and an expression brings its own brackets.
@@ -70,5 +72,24 @@ std::string orchestrator(Draft& draft);
 std::string claims_and_authorities(Draft& draft);
 std::string policies(Draft& draft);
 std::string safeguard(Draft& draft);
+
+// knowledge.cpp
+
+/// More claims, items, a context and the three bases.
+std::string knowledge(Draft& draft);
+
+// messages.cpp
+
+/// Policies with `says` lines, and with requirements of the claims that items mean.
+std::string messages(Draft& draft);
+std::string knowledge_query(const Context& context);
+std::string reliance_failure(const Context& context, const Signature& claim);
+/// An operation that is accepted only where Theorem 1 or 2 fails, and invariants that say that it never is.
+std::string theorem_probe(Draft& draft, bool has_orchestrator);
+
+// cat.cpp
+
+/// Adds `cat` files by name, and gives the declarations that go with them.
+std::string cat(Draft& draft, std::map<std::string, std::string>& files);
 
 }  // namespace orcheck::random

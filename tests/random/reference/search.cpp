@@ -3,6 +3,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "model/attempt.hpp"
+#include "model/diagnostics.hpp"
 #include "model/interpreter.hpp"
 #include "tests/random/reference/graph.hpp"
 #include "tests/random/reference/state_key.hpp"
@@ -55,6 +57,7 @@ class Choices {
 struct Candidate {
   int action = 0;
   std::vector<Value> fields;
+  std::vector<std::vector<Value>> contexts;
   Duties duties;
 };
 
@@ -64,8 +67,9 @@ std::vector<Candidate> candidates_of(const Model& model) {
   std::vector<Candidate> candidates;
   for (int index = 0; index < std::ssize(model.actions); ++index) {
     const Action& action = model.actions[index];
+    const auto contexts = all_arguments(action.kind == Action::Kind::attempt ? model.context : std::vector<Local>{});
     for (const auto& fields : all_arguments(fields_of(model, action))) {
-      Candidate& candidate = candidates.emplace_back(Candidate{index, fields});
+      Candidate& candidate = candidates.emplace_back(Candidate{index, fields, contexts});
       candidate.duties.set(orchestrator_duty, action.owner == Owner::orchestrator);
       if (!action.fair) continue;
       std::vector<Value> arguments;
@@ -76,26 +80,37 @@ std::vector<Candidate> candidates_of(const Model& model) {
   return candidates;
 }
 
+std::vector<const Goal*> goals_of(const Model& model) {
+  std::vector<const Goal*> goals;
+  for (const Goal& goal : model.goals) goals.push_back(&goal);
+  for (const Goal& goal : model.side_goals) goals.push_back(&goal);
+  return goals;
+}
+
 class Search {
  public:
-  Search(const Model& model, int budget)
+  Search(const Model& model, int budget, bool notes_diagnostics)
       : model_(model),
         keys_(model),
         candidates_(candidates_of(model)),
         budget_(budget * step_cost),
-        findings_(model.goals.size()) {}
+        goals_(goals_of(model)),
+        notes_diagnostics_(notes_diagnostics) {
+    reference_.findings.resize(goals_.size());
+  }
 
   Reference run() {
     add_initial_states();
     int expanded = 0;
     while (expanded < std::ssize(nodes_) && expand(expanded)) ++expanded;
-    for (std::size_t goal = 0; goal < findings_.size(); ++goal) {
+    for (std::size_t goal = 0; goal < model_.goals.size(); ++goal) {
       if (model_.goals[goal].kind != Goal::Kind::progress) continue;
-      findings_[goal] = refute_progress(model_, model_.goals[goal], nodes_, expanded);
+      reference_.findings[goal] = refute_progress(model_, model_.goals[goal], nodes_, expanded);
     }
-    if (nodes_.empty()) return {false, true, 0, findings_};
-    const bool exhaustive = expanded == std::ssize(nodes_);
-    return {true, exhaustive, (exhaustive ? nodes_.back() : nodes_[expanded]).state.depth, findings_};
+    reference_.has_initial_state = !nodes_.empty();
+    reference_.exhaustive = expanded == std::ssize(nodes_);
+    if (!nodes_.empty()) reference_.depth = (reference_.exhaustive ? nodes_.back() : nodes_[expanded]).state.depth;
+    return reference_;
   }
 
  private:
@@ -112,18 +127,29 @@ class Search {
 
   template <class Predicate>
   void note(int depth, Predicate shows) {
-    for (std::size_t goal = 0; goal < findings_.size(); ++goal) {
-      if (!findings_[goal].found && shows(model_.goals[goal])) findings_[goal] = {true, depth};
+    for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
+      Finding& finding = reference_.findings[goal];
+      if (!finding.found && shows(*goals_[goal])) finding = {true, depth};
     }
+  }
+
+  void note_step(const Moment& before, const Action& action, const Outcome& outcome) {
+    note(before.state.depth + 1, [&](const Goal& goal) { return outcome.breaks(goal.kind); });
+    const bool wrongly_rejected = outcome.breaks(Goal::Kind::completeness);
+    const auto& reasons = outcome.decision.reasons;
+    reference_.misjudges |= wrongly_rejected || outcome.breaks(Goal::Kind::accept_soundness);
+    reference_.blames_certified |= wrongly_rejected && !reasons.empty() && reasons[0].kind != ReasonKind::unmet;
+
+    if (!notes_diagnostics_ || action.kind != Action::Kind::attempt) return;
+    const Attempt attempt(before.view, action.event, outcome);
+    for (const Diagnosed& found : diagnostics_of(attempt.now())) reference_.diagnosed.insert(found.diagnosis);
   }
 
   int add(State state) {
     const auto [entry, is_new] = known_.try_emplace(keys_.of(state), static_cast<int>(nodes_.size()));
     if (is_new) {
-      note(state.depth, [&](const Goal& goal) {
-        if (goal.kind != Goal::Kind::invariant && goal.kind != Goal::Kind::reachable) return false;
-        return holds_in(model_, state, goal.condition) == (goal.kind == Goal::Kind::reachable);
-      });
+      const Moment moment(model_, state);
+      note(state.depth, [&](const Goal& goal) { return is_target(moment, goal); });
       nodes_.push_back({std::move(state)});
     }
     return entry->second;
@@ -133,20 +159,29 @@ class Search {
   bool expand(int node) {
     const State state = nodes_[node].state;
     if (state.depth >= deepest) return false;
+    const Moment moment(model_, state);
+    for (const Candidate& candidate : candidates_) {
+      for (const auto& context : candidate.contexts) {
+        if (!follow(node, moment, candidate, context)) return false;
+      }
+    }
+    return true;
+  }
+
+  /// Takes the step with every choice, and gives whether the budget lasted.
+  bool follow(int node, const Moment& moment, const Candidate& candidate, const std::vector<Value>& context) {
     Choices choices;
     const Choose choose = [&](const Type& type) { return choices.choose(type); };
-    for (const Candidate& candidate : candidates_) {
-      do {
-        auto outcome = take_step(model_, state, candidate.action, candidate.fields, choose);
-        if ((budget_ -= outcome ? step_cost : 1) < 0) return false;
-        if (!outcome) continue;
-        nodes_[node].enabled |= candidate.duties;
-        note(state.depth + 1, [&](const Goal& goal) { return outcome->breaks(goal.kind); });
-        if (outcome->faulty()) continue;
-        const int target = add(std::move(outcome->next));
-        nodes_[node].edges.push_back({target, candidate.duties});
-      } while (choices.advance());
-    }
+    do {
+      auto outcome = take_step(moment, candidate.action, candidate.fields, choose, context);
+      if ((budget_ -= outcome ? step_cost : 1) < 0) return false;
+      if (!outcome) continue;
+      nodes_[node].enabled |= candidate.duties;
+      note_step(moment, model_.actions[candidate.action], *outcome);
+      if (outcome->faulty()) continue;
+      const int target = add(std::move(outcome->next));
+      nodes_[node].edges.push_back({target, candidate.duties});
+    } while (choices.advance());
     return true;
   }
 
@@ -154,7 +189,9 @@ class Search {
   StateKeys keys_;
   std::vector<Candidate> candidates_;
   int budget_;
-  std::vector<Finding> findings_;
+  std::vector<const Goal*> goals_;
+  bool notes_diagnostics_;
+  Reference reference_;
   std::vector<Node> nodes_;
   std::unordered_map<std::string, int> known_;
 };
@@ -167,6 +204,8 @@ std::vector<std::vector<Value>> all_arguments(const std::vector<Local>& params) 
   return rows;
 }
 
-Reference search(const Model& model, int budget) { return Search(model, budget).run(); }
+Reference search(const Model& model, int budget, bool notes_diagnostics) {
+  return Search(model, budget, notes_diagnostics).run();
+}
 
 }  // namespace orcheck::random

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "model/model.hpp"
@@ -18,10 +19,15 @@ struct Reference {
   bool has_initial_state = false;
   bool exhaustive = false;
   int depth = 0;                  ///< Every run of up to this many steps was seen.
-  std::vector<Finding> findings;  ///< In the order of the goals.
+  std::vector<Finding> findings;  ///< In the order of the goals, and then of the side goals.
+  /// Whether an attempt is accepted without its certificate, or rejected with it (against Theorem 7).
+  bool misjudges = false;
+  /// Whether a certified attempt is rejected for one of the paper's reasons (against Theorem 6).
+  bool blames_certified = false;
+  std::set<Diagnosis> diagnosed;  ///< Those that hold of some attempt; only if they are asked for.
 };
 
 /// A breadth-first search in the interpreter alone, which ends after about `budget` steps.
-Reference search(const Model& model, int budget);
+Reference search(const Model& model, int budget, bool notes_diagnostics);
 
 }  // namespace orcheck::random

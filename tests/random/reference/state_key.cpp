@@ -39,6 +39,11 @@ StateKeys::StateKeys(const Model& model) : events_(model.events.size()) {
     observe(authority.granted_by, false, !authority.revoked_by.empty());
     observe(authority.revoked_by, false, true);
   }
+  if (model.cat.checks.empty() && model.cat.flags.empty()) return;
+  for (std::size_t event = 0; event < events_.size(); ++event) {
+    events_[event] = {true, true, true};
+    for (int field = 0; field < std::ssize(model.events[event].fields); ++field) events_[event].fields.insert(field);
+  }
 }
 
 void StateKeys::observe(const Pattern& pattern, bool counted, bool ordered) {
@@ -73,6 +78,10 @@ std::string StateKeys::of(const State& state) const {
 
   std::string key;
   for (const Value& cell : state.cells) append(key, cell);
+  for (const auto& remembered : {state.memory.said, state.memory.once_sourced}) {
+    for (const int entry : remembered) append(key, entry);
+    key += '|';
+  }
   for (const std::string& event : ordered) key += event;
   for (const std::string& event : unordered) key += event;
   if (observes_latest_ && !state.trace.empty()) key.append("@").append(of(*state.trace.begin()));

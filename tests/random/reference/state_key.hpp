@@ -9,9 +9,9 @@
 
 namespace orcheck::random {
 
-/// Tells states apart by their cells and their trace, less what no query of the model can observe: events and fields
+/// Tells states apart by their cells, memory and trace, less what no query of the model can observe: events and fields
 /// that no pattern names, earlier repeats of an event that is never counted, and the order of events that is never
-/// asked for. States with one key therefore have the same future.
+/// asked for. States with one key therefore have the same future. A `cat` file may observe all of the trace.
 class StateKeys {
  public:
   explicit StateKeys(const Model& model);

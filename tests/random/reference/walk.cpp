@@ -27,6 +27,17 @@ struct Walker {
     visitor.on_statement(statement);
     all(statement.place, statement.value, statement.blocks, statement.reason.subject.args, statement.reason.by);
   }
+  template <class T, std::size_t Size>
+  void visit(const std::array<T, Size>& parts) const {
+    for (const T& part : parts) visit(part);
+  }
+  void visit(const Proviso& proviso) const {
+    if (proviso.condition) all(*proviso.condition);
+  }
+  void visit(const Rule& rule) const { all(rule.guard); }
+  void visit(const ClaimInstance& claim) const { all(claim.asserted, claim.supported); }
+  void visit(const Saying& saying) const { all(saying.guard, saying.item); }
+  void visit(const Ref& ref) const { all(ref.args); }
   void visit(const Match& match) const { all(match.tests); }
   void visit(const Test& test) const { all(test.operand); }
   void visit(const Place& place) const { all(place.keys); }
@@ -43,7 +54,7 @@ struct Walker {
   void visit(const Goal& goal) const { all(goal.condition, goal.response); }
   void visit(const Event& event) const {
     all(event.guard, event.body, event.safeguard_handlers, event.orchestrator_handlers);
-    all(event.records, event.ensures, event.policy, event.check);
+    all(event.records, event.ensures, event.policy, event.says, event.check);
   }
 };
 
@@ -51,7 +62,7 @@ struct Walker {
 
 void walk(const Model& model, const Visitor& visitor) {
   Walker{visitor}.all(model.initially, model.definitions, model.events, model.actions, model.claims, model.authorities,
-                      model.goals);
+                      model.goals, model.knowledge.claims, model.knowledge.bases);
 }
 
 }  // namespace orcheck::random
