@@ -6,11 +6,11 @@
 namespace orcheck {
 namespace {
 
-Exit exit_for(const CheckReport& report, bool require_proof) {
-  Exit exit = Exit::holds;
+Exit exit_for(const CheckReport& report, const CheckCommand& command) {
+  Exit exit = command.strict && !report.warnings.empty() ? Exit::refuted : Exit::holds;
   for (const Result& result : report.results) {
     if (result.verdict == Verdict::refuted) exit = worse(exit, Exit::refuted);
-    if (result.verdict == Verdict::unknown || (require_proof && result.verdict == Verdict::bounded)) {
+    if (result.verdict == Verdict::unknown || (command.require_proof && result.verdict == Verdict::bounded)) {
       exit = worse(exit, Exit::undecided);
     }
   }
@@ -38,7 +38,7 @@ Exit run_check(const CheckCommand& command) {
                    } else {
                      output.write((output.is_empty() ? "" : "\n") + render_text(model, report, output.has_colour()));
                    }
-                   return exit_for(report, command.require_proof);
+                   return exit_for(report, command);
                  }));
   }
   return worse(exit, guarded([&] {

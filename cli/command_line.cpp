@@ -99,6 +99,7 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
              "The form of the results");
   command.add_option("--output", check.output, "Write the results to this file")->type_name("FILE");
   command.add_flag("--require-proof", check.require_proof, "Exit with 3 if a result is only bounded");
+  command.add_flag("--strict", check.strict, "Exit with 1 if there is a warning");
   command.callback([&] { exit = run_check(check); });
 }
 

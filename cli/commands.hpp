@@ -15,6 +15,7 @@ struct CheckCommand {
   Format format = Format::text;
   std::string output;
   bool require_proof = false;
+  bool strict = false;
 };
 
 Exit run_check(const CheckCommand& command);

@@ -1,5 +1,6 @@
 #include "encode/actions.hpp"
 
+#include "encode/bases.hpp"
 #include "encode/specification.hpp"
 
 namespace orcheck {
@@ -54,8 +55,11 @@ class ActionEncoder {
 
   void attempt() {
     const Symbolics proposed = result_.effects.cells;
-    Reader before(shop_, {&cells_, &proposed}, happening().fields);
-    const Judgement judgement(before, happening());
+    for (const Local& entry : shop_.model.context) result_.context.push_back(shop_.storage.input(entry.type));
+    const Moment moment{
+        .cells = &cells_, .proposed = &proposed, .candidate = &happening(), .context = &result_.context};
+    Reader before(shop_, moment, happening().fields);
+    const Judgement judgement(before);
 
     Term accepted = always;
     ReasonKinds given;
@@ -91,6 +95,8 @@ class ActionEncoder {
     breaks[Goal::Kind::diagnostic_coherence] = judgement.incoherent();
     breaks[Goal::Kind::enforcement] = terms_.both(accepted, !judgement.allowed());
     breaks[Goal::Kind::interface] = terms_.both(accepted, terms_.either(read_writes, !all_hold(event_->records)));
+    breaks[Goal::Kind::denotation] = !denotation_of(before, happening()).defined;
+    breaks[Goal::Kind::completeness] = terms_.both(judgement.certificate(), !accepted);
     breaks[Goal::Kind::conformance] = terms_.both(accepted, !all_hold(event_->ensures));
   }
 

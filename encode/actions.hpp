@@ -9,6 +9,7 @@ namespace orcheck {
 /// One action, for all its arguments and choices at once.
 struct EncodedAction {
   Symbolics fields;  ///< As in `Move::fields`.
+  Symbolics context;
   Term guard = never;
   Effects effects;
   Recording recording;

@@ -1,5 +1,7 @@
 #include "encode/claims.hpp"
 
+#include "encode/bases.hpp"
+
 namespace orcheck {
 namespace {
 
@@ -50,6 +52,14 @@ Term is_invalidated_by(const Reader& reader, const Subject& claim, const Filter&
 
 Term is_reliable(const Reader& reader, const Subject& claim) {
   const Claim& about = declared(reader, claim);
+  if (!about.instances.empty()) {
+    Terms& terms = reader.shop().terms;
+    Bases bases(reader);
+    std::vector<Term> ways;
+    for (const auto& [instance, meant] : instances_of(reader, claim))
+      ways.push_back(terms.both(meant, bases.is_reliable(instance)));
+    return terms.any(ways);
+  }
   const Term holds = about.holds_when ? reader.inside(claim.args).term(*about.holds_when) : always;
   return reader.shop().terms.both(holds, is_witnessed(reader, claim));
 }

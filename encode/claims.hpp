@@ -10,8 +10,10 @@ namespace orcheck {
 struct Subject {
   int index = 0;
   Symbolics args;
+  bool is_item = false;
 };
 
+inline Subject subject_of(Reader& reader, const Ref& ref) { return {ref.index, reader.values(ref.args), ref.is_item}; }
 Term same_subject(Terms& terms, const Subject& a, const Subject& b);
 
 Term is_witnessed(const Reader& reader, const Subject& claim);

@@ -1,6 +1,8 @@
 #include "encode/encoding.hpp"
 
 #include "encode/actions.hpp"
+#include "encode/bases.hpp"
+#include "encode/relations.hpp"
 #include "encode/saturation.hpp"
 #include "solver/player.hpp"
 
@@ -16,15 +18,17 @@ class Encoder {
         storage_(out.system),
         history_(model, terms_, storage_, horizon.value_or(0)),
         monitors_(model, terms_, storage_, horizon ? &history_ : nullptr, pace),
-        shop_{model, terms_, storage_, monitors_, pace} {}
+        recollection_(storage_),
+        shop_{model, terms_, storage_, monitors_, horizon ? &history_ : nullptr, recollection_, pace} {}
 
-  void run(const std::vector<int>& goals) {
+  void run(const std::vector<const Goal*>& goals) {
     // A model without actions still has a transition, which is never possible.
     const int transitions = std::max(1, static_cast<int>(model_.actions.size()));
     out_.system.inputs.push_back(terms_.fresh_int({0, transitions - 1}));
     add_variables();
     for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, out_.cells, action));
-    for (const int goal : goals) out_.questions.push_back(question(model_.goals[goal]));
+    for (const Goal* goal : goals) out_.questions.push_back(question(*goal));
+    recollection_.prepare(Reader(shop_, {&out_.cells}));
     for (const EncodedAction& action : actions_) add_transition(action);
     out_.system.transitions.resize(transitions, {never});
     out_.guesses = monitors_.guesses();
@@ -51,9 +55,11 @@ class Encoder {
       for (std::size_t cell = 0; cell < places_.size(); ++cell) {
         storage_.store(transition, places_[cell], action.effects.cells[cell]);
       }
+      recollection_.update(Reader(shop_, {&out_.cells}), transition, action.recording);
       monitors_.update(transition, action.recording);
     }
     out_.fields.push_back(action.fields);
+    out_.contexts.push_back(action.context);
     out_.choices.push_back(action.effects.choices);
   }
 
@@ -63,6 +69,8 @@ class Encoder {
     Reader reader(shop_, {&out_.cells});
     if (goal.kind == Goal::Kind::progress) return progress(reader, goal);
     if (goal.is_property()) return {{reader.term(goal.condition).negated_if(goal.kind == Goal::Kind::invariant)}};
+    if (goal.kind == Goal::Kind::abstraction) return {{!Bases(reader).keeps_abstraction()}};
+    if (goal.kind == Goal::Kind::flag) return {{fires(shop_, model_.cat.flags[goal.flag])}};
     std::vector<Term> ways;
     for (int index = 0; index < std::ssize(actions_); ++index) {
       const auto broken = actions_[index].breaks.find(goal.kind);
@@ -138,6 +146,7 @@ class Encoder {
   Storage storage_;
   History history_;
   Monitors monitors_;
+  Recollection recollection_;
   Workshop shop_;
   std::vector<Stored> places_;
   std::vector<EncodedAction> actions_;
@@ -151,7 +160,7 @@ std::vector<Value> values_of(Player& player, const Symbolics& symbolics) {
 
 }  // namespace
 
-Encoding encode(const Model& model, const std::vector<int>& goals, std::optional<int> horizon, Pace& pace) {
+Encoding encode(const Model& model, const std::vector<const Goal*>& goals, std::optional<int> horizon, Pace& pace) {
   Encoding encoding;
   Encoder(model, horizon, pace, encoding).run(goals);
   return encoding;
@@ -165,6 +174,7 @@ Run decode(const Encoding& encoding, const Question& question, const Path& path)
     player.offer(inputs);
     Move& move = run.moves.emplace_back(Move{static_cast<int>(inputs.front().small())});
     move.fields = values_of(player, encoding.fields[move.action]);
+    move.context = values_of(player, encoding.contexts[move.action]);
     for (const Choice& choice : encoding.choices[move.action]) {
       if (player.holds(choice.reached)) move.choices.push_back(evaluate(player.evaluator(), choice.value));
     }

@@ -23,13 +23,14 @@ struct Encoding {
 
   std::vector<Term> initially;  ///< One for each of the model's.
   Symbolics cells;
-  std::vector<Symbolics> fields;  ///< By action, like the next.
+  std::vector<Symbolics> fields;  ///< By action, like the next two.
+  std::vector<Symbolics> contexts;
   std::vector<std::vector<Choice>> choices;
 };
 
 /// Where a query has no monitor, the system guesses its answer: it then has every run of the model, and maybe more.
 /// Given a `horizon`, it keeps the trace instead, and has exactly the model's runs up to that many steps.
-Encoding encode(const Model& model, const std::vector<int>& goals, std::optional<int> horizon, Pace& pace);
+Encoding encode(const Model& model, const std::vector<const Goal*>& goals, std::optional<int> horizon, Pace& pace);
 
 /// The run of the model that a path stands for. The path may go on with variables and inputs that were added later.
 Run decode(const Encoding& encoding, const Question& question, const Path& path);

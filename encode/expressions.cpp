@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "encode/claims.hpp"
+#include "encode/bases.hpp"
+#include "encode/diagnostics.hpp"
 #include "solver/quantifier.hpp"
 #include "solver/walk.hpp"
 
@@ -26,6 +27,12 @@ Symbolic& Reader::local(int slot) {
   return frame_[slot];
 }
 
+Reader Reader::with_values(const std::vector<Value>& arguments) const {
+  Reader reader = inside({});
+  reader.given_ = &arguments;
+  return reader;
+}
+
 Symbolics Reader::values(const std::vector<Expr>& exprs) {
   Symbolics results;
   for (const Expr& expr : exprs) results.push_back(value(expr));
@@ -36,7 +43,11 @@ Symbolic Reader::value(const Expr& expr) {
   Terms& terms = shop_.terms;
   switch (expr.op) {
     case Op::constant: return constant(terms, expr.type, expr.value);
-    case Op::local: return local(expr.index);
+    case Op::local:
+      if (given_ != nullptr && expr.index < std::ssize(*given_))
+        return constant(terms, expr.type, (*given_)[expr.index]);
+      return local(expr.index);
+    case Op::context: return (*moment_.context)[expr.index];
     case Op::variable: return variable(expr, *moment_.cells);
     case Op::proposed: return variable(expr, *moment_.proposed);
     case Op::call:
@@ -80,6 +91,8 @@ Symbolic Reader::value(const Expr& expr) {
     case Op::current: return Symbolic::of(is_current(*this, {expr.index, values(expr.args)}));
     case Op::stale: return Symbolic::of(is_stale(*this, {expr.index, values(expr.args)}));
     case Op::reliable: return Symbolic::of(is_reliable(*this, {expr.index, values(expr.args)}));
+    case Op::status: return Symbolic::of(status_of(*this, expr.base, {expr.index, values(expr.args), expr.is_item}));
+    case Op::diagnosed: return Symbolic::of(is_diagnosed(*this, {expr.index, values(expr.args)}, expr.diagnosis));
     case Op::granted: return Symbolic::of(is_granted(*this, {expr.index, values(expr.args)}));
     case Op::rejected: return Symbolic::of(moment_.rejected[expr.reason]);
     case Op::enabled: break;

@@ -7,12 +7,16 @@
 
 namespace orcheck {
 
+class Recollection;
+
 /// What all parts of the encoder work with.
 struct Workshop {
   const Model& model;
   Terms& terms;
   Storage& storage;
   Monitors& monitors;
+  History* history;  ///< Only where the encoding has a horizon.
+  Recollection& recollection;
   Pace& pace;
 };
 
@@ -28,7 +32,9 @@ struct ReasonKinds {
 struct Moment {
   const Symbolics* cells = nullptr;
   const Symbolics* proposed = nullptr;
-  const Happening* appended = nullptr;  ///< An event that this step has already recorded.
+  const Happening* appended = nullptr;   ///< An event that this step has already recorded.
+  const Happening* candidate = nullptr;  ///< The event of the attempt that is being judged.
+  const Symbolics* context = nullptr;
   ReasonKinds rejected;
   bool trace_is_empty = false;
 };
@@ -44,6 +50,8 @@ class Reader {
   Symbolic& local(int slot);
   /// The same moment, in the frame of a declaration with these arguments.
   Reader inside(Symbolics arguments) const { return {shop_, moment_, std::move(arguments)}; }
+  /// The same for constants, whose types are found out as they are read.
+  Reader with_values(const std::vector<Value>& arguments) const;
 
   Symbolic value(const Expr& expr);
   Term term(const Expr& expr) { return value(expr).scalar; }
@@ -73,6 +81,7 @@ class Reader {
   Workshop& shop_;
   Moment moment_;
   Symbolics frame_;
+  const std::vector<Value>* given_ = nullptr;  ///< The first slots, if they are constants.
 };
 
 }  // namespace orcheck

@@ -1,12 +1,14 @@
 #include "encode/specification.hpp"
 
+#include "encode/diagnostics.hpp"
+#include "encode/relations.hpp"
+
 namespace orcheck {
 
 using Kind = Clause::Kind;
 
-Judgement::Judgement(Reader reader, const Happening& candidate)
-    : reader_(std::move(reader)), terms_(reader_.shop().terms) {
-  for (const Clause& clause : reader_.shop().model.events[candidate.event].policy) {
+Judgement::Judgement(Reader reader) : reader_(std::move(reader)), terms_(reader_.shop().terms) {
+  for (const Clause& clause : reader_.shop().model.events[reader_.moment().candidate->event].policy) {
     reader_.for_each(clause.loops, clause.location, [&] { read(clause); });
   }
   compare_worlds();
@@ -26,8 +28,7 @@ void Judgement::read(const Clause& clause) {
   const Term condition = reader_.term(clause.condition);
   if (clause.kind == Kind::requires_claim || clause.kind == Kind::needs) {
     if (condition == never) return;
-    (clause.kind == Kind::needs ? needed_ : required_)
-        .push_back({condition, {clause.subject.index, reader_.values(clause.subject.args)}});
+    (clause.kind == Kind::needs ? needed_ : required_).push_back({condition, subject_of(reader_, clause.subject)});
     return;
   }
   conditions_[clause.kind].push_back(condition);
@@ -69,14 +70,16 @@ void Judgement::conclude() {
     note(ReasonKind::missing_authority, applies, !is_granted(reader_, authority));
   }
   note(ReasonKind::forbidden_actuation, world_changes_, !terms_.both(all_of(Kind::permits), frame_kept_));
+  note(ReasonKind::reliance_failure, always, has_reliance_failure(reader_));
+  note(ReasonKind::invalid_message, always, !is_valid_message(reader_));
   for (const auto& named : named_) note(ReasonKind::unmet, always, !terms_.all(named.second));
 
   const Term witnesses_part = all_of(Kind::witnesses_ok, terms_.all(witnesses));
   const Term authority_part = all_of(Kind::authority_ok, !true_kinds_[ReasonKind::missing_authority]);
   const Term actuation_part = all_of(Kind::actuation_ok, !true_kinds_[ReasonKind::forbidden_actuation]);
-  certificate_ = terms_.all({!true_kinds_[ReasonKind::missing_claim], witnesses_part, authority_part, actuation_part,
-                             all_of(Kind::provided)});
-  allowed_ = all_of(Kind::allow);
+  certificate_ = terms_.all({!true_kinds_[ReasonKind::invalid_message], !true_kinds_[ReasonKind::missing_claim],
+                             witnesses_part, authority_part, actuation_part, all_of(Kind::provided)});
+  allowed_ = terms_.all({all_of(Kind::allow), !breaks_cat_check(reader_.shop(), *reader_.moment().candidate)});
   incoherent_ = terms_.any({terms_.both(true_kinds_[ReasonKind::stale_witness], witnesses_part),
                             terms_.both(true_kinds_[ReasonKind::missing_authority], authority_part),
                             terms_.both(true_kinds_[ReasonKind::forbidden_actuation], actuation_part)});
@@ -98,6 +101,7 @@ Term Judgement::is_true(const Rejection& rejection) const {
       return terms_.all({demanded(required_, subject), is_stale(reader_, subject),
                          rejection.by.empty() ? always : is_invalidated_by(reader_, subject, rejection.by)});
     case ReasonKind::missing_authority: return terms_.all({demanded(needed_, subject), !is_granted(reader_, subject)});
+    case ReasonKind::reliance_failure: return is_diagnosed(reader_, subject, rejection.reason->diagnosis);
     case ReasonKind::unmet: {
       const auto clauses = named_.find(rejection.reason->clause);
       return clauses == named_.end() ? never : !terms_.all(clauses->second);

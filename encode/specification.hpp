@@ -11,7 +11,7 @@ namespace orcheck {
 class Judgement {
  public:
   /// The reader is at the moment before the attempt, with the proposed state, in the frame of the candidate's fields.
-  Judgement(Reader reader, const Happening& candidate);
+  explicit Judgement(Reader reader);
 
   Term certificate() const { return certificate_; }
   Term allowed() const { return allowed_; }

@@ -46,12 +46,32 @@ enum class ReasonKind {
   unmet
 };
 
+enum class Base { universal, source, effective };
+
+/// The values of `universal(C)` and its like are the first four of `Model::symbols`.
+enum class Status { positive, negative, both, neither };
+
+enum class Diagnosis {
+  refuted_assertion,
+  unsupported_assertion,
+  extrapolation,
+  source_universal_mismatch,
+  refuted_source_contradictory_claim,
+  spurious_support,
+  source_support_gap,
+  refuted_source,
+  stale_source,
+  added_hypothesis,
+  unsupported_use,
+};
+
 struct Expr {
   enum class Op {
     constant,  ///< `value`, a scalar.
     local,     ///< Slot `index`.
     variable,  ///< Variable `index`, with all its keys in `args`.
     proposed,  ///< The same, primed.
+    context,   ///< Entry `index` of the attempt's context.
     call,      ///< Definition `index` of `args`, in a frame of its own.
 
     logical_not,
@@ -88,9 +108,11 @@ struct Expr {
     current,  ///< Claim `index` of `args`, like the next two.
     stale,
     reliable,
-    granted,   ///< Authority `index` of `args`.
-    enabled,   ///< Whether one of `actions` passes its guards for some arguments.
-    rejected,  ///< Whether the safeguard gave a `reason` of this kind.
+    status,     ///< In `base`, of claim `index` (or its item), or with `is_item` of that item, of `args`.
+    diagnosed,  ///< Of claim `index` of `args`, as `diagnosis`.
+    granted,    ///< Authority `index` of `args`.
+    enabled,    ///< Whether one of `actions` passes its guards for some arguments.
+    rejected,   ///< Whether the safeguard gave a `reason` of this kind.
   };
 
   Op op = Op::constant;
@@ -102,6 +124,9 @@ struct Expr {
   int index = 0;
   Compare compare = Compare::equal;
   ReasonKind reason = ReasonKind::unmet;
+  Base base = Base::universal;
+  bool is_item = false;
+  Diagnosis diagnosis = Diagnosis::refuted_assertion;
   std::optional<Local> binder;
   Pattern pattern;
   Pattern since;  ///< Empty without `since`.
@@ -115,17 +140,19 @@ struct Test {
   Expr operand;
 };
 
-/// A claim or authority, by its index, with arguments.
+/// A claim, item or authority, by its index, with arguments.
 struct Ref {
   int index = 0;
   std::vector<Expr> args;
+  bool is_item = false;  ///< Where an item is expected, a claim may stand for it.
 };
 
 struct Reason {
   ReasonKind kind = ReasonKind::unmet;
-  Ref subject;         ///< Of the kinds that name a claim or an authority.
-  Pattern by;          ///< Of `stale_witness`; empty without `by`.
-  std::string clause;  ///< Of `unmet`.
+  Ref subject;                                         ///< Of the kinds that name a claim or an authority.
+  Pattern by;                                          ///< Of `stale_witness`; empty without `by`.
+  std::string clause;                                  ///< Of `unmet`.
+  Diagnosis diagnosis = Diagnosis::refuted_assertion;  ///< Of `reliance_failure`.
 };
 
 /// A variable with some or all of its keys, or a result of the operation.

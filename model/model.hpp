@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "model/expression.hpp"
+#include "model/cat.hpp"
+#include "model/knowledge.hpp"
 
 // A checked model. Imports are read, blocks are merged, constants are folded in, and a declaration that lists several
 // events has one copy for each. An absent guard is the constant `true`.
@@ -35,8 +37,8 @@ enum class Owner { world, user, service, neural, symbolic, orchestrator, safegua
 /// of the keys' types, with the last key varying fastest.
 struct Variable : Declaration {
   Owner owner = Owner::world;
-  std::vector<Type> keys;  ///< Empty unless it is a map.
-  Type type;               ///< Of one cell.
+  std::vector<Type> keys;        ///< Empty unless it is a map.
+  Type type;                     ///< Of one cell.
   std::optional<Value> initial;  ///< Of every cell; absent for `any`.
   int first_cell = 0;
   int cell_count = 1;
@@ -58,6 +60,14 @@ struct Claim : Declaration {
   std::optional<Expr> holds_when;
   Pattern witnessed_by;  ///< Empty if there is no such line, like the next.
   Pattern invalidated_by;
+  /// Its entries in `Knowledge::claims`, by arguments. A plain claim, which nothing of the knowledge layer mentions,
+  /// has none, however many arguments it takes: it is reliable when it was witnessed and `holds_when` is true.
+  std::map<std::vector<Value>, int> instances;
+};
+
+struct Item : Declaration {
+  std::vector<Local> params;
+  std::map<std::vector<Value>, int> instances;  ///< Its entries in `Knowledge::items`.
 };
 
 struct Authority : Declaration {
@@ -76,6 +86,14 @@ struct Clause : Declaration {
   Expr condition;            ///< The guard of `requires` and `needs`, else the clause's expression.
   Ref subject;
   std::vector<Place> places;  ///< Of `writes`.
+};
+
+/// A `says` line.
+struct Saying {
+  Location location;
+  std::vector<Local> loops;
+  Expr guard;
+  std::optional<Ref> item;  ///< Absent for `says nothing`.
 };
 
 struct Handler {
@@ -106,6 +124,7 @@ struct Event : Declaration {
   std::vector<Condition> records;
   std::vector<Condition> ensures;
   std::vector<Clause> policy;
+  std::vector<Saying> says;
   std::optional<Check> check;
 
   bool is_operation() const { return kind != Kind::event; }
@@ -138,7 +157,11 @@ struct Goal : Declaration {
     enforcement,
     interface,
     conformance,
+    denotation,
+    abstraction,  ///< The one obligation that is about states.
     ranges,
+    completeness,  ///< Certificate implies accepted. This and `flag` are only ever among `Model::side_goals`.
+    flag,          ///< Broken in a state over whose trace the flag fires.
     invariant,
     reachable,
     progress,
@@ -148,7 +171,9 @@ struct Goal : Declaration {
   std::vector<Local> params;  ///< Of `progress`.
   Expr condition;             ///< Of a property; for `progress`, the left side.
   Expr response;              ///< The right side of `leadsto`.
+  int flag = 0;               ///< Index in `Cat::flags`.
 
+  bool is_about_steps() const { return kind < Kind::flag && kind != Kind::abstraction; }
   bool is_property() const { return kind >= Kind::invariant; }
 };
 
@@ -172,8 +197,15 @@ struct Model {
   std::vector<Action> actions;
   std::vector<Claim> claims;
   std::vector<Authority> authorities;
+  std::vector<Item> items;
+  std::vector<Local> context;
+  Knowledge knowledge;
+  Cat cat;
   /// The obligations that are listed for this model, in the order of `Goal::Kind`, then the properties as written.
   std::vector<Goal> goals;
+  /// Asked for the sake of a warning or a conclusion, and not listed: one for each flag, named as it is, and
+  /// `completeness` if a `check` can give `unmet`.
+  std::vector<Goal> side_goals;
 };
 
 }  // namespace orcheck

@@ -15,6 +15,7 @@ struct Move {
   /// One for each choice that is reached, in the order of execution: the index of the block for an `either`, and a
   /// value for each cell, in order, for an `any`.
   std::vector<Value> choices;
+  std::vector<Value> context;  ///< Of an attempt: one for each of `Model::context`.
 };
 
 /// Everything that is free in a run, so that it can be played again.

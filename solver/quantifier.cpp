@@ -72,7 +72,7 @@ std::optional<Term> eliminate(Terms& terms, Term variable, Term body, Pace& pace
   std::vector<Term> cases;
   for (const Term point : *points) {
     pace.checkpoint();
-    Substitution at_point(terms);
+    Substitution at_point(terms, variable);
     at_point.bind(variable, point);
     cases.push_back(at_point(body));
   }

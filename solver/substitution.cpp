@@ -5,7 +5,9 @@
 namespace orcheck {
 
 Term Substitution::operator()(Term term) {
-  const auto image = [this](Term part) { return images_.at(part.node()).negated_if(part.negated()); };
+  const auto image = [this](Term part) {
+    return part.node() < oldest_ ? part : images_.at(part.node()).negated_if(part.negated());
+  };
   const auto known = [&](Term part) {
     const Term result = image(part);
     return result.positive() == always ? std::optional(result == always) : std::nullopt;
@@ -25,7 +27,7 @@ Term Substitution::operator()(Term term) {
     return to_->rebuild(node, {args.data(), args.size()});
   };
   walk_lazily(
-      *from_, term, [this](Term part) { return images_.contains(part.node()); }, known,
+      *from_, term, [this](Term part) { return part.node() < oldest_ || images_.contains(part.node()); }, known,
       [&](Term part) { images_.emplace(part.node(), rebuilt(part)); });
   return image(term);
 }

@@ -10,7 +10,8 @@ namespace orcheck {
 /// Rebuilds terms with some of their parts replaced, and remembers its work.
 class Substitution {
  public:
-  explicit Substitution(Terms& terms) : from_(&terms), to_(&terms) {}
+  /// It saves time to name the `oldest` term that will be bound: what is older cannot hold it.
+  explicit Substitution(Terms& terms, Term oldest = always) : from_(&terms), to_(&terms), oldest_(oldest.node()) {}
   /// Carries terms to another store. A variable that is not bound must have the same handle there.
   Substitution(const Terms& from, Terms& to) : from_(&from), to_(&to) {}
 
@@ -21,6 +22,7 @@ class Substitution {
  private:
   const Terms* from_;
   Terms* to_;
+  std::uint32_t oldest_ = 0;
   boost::unordered_flat_map<std::uint32_t, Term> images_;
 };
 

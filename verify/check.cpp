@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "verify/deadline.hpp"
-#include "verify/plan.hpp"
+#include "verify/decide.hpp"
 
 namespace orcheck {
 namespace {
@@ -23,86 +25,52 @@ std::vector<int> chosen_goals(const Model& model, const std::vector<std::string>
   return goals;
 }
 
-std::string progress_line(const std::vector<Finding>& findings) {
-  int decided = 0;
-  int depth = INT32_MAX;
-  for (const Finding& finding : findings) {
-    decided += finding.status == Finding::Status::open ? 0 : 1;
-    if (finding.status == Finding::Status::open) depth = std::min(depth, finding.clear_depth);
-  }
-  const std::string count = fmt::format("{} of {} decided", decided, findings.size());
-  if (depth == INT32_MAX) return count + ", looking for shorter traces";
-  return depth < 0 ? count : fmt::format("{}, the rest searched to depth {}", count, depth);
+/// Whether the premises of Theorem 7 are proved. One that is not listed for the model holds trivially.
+bool decides_by_certificate(const Model& model, const CheckReport& report) {
+  using enum Goal::Kind;
+  constexpr std::array premises{accept_soundness, reject_soundness, totality, diagnostic_coherence};
+  const auto is_premise = [&](const Goal& goal) { return std::ranges::find(premises, goal.kind) != premises.end(); };
+  const auto is_proved_premise = [&](const Result& result) {
+    return result.verdict == Verdict::proved && is_premise(model.goals[result.goal]);
+  };
+  return std::ranges::count(model.goals, accept_soundness, &Goal::kind) > 0 &&
+         std::ranges::count_if(report.results, is_proved_premise) == std::ranges::count_if(model.goals, is_premise);
 }
 
-std::string why_undecided(const Finding& finding, const CheckOptions& options, bool stopped) {
-  if (finding.out_of_memory) return "Memory ran out.";
-  if (stopped)
-    return options.interrupt != nullptr && *options.interrupt ? "The check was interrupted." : "Time ran out.";
-  switch (options.search.engine) {
-    case Engine::bmc: return "BMC alone proves nothing.";
-    case Engine::k_induction: return "k-induction found no proof within the depth.";
-    default: return "No proof was found.";
-  }
-}
-
-Result result_of(const Model& model, int goal_index, const Finding& finding, const CheckOptions& options) {
-  const bool wants_path = model.goals[goal_index].kind == Goal::Kind::reachable;
-  Result result{.goal = goal_index, .engine = finding.engine, .solver = name_of(finding.solver)};
-  switch (finding.status) {
-    case Finding::Status::unreachable: result.verdict = wants_path ? Verdict::refuted : Verdict::proved; break;
-    case Finding::Status::reachable:
-      result.verdict = wants_path ? Verdict::proved : Verdict::refuted;
-      result.depth = finding.path.length();
-      result.shortest = finding.shortest;
-      break;
-    case Finding::Status::open:
-      result.verdict = !wants_path && finding.clear_depth >= options.search.depth ? Verdict::bounded : Verdict::unknown;
-      result.depth = finding.clear_depth;
-      result.engine = options.search.engine == Engine::ic3 ? "ic3" : "bmc";
-      result.solver =
-          name_of(options.search.backend == Backend::automatic ? linked_backends().front() : options.search.backend);
-      break;
-  }
-  return result;
+std::optional<bool> accepts_exactly_certified(const Model& model, const CheckOptions& options,
+                                              const std::stop_token& stop) {
+  const auto direct = std::ranges::find(model.side_goals, Goal::Kind::completeness, &Goal::kind);
+  if (direct == model.side_goals.end()) return true;
+  const Verdict verdict = decide(model, {&*direct}, options, stop).front().verdict;
+  if (verdict != Verdict::proved && verdict != Verdict::refuted) return std::nullopt;
+  return verdict == Verdict::proved;
 }
 
 }  // namespace
 
 CheckReport check(const Model& model, const CheckOptions& options) {
-  const std::vector<int> goals = chosen_goals(model, options.only);
+  const std::vector<int> listed = chosen_goals(model, options.only);
   const Deadline deadline(options.timeout_seconds, options.interrupt);
-  Turns alone(1);
-  Pace pace(alone, deadline.token());
-
-  std::optional<Plan> plan;
-  std::vector<Finding> findings(goals.size());
-  try {
-    plan.emplace(model, goals, options.search, pace);
-    findings = search(plan->problems(), static_cast<int>(goals.size()), options.search, deadline.token(),
-                      [&](const std::vector<Finding>& so_far) {
-                        if (options.on_progress) options.on_progress(progress_line(so_far));
-                      });
-  } catch (const Stopped&) {
-    // Every finding is still open.
-  } catch (const std::bad_alloc&) {
-    plan.reset();
-    for (Finding& finding : findings) finding.out_of_memory = true;
+  std::vector<const Goal*> goals;
+  goals.reserve(listed.size());
+  for (const int goal : listed) goals.push_back(&model.goals[goal]);
+  for (const Goal& goal : model.side_goals) {
+    if (goal.kind == Goal::Kind::flag && options.only.empty()) goals.push_back(&goal);
   }
 
   CheckReport report;
-  for (int question = 0; question < std::ssize(goals); ++question) {
-    const Finding& finding = findings[question];
-    Result& result = report.results.emplace_back(result_of(model, goals[question], finding, options));
-    if (finding.status == Finding::Status::reachable) {
-      result.story = tell(model, model.goals[result.goal], plan->run_of(question, finding));
-    } else if (finding.status == Finding::Status::open) {
-      const std::string obstacle = plan ? plan->obstacle(question) : "";
-      const std::string cause = why_undecided(finding, options, deadline.token().stop_requested());
-      result.limitation = obstacle.empty()                     ? cause
-                          : result.verdict == Verdict::bounded ? obstacle
-                                                               : cause + " " + obstacle;
+  std::vector<Result> results = decide(model, goals, options, deadline.token());
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    Result& result = results[index];
+    if (index < listed.size()) {
+      report.results.emplace_back(std::move(result)).goal = listed[index];
+    } else if (result.story) {
+      report.warnings.push_back({"flag", fmt::format("the flag `{}` can fire", goals[index]->name),
+                                 goals[index]->location, std::move(result.story)});
     }
+  }
+  if (decides_by_certificate(model, report)) {
+    report.accepts_exactly_certified = accepts_exactly_certified(model, options, deadline.token());
   }
   return report;
 }

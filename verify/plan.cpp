@@ -15,7 +15,7 @@ std::string place(const Location& location) {
 
 }  // namespace
 
-Plan::Plan(const Model& model, const std::vector<int>& goals, const SearchOptions& options, Pace& pace)
+Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace)
     : model_(model),
       goals_(goals),
       options_(options),

@@ -12,7 +12,7 @@ namespace orcheck {
 class Plan {
  public:
   /// Throws `InputError` if the model has no initial state.
-  Plan(const Model& model, const std::vector<int>& goals, const SearchOptions& options, Pace& pace);
+  Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace);
 
   const std::vector<Problem>& problems() const { return problems_; }
   Run run_of(int question, const Finding& finding) const;
@@ -34,7 +34,7 @@ class Plan {
   void add_aim(Problem problem, Source source, const Aim& aim, int group = 0);
 
   const Model& model_;
-  const std::vector<int>& goals_;
+  std::vector<const Goal*> goals_;
   const SearchOptions& options_;
   Pace& pace_;
   Encoding monitored_;

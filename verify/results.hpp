@@ -23,9 +23,20 @@ struct Result {
   std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, as a sentence.
 };
 
+struct Warning {
+  std::string code;
+  std::string message;
+  Location location;
+  std::optional<Story> story;
+};
+
 /// What `check` found for one model.
 struct CheckReport {
   std::vector<Result> results;  ///< In the order of the goals.
+  std::vector<Warning> warnings;
+  /// Whether the safeguard accepts exactly the certified calls (Theorem 7). Absent unless the theorem's premises are
+  /// proved. It can be false only for a safeguard that gives `unmet`, which the theorem does not cover.
+  std::optional<bool> accepts_exactly_certified;
 };
 
 }  // namespace orcheck

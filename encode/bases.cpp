@@ -1,0 +1,200 @@
+#include "encode/bases.hpp"
+
+#include "solver/fixed_point.hpp"
+
+namespace orcheck {
+namespace {
+
+Symbolics constants(Terms& terms, const std::vector<Local>& params, const std::vector<Value>& values) {
+  Symbolics result;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    result.push_back(constant(terms, params[index].type, values[index]));
+  }
+  return result;
+}
+
+}  // namespace
+
+Term Literals::has_status(Terms& terms, int atom, Status status) const {
+  const bool affirmed = status == Status::positive || status == Status::both;
+  const bool denied = status == Status::negative || status == Status::both;
+  return terms.both((*this)[{atom, false}].negated_if(!affirmed), (*this)[{atom, true}].negated_if(!denied));
+}
+
+std::vector<std::pair<int, Term>> instances_of(const Reader& reader, const Subject& subject) {
+  const Model& model = reader.shop().model;
+  Terms& terms = reader.shop().terms;
+  const auto select = [&](const auto& declared) {
+    std::vector<std::pair<int, Term>> found;
+    for (const auto& [args, instance] : declared.instances) {
+      const Term meant = all_equal(terms, subject.args, constants(terms, declared.params, args));
+      if (meant != never) found.emplace_back(instance, meant);
+    }
+    return found;
+  };
+  return subject.is_item ? select(model.items[subject.index]) : select(model.claims[subject.index]);
+}
+
+std::vector<std::pair<int, Term>> items_of(const Reader& reader, const Subject& subject) {
+  std::vector<std::pair<int, Term>> found = instances_of(reader, subject);
+  if (subject.is_item) return found;
+  for (auto& entry : found) entry.first = reader.shop().model.knowledge.claims[entry.first].item;
+  return found;
+}
+
+Denotation denotation_of(const Reader& reader, const Happening& happening) {
+  Terms& terms = reader.shop().terms;
+  const std::vector<Saying>& table = reader.shop().model.events[happening.event].says;
+  Denotation result;
+  if (table.empty()) return result;
+  Term some = never;
+  Term several = never;
+  Reader fields = reader.inside(happening.fields);
+  for (const Saying& row : table) {
+    fields.for_each(row.loops, row.location, [&] {
+      const Term applies = fields.term(row.guard);
+      several = terms.either(several, terms.both(some, applies));
+      some = terms.either(some, applies);
+      if (!row.item || applies == never) return;
+      for (const auto& [item, meant] : items_of(reader, subject_of(fields, *row.item))) {
+        Term& said = result.items.try_emplace(item, never).first->second;
+        said = terms.either(said, terms.both(applies, meant));
+      }
+    });
+  }
+  result.defined = terms.both(some, !several);
+  for (auto& entry : result.items) entry.second = terms.both(entry.second, result.defined);
+  return result;
+}
+
+Term Recollection::flag(std::map<int, Stored>& flags, int index) {
+  if (!flags.contains(index)) flags.emplace(index, storage_.add_state(Type{}, Value{}));
+  return flags.at(index).value.scalar;
+}
+
+void Recollection::prepare(const Reader& reader) {
+  if (sourced_.empty()) return;
+  Terms& terms = reader.shop().terms;
+  Bases bases(reader);
+  const Literals facts = bases.facts(Base::source);
+  for (const auto& [claim, place] : sourced_) {
+    const Term sourced = facts[{reader.shop().model.knowledge.claims[claim].item}];
+    const Term now = terms.both(sourced, bases.has_status(Base::universal, claim, Status::positive));
+    next_sourced_[claim] = terms.either(place.value.scalar, now);
+  }
+}
+
+void Recollection::update(const Reader& reader, Transition& transition, const Recording& recording) {
+  Terms& terms = reader.shop().terms;
+  for (const auto& [claim, place] : sourced_) storage_.store(transition, place, Symbolic::of(next_sourced_.at(claim)));
+  if (recording.happens == never) return;
+  for (const auto& [item, says] : denotation_of(reader, recording.happening).items) {
+    const auto place = said_.find(item);
+    if (place == said_.end()) continue;
+    const Term next = terms.either(place->second.value.scalar, terms.both(recording.happens, says));
+    storage_.store(transition, place->second, Symbolic::of(next));
+  }
+}
+
+Term Bases::holds(const Proviso& proviso) { return reader_.with_values(proviso.frame).term(*proviso.condition); }
+
+Term Bases::any_holds(const std::vector<Proviso>& provisos) {
+  std::vector<Term> ways;
+  ways.reserve(provisos.size());
+  for (const Proviso& proviso : provisos) ways.push_back(holds(proviso));
+  return terms_.any(ways);
+}
+
+Literals Bases::facts(Base base) {
+  Literals literals(base == Base::universal ? knowledge().claims.size() : knowledge().items.size());
+  const Happening* appended = reader_.moment().appended;
+  const Denotation latest =
+      base == Base::effective && appended != nullptr ? denotation_of(reader_, *appended) : Denotation{};
+  const auto said = [&](int item) {
+    const auto now = latest.items.find(item);
+    return terms_.either(reader_.shop().recollection.said(item), now == latest.items.end() ? never : now->second);
+  };
+  for (const Rule& rule : knowledge().rules(base)) {
+    if (!rule.premises.empty()) continue;
+    const Term applies = rule.origin == Rule::Origin::said ? said(rule.conclusion.atom) : holds(rule.guard);
+    literals[rule.conclusion] = terms_.either(literals[rule.conclusion], applies);
+  }
+  return literals;
+}
+
+Literals Bases::closed(Base base, Literals literals, bool inherited_only) {
+  std::vector<std::pair<const Rule*, Term>> rules;
+  for (const Rule& rule : knowledge().rules(base)) {
+    if (rule.premises.empty() || (inherited_only && rule.origin != Rule::Origin::inherited)) continue;
+    rules.emplace_back(&rule, holds(rule.guard));
+  }
+  if (rules.empty()) return literals;
+  Literals unknowns = literals;
+  for (Term& unknown : unknowns.all()) unknown = terms_.fresh_bool();
+  for (const auto& [rule, applies] : rules) {
+    std::vector<Term> fires{applies};
+    for (const Literal premise : rule->premises) fires.push_back(unknowns[premise]);
+    literals[rule->conclusion] = terms_.either(literals[rule->conclusion], terms_.all(fires));
+  }
+  literals.all() = least_fixed_point(terms_, unknowns.all(), literals.all(), reader_.shop().pace);
+  return literals;
+}
+
+Term Bases::has_status(Base base, int atom, Status status) {
+  std::optional<Literals>& closure = closures_.at(static_cast<std::size_t>(base));
+  if (!closure) closure = closed(base, facts(base));
+  return closure->has_status(terms_, atom, status);
+}
+
+Term Bases::item_supports(int claim) { return any_holds(knowledge().claims[claim].supported); }
+
+Term Bases::is_supported(int claim) {
+  const int item = knowledge().claims[claim].item;
+  if (item < 0) return never;
+  return terms_.all({has_status(Base::universal, claim, Status::positive),
+                     has_status(Base::source, item, Status::positive), item_supports(claim)});
+}
+
+Term Bases::is_used(int claim) {
+  const ClaimInstance& instance = knowledge().claims[claim];
+  if (instance.item < 0) return never;
+  return terms_.all({has_status(Base::effective, instance.item, Status::positive), any_holds(instance.asserted)});
+}
+
+Term Bases::keeps_abstraction() {
+  const Literals source_facts = facts(Base::source);
+  const Literals derived = closed(Base::source, source_facts, true);
+  Literals meant(knowledge().claims.size());
+  const auto for_literals = [&](auto visit) {
+    for (int item = 0; item < std::ssize(knowledge().items); ++item) {
+      for (const bool negated : {false, true}) visit(Literal{item, negated}, knowledge().items[item].claims);
+    }
+  };
+  for_literals([&](Literal literal, const std::vector<int>& claims) {
+    for (const int claim : claims) meant[{claim, literal.negated}] = source_facts[literal];
+  });
+  const Literals justified = closed(Base::universal, meant);
+  std::vector<Term> kept;
+  for_literals([&](Literal literal, const std::vector<int>& claims) {
+    std::vector<Term> ways{!derived[literal]};
+    for (const int claim : claims) ways.push_back(justified[{claim, literal.negated}]);
+    kept.push_back(terms_.any(ways));
+  });
+  return terms_.all(kept);
+}
+
+Term status_of(const Reader& reader, Base base, const Subject& subject) {
+  Terms& terms = reader.shop().terms;
+  Bases bases(reader);
+  const auto atoms = base == Base::universal ? instances_of(reader, subject) : items_of(reader, subject);
+  Term result = terms.number(static_cast<int>(Status::neither));
+  for (const Status status : {Status::both, Status::negative, Status::positive}) {
+    std::vector<Term> ways;
+    ways.reserve(atoms.size());
+    for (const auto& [atom, meant] : atoms) ways.push_back(terms.both(meant, bases.has_status(base, atom, status)));
+    result = terms.ite(terms.any(ways), terms.number(static_cast<int>(status)), result);
+  }
+  return result;
+}
+
+}  // namespace orcheck

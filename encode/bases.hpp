@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+
+#include "encode/claims.hpp"
+
+namespace orcheck {
+
+/// For each literal of a base, when it is in some set of them.
+class Literals {
+ public:
+  explicit Literals(std::size_t atoms) : members_(2 * atoms, never) {}
+
+  Term& operator[](Literal literal) { return members_[2 * literal.atom + (literal.negated ? 1 : 0)]; }
+  Term operator[](Literal literal) const { return members_[2 * literal.atom + (literal.negated ? 1 : 0)]; }
+  Term has_status(Terms& terms, int atom, Status status) const;
+  std::vector<Term>& all() { return members_; }
+
+ private:
+  std::vector<Term> members_;
+};
+
+/// What an event says.
+struct Denotation {
+  Term defined = always;
+  std::map<int, Term> items;
+};
+
+Denotation denotation_of(const Reader& reader, const Happening& happening);
+
+/// The entries of a table of instances that a subject's arguments can denote, each with its condition.
+std::vector<std::pair<int, Term>> instances_of(const Reader& reader, const Subject& subject);
+/// The same in `Knowledge::items`, where a claim stands for its item.
+std::vector<std::pair<int, Term>> items_of(const Reader& reader, const Subject& subject);
+
+/// What the knowledge layer keeps in the state.
+class Recollection {
+ public:
+  explicit Recollection(Storage& storage) : storage_(storage) {}
+
+  /// Whether a recorded event has said the item.
+  Term said(int item) { return flag(said_, item); }
+  /// Whether, in an earlier state, the claim was positive while its item was a source fact.
+  Term was_sourced(int claim) { return flag(sourced_, claim); }
+
+  /// Once nothing more will be asked of this, and before the monitors are updated. The reader is at the current state.
+  void prepare(const Reader& reader);
+  void update(const Reader& reader, Transition& transition, const Recording& recording);
+
+ private:
+  Term flag(std::map<int, Stored>& flags, int index);
+
+  Storage& storage_;
+  std::map<int, Stored> said_;
+  std::map<int, Stored> sourced_;
+  std::map<int, Term> next_sourced_;
+};
+
+/// The three bases at a reader's moment and under its context. Each is worked out when it is first needed.
+class Bases {
+ public:
+  explicit Bases(const Reader& reader) : reader_(reader.inside({})), terms_(reader.shop().terms) {}
+
+  const Reader& reader() const { return reader_; }
+  Literals facts(Base base);
+  /// The least set that has these literals and is closed under the base's rules, or only under the inherited ones.
+  Literals closed(Base base, Literals literals, bool inherited_only = false);
+  Term has_status(Base base, int atom, Status status);
+
+  /// These are of an entry of `Knowledge::claims`.
+  Term item_supports(int claim);
+  Term is_supported(int claim);
+  Term is_used(int claim);
+  Term is_reliable(int claim) { return terms_.all({is_used(claim), is_supported(claim)}); }
+
+  Term keeps_abstraction();
+
+ private:
+  const Knowledge& knowledge() const { return reader_.shop().model.knowledge; }
+  Term holds(const Proviso& proviso);
+  Term any_holds(const std::vector<Proviso>& provisos);
+
+  Reader reader_;
+  Terms& terms_;
+  std::array<std::optional<Literals>, 3> closures_;
+};
+
+/// The symbol that `universal(C)`, `source(I)` or `effective(I)` gives.
+Term status_of(const Reader& reader, Base base, const Subject& subject);
+
+}  // namespace orcheck

@@ -1,0 +1,93 @@
+#include "verify/decide.hpp"
+
+#include <fmt/format.h>
+
+#include "verify/plan.hpp"
+
+namespace orcheck {
+namespace {
+
+std::string progress_line(const std::vector<Finding>& findings) {
+  int decided = 0;
+  int depth = INT32_MAX;
+  for (const Finding& finding : findings) {
+    decided += finding.status == Finding::Status::open ? 0 : 1;
+    if (finding.status == Finding::Status::open) depth = std::min(depth, finding.clear_depth);
+  }
+  const std::string count = fmt::format("{} of {} decided", decided, findings.size());
+  if (depth == INT32_MAX) return count + ", looking for shorter traces";
+  return depth < 0 ? count : fmt::format("{}, the rest searched to depth {}", count, depth);
+}
+
+std::string why_undecided(const Finding& finding, const CheckOptions& options, bool stopped) {
+  if (finding.out_of_memory) return "Memory ran out.";
+  if (stopped)
+    return options.interrupt != nullptr && *options.interrupt ? "The check was interrupted." : "Time ran out.";
+  switch (options.search.engine) {
+    case Engine::bmc: return "BMC alone proves nothing.";
+    case Engine::k_induction: return "k-induction found no proof within the depth.";
+    default: return "No proof was found.";
+  }
+}
+
+Result result_of(const Goal& goal, const Finding& finding, const CheckOptions& options) {
+  const bool wants_path = goal.kind == Goal::Kind::reachable;
+  Result result{.engine = finding.engine, .solver = name_of(finding.solver)};
+  switch (finding.status) {
+    case Finding::Status::unreachable: result.verdict = wants_path ? Verdict::refuted : Verdict::proved; break;
+    case Finding::Status::reachable:
+      result.verdict = wants_path ? Verdict::proved : Verdict::refuted;
+      result.depth = finding.path.length();
+      result.shortest = finding.shortest;
+      break;
+    case Finding::Status::open:
+      result.verdict = !wants_path && finding.clear_depth >= options.search.depth ? Verdict::bounded : Verdict::unknown;
+      result.depth = finding.clear_depth;
+      result.engine = options.search.engine == Engine::ic3 ? "ic3" : "bmc";
+      result.solver =
+          name_of(options.search.backend == Backend::automatic ? linked_backends().front() : options.search.backend);
+      break;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
+                           const std::stop_token& stop) {
+  Turns alone(1);
+  Pace pace(alone, stop);
+
+  std::optional<Plan> plan;
+  std::vector<Finding> findings(goals.size());
+  try {
+    plan.emplace(model, goals, options.search, pace);
+    findings = search(plan->problems(), static_cast<int>(goals.size()), options.search, stop,
+                      [&](const std::vector<Finding>& so_far) {
+                        if (options.on_progress) options.on_progress(progress_line(so_far));
+                      });
+  } catch (const Stopped&) {
+    // Every finding is still open.
+  } catch (const std::bad_alloc&) {
+    plan.reset();
+    for (Finding& finding : findings) finding.out_of_memory = true;
+  }
+
+  std::vector<Result> results;
+  for (int question = 0; question < std::ssize(goals); ++question) {
+    const Finding& finding = findings[question];
+    Result& result = results.emplace_back(result_of(*goals[question], finding, options));
+    if (finding.status == Finding::Status::reachable) {
+      result.story = tell(model, *goals[question], plan->run_of(question, finding));
+    } else if (finding.status == Finding::Status::open) {
+      const std::string obstacle = plan ? plan->obstacle(question) : "";
+      const std::string cause = why_undecided(finding, options, stop.stop_requested());
+      result.limitation = obstacle.empty()                     ? cause
+                          : result.verdict == Verdict::bounded ? obstacle
+                                                               : cause + " " + obstacle;
+    }
+  }
+  return results;
+}
+
+}  // namespace orcheck
