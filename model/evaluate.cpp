@@ -4,6 +4,8 @@
 #include <iterator>
 
 #include "base/errors.hpp"
+#include "model/bases.hpp"
+#include "model/diagnostics.hpp"
 #include "model/enabled.hpp"
 #include "model/queries.hpp"
 #include "model/specification.hpp"
@@ -90,6 +92,11 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
       return frame[expr.index];
     case Op::variable:
     case Op::proposed: return read_cell(view, frame, expr);
+    case Op::context:
+      if (view.context == nullptr || expr.index >= std::ssize(*view.context)) {
+        throw InternalFault("the context is read where there is none");
+      }
+      return (*view.context)[expr.index];
     case Op::call: {
       Frame inner = arguments();
       return evaluate(view, inner, view.model.definitions[expr.index].body);
@@ -131,10 +138,12 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
 
     case Op::current: return truth(claim_status(view, expr.index, arguments()).current());
     case Op::stale: return truth(claim_status(view, expr.index, arguments()).stale());
-    case Op::reliable: return truth(claim_status(view, expr.index, arguments()).reliable());
-    case Op::context:
-    case Op::status:
-    case Op::diagnosed: break;
+    case Op::reliable: return truth(is_reliable(view, expr.index, arguments()));
+    case Op::status: return {static_cast<int>(status_in(view, expr.base, atom_of(view.model, expr, arguments())))};
+    case Op::diagnosed: {
+      const std::optional<int> claim = find_claim(view.model, expr.index, arguments());
+      return truth(claim && is_diagnosed(view, *claim, expr.diagnosis));
+    }
     case Op::granted: return truth(is_granted(view, expr.index, arguments()));
     case Op::enabled:
       return truth(std::ranges::any_of(

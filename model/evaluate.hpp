@@ -12,6 +12,7 @@ using Frame = std::vector<Value>;
 
 void set_local(Frame& frame, int slot, Value value);
 
+class Attempt;
 struct Findings;
 
 /// What an expression can see, apart from its locals. The state must not change while the view is in use.
@@ -23,6 +24,7 @@ struct View {
   const std::vector<Value>* proposed = nullptr;       ///< What `x'` reads.
   const std::vector<GivenReason>* reasons = nullptr;  ///< What `rejected` reads.
   const std::vector<Value>* context = nullptr;        ///< Of the attempt.
+  const Attempt* attempt = nullptr;                   ///< What `diagnosed` asks about.
   /// What has been worked out about this state. It is made on first use, and later copies of the view share it.
   mutable std::shared_ptr<Findings> findings;
 };

@@ -43,14 +43,14 @@ bool can_accept(const Block& block) {
 
 class AttemptExplainer {
  public:
-  AttemptExplainer(const Model& model, const Event& operation, const State& before, const Outcome& outcome,
-                   std::vector<Remark>& remarks)
-      : model_(model),
-        operation_(operation),
+  AttemptExplainer(const Attempt& attempt, const Outcome& outcome, std::vector<Remark>& remarks)
+      : model_(attempt.now().model),
+        attempt_(attempt),
+        operation_(attempt.operation()),
         outcome_(outcome),
-        view_{model, before.cells, before.trace, before.memory, &outcome.proposed},
-        assessment_(assess(view_, operation, outcome.fields)),
-        given_(decision_text(model, before, outcome)),
+        view_(attempt.now()),
+        assessment_(assess(attempt)),
+        given_(decision_text(view_, outcome.decision)),
         remarks_(remarks) {}
 
   /// Gives the headline.
@@ -160,7 +160,7 @@ class AttemptExplainer {
     for (const AppliedClause& applied : assessment_.clauses) {
       if (applied.is(Kind::requires_claim) && plain_witnesses && applied.claim.stale()) {
         say_of(*applied.clause, history(applied) + ".");
-      } else if (applied.is(Kind::requires_claim) && !applied.claim.reliable()) {
+      } else if (applied.is(Kind::requires_claim) && !applied.holds) {
         const char* unnoticed = applied.claim.current() ? ", and no event has invalidated it." : ".";
         say_of(*applied.clause, history(applied, true) + unnoticed);
       } else if (applied.is(Kind::needs) && plain_authority && !applied.holds) {
@@ -297,9 +297,10 @@ class AttemptExplainer {
       {ReasonKind::forbidden_actuation, Kind::actuation_ok}};
 
   const Model& model_;
+  const Attempt& attempt_;
   const Event& operation_;
   const Outcome& outcome_;
-  const View view_;
+  const View& view_;
   const Assessment assessment_;
   const std::string given_;
   std::vector<Remark>& remarks_;
@@ -325,13 +326,13 @@ void explain_step(const Model& model, Goal::Kind obligation, const State& before
     story.headline = "a step stores a value that does not fit";
     story.remarks.push_back(fault_remark(model, action, outcome));
   } else {
-    story.headline =
-        AttemptExplainer(model, model.events[action.event], before, outcome, story.remarks).explain(obligation);
+    const Attempt attempt(view_of(model, before), action.event, outcome);
+    story.headline = AttemptExplainer(attempt, outcome, story.remarks).explain(obligation);
   }
 }
 
-std::string decision_text(const Model& model, const State& before, const Outcome& outcome) {
-  const Decision& decision = outcome.decision;
+std::string decision_text(const View& view, const Decision& decision) {
+  const Model& model = view.model;
   std::vector<std::string> reasons;
   for (const GivenReason& reason : decision.reasons) {
     std::string text = reason_text(model, reason);
@@ -339,7 +340,6 @@ std::string decision_text(const Model& model, const State& before, const Outcome
   }
   std::string text = fmt::format("{}", fmt::join(reasons, ", "));
   if (decision.statement != nullptr && !decision.statement->reason.by.empty()) {
-    const View view{model, before.cells, before.trace, before.memory, &outcome.proposed};
     Frame frame = decision.frame;
     text += " by " + pattern_text(model, bind_pattern(view, frame, decision.statement->reason.by));
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/outcome.hpp"
+#include "model/evaluate.hpp"
 #include "model/story.hpp"
 
 namespace orcheck {
@@ -8,7 +8,7 @@ namespace orcheck {
 /// Writes the headline and the remarks of a story whose last step, taken from `before`, breaks an obligation.
 void explain_step(const Model& model, Goal::Kind obligation, const State& before, const Outcome& outcome, Story& story);
 
-/// The reasons of a decision, such as `stale_witness Open(Order#1) by Ship(order: Order#1)`.
-std::string decision_text(const Model& model, const State& before, const Outcome& outcome);
+/// The reasons of a decision, such as `stale_witness Open(Order#1) by Ship(order: Order#1)`. The view is the attempt's.
+std::string decision_text(const View& view, const Decision& decision);
 
 }  // namespace orcheck

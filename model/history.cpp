@@ -76,7 +76,7 @@ std::string claim_history(const View& view, int claim, Frame arguments, bool rel
     return fmt::format("{} was never witnessed: there is no {}", name, pattern_text(view.model, witness));
   }
   const int witnessed = status.witness->step;
-  if (reliability && status.reliable()) {
+  if (reliability && is_reliable(view, claim, arguments)) {
     return fmt::format("{} is reliable: witnessed at step {}{}", name, witnessed,
                        declared.holds_when ? ", and true now" : "");
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "model/bases.hpp"
+#include "model/cat_values.hpp"
 #include "model/enabled.hpp"
 #include "model/execute.hpp"
 #include "model/specification.hpp"
@@ -67,11 +69,12 @@ std::vector<Goal::Kind> broken_obligations(const View& view, const Event& operat
   if (decision.accepted && !assessment.allowed) broken.push_back(enforcement);
   if (decision.accepted && (read_writes || !all_hold(operation.records))) broken.push_back(interface);
   if (decision.accepted && !all_hold(operation.ensures)) broken.push_back(conformance);
+  if (!view.attempt->denotation().defined) broken.push_back(denotation);
   if (certified && !decision.accepted) broken.push_back(completeness);
   return broken;
 }
 
-void attempt(Executor& executor, const State& before, const Action& action, Outcome& outcome) {
+void make_attempt(Executor& executor, const View& before, const Action& action, Outcome& outcome) {
   const Model& model = executor.model;
   const Event& operation = model.events[action.event];
   outcome.proposed = before.cells;
@@ -79,14 +82,16 @@ void attempt(Executor& executor, const State& before, const Action& action, Outc
   on_copy.run(operation.body, outcome.fields);
   outcome.fields.resize(operation.fields.size());
 
-  const View view{model, before.cells, before.trace, before.memory, &outcome.proposed};
-  const Assessment assessment = assess(view, operation, outcome.fields);
+  const Attempt attempt(before, action.event, outcome);
+  const View& view = attempt.now();
+  const Assessment assessment = assess(attempt);
   outcome.decision = decide(view, operation, outcome.fields, assessment);
   outcome.broken = broken_obligations(view, operation, assessment, outcome);
 
   if (outcome.decision.accepted || model.scope == Scope::any) {
     executor.cells = outcome.proposed;
     executor.fault = on_copy.fault;
+    if (const int item = attempt.denotation().item(); item >= 0) remember_said(item, outcome.next.memory);
     announce(executor, action, outcome);
   } else {
     executor.reasons = &outcome.decision.reasons;
@@ -124,7 +129,9 @@ std::optional<Outcome> take_step(const Moment& moment, int action, const std::ve
   const Action& declared = model.actions[action];
   if (!passes_guards(moment.view, declared, fields)) return std::nullopt;
 
-  Outcome outcome{.next = state, .fields = fields, .context = context};
+  Outcome outcome{.next = state, .fields = fields};
+  if (declared.kind == Action::Kind::attempt) outcome.context = context;
+  remember_state(moment.view, outcome.next.memory);
   ++outcome.next.depth;
   Executor executor{model, outcome.next.cells, outcome.next.trace, outcome.next.memory, choose};
   switch (declared.kind) {
@@ -133,7 +140,7 @@ std::optional<Outcome> take_step(const Moment& moment, int action, const std::ve
       run_block(executor, model.events[declared.event].body, fields);
       announce(executor, declared, outcome);
       break;
-    case Action::Kind::attempt: attempt(executor, state, declared, outcome); break;
+    case Action::Kind::attempt: make_attempt(executor, moment.view, declared, outcome); break;
   }
   outcome.fault = std::move(executor.fault);
   if (outcome.fault) outcome.broken.push_back(Goal::Kind::ranges);
@@ -157,12 +164,18 @@ std::optional<Outcome> take_move(const Model& model, const State& state, const M
     if (!fits(fields[i].type, move.fields[i])) throw fault(fmt::format("has '{}' outside its type", fields[i].name));
   }
 
+  const auto fits_local = [](const Local& local, const Value& value) { return fits(local.type, value); };
+  if (action.kind == Action::Kind::attempt && !std::ranges::equal(model.context, move.context, fits_local)) {
+    throw fault("has a context that does not fit the model's");
+  }
+
   std::size_t used = 0;
-  std::optional<Outcome> outcome = take_step(model, state, move.action, move.fields, [&](const Type& type) {
+  const Choose choose = [&](const Type& type) {
     if (used == move.choices.size()) throw fault(fmt::format("needs more choices than the {} given", used));
     if (!fits(type, move.choices[used])) throw fault(fmt::format("has choice {} outside its type", used + 1));
     return move.choices[used++];
-  });
+  };
+  std::optional<Outcome> outcome = take_step(model, state, move.action, move.fields, choose, move.context);
   if (outcome && used != move.choices.size()) {
     throw fault(fmt::format("uses only {} of its {} choices", used, move.choices.size()));
   }
@@ -177,6 +190,8 @@ bool holds_in(const Model& model, const State& state, const Expr& condition, con
 bool is_target(const Moment& moment, const Goal& goal) {
   Frame frame;
   switch (goal.kind) {
+    case Goal::Kind::abstraction: return !abstraction_in(moment.view).unbacked.empty();
+    case Goal::Kind::flag: return CatValues(moment.view).passes(moment.view.model.cat.flags[goal.flag]);
     case Goal::Kind::invariant: return !holds(moment.view, frame, goal.condition);
     case Goal::Kind::reachable: return holds(moment.view, frame, goal.condition);
     default: return false;

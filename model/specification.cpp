@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "model/bases.hpp"
+#include "model/cat_values.hpp"
+#include "model/diagnostics.hpp"
 #include "model/queries.hpp"
 
 namespace orcheck {
@@ -26,6 +29,7 @@ void apply_clause(const View& view, const Clause& clause, std::size_t loop, Fram
       instance.holds = is_granted(view, clause.subject.index, instance.arguments);
     } else {
       instance.claim = claim_status(view, clause.subject.index, instance.arguments);
+      instance.holds = is_reliable(view, clause.subject.index, instance.arguments);
     }
   } else if (clause.kind != Kind::writes) {
     instance.holds = holds(view, frame, clause.condition);
@@ -67,14 +71,16 @@ bool actuation_is_forbidden(const Assessment& assessment) {
          (!all_hold(assessment, Kind::permits) || !assessment.outside_writes.empty());
 }
 
-Certificate certificate_of(const Model& model, const Assessment& assessment) {
-  Certificate parts{.authority = all_hold(assessment, Kind::needs),
+Certificate certificate_of(const Attempt& attempt, const Assessment& assessment) {
+  const Model& model = attempt.now().model;
+  Certificate parts{.validity = is_valid(attempt),
+                    .authority = all_hold(assessment, Kind::needs),
                     .actuation = !actuation_is_forbidden(assessment),
                     .conditions = all_hold(assessment, Kind::provided)};
   for (const AppliedClause& applied : assessment.clauses) {
     if (!applied.is(Kind::requires_claim)) continue;
     const bool needs_witness = !model.claims[applied.clause->subject.index].witnessed_by.empty();
-    if (!applied.claim.reliable()) parts.claims = false;
+    if (!applied.holds) parts.claims = false;
     if (needs_witness && !applied.claim.current()) parts.witnesses = false;
   }
   if (assessment.has_clause(Kind::witnesses_ok)) parts.witnesses = all_hold(assessment, Kind::witnesses_ok);
@@ -83,12 +89,12 @@ Certificate certificate_of(const Model& model, const Assessment& assessment) {
   return parts;
 }
 
-std::vector<GivenReason> true_reasons(const Assessment& assessment) {
+std::vector<GivenReason> true_reasons(const View& view, const Assessment& assessment) {
   std::vector<GivenReason> reasons;
   for (const AppliedClause& applied : assessment.clauses) {
     const Clause& clause = *applied.clause;
     const auto blame = [&](ReasonKind kind) { reasons.push_back({kind, clause.subject.index, applied.arguments}); };
-    if (applied.is(Kind::requires_claim) && !applied.claim.reliable()) blame(ReasonKind::missing_claim);
+    if (applied.is(Kind::requires_claim) && !applied.holds) blame(ReasonKind::missing_claim);
     if (applied.is(Kind::requires_claim) && applied.claim.stale()) blame(ReasonKind::stale_witness);
     if (applied.is(Kind::needs) && !applied.holds) blame(ReasonKind::missing_authority);
     const bool can_be_unmet = applied.is(Kind::provided) || applied.is(Kind::allow) || applied.is(Kind::permits);
@@ -97,6 +103,11 @@ std::vector<GivenReason> true_reasons(const Assessment& assessment) {
     }
   }
   if (actuation_is_forbidden(assessment)) reasons.push_back({ReasonKind::forbidden_actuation});
+  for (const Diagnosed& found : diagnostics_of(view)) {
+    const ClaimInstance& claim = view.model.knowledge.claims[found.claim];
+    reasons.push_back({ReasonKind::reliance_failure, claim.claim, claim.args, "", found.diagnosis});
+  }
+  if (!assessment.certificate.validity) reasons.push_back({ReasonKind::invalid_message});
   std::ranges::stable_sort(reasons, {}, &GivenReason::kind);
   return reasons;
 }
@@ -104,7 +115,9 @@ std::vector<GivenReason> true_reasons(const Assessment& assessment) {
 bool same_reason(const GivenReason& a, const GivenReason& b) {
   if (a.kind != b.kind) return false;
   if (a.kind == ReasonKind::unmet) return a.clause == b.clause;
-  return a.kind == ReasonKind::forbidden_actuation || (a.subject == b.subject && a.arguments == b.arguments);
+  if (a.kind == ReasonKind::forbidden_actuation || a.kind == ReasonKind::invalid_message) return true;
+  if (a.kind == ReasonKind::reliance_failure && a.diagnosis != b.diagnosis) return false;
+  return a.subject == b.subject && a.arguments == b.arguments;
 }
 
 }  // namespace
@@ -113,7 +126,7 @@ ClaimStatus claim_status(const View& view, int claim, Frame arguments) {
   const Claim& declared = view.model.claims[claim];
   const BoundPattern witnessed_by = bind_pattern(view, arguments, declared.witnessed_by);
   const BoundPattern invalidated_by = bind_pattern(view, arguments, declared.invalidated_by);
-  ClaimStatus status{.holds = !declared.holds_when || holds(view, arguments, *declared.holds_when)};
+  ClaimStatus status;
   const RecordedEvent* invalidation = nullptr;
   for (const RecordedEvent& recorded : view.trace) {
     if (invalidated_by.matching(recorded)) invalidation = &recorded;
@@ -124,6 +137,13 @@ ClaimStatus claim_status(const View& view, int claim, Frame arguments) {
     }
   }
   return status;
+}
+
+bool is_reliable(const View& view, int claim, Frame arguments) {
+  if (const std::optional<int> instance = find_claim(view.model, claim, arguments)) return is_reliable(view, *instance);
+  const Claim& declared = view.model.claims[claim];
+  return latest_match(view.trace, bind_pattern(view, arguments, declared.witnessed_by)) != nullptr &&
+         (!declared.holds_when || holds(view, arguments, *declared.holds_when));
 }
 
 bool is_granted(const View& view, int authority, Frame arguments) {
@@ -147,17 +167,19 @@ bool Assessment::is_incoherent(ReasonKind kind) const {
                                    (kind == ReasonKind::forbidden_actuation && certificate.actuation));
 }
 
-Assessment assess(const View& view, const Event& operation, const std::vector<Value>& fields) {
+Assessment assess(const Attempt& attempt) {
+  const View& view = attempt.now();
   Assessment assessment;
-  for (const Clause& clause : operation.policy) {
-    Frame frame = fields;
+  for (const Clause& clause : attempt.operation().policy) {
+    Frame frame = attempt.fields();
     apply_clause(view, clause, 0, frame, assessment.clauses);
   }
   assessment.world_changes = world_changes(view);
   assessment.outside_writes = outside_writes(view, assessment);
-  assessment.certificate = certificate_of(view.model, assessment);
-  assessment.allowed = all_hold(assessment, Kind::allow);
-  assessment.true_reasons = true_reasons(assessment);
+  assessment.certificate = certificate_of(attempt, assessment);
+  assessment.broken_checks = broken_checks(attempt);
+  assessment.allowed = all_hold(assessment, Kind::allow) && assessment.broken_checks.empty();
+  assessment.true_reasons = true_reasons(view, assessment);
   return assessment;
 }
 

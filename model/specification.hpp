@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/evaluate.hpp"
+#include "model/attempt.hpp"
 
 // Claims, authorities, and what the policies say about one attempt.
 
@@ -11,14 +11,13 @@ namespace orcheck {
 struct ClaimStatus {
   const RecordedEvent* witness = nullptr;       ///< The latest.
   const RecordedEvent* invalidation = nullptr;  ///< The first one at or after that witness.
-  bool holds = true;                            ///< Its `holds when`, if it has one.
 
   bool current() const { return witness != nullptr && invalidation == nullptr; }
   bool stale() const { return invalidation != nullptr; }
-  bool reliable() const { return witness != nullptr && holds; }
 };
 
 ClaimStatus claim_status(const View& view, int claim, Frame arguments);
+bool is_reliable(const View& view, int claim, Frame arguments);
 bool is_granted(const View& view, int authority, Frame arguments);
 
 /// A clause that applies to an attempt, for one value of each `for` around it.
@@ -27,20 +26,20 @@ struct AppliedClause {
   Frame frame;
   std::vector<Value> arguments;  ///< Of `requires` and `needs`.
   ClaimStatus claim;             ///< Of `requires`.
-  bool holds = true;             ///< Whether the authority is granted, or the clause's expression is true.
+  bool holds = true;             ///< Whether the claim is reliable, the authority granted, or the expression true.
 
   bool is(Clause::Kind kind) const { return clause->kind == kind; }
 };
 
-/// The parts of a certificate. Validity is not among them, since it always holds without a `says`.
 struct Certificate {
+  bool validity = true;
   bool claims = true;
   bool witnesses = true;
   bool authority = true;
   bool actuation = true;
   bool conditions = true;
 
-  bool complete() const { return claims && witnesses && authority && actuation && conditions; }
+  bool complete() const { return validity && claims && witnesses && authority && actuation && conditions; }
 };
 
 struct Assessment {
@@ -48,6 +47,7 @@ struct Assessment {
   std::vector<int> world_changes;   ///< The cells of the world that would end with another value.
   std::vector<int> outside_writes;  ///< Those of them that a `writes` forbids.
   Certificate certificate;
+  std::vector<int> broken_checks;  ///< Indices in `Cat::checks`.
   bool allowed = true;
   std::vector<GivenReason> true_reasons;  ///< In the order of their kinds.
 
@@ -57,8 +57,7 @@ struct Assessment {
   bool is_incoherent(ReasonKind kind) const;
 };
 
-/// Judges an attempt. The view has the state before it, and the proposed one.
-Assessment assess(const View& view, const Event& operation, const std::vector<Value>& fields);
+Assessment assess(const Attempt& attempt);
 
 /// Whether the reason that a `check` gave is true, its `by` included.
 bool reason_is_true(const View& view, const Assessment& assessment, const Decision& decision);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "model/attempt.hpp"
 #include "model/evidence.hpp"
 #include "model/explain_step.hpp"
 #include "model/interpreter.hpp"
@@ -16,11 +17,12 @@ namespace {
 
 StoryStep describe(const Model& model, const State& before, const Move& move, const Outcome& outcome) {
   const Decision& decision = outcome.decision;
-  StoryStep step{.action = move.action,
-                 .fields = outcome.fields,
-                 .faulty = outcome.faulty(),
-                 .accepted = decision.accepted,
-                 .reason_text = decision_text(model, before, outcome)};
+  StoryStep step{
+      .action = move.action, .fields = outcome.fields, .faulty = outcome.faulty(), .accepted = decision.accepted};
+  if (!decision.accepted) {
+    const Attempt attempt(view_of(model, before), model.actions[move.action].event, outcome);
+    step.reason_text = decision_text(attempt.now(), decision);
+  }
   if (!decision.reasons.empty()) step.reason = decision.reasons.front().kind;
   if (decision.statement != nullptr) step.decided_at = decision.statement->location;
   for (int cell = 0; cell < model.cell_count && !step.faulty; ++cell) {
@@ -43,7 +45,7 @@ void explain_state(const Model& model, const Goal& goal, const State& state, Sto
 Story play(const Model& model, const Goal& goal, const Run& run) {
   if (!is_initial(model, run.initial)) throw InternalFault("it does not start in an initial state");
   if (run.loop && goal.kind != Goal::Kind::progress) throw InternalFault("it has a loop");
-  if (run.moves.empty() && !goal.is_property()) throw InternalFault("it has no step");
+  if (run.moves.empty() && goal.is_about_steps()) throw InternalFault("it has no step");
 
   Story story{run};
   std::vector<State> states{State{run.initial}};  // Only a lasso needs more than the latest.
@@ -57,7 +59,7 @@ Story play(const Model& model, const Goal& goal, const Run& run) {
     if (!outcome) throw fault("does not pass its guards");
     story.steps.push_back(describe(model, before, move, *outcome));
 
-    if (&move == &run.moves.back() && !goal.is_property()) {
+    if (&move == &run.moves.back() && goal.is_about_steps()) {
       if (!outcome->breaks(goal.kind)) throw fault("does not break it");
       explain_step(model, goal.kind, before, *outcome, story);
       return story;

@@ -150,6 +150,54 @@ std::string step_text(const Model& model, const Action& action, const std::vecto
          (results.empty() ? "" : " -> " + in_brackets(results));
 }
 
+std::string context_text(const Model& model, const std::vector<Value>& context) {
+  std::vector<std::string> entries;
+  for (std::size_t i = 0; i < model.context.size(); ++i) {
+    entries.push_back(model.context[i].name + ": " + value_text(model, model.context[i].type, context[i]));
+  }
+  return "context " + in_brackets(entries);
+}
+
+std::string claim_text(const Model& model, int claim) {
+  const ClaimInstance& instance = model.knowledge.claims[claim];
+  const Claim& declared = model.claims[instance.claim];
+  return applied_text(model, declared.name, declared.params, instance.args);
+}
+
+std::string item_text(const Model& model, int item) {
+  const ItemInstance& instance = model.knowledge.items[item];
+  if (instance.item < 0) return claim_text(model, instance.claims.front());
+  const Item& declared = model.items[instance.item];
+  return applied_text(model, declared.name, declared.params, instance.args);
+}
+
+const char* name_of(Base base) {
+  constexpr std::array names{"universal", "source", "effective"};
+  return names[static_cast<std::size_t>(base)];
+}
+
+const char* name_of(Status status) {
+  constexpr std::array names{"positive", "negative", "both", "neither"};
+  return names[static_cast<std::size_t>(status)];
+}
+
+const char* name_of(Diagnosis diagnosis) {
+  switch (diagnosis) {
+    case Diagnosis::refuted_assertion: return "refuted_assertion";
+    case Diagnosis::unsupported_assertion: return "unsupported_assertion";
+    case Diagnosis::extrapolation: return "extrapolation";
+    case Diagnosis::source_universal_mismatch: return "source_universal_mismatch";
+    case Diagnosis::refuted_source_contradictory_claim: return "refuted_source_contradictory_claim";
+    case Diagnosis::spurious_support: return "spurious_support";
+    case Diagnosis::source_support_gap: return "source_support_gap";
+    case Diagnosis::refuted_source: return "refuted_source";
+    case Diagnosis::stale_source: return "stale_source";
+    case Diagnosis::added_hypothesis: return "added_hypothesis";
+    case Diagnosis::unsupported_use: return "unsupported_use";
+  }
+  return "";
+}
+
 const char* name_of(ReasonKind kind) {
   switch (kind) {
     case ReasonKind::missing_claim: return "missing_claim";
@@ -192,8 +240,9 @@ std::string reason_text(const Model& model, const GivenReason& reason) {
   };
   switch (reason.kind) {
     case ReasonKind::missing_claim:
-    case ReasonKind::stale_witness:
-    case ReasonKind::reliance_failure: return with_subject(model.claims[reason.subject]);
+    case ReasonKind::stale_witness: return with_subject(model.claims[reason.subject]);
+    case ReasonKind::reliance_failure:
+      return with_subject(model.claims[reason.subject]) + " as " + name_of(reason.diagnosis);
     case ReasonKind::missing_authority: return with_subject(model.authorities[reason.subject]);
     case ReasonKind::unmet: return kind + " " + reason.clause;
     default: return kind;

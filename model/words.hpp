@@ -34,6 +34,15 @@ std::string action_text(const Model& model, const Action& action);
 /// `shop.Lookup(order: Order#1) -> (state: open)`. The results may be left out of `fields`.
 std::string step_text(const Model& model, const Action& action, const std::vector<Value>& fields);
 
+/// `context (wide: true)`.
+std::string context_text(const Model& model, const std::vector<Value>& context);
+/// An entry of `Knowledge::claims` or `Knowledge::items`, with its arguments.
+std::string claim_text(const Model& model, int claim);
+std::string item_text(const Model& model, int item);
+
+const char* name_of(Base base);
+const char* name_of(Status status);
+const char* name_of(Diagnosis diagnosis);
 const char* name_of(ReasonKind kind);
 const char* name_of(Goal::Kind kind);
 /// `stale_witness Open(Order#1)`.

@@ -66,11 +66,12 @@ const char* name_of(Action::Kind kind) {
 /// Takes the move, and adds to its step whatever else a replay needs. Only the interpreter knows a choice's type.
 void add_replay(const Model& model, const Move& move, State& state, Json& step) {
   Json choices = Json::array();
-  std::optional<Outcome> outcome = take_step(model, state, move.action, move.fields, [&](const Type& type) {
+  const Choose choose = [&](const Type& type) {
     const Value& choice = move.choices.at(choices.size());
     choices.push_back(value_json(model, type, choice));
     return choice;
-  });
+  };
+  std::optional<Outcome> outcome = take_step(model, state, move.action, move.fields, choose, move.context);
   const Action& action = model.actions[move.action];
   const std::vector<Local>& fields = fields_of(model, action);
   for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -92,6 +93,7 @@ Json step_json(const Model& model, const StoryStep& step, const Move& move, Stat
             {"name", action.event < 0 ? action.name : model.events[action.event].name},
             {"fields", locals_json(model, fields_of(model, action), step.fields)}};
   if (action.kind == Action::Kind::attempt) {
+    if (!model.context.empty()) json["context"] = locals_json(model, model.context, move.context);
     json["accepted"] = step.accepted;
     json["reason"] = step.reason ? Json(name_of(*step.reason)) : Json();
   }
@@ -106,19 +108,19 @@ Json step_json(const Model& model, const StoryStep& step, const Move& move, Stat
   return json;
 }
 
-Json trace_json(const Model& model, const Result& result) {
-  if (!result.story) return nullptr;
-  const Run& run = result.story->run;
+Json trace_json(const Model& model, const std::optional<Story>& story, bool shortest = false,
+                const std::vector<Local>& params = {}) {
+  if (!story) return nullptr;
+  const Run& run = story->run;
   Json initial = Json::object();
   for (const Variable& variable : model.variables) initial[variable.name] = variable_json(model, variable, run.initial);
-  Json trace{
-      {"shortest", result.shortest}, {"initial", std::move(initial)}, {"loop", run.loop ? Json(*run.loop) : Json()}};
-  if (!run.arguments.empty()) trace["arguments"] = locals_json(model, model.goals[result.goal].params, run.arguments);
+  Json trace{{"shortest", shortest}, {"initial", std::move(initial)}, {"loop", run.loop ? Json(*run.loop) : Json()}};
+  if (!params.empty()) trace["arguments"] = locals_json(model, params, run.arguments);
 
   Json steps = Json::array();
   State state{run.initial};
   for (std::size_t i = 0; i < run.moves.size(); ++i) {
-    steps.push_back(step_json(model, result.story->steps[i], run.moves[i], state));
+    steps.push_back(step_json(model, story->steps[i], run.moves[i], state));
   }
   trace["steps"] = std::move(steps);
   return trace;
@@ -145,7 +147,14 @@ Json result_json(const Model& model, const Result& result) {
           {"explanation", explanation_of(model, result)},
           {"limitation", text_or_null(result.limitation)},
           {"location", location_json(placed ? result.story->location : goal.location)},
-          {"trace", trace_json(model, result)}};
+          {"trace", trace_json(model, result.story, result.shortest, goal.params)}};
+}
+
+Json warning_json(const Model& model, const Warning& warning) {
+  return {{"code", warning.code},
+          {"message", warning.message},
+          {"location", location_json(warning.location)},
+          {"trace", trace_json(model, warning.story)}};
 }
 
 }  // namespace
@@ -157,12 +166,16 @@ std::string render_json(const Model& model, const CheckReport& report) {
   }
   Json results = Json::array();
   for (const Result& result : report.results) results.push_back(result_json(model, result));
+  Json warnings = Json::array();
+  for (const Warning& warning : report.warnings) warnings.push_back(warning_json(model, warning));
+  const std::optional<bool>& exact = report.accepts_exactly_certified;
   const Json json{{"format", 1},
                   {"model", model.path},
                   {"scope", model.scope == Scope::any ? "any" : "system"},
                   {"constants", std::move(constants)},
                   {"results", std::move(results)},
-                  {"warnings", Json::array()}};
+                  {"accepts_exactly_certified", exact ? Json(*exact) : Json()},
+                  {"warnings", std::move(warnings)}};
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -86,9 +86,11 @@ int number_width(const Story& story) { return static_cast<int>(std::to_string(st
 std::string step_line(const Model& model, const Story& story, std::size_t index, const Style& style) {
   const StoryStep& step = story.steps[index];
   const std::string verdict = verdict_text(model, step);
-  return fmt::format("  {:>{}}  {}{}\n", index + 1, number_width(story),
-                     step_text(model, model.actions[step.action], step.fields),
-                     verdict.empty() ? "" : "      " + style.bold(verdict));
+  const Action& action = model.actions[step.action];
+  const bool has_context = action.kind == Action::Kind::attempt && !model.context.empty();
+  const std::string context = has_context ? " in " + context_text(model, story.run.moves[index].context) : "";
+  return fmt::format("  {:>{}}  {}{}{}\n", index + 1, number_width(story), step_text(model, action, step.fields),
+                     context, verdict.empty() ? "" : "      " + style.bold(verdict));
 }
 
 std::string loop_text(const Story& story) {

@@ -15,7 +15,7 @@ using Results = std::vector<const Result*>;
 
 bool same_run(const Run& a, const Run& b) {
   const auto same_move = [](const Move& x, const Move& y) {
-    return x.action == y.action && x.fields == y.fields && x.choices == y.choices;
+    return x.action == y.action && x.fields == y.fields && x.choices == y.choices && x.context == y.context;
   };
   return a.initial == b.initial && a.loop == b.loop && std::ranges::equal(a.moves, b.moves, same_move);
 }
@@ -55,6 +55,8 @@ class TextReport {
       for (const Results& group : grouped(report_, verdict, same_limit)) undecided(group);
     }
     proofs();
+    bottom_line();
+    for (const Warning& each : report_.warnings) warning(each);
     return fmt::format("{}", fmt::join(paragraphs_, "\n"));
   }
 
@@ -85,6 +87,7 @@ class TextReport {
       if (count > 0) counts.push_back(painted(verdict, fmt::format("{} {}", count, name_of(verdict))));
     }
     if (counts.empty()) counts.emplace_back("nothing to check");
+    if (!report_.warnings.empty()) counts.push_back(style_.open(counted(std::ssize(report_.warnings), "warning")));
     add(fmt::format("{}: {}{}\n", style_.bold(model_.path), fmt::join(counts, ", "),
                     model_.scope == Scope::any ? " (under --scope any)" : ""));
   }
@@ -138,6 +141,21 @@ class TextReport {
     add(fmt::format("{} for {}runs of every length{}:\n{}", style_.good("Proved"), covered,
                     model_.scope == Scope::any ? ", whatever is attempted and committed (--scope any)" : "",
                     wrapped(names, "  ")));
+  }
+
+  void bottom_line() {
+    if (!report_.accepts_exactly_certified) return;
+    add(*report_.accepts_exactly_certified
+            ? "The safeguard accepts exactly the certified calls (Theorem 7).\n"
+            : "The safeguard accepts only certified calls, but it also rejects some of them, with `unmet`.\n");
+  }
+
+  void warning(const Warning& found) {
+    const std::string place = found.location.file ? line_reference(found.location) : model_.path;
+    add(fmt::format("{}: {} {} [{}]\n", style_.bold(place), style_.open("warning:"), found.message, found.code));
+    if (!found.story) return;
+    add(trace_text(model_, *found.story, style_));
+    add(remarks_text(found.story->remarks, style_));
   }
 
   const Model& model_;
