@@ -6,6 +6,8 @@
 #include <cctype>
 
 #include "model/enabled.hpp"
+#include "model/explain_knowledge.hpp"
+#include "model/grounds.hpp"
 #include "model/history.hpp"
 #include "model/words.hpp"
 
@@ -40,9 +42,41 @@ const Expr* decisive_part(const View& view, Frame& frame, const Expr& expr, bool
   return nullptr;
 }
 
+void add_once(Facts& facts, std::string fact) {
+  if (std::ranges::find(facts, fact) == facts.end()) facts.push_back(std::move(fact));
+}
+
+/// The facts that do no more than repeat that a condition has this value.
+void add_restated(const Expr& expr, bool value, Facts& restated) {
+  if (!expr.location.file) return;
+  restated.push_back(fmt::format("{} is {}", expr.location.text(), value));
+  if (expr.op == Op::logical_not) add_restated(expr.args[0], !value, restated);
+  if (expr.op == (value ? Op::logical_and : Op::logical_or)) {
+    for (const Expr& part : expr.args) add_restated(part, value, restated);
+  }
+  if (expr.op == Op::compare && expr.compare == (value ? Compare::equal : Compare::not_equal) &&
+      expr.args[0].location.file && expr.args[1].location.file) {
+    restated.push_back(fmt::format("{} is {}", expr.args[0].location.text(), expr.args[1].location.text()));
+  }
+}
+
+struct Collected {
+  Facts facts;
+  /// Since the last premise: the constants, and whether there was any other cause. They are told only if there was
+  /// none.
+  Facts constants;
+  bool has_cause = false;
+
+  Facts finish() {
+    if (!has_cause) facts.insert(facts.end(), constants.begin(), constants.end());
+    return std::move(facts);
+  }
+};
+
 class Collector {
  public:
-  Collector(const View& view, Frame frame, Facts& facts) : view_(view), frame_(std::move(frame)), facts_(facts) {}
+  Collector(const View& view, Frame frame, Collected& collected)
+      : view_(view), frame_(std::move(frame)), collected_(collected) {}
 
   /// Follows the parts that settle a condition, and notes the grounds of the branches and premises on the way.
   Evidence descend(const Expr& condition) {
@@ -55,6 +89,9 @@ class Collector {
       } else if (expr.op == Op::implies && !evidence.value && expr.args[1].op != Op::constant) {
         collect(expr.args[0]);
         evidence.premises.push_back(quoted(expr.args[0].location));
+        add_restated(expr.args[0], true, evidence.restated);
+        collected_.constants.clear();
+        collected_.has_cause = false;
         part = &expr.args[1];
       } else if (expr.op == Op::conditional && chosen_branch(expr).op != Op::constant) {
         collect(expr.args[0]);
@@ -92,10 +129,15 @@ class Collector {
       case Op::last:
       case Op::just: return query(expr);
       case Op::current:
-      case Op::stale:
-      case Op::reliable:
+      case Op::stale: collect_computed(expr.args); return add(claim_history(view_, expr.index, arguments(expr)));
+      case Op::reliable: return reliable(expr);
+      case Op::status:
         collect_computed(expr.args);
-        return add(claim_history(view_, expr.index, arguments(expr), expr.op == Op::reliable));
+        return add_each(explain_status(view_, expr.base, atom_of(view_.model, expr, arguments(expr))).flattened());
+      case Op::diagnosed:
+        collect_computed(expr.args);
+        return add_each(diagnosis_facts(view_, expr.index, arguments(expr), expr.diagnosis));
+      case Op::context: return add(view_.model.context[expr.index].name + " is " + text(expr));
       case Op::granted: collect_computed(expr.args); return add(authority_history(view_, expr.index, arguments(expr)));
       case Op::enabled: return enabled(expr);
       default: return collect_each(expr.args);
@@ -112,7 +154,12 @@ class Collector {
   const Expr& chosen_branch(const Expr& conditional) { return conditional.args[is_true(conditional.args[0]) ? 1 : 2]; }
 
   void add(std::string fact) {
-    if (std::ranges::find(facts_, fact) == facts_.end()) facts_.push_back(std::move(fact));
+    collected_.has_cause = true;
+    add_once(collected_.facts, std::move(fact));
+  }
+
+  void add_each(const Facts& facts) {
+    for (const std::string& fact : facts) add(fact);
   }
 
   void collect_each(const std::vector<Expr>& exprs) {
@@ -138,7 +185,8 @@ class Collector {
     if (!expr.location.file) return;
     for (const Constant& declared : view_.model.constants) {
       if (mentions(expr.location, declared.name)) {
-        add(declared.name + " is " + value_text(view_.model, declared.type, {declared.value}));
+        add_once(collected_.constants,
+                 declared.name + " is " + value_text(view_.model, declared.type, {declared.value}));
       }
     }
   }
@@ -153,7 +201,7 @@ class Collector {
     const Definition& definition = view_.model.definitions[expr.index];
     const std::vector<Value> values = arguments(expr);
     add(applied_text(view_.model, definition.name, definition.params, values) + " is " + text(expr));
-    Collector inner(view_, values, facts_);
+    Collector inner(view_, values, collected_);
     for (const Local& param : definition.params) inner.named_slots_.push_back(param.slot);
     inner.collect(definition.body);
   }
@@ -204,6 +252,13 @@ class Collector {
     add(query_history(view_, frame_, expr));
   }
 
+  void reliable(const Expr& expr) {
+    collect_computed(expr.args);
+    add(claim_history(view_, expr.index, arguments(expr), true));
+    const std::optional<int> claim = find_claim(view_.model, expr.index, arguments(expr));
+    if (claim && !is_true(expr)) add_each(why_unreliable(view_, *claim).facts);
+  }
+
   void enabled(const Expr& expr) {
     for (const int index : expr.actions) {
       const Action& action = view_.model.actions[index];
@@ -216,25 +271,26 @@ class Collector {
 
   const View& view_;
   Frame frame_;
-  Facts& facts_;
+  Collected& collected_;
   std::vector<int> named_slots_;  ///< Locals whose values need no fact of their own.
 };
 
 }  // namespace
 
 Evidence gather_evidence(const View& view, Frame frame, const Expr& condition) {
-  Facts facts;
-  Collector collector(view, std::move(frame), facts);
+  Collected collected;
+  Collector collector(view, std::move(frame), collected);
   Evidence evidence = collector.descend(condition);
   collector.collect(*evidence.decisive);
-  evidence.facts = std::move(facts);
+  evidence.facts = collected.finish();
+  add_restated(*evidence.decisive, evidence.value, evidence.restated);
   return evidence;
 }
 
 Facts facts_about(const View& view, Frame frame, const Expr& expr) {
-  Facts facts;
-  Collector(view, std::move(frame), facts).collect(expr);
-  return facts;
+  Collected collected;
+  Collector(view, std::move(frame), collected).collect(expr);
+  return collected.finish();
 }
 
 std::string because(const std::string& statement, const Facts& facts) {
@@ -253,9 +309,8 @@ std::string verdict_sentence(const std::string& lead, const Evidence& evidence) 
   const std::string bindings = evidence.bindings.empty() ? "" : " for " + listed(evidence.bindings);
   const std::string source = quoted(evidence.decisive->location);
   const std::string verdict = evidence.value ? " is true" : " is false";
-  // A plain name is its own ground: "`done` is false, because done is false" would say nothing.
   Facts facts = evidence.facts;
-  std::erase(facts, source.substr(1, source.size() - 2) + verdict);
+  for (const std::string& repetition : evidence.restated) std::erase(facts, repetition);
   const char* verb = evidence.premises.size() == 1 ? " is true but " : " are true but ";
   const std::string premises = evidence.premises.empty() ? "" : listed(evidence.premises) + verb;
   return because(lead + premises + source + verdict + bindings, facts);

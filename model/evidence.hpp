@@ -19,6 +19,7 @@ struct Evidence {
   std::vector<std::string> bindings;  ///< Of the binders on the way to it, such as `o = Order#1`.
   std::vector<std::string> premises;  ///< The left sides of each `implies` on the way to it, quoted.
   Facts facts;
+  Facts restated;  ///< What merely repeats that the premises are true and the decisive part has its value.
 };
 
 Evidence gather_evidence(const View& view, Frame frame, const Expr& condition);

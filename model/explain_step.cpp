@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "model/bases.hpp"
 #include "model/evidence.hpp"
 #include "model/execute.hpp"
+#include "model/explain_cat.hpp"
+#include "model/explain_knowledge.hpp"
 #include "model/history.hpp"
 #include "model/specification.hpp"
 #include "model/words.hpp"
@@ -57,7 +60,7 @@ class AttemptExplainer {
   std::string explain(Goal::Kind obligation) {
     switch (obligation) {
       case Goal::Kind::acceptance_adequacy:
-        conditions(Kind::allow, false);
+        not_allowed();
         certificate_held();
         return "a call has its certificate, yet is not allowed";
       case Goal::Kind::accept_soundness:
@@ -72,13 +75,21 @@ class AttemptExplainer {
         incoherence();
         return "a reason to reject a call is true, yet the part of the certificate that it blames holds";
       case Goal::Kind::enforcement:
-        conditions(Kind::allow, false);
+        not_allowed();
         accepted_unseen();
         return "the safeguard accepted a call that is not allowed";
       case Goal::Kind::interface: return broken_interface();
       case Goal::Kind::conformance:
         promises("ensures", operation_.ensures);
         return "an accepted call does not do what it ensures";
+      case Goal::Kind::denotation:
+        explain_denotation(attempt_, remarks_);
+        return "the denotation of a message is undefined";
+      case Goal::Kind::completeness:
+        say("The safeguard rejects the call" + (given_.empty() ? "." : " with `" + given_ + "`."),
+            outcome_.decision.statement != nullptr ? outcome_.decision.statement->location : Location{});
+        certificate_held();
+        return "the safeguard rejected a call that has its certificate";
       default: throw InternalFault(fmt::format("an attempt cannot break {}", name_of(obligation)));
     }
   }
@@ -154,15 +165,35 @@ class AttemptExplainer {
                                 changes_text(assessment_.outside_writes)));
   }
 
+  void not_allowed() {
+    conditions(Kind::allow, false);
+    for (const int check : assessment_.broken_checks) remarks_.push_back(explain_broken_check(attempt_, check));
+  }
+
+  void unreliable(const AppliedClause& applied) {
+    if (const std::optional<int> claim = find_claim(model_, applied.clause->subject.index, applied.arguments)) {
+      say_of(*applied.clause, history(applied, true) + ".");
+      return explain_bases(view_, *claim, remarks_);
+    }
+    const char* unnoticed = applied.claim.current() ? ", and no event has invalidated it." : ".";
+    say_of(*applied.clause, history(applied, true) + unnoticed);
+  }
+
+  /// A claim that is reliable by a fact or rule still needs a witness, if it has a `witnessed by`.
+  bool lacks_witness(const AppliedClause& applied) const {
+    const bool witnessed = !model_.claims[applied.clause->subject.index].witnessed_by.empty();
+    return applied.claim.stale() || (witnessed && applied.holds && !applied.claim.current());
+  }
+
   void certificate_missing() {
+    if (!assessment_.certificate.validity) explain_invalid(attempt_, remarks_);
     const bool plain_witnesses = !assessment_.has_clause(Kind::witnesses_ok);
     const bool plain_authority = !assessment_.has_clause(Kind::authority_ok);
     for (const AppliedClause& applied : assessment_.clauses) {
-      if (applied.is(Kind::requires_claim) && plain_witnesses && applied.claim.stale()) {
+      if (applied.is(Kind::requires_claim) && plain_witnesses && lacks_witness(applied)) {
         say_of(*applied.clause, history(applied) + ".");
       } else if (applied.is(Kind::requires_claim) && !applied.holds) {
-        const char* unnoticed = applied.claim.current() ? ", and no event has invalidated it." : ".";
-        say_of(*applied.clause, history(applied, true) + unnoticed);
+        unreliable(applied);
       } else if (applied.is(Kind::needs) && plain_authority && !applied.holds) {
         say_of(*applied.clause, history(applied) + ".");
       }
@@ -175,6 +206,7 @@ class AttemptExplainer {
 
   void certificate_held() {
     Facts facts;
+    if (!operation_.says.empty()) facts.push_back(why_valid(attempt_));
     for (const AppliedClause& applied : assessment_.clauses) {
       if (applied.is(Kind::requires_claim)) facts.push_back(history(applied, !applied.claim.current()));
       if (applied.is(Kind::needs) && applied.holds) facts.push_back(history(applied));
@@ -229,8 +261,9 @@ class AttemptExplainer {
       if (assessment_.world_changes.empty()) return "the call does not change the world";
       return "no `permits` or `writes` forbids it to change " + changes_text(assessment_.world_changes);
     }
-    if (reason.kind == ReasonKind::invalid_message || reason.kind == ReasonKind::reliance_failure) {
-      return operation_.name + " says nothing, so its message is valid";
+    if (reason.kind == ReasonKind::invalid_message) return why_valid(attempt_);
+    if (reason.kind == ReasonKind::reliance_failure) {
+      return listed(diagnosis_facts(view_, reason.subject, reason.arguments, reason.diagnosis));
     }
     const bool of_authority = reason.kind == ReasonKind::missing_authority;
     for (const AppliedClause& applied : assessment_.clauses) {
@@ -250,6 +283,11 @@ class AttemptExplainer {
   void untrue_reason() {
     const GivenReason& reason = outcome_.decision.reasons.front();
     say(because(fmt::format("`{}` is not true", given_), {why_untrue(reason)}), outcome_.decision.statement->location);
+    if (reason.kind == ReasonKind::reliance_failure) {
+      const std::optional<int> claim = find_claim(model_, reason.subject, reason.arguments);
+      const int said = attempt_.denotation().item();
+      if (claim && said >= 0 && model_.knowledge.claims[*claim].item == said) explain_bases(view_, *claim, remarks_);
+    }
     const auto named = std::ranges::find_if(assessment_.clauses, [&](const AppliedClause& applied) {
       return reason.kind == ReasonKind::unmet && applied.clause->name == reason.clause;
     });

@@ -3,18 +3,12 @@
 #include <fmt/format.h>
 
 #include "model/evidence.hpp"
+#include "model/grounds.hpp"
 #include "model/specification.hpp"
 #include "model/words.hpp"
 
 namespace orcheck {
 namespace {
-
-/// `status[Order#1] is shipped`, or the value of the condition if no fact lies behind it.
-std::string grounds(const View& view, const Frame& frame, const Expr& condition) {
-  const Evidence evidence = gather_evidence(view, frame, condition);
-  if (evidence.facts.empty()) return fmt::format("{} is {}", quoted(evidence.decisive->location), evidence.value);
-  return fmt::format("{}", fmt::join(evidence.facts, "; "));
-}
 
 std::string happenings(const View& view, const BoundPattern& pattern, const BoundPattern& since) {
   const std::string subject = pattern_text(view.model, pattern);
@@ -51,6 +45,12 @@ const RecordedEvent& first_from(const Trace& trace, const RecordedEvent& start, 
 
 }  // namespace
 
+std::string grounds_text(const View& view, const Frame& frame, const Expr& condition) {
+  const Evidence evidence = gather_evidence(view, frame, condition);
+  if (evidence.facts.empty()) return fmt::format("{} is {}", quoted(evidence.decisive->location), evidence.value);
+  return fmt::format("{}", fmt::join(evidence.facts, "; "));
+}
+
 std::string query_history(const View& view, Frame frame, const Expr& query) {
   if (query.op == Expr::Op::just) return latest_event(view);
   const BoundPattern pattern = bind_pattern(view, frame, query.pattern);
@@ -69,6 +69,10 @@ std::string query_history(const View& view, Frame frame, const Expr& query) {
 std::string claim_history(const View& view, int claim, Frame arguments, bool reliability) {
   const Claim& declared = view.model.claims[claim];
   const std::string name = applied_text(view.model, declared.name, declared.params, arguments);
+  if (const std::optional<int> instance = find_claim(view.model, claim, arguments); instance && reliability) {
+    if (!is_reliable(view, *instance)) return name + " is not reliable: " + why_unreliable(view, *instance).statement;
+    return name + " is reliable: it is true, the source supports it, and the model holds it";
+  }
   const ClaimStatus status = claim_status(view, claim, arguments);
   if (declared.witnessed_by.empty()) return name + " can never be relied on: it has no `witnessed by`";
   if (status.witness == nullptr) {
@@ -82,7 +86,7 @@ std::string claim_history(const View& view, int claim, Frame arguments, bool rel
   }
   if (reliability) {
     return fmt::format("{} was witnessed at step {} but is not true now ({})", name, witnessed,
-                       grounds(view, arguments, *declared.holds_when));
+                       grounds_text(view, arguments, *declared.holds_when));
   }
   if (status.current())
     return fmt::format("{} is current: witnessed at step {}, and not invalidated since", name, witnessed);
@@ -96,7 +100,7 @@ std::string authority_history(const View& view, int authority, Frame arguments) 
   const bool granted = is_granted(view, authority, arguments);
   if (declared.granted_when) {
     return fmt::format("{} is {}granted ({})", name, granted ? "" : "not ",
-                       grounds(view, arguments, *declared.granted_when));
+                       grounds_text(view, arguments, *declared.granted_when));
   }
   const BoundPattern granted_by = bind_pattern(view, arguments, declared.granted_by);
   const RecordedEvent* grant = latest_match(view.trace, granted_by);
@@ -123,7 +127,7 @@ std::string why_disabled(const View& view, const Action& action) {
   }
   Frame frame;
   const Expr& guard = holds(view, frame, action.guard) ? view.model.events[action.event].guard : action.guard;
-  return fmt::format("{} is not enabled ({})", name, grounds(view, {}, guard));
+  return fmt::format("{} is not enabled ({})", name, grounds_text(view, {}, guard));
 }
 
 }  // namespace orcheck

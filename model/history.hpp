@@ -8,6 +8,9 @@
 
 namespace orcheck {
 
+/// `status[Order#1] is shipped`, or the value of the condition if no fact lies behind it.
+std::string grounds_text(const View& view, const Frame& frame, const Expr& condition);
+
 /// `Refund(order: Order#1) happened at steps 3 and 6`.
 std::string query_history(const View& view, Frame frame, const Expr& query);
 

@@ -7,6 +7,8 @@
 #include "base/errors.hpp"
 #include "model/attempt.hpp"
 #include "model/evidence.hpp"
+#include "model/explain_cat.hpp"
+#include "model/explain_knowledge.hpp"
 #include "model/explain_step.hpp"
 #include "model/interpreter.hpp"
 #include "model/lasso.hpp"
@@ -33,13 +35,26 @@ StoryStep describe(const Model& model, const State& before, const Move& move, co
   return step;
 }
 
-void explain_state(const Model& model, const Goal& goal, const State& state, Story& story) {
+void explain_property(const Model& model, const Goal& goal, const State& state, Story& story) {
   const Evidence evidence = gather_evidence(view_of(model, state), {}, goal.condition);
   if (evidence.value != (goal.kind == Goal::Kind::reachable)) {
     throw InternalFault(fmt::format("its condition is {} in the last state", evidence.value));
   }
   story.headline = fmt::format("it {} {}", evidence.value ? "holds" : "does not hold", moment_text(state.depth));
   story.remarks.push_back({verdict_sentence("", evidence), evidence.decisive->location, goal.doc});
+}
+
+void explain_state(const Model& model, const Goal& goal, const State& state, Story& story) {
+  if (goal.is_property()) return explain_property(model, goal, state, story);
+  const Moment moment(model, state);
+  if (!is_target(moment, goal)) throw InternalFault("its last state does not show it");
+  if (goal.kind == Goal::Kind::flag) {
+    story.headline = "the flag fires " + moment_text(state.depth);
+    story.remarks.push_back(explain_flag(moment.view, goal.flag));
+  } else {
+    story.headline = "the source concludes something that does not follow from its facts " + moment_text(state.depth);
+    explain_abstraction(moment.view, story.remarks);
+  }
 }
 
 Story play(const Model& model, const Goal& goal, const Run& run) {
