@@ -10,6 +10,7 @@ namespace orcheck::frontend {
 namespace {
 
 constexpr std::size_t most_diagnostics = 100;
+constexpr std::size_t longest_quote = 60;
 constexpr std::size_t longest_word_to_correct = 200;
 
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
@@ -82,6 +83,13 @@ std::string one_of(const std::vector<std::string_view>& words) {
     text += fmt::format("{}'{}'", i == 0 ? "" : i + 1 == words.size() ? " or " : ", ", words[i]);
   }
   return text;
+}
+
+std::string quote(const Location& place) {
+  const std::string_view text = place.text();
+  const auto stops = [](unsigned char byte) { return byte == '\n' || byte >= 0x80; };
+  const std::size_t length = std::min<std::size_t>(std::ranges::find_if(text, stops) - text.begin(), longest_quote);
+  return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
 }
 
 std::string file_and_line(const Location& place) { return fmt::format("{}:{}", place.file->path, place.line()); }

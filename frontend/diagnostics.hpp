@@ -43,6 +43,9 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string_vi
 /// `'a', 'b' or 'c'`.
 std::string one_of(const std::vector<std::string_view>& words);
 
+/// The text of a place in quotes, shortened if it is long.
+std::string quote(const Location& place);
+
 /// `file:line`.
 std::string file_and_line(const Location& place);
 

@@ -21,6 +21,8 @@ struct Token {
   bool starts_line() const { return indent >= 0; }
 };
 
+using Cursor = const Token*;
+
 /// The last token is the `end`. Throws `Abandoned` if the text has something that is no token.
 std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
 

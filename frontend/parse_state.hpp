@@ -10,8 +10,6 @@
 
 namespace orcheck::frontend {
 
-using Cursor = const Token*;
-
 /// What may stand in a file or between a pair of braces.
 struct Contents {
   std::string_view where;                     ///< Such as `in a 'world' block`.

@@ -273,7 +273,7 @@ std::vector<Node> parse(const std::shared_ptr<const SourceFile>& file, Diagnosti
   attempt([&] {
     ParseState state(file, diagnostics);
     Cursor next = state.begin();
-    x3::parse(next, state.end(), x3::with<ParseState>(state)[parsers::whole_file(parsers::declaration)]);
+    x3::parse(next, state.end(), x3::with<parsers::StateTag>(state)[parsers::whole_file(parsers::declaration)]);
     if (!state.failed()) nodes = state.take_nodes();
   });
   return nodes;

@@ -43,9 +43,7 @@ Expr Resolver::expression(const Node& node) {
     case Syntax::application: return application(node);
     case Syntax::set: return set_literal(node);
     case Syntax::query: return query(node);
-    default:
-      fail(node.location, fmt::format("{} has a dot, but only the events of a 'relation' do", quote(node.location)),
-           fmt::format("variables and fields go by their own name: '{}'", node.last().text));
+    default: return related_field(node);
   }
 }
 

@@ -46,7 +46,8 @@ Local Resolver::declare_local(const Node& name, std::optional<Type> type, Bindin
                             ? "a local name cannot shadow it"
                             : fmt::format("a local name cannot shadow the one at {}", file_and_line(global->location)));
     type.reset();
-  } else if (find_local(name.text) != nullptr || (frame_.site.may_read_context && context_.contains(name.text))) {
+  } else if (find_local(name.text) != nullptr || frame_.related.contains(name.text) ||
+             (frame_.site.may_read_context && context_.contains(name.text))) {
     diagnostics_.report(name.location, fmt::format("'{}' is already a field, parameter or local name here", name.text),
                         "a local name cannot shadow another");
     type.reset();
@@ -114,6 +115,10 @@ Global& Resolver::value_named(const Node& name) {
 }
 
 Expr Resolver::name(const Node& node) {
+  if (frame_.related.contains(node.text)) {
+    fail(node.location, fmt::format("'{}' is an event, not a value", node.text),
+         fmt::format("read one of its fields, as in '{}.name'", node.text));
+  }
   const auto part = context_.find(node.text);
   if (const Binding* binding = find_local(node.text)) {
     if (binding->has_type && part != context_.end() && frame_.site.may_read_context) {

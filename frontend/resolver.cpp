@@ -12,7 +12,6 @@ namespace {
 
 /// Everything that walks the model is recursive, and follows a definition into its body.
 constexpr int deepest_expression = 1000;
-constexpr std::size_t longest_quote = 60;
 
 /// In the order of `Goal::Kind`.
 constexpr std::string_view obligation_names[] = {"acceptance_adequacy",
@@ -30,13 +29,6 @@ constexpr std::string_view obligation_names[] = {"acceptance_adequacy",
 }  // namespace
 
 const Node& head(const Node& node) { return node.kind == Syntax::name || node.children.empty() ? node : head(node[0]); }
-
-std::string quote(const Location& place) {
-  const std::string_view text = place.text();
-  const auto stops = [](unsigned char byte) { return byte == '\n' || byte >= 0x80; };
-  const std::size_t length = std::min<std::size_t>(std::ranges::find_if(text, stops) - text.begin(), longest_quote);
-  return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
-}
 
 Declaration declaration_of(const Node& node) { return {std::string(node.name().text), node.doc, node.name().location}; }
 
@@ -87,7 +79,10 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
   for (const Member& member : members_) resolve_member(member);
 
   // Spelling out what has a mistake in it would report false ones.
-  if (diagnostics_.empty()) attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
+  if (diagnostics_.empty()) {
+    attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
+    model_.cat = expand_cat(cat_files_, given_to_cat(), diagnostics_);
+  }
 
   list_goals();
   list_side_goals();
@@ -161,8 +156,8 @@ void Resolver::resolve_member(const Member& member) {
     }
     case Syntax::property: return resolve_property(node);
     case Syntax::base: return resolve_base(node);
-    case Syntax::cat:
-    case Syntax::relation: return diagnostics_.report(node.location, "'cat' is not supported yet");
+    case Syntax::cat: return cat_files_.push_back(node[0].location);
+    case Syntax::relation: attempt([&] { resolve_relation(node); }); return;
     case Syntax::handler:
       for (const Node* match : node.all(Syntax::match)) attempt([&] { resolve_handler(node, *match, member.owner); });
       return;
@@ -198,7 +193,7 @@ void Resolver::resolve_property(const Node& node) {
 }
 
 void Resolver::list_goals() {
-  bool allow = has_cat_;
+  bool allow = !cat_files_.empty();
   bool says = false;
   bool check = false;
   bool records = false;

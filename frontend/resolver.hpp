@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/cat_expand.hpp"
 #include "frontend/ground.hpp"
 #include "frontend/load.hpp"
 #include "frontend/names.hpp"
@@ -47,7 +48,8 @@ class Resolver {
     std::size_t first_visible = 0;  ///< A constant expression cannot read the locals around it.
     std::string_view declaration;   ///< Its name, for messages.
     bool writes_results = false;
-    const Global* checked = nullptr;  ///< The operation, in its `check`.
+    const Global* checked = nullptr;          ///< The operation, in its `check`.
+    std::map<std::string_view, int> related;  ///< The two events of a `relation`, by the names that it gives them.
     std::vector<Use> uses;
     std::vector<Global*> mentions;
   };
@@ -226,6 +228,12 @@ class Resolver {
   Expr diagnosed(const Node& node);
   Diagnosis diagnosis(const Node& name);
 
+  // resolve_cat.cpp: relations, and all else that a `cat` file is given.
+  void resolve_relation(const Node& node);
+  int declare_related(const Node& param);
+  Expr related_field(const Node& node);
+  CatGivens given_to_cat();
+
   const LoadOptions& options_;
   Diagnostics& diagnostics_;
   Model model_;
@@ -246,8 +254,9 @@ class Resolver {
   std::map<std::string_view, Global> context_;
   bool has_context_ = false;
   bool gives_unmet_ = false;
-  bool has_cat_ = false;
   WrittenKnowledge knowledge_;
+  std::vector<Location> cat_files_;  ///< The string of each `cat` line.
+  std::map<std::string_view, CatNode> relations_;
   int depth_ = 0;
   int deepest_ = 0;
 };
@@ -260,8 +269,6 @@ Base base_named(std::string_view word);
 bool has_line(const Node& declaration, std::string_view word);
 /// The name at the head of a place, a reference or a primed variable.
 const Node& head(const Node& node);
-/// The text of a place in quotes, shortened if it is long.
-std::string quote(const Location& place);
 Declaration declaration_of(const Node& node);
 /// For a clause, whose name is optional.
 Declaration declaration_of_clause(const Node& node);
