@@ -256,7 +256,7 @@ class Collector {
     collect_computed(expr.args);
     add(claim_history(view_, expr.index, arguments(expr), true));
     const std::optional<int> claim = find_claim(view_.model, expr.index, arguments(expr));
-    if (claim && !is_true(expr)) add_each(why_unreliable(view_, *claim).facts);
+    if (claim && !is_true(expr)) add_each(why_unreliable(view_, *claim).flattened());
   }
 
   void enabled(const Expr& expr) {

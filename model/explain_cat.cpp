@@ -95,6 +95,8 @@ class Outline {
     if (named.op == Op::all_events) return;
 
     const bool present = value(node, place).has(from, to);
+    const bool is_own_name = named.op == Op::matching && named.name == model_.events[values_.events()[to]->event].name;
+    if (present && is_own_name) return;
     if (!named.name.empty() || named.op != Op::recursive) {
       line(place, fmt::format("{} is {} {}", member_text(node, from, to), present ? "in" : "not in", title(node)));
       ++place.depth;
@@ -180,7 +182,8 @@ class Outline {
     int candidates = 0;
     for (int source = size() - 1; source >= 0; --source) {
       if (!value(sources, place).has(0, source) || ++candidates > most_shown) continue;
-      line(place, fmt::format("{} is in {}, but does not lead to it", event_text(source), title(sources)));
+      line(place,
+           fmt::format("{} is in {}, but does not lead to {}", event_text(source), title(sources), event_text(event)));
       explain(edges, source, event, {place.depth + 1});
     }
     if (candidates == 0) line(place, "no event is in " + title(sources));

@@ -160,6 +160,20 @@ void explain_bases(const View& view, int claim, std::vector<Remark>& remarks) {
   if (!item_asserts(view, claim)) remarks.push_back(remark_of(explain_assertion(view, claim)));
 }
 
+const char* kind_of_unreliability(const View& view, int claim) {
+  const int item = view.model.knowledge.claims[claim].item;
+  if (item < 0) return "it is `ignored`, so no item means it";
+  switch (status_in(view, Base::universal, claim)) {
+    case Status::negative: return plain_words(Diagnosis::refuted_assertion);
+    case Status::neither: return plain_words(Diagnosis::unsupported_assertion);
+    case Status::both: return "the facts about it conflict";
+    case Status::positive: break;
+  }
+  if (status_in(view, Base::source, item) != Status::positive) return plain_words(Diagnosis::spurious_support);
+  if (!item_supports(view, claim)) return plain_words(Diagnosis::source_support_gap);
+  return "it is true and supported, but the model does not take the source to say it";
+}
+
 void explain_invalid(const Attempt& attempt, std::vector<Remark>& remarks) {
   if (!attempt.denotation().defined) return explain_denotation(attempt, remarks);
   const auto has_diagnostics = [](const View& view) { return !diagnostics_of(view).empty(); };

@@ -13,6 +13,9 @@ namespace orcheck {
 /// What is so, what the source says and what the model took it to say; and how the item fails the claim, if it does.
 void explain_bases(const View& view, int claim, std::vector<Remark>& remarks);
 
+/// In plain words, such as `it is true, but the source does not establish it`. The claim must not be reliable.
+const char* kind_of_unreliability(const View& view, int claim);
+
 /// Of an attempt whose message is not valid: its denotation, or its diagnostics under a context that has some.
 void explain_invalid(const Attempt& attempt, std::vector<Remark>& remarks);
 

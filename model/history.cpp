@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "model/bases.hpp"
 #include "model/evidence.hpp"
-#include "model/grounds.hpp"
+#include "model/explain_knowledge.hpp"
 #include "model/specification.hpp"
 #include "model/words.hpp"
 
@@ -70,7 +71,7 @@ std::string claim_history(const View& view, int claim, Frame arguments, bool rel
   const Claim& declared = view.model.claims[claim];
   const std::string name = applied_text(view.model, declared.name, declared.params, arguments);
   if (const std::optional<int> instance = find_claim(view.model, claim, arguments); instance && reliability) {
-    if (!is_reliable(view, *instance)) return name + " is not reliable: " + why_unreliable(view, *instance).statement;
+    if (!is_reliable(view, *instance)) return name + " is not reliable: " + kind_of_unreliability(view, *instance);
     return name + " is reliable: it is true, the source supports it, and the model holds it";
   }
   const ClaimStatus status = claim_status(view, claim, arguments);

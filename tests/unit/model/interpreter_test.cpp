@@ -133,7 +133,7 @@ TEST_CASE("each planted mistake of the refund design breaks its own obligations"
   CHECK(outcome_of(refund_model(3), {"Refund Order#1 1"}).broken == Kinds{diagnostic_coherence});
   CHECK(outcome_of(refund_model(7), {"Refund Order#1 1"}).broken == Kinds{reject_soundness});
   CHECK(outcome_of(refund_model(8), {"Lookup Order#1", "Approve Order#1 3", "Refund Order#1 3"}).broken ==
-        Kinds{totality});
+        Kinds{totality, completeness});
 }
 
 TEST_CASE("a very long trace is shared and freed without recursion") {

@@ -18,9 +18,13 @@ inline Model model_of(const std::string& text, Scope scope = Scope::system) {
   return load_text("m.orch", text, {.scope = scope});
 }
 
+inline Model sample_model(const std::string& path,
+                          const std::vector<std::pair<std::string, std::string>>& defines = {}) {
+  return load_file(ORCHECK_SOURCE_DIR "/tests/models/" + path, {.defines = defines});
+}
+
 inline Model refund_model(int bug, int orders = 2) {
-  return load_file(ORCHECK_SOURCE_DIR "/tests/models/designs/refund.orch",
-                   {.defines = {{"BUG", std::to_string(bug)}, {"ORDERS", std::to_string(orders)}}});
+  return sample_model("designs/refund.orch", {{"BUG", std::to_string(bug)}, {"ORDERS", std::to_string(orders)}});
 }
 
 template <typename Named>
@@ -41,9 +45,10 @@ inline Value value_of(const Model& model, const Type& type, const std::string& t
 }
 
 /// `Refund Order#1 2`: an action and its fields. Results that are left out start at their first value. Any further
-/// words are choices, as numbers.
+/// words are choices, as numbers. A context follows `in`, and otherwise takes its first values.
 inline Move move_of(const Model& model, const std::string& text) {
-  std::istringstream words(text);
+  const std::size_t in = std::min(text.find(" in "), text.size());
+  std::istringstream words(text.substr(0, in));
   std::string word;
   words >> word;
   Move move{index_of(model.actions, word)};
@@ -51,6 +56,10 @@ inline Move move_of(const Model& model, const std::string& text) {
     move.fields.push_back(words >> word ? value_of(model, field.type, word) : Value{field.type.scalar_at(0)});
   }
   for (int choice = 0; words >> choice;) move.choices.push_back({choice});
+  std::istringstream context(text.substr(std::min(in + 4, text.size())));
+  for (const Local& entry : model.context) {
+    move.context.push_back(context >> word ? value_of(model, entry.type, word) : Value{entry.type.scalar_at(0)});
+  }
   return move;
 }
 
@@ -80,6 +89,17 @@ inline Outcome outcome_of(const Model& model, const std::vector<std::string>& mo
 inline Story story_of(const Model& model, const std::string& goal, const std::vector<std::string>& moves,
                       std::optional<int> loop = {}) {
   return tell(model, model.goals[index_of(model.goals, goal)], run_of(model, moves, loop));
+}
+
+inline std::string remarks_of(const Story& story) {
+  std::string text;
+  for (const Remark& remark : story.remarks) text += (text.empty() ? "" : "\n") + remark.text;
+  return text;
+}
+
+inline void check_says(const Story& story, const std::string& passage) {
+  const std::string remarks = remarks_of(story);
+  CHECK_MESSAGE(remarks.find(passage) != std::string::npos, remarks);
 }
 
 }  // namespace orcheck::testing

@@ -8,12 +8,6 @@ namespace {
 
 using doctest::Contains;
 
-std::string remarks_of(const Story& story) {
-  std::string text;
-  for (const Remark& remark : story.remarks) text += (text.empty() ? "" : "\n") + remark.text;
-  return text;
-}
-
 const char* const fairness = R"(
   world {
     var done: bool = false  var blink: bool = false
@@ -37,8 +31,7 @@ TEST_CASE("a revoked authority is told with its grant and its revocation") {
                                {"Lookup Order#1", "Approve Order#1 2", "Revoke Order#1", "Refund Order#1 1"});
   CHECK(remarks_of(story) ==
         "`authority_ok` fails: `granted(MayRefund(order, amount)) or (BUG == 3 and amount == 1)` is false, because\n"
-        "  - MayRefund(Order#1, 1) is no longer granted: granted at step 2, revoked at step 3\n"
-        "  - BUG is 6");
+        "  - MayRefund(Order#1, 1) is no longer granted: granted at step 2, revoked at step 3");
 }
 
 TEST_CASE("an untrue reason is told with how the check came to it and what would be true") {
@@ -61,6 +54,20 @@ TEST_CASE("an invariant is followed down to the conjunct that fails") {
         "`times(o) <= 1` is false for o = Order#2, because\n"
         "  - times(Order#2) is 2\n"
         "  - Pay(order: Order#2) happened at steps 1 and 3");
+}
+
+TEST_CASE("a reason repeats nothing that was just said, and is a constant only if nothing else is one") {
+  const Model model = model_of(R"(
+    const BUG = 2
+    world { var ready: bool = true  var good: bool = false  var n: 0..3 = 1 }
+    invariant plain: ready implies good
+    invariant compound: ready and not good and n == 1 implies n > 2
+    invariant mixed: n > 2 or BUG == 0
+    invariant constant: ready implies BUG == 0)");
+  CHECK(remarks_of(story_of(model, "plain", {})) == "`ready` is true but `good` is false.");
+  CHECK(remarks_of(story_of(model, "compound", {})) == "`ready and not good and n == 1` is true but `n > 2` is false.");
+  CHECK(remarks_of(story_of(model, "mixed", {})) == "`n > 2 or BUG == 0` is false, because n is 1.");
+  CHECK(remarks_of(story_of(model, "constant", {})).ends_with("is false, because BUG is 2."));
 }
 
 TEST_CASE("a write outside the frame and a store outside its type name their place") {

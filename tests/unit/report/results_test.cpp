@@ -60,7 +60,7 @@ full is refuted: it does not hold after step 1.
        sold += Item#2, stock[Item#2]: 2 -> 1
 
   closed:
-  `not open` is true but `sold == {}` is false, because open is false and sold is {Item#2}.
+  `not open` is true but `sold == {}` is false, because sold is {Item#2}.
   /// Nothing is sold after hours.
   m.orch:11 |  invariant closed: not open implies sold == {}
 
@@ -110,6 +110,44 @@ TEST_CASE("the JSON is one line, with all that a replay needs") {
   CHECK(never["location"]["line"] == 13);
   CHECK(never["depth"].is_null());
   CHECK(never["trace"].is_null());
+}
+
+TEST_CASE("warnings are counted, and follow the results with their stories") {
+  const Model model = model_of(shop);
+  CheckReport report = shop_report(model);
+  const Location place = model.goals.back().location;
+  report.warnings = {{"vacuous", "it says nothing", place}, {"flag", "it can fire", place, report.results[3].story}};
+  const std::string text = render_text(model, report, false);
+  CHECK(text.starts_with("m.orch: 3 refuted, 1 bounded, 2 proved, 2 warnings\n"));
+  CHECK(has(text,
+            "  totality\n\nm.orch:14: warning: it says nothing [vacuous]\n\n"
+            "m.orch:14: warning: it can fire [flag]\n\n  initially open = false\n  1  shop.Sell"));
+  const nlohmann::json warnings = nlohmann::json::parse(render_json(model, report))["warnings"];
+  CHECK(warnings[0] == nlohmann::json::parse(R"({"code": "vacuous", "message": "it says nothing", "trace": null,
+                                                "location": {"file": "m.orch", "line": 14, "column": 11}})"));
+  CHECK(warnings[1]["trace"]["steps"][0]["name"] == "Sell");
+}
+
+TEST_CASE("the conclusion of Theorem 7 is given only where it is known") {
+  const Model model = model_of(shop);
+  const auto text = [&](std::optional<bool> exact) { return render_text(model, {{}, {}, exact}, false); };
+  const auto field = [&](std::optional<bool> exact) {
+    return nlohmann::json::parse(render_json(model, {{}, {}, exact})).at("accepts_exactly_certified").dump();
+  };
+  CHECK(text(true).ends_with("\nThe safeguard accepts exactly the certified calls (Theorem 7).\n"));
+  CHECK(has(text(false), "also rejects some of them, with `unmet`."));
+  CHECK(!has(text(std::nullopt), "safeguard"));
+  CHECK(field(true) == "true");
+  CHECK(field(false) == "false");
+  CHECK(field(std::nullopt) == "null");
+}
+
+TEST_CASE("an attempt is shown with its context") {
+  const Model model = model_of("neural m { infer Say() }  spec { context (wide: bool) }  reachable said: seen(Say)");
+  const CheckReport report{{told(model, "said", Verdict::proved, {"Say in true"})}};
+  CHECK(has(render_text(model, report, false), "  1  m.Say() in context (wide: true)\n"));
+  CHECK(nlohmann::json::parse(render_json(model, report))["results"][0]["trace"]["steps"][0]["context"] ==
+        nlohmann::json{{"wide", true}});
 }
 
 TEST_CASE("a path that is not UTF-8 does not stop the JSON") {
