@@ -1,8 +1,8 @@
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
+#include "folder.hpp"
 #include "support.hpp"
 
 namespace orcheck::test {
@@ -11,24 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 
 const fs::path models = fs::path(ORCHECK_SOURCE_DIR) / "tests" / "models";
-
-class Folder {
- public:
-  Folder() { REQUIRE(mkdtemp(root_.data()) != nullptr); }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() { fs::remove_all(root_); }
-
-  std::string path(const std::string& name) const { return root_ + "/" + name; }
-  std::string write(const std::string& name, const std::string& text) const {
-    fs::create_directories(fs::path(path(name)).parent_path());
-    std::ofstream(path(name), std::ios::binary) << text;
-    return path(name);
-  }
-
- private:
-  std::string root_ = (fs::temp_directory_path() / "orcheck-XXXXXX").string();
-};
 
 std::vector<Diagnostic> errors_in_file(const fs::path& path) {
   return errors_of([&] { load_file(path.string()); });
@@ -92,14 +74,12 @@ TEST_CASE("each sample of an error is reported once, on its line, with its word"
   }
 }
 
-TEST_CASE("every other sample loads, or needs only what is not supported yet") {
+TEST_CASE("every other sample loads") {
   for (const char* group : {"corners", "designs", "library", "patterns"}) {
     for (const fs::path& path : fs::directory_iterator(models / group)) {
       if (path.extension() != ".orch") continue;
-      for (const Diagnostic& error : errors_in_file(path)) {
-        INFO(path.string(), ": ", error.message);
-        CHECK(error.message.ends_with("is not supported yet"));
-      }
+      INFO(path.string());
+      CHECK(said(errors_in_file(path)) == "");
     }
   }
 }

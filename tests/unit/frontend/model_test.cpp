@@ -7,13 +7,6 @@ namespace {
 
 using Op = Expr::Op;
 
-template <class Named>
-std::string names(const std::vector<Named>& all) {
-  std::string text;
-  for (const Named& one : all) text += (text.empty() ? "" : " ") + one.name;
-  return text;
-}
-
 TEST_CASE("types, symbols and cells are laid out as the model promises") {
   const Model model = load(R"(
     world { var grid: map[Key?, map[Mood, set[1..2]]] = {2, 1}  var mood: Mood? = any }

@@ -67,6 +67,13 @@ inline void check_twins(const std::string& prelude, std::initializer_list<Twins>
   }
 }
 
+template <class Named>
+std::string names(const std::vector<Named>& all) {
+  std::string text;
+  for (const Named& one : all) text += (text.empty() ? "" : " ") + one.name;
+  return text;
+}
+
 inline std::string repeated(const std::string& text, int times) {
   std::string all;
   for (int i = 0; i < times; ++i) all += text;

@@ -182,27 +182,5 @@ TEST_CASE("a long flat chain keeps its meaning, and does not become a deep tree"
   CHECK(depth(model.goals.back().condition) < 100);
 }
 
-TEST_CASE("knowledge and cat parse, and are refused by name") {
-  const std::pair<const char*, const char*> table[] = {
-      {"item I(x: bool) { means C, D(x) asserts nothing supports C when x for y: bool { derives C from D(y), C } }",
-       "item"},
-      {"context (wide: bool)", "context"},
-      {"universal { fact not C when a rule C, not D(a) -> not C for y: bool { rule C -> D(y) when y } }", "universal"},
-      {"source { fact C }", "source"},
-      {"effective { }", "effective"},
-      {"claim C { ignored }", "ignored"},
-      {"policy Op { says nothing when a }", "says"},
-      {"policy Op { allow diagnosed(C, extrapolation) }", "diagnosed"},
-      {"policy Op { allow effective(C) == positive }", "effective"},
-      {"} safeguard { check Op { reject reliance_failure C as extrapolation }", "reliance_failure"},
-      {"cat \"rules.cat\"", "cat"},
-      {"relation r(x: E, y: E) = x.k < y.k", "relation"},
-  };
-  for (const auto& [text, word] : table) {
-    CHECK(said(errors_in(prelude + "spec { " + text + " }")) ==
-          "'" + std::string(word) + "' is not supported yet / \n");
-  }
-}
-
 }  // namespace
 }  // namespace orcheck::test
