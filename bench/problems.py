@@ -1,0 +1,129 @@
+"""What the benchmark runs."""
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import MODELS
+from verdicts import Case, read_cases
+
+BENCH = Path(__file__).resolve().parent
+REFUND = MODELS / "designs/refund.orch"
+CAT_DEPTHS = (4, 8, 12, 16, 20)
+CAT_TARGET_DEPTH = 12
+WIDE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Problem:
+    model: Path
+    flags: tuple[str, ...]
+    without: str = ""  # A goal that is left out.
+    patient: bool = False  # Its target allows orcheck the whole default timeout.
+    with_abc: bool = True
+
+    @property
+    def label(self) -> str:
+        return " ".join([self.model.name, *self.flags]) + (f", without {self.without}" if self.without else "")
+
+    @property
+    def arguments(self) -> list[str]:
+        goals = read_cases(self.model.with_suffix(".expect"))[0].results if self.without else {}
+        return [*self.flags, *(word for goal in goals if goal != self.without for word in ("--only", goal))]
+
+
+@dataclass(frozen=True)
+class Series:
+    """One model at growing sizes: a panel of the plot."""
+    title: str
+    axis: str
+    by_size: dict[int, Problem]
+
+
+def defines(**constants: int | str) -> tuple[str, ...]:
+    return tuple(word for name, value in constants.items() for word in ("-D", f"{name}={value}"))
+
+
+def refund(orders: int) -> Problem:
+    return Problem(REFUND, defines(ORDERS=orders))
+
+
+def refund_proofs(orders: int) -> Problem:
+    return Problem(REFUND, defines(ORDERS=orders), without="all_refunded")
+
+
+def quota(orders: int, refunds: int) -> Problem:
+    return Problem(MODELS / "designs/quota.orch", defines(ORDERS=orders, QUOTA=refunds))
+
+
+def budget(limit: int, counts_reserved: str) -> Problem:
+    return Problem(MODELS / "designs/budget.orch", defines(LIMIT=limit, COUNTS_RESERVED=counts_reserved))
+
+
+def with_cat(name: str, depth: int) -> Problem:
+    return Problem(MODELS / f"designs/{name}.orch", ("--depth", str(depth)), patient=depth == CAT_TARGET_DEPTH,
+                   with_abc=depth <= CAT_TARGET_DEPTH)
+
+
+def own(name: str, **constants: int) -> Problem:
+    return Problem(BENCH / f"models/{name}.orch", defines(**constants))
+
+
+def library(name: str, **constants: int) -> Problem:
+    return Problem(MODELS / f"library/{name}.orch", defines(**constants))
+
+
+def wide_refund(folder: Path, most: int) -> Problem:
+    return Problem(folder / "refund_wide.orch", defines(MOST=most))
+
+
+def write_wide_refund(folder: Path) -> None:
+    """refund.orch, with a constant where its amounts and limits end."""
+    text, ranges = re.subn(r"\b([01])\.\.3\b", r"\1..MOST", REFUND.read_text())
+    if ranges != 2:
+        raise SystemExit(f"error: {REFUND} should have two ranges that end at 3, of Amount and of limit")
+    wide_refund(folder, WIDE).model.write_text(f"const MOST = 3\n{text}")
+
+
+LONG_TRACE = Problem(REFUND, (*defines(ORDERS=256), "--only", "all_refunded"), patient=True, with_abc=False)
+CLOSE_COUNTS = Problem(BENCH / "models/close_counts.orch", ("--only", "no_unasked_reply"), with_abc=False)
+SERIES = [
+    Series("refund.orch, proofs", "orders", {size: refund_proofs(size) for size in (4, 32, 256)}),
+    Series("shared_budget.orch", "agents",
+           {size: own("shared_budget", AGENTS=size, CREDITS=2 * size) for size in (2, 4, 6)}),
+    Series("queue_lock.orch", "agents", {size: own("queue_lock", AGENTS=size) for size in (3, 4, 6)}),
+    Series("handover.orch", "agents", {size: own("handover", AGENTS=size) for size in (3, 5, 7)}),
+    Series("readiness.orch", "depth", {depth: with_cat("readiness", depth) for depth in CAT_DEPTHS}),
+    Series("delegation.orch", "depth", {depth: with_cat("delegation", depth) for depth in CAT_DEPTHS}),
+]
+
+
+def sections(folder: Path) -> dict[str, list[Problem]]:
+    def series(axis: str) -> list[Problem]:
+        return [problem for one in SERIES if one.axis == axis for problem in one.by_size.values()]
+
+    return {
+        "Independent orders": [refund(4), refund(64), *series("orders"), LONG_TRACE],
+        "Deep bugs, wide numbers and counts": [
+            quota(8, 5), quota(16, 10),
+            *(budget(limit, counts) for counts in ("true", "false") for limit in (100, WIDE)),
+            wide_refund(folder, 3), wide_refund(folder, WIDE), CLOSE_COUNTS],
+        "Ids that interact": [
+            *series("agents"), own("shared_budget", AGENTS=4, CREDITS=8, BUG=1), own("queue_lock", AGENTS=4, BUG=1),
+            own("handover", AGENTS=5, BUG=1)],
+        "The library at larger sizes": [
+            library("batch_lemma", NODES=3), library("batch_resume", WIDTH=3, BATCHES=3),
+            library("ledger_determinism", RUNS=4), library("ledger_gate", SPANS=6), library("ledger_tiers", SITES=8),
+            library("memory_beliefs", TOPICS=4, LEVELS=3), library("memory_cycle", GOALS=4, SLOTS=2),
+            library("memory_hive", AGENTS=4, TOP=4), library("memory_tiers", MEMORIES=3, SOURCES=3)],
+        "`cat`, by depth": series("depth"),
+    }
+
+
+def uses_cat(model: Path) -> bool:
+    text = model.read_text()
+    return bool(re.search(r'\bcat\s+"', text)) or any(
+        uses_cat(model.parent / name) for name in re.findall(r'^import\s+"([^"]+)"', text, re.MULTILINE))
+
+
+def acceptance_cases() -> list[Case]:
+    return [case for path in sorted(MODELS.rglob("*.expect")) for case in read_cases(path) if not uses_cat(case.model)]

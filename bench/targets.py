@@ -1,0 +1,112 @@
+"""The speed targets, each judged by what was measured."""
+import statistics
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import problems
+from measuring import Cost, Row
+from problems import WIDE, Problem
+
+SPIN_ORDERS = 4
+MEMORY_MEGABYTES = 2048
+
+
+@dataclass
+class Figures:
+    rows: dict[Problem, Row] = field(default_factory=dict)
+    acceptance: list[Row] = field(default_factory=list)
+    wrong_cases: list[str] = field(default_factory=list)
+    spin: Cost | None = None
+
+
+@dataclass(frozen=True)
+class Target:
+    work: str
+    goal: str
+    measured: str
+    met: bool
+
+
+Judgement = tuple[str, bool]
+
+
+def seconds(cost: Cost) -> str:
+    if cost.over:
+        return f"over {cost.seconds:g}"
+    return f"{cost.seconds:.3f}" if cost.seconds < 1 else f"{cost.seconds:.1f}"
+
+
+def our_time(row: Row) -> str:
+    return f"{seconds(row.cost)} s" + ("" if row.decided else " (undecided)")
+
+
+def decided(row: Row) -> Judgement:
+    return our_time(row), row.decided
+
+
+def proved(row: Row) -> bool:
+    return row.decided and all(result["verdict"] == "proved" for result in row.results)
+
+
+def within(factor: int, large: Row, small: Row, is_right: bool) -> Judgement:
+    ratio = large.cost.seconds / small.cost.seconds
+    return f"{our_time(large)} against {our_time(small)}: {ratio:.1f} times", is_right and ratio <= factor
+
+
+def faster(row: Row, peer: Cost | None, factor: int = 1) -> Judgement:
+    if peer is None:
+        return f"{our_time(row)}; the other tool has no figure", False
+    ratio = peer.seconds / row.cost.seconds
+    speed = f": {'over ' if peer.over else ''}{ratio:.1f} times as fast" if row.decided else ""
+    return f"{our_time(row)} against {seconds(peer)} s{speed}", row.decided and ratio >= factor
+
+
+def acceptance(figures: Figures) -> Target:
+    slowest = max(figures.acceptance, key=lambda row: row.cost.seconds)
+    median = statistics.median(row.cost.seconds for row in figures.acceptance)
+    wrong = "".join(f"; `{label}` is not as expected" for label in figures.wrong_cases)
+    return Target("any case in `tests/models` without `cat`", "under 1 s, and the median under 0.1 s",
+                  f"{len(figures.acceptance)} cases: median {median:.3f} s, slowest {seconds(slowest.cost)} s "
+                  f"(`{slowest.problem.label}`){wrong}", slowest.cost.seconds < 1 and median < 0.1 and not wrong)
+
+
+def of_rows(figures: Figures, folder: Path) -> Iterator[Target]:
+    """Each target is about its first problem, and is left out unless all of its problems were run."""
+    def target(goal: str, judge: Callable[..., Judgement], *needed: Problem) -> Iterator[Target]:
+        if all(problem in figures.rows for problem in needed):
+            yield Target(f"`{needed[0].label}`", goal, *judge(*(figures.rows[problem] for problem in needed)))
+
+    yield from target("20 times as fast as SPIN's search", lambda row: faster(row, figures.spin, 20),
+                      problems.refund(SPIN_ORDERS))
+    yield from target("faster than ABC's `pdr`", lambda row: faster(row, row.abc and row.abc.pdr), problems.refund(64))
+    yield from target("at most 10 times the time of `ORDERS=32`",
+                      lambda large, small: within(10, large, small, proved(large)),
+                      problems.refund_proofs(256), problems.refund_proofs(32))
+    yield from target("768 steps, found within the default timeout", decided, problems.LONG_TRACE)
+    yield from target("a bug 32 steps deep, found faster than by ABC",
+                      lambda row: faster(row, row.abc and row.abc.best), problems.quota(16, 10))
+    for counts in ("true", "false"):
+        yield from target("decided, in at most 20 times the time of `LIMIT=100`",
+                          lambda large, small: within(20, large, small, large.decided),
+                          problems.budget(WIDE, counts), problems.budget(100, counts))
+    yield from target("proved, in at most 10 times the time of `MOST=3`",
+                      lambda large, small: within(10, large, small, proved(large)),
+                      problems.wide_refund(folder, WIDE), problems.wide_refund(folder, 3))
+    yield from target("`count(A) <= count(B)` is proved, not `bounded`",
+                      lambda row: (f"{'proved' if proved(row) else 'not proved'}, {our_time(row)}", proved(row)),
+                      problems.CLOSE_COUNTS)
+    for name in ("readiness", "delegation"):
+        yield from target("within the default timeout", decided, problems.with_cat(name, problems.CAT_TARGET_DEPTH))
+
+
+def judge(figures: Figures, folder: Path) -> Iterator[Target]:
+    if figures.acceptance:
+        yield acceptance(figures)
+    yield from of_rows(figures, folder)
+    if ratios := [row.ratio for row in figures.rows.values() if row.ratio]:
+        mean = statistics.geometric_mean(ratios)
+        yield Target(f"the rows with a figure for ABC ({len(ratios)})", "geometric mean at or below ABC's time",
+                     f"{mean:.2f} times ABC's time; slower in {sum(ratio > 1 for ratio in ratios)}", mean <= 1)
+    peak = max(row.cost.megabytes for row in [*figures.rows.values(), *figures.acceptance])
+    yield Target("every run of orcheck", "under 2 GB", f"at most {peak:.0f} MB", peak < MEMORY_MEGABYTES)
