@@ -18,7 +18,7 @@ class ActionEncoder {
 
   EncodedAction run() {
     shop_.storage.next_transition();
-    for (const Local& field : fields_) result_.fields.push_back(shop_.storage.input(field.type));
+    for (const Local& field : fields_) result_.fields.push_back(shop_.storage.argument(field.type));
     result_.guard = Reader(shop_, {&cells_}, result_.fields).guards(action_);
     Effects& effects = result_.effects = {cells_};
     if (result_.guard == never) return result_;
@@ -55,7 +55,7 @@ class ActionEncoder {
 
   void attempt() {
     const Symbolics proposed = result_.effects.cells;
-    for (const Local& entry : shop_.model.context) result_.context.push_back(shop_.storage.input(entry.type));
+    for (const Local& entry : shop_.model.context) result_.context.push_back(shop_.storage.argument(entry.type));
     const Moment moment{
         .cells = &cells_, .proposed = &proposed, .candidate = &happening(), .context = &result_.context};
     Reader before(shop_, moment, happening().fields);

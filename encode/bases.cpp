@@ -67,9 +67,38 @@ Denotation denotation_of(const Reader& reader, const Happening& happening) {
   return result;
 }
 
-Term Recollection::flag(std::map<int, Stored>& flags, int index) {
-  if (!flags.contains(index)) flags.emplace(index, storage_.add_state(Type{}, Value{}));
-  return flags.at(index).value.scalar;
+Stored Recollection::flag(const std::string& what, const Declaration& about, const std::vector<Local>& params,
+                          const std::vector<Value>& args) {
+  Tag tag{what + about.name};
+  Stored place = storage_.add_state(Type{}, Value{}, tag.family, about.location);
+  for (std::size_t index = 0; index < args.size(); ++index) tag.add(params[index].type, args[index]);
+  storage_.tag(place, tag);
+  return place;
+}
+
+Term Recollection::said(int item) {
+  if (!said_.contains(item)) {
+    const std::string what = "what has been said of ";
+    const ItemInstance& instance = model_.knowledge.items[item];
+    if (instance.item >= 0) {
+      const Item& declared = model_.items[instance.item];
+      said_.emplace(item, flag(what, declared, declared.params, instance.args));
+    } else {
+      const ClaimInstance& meant = model_.knowledge.claims[instance.claims.front()];
+      const Claim& declared = model_.claims[meant.claim];
+      said_.emplace(item, flag(what, declared, declared.params, meant.args));
+    }
+  }
+  return said_.at(item).value.scalar;
+}
+
+Term Recollection::was_sourced(int claim) {
+  if (!sourced_.contains(claim)) {
+    const ClaimInstance& instance = model_.knowledge.claims[claim];
+    const Claim& declared = model_.claims[instance.claim];
+    sourced_.emplace(claim, flag("the past sources of ", declared, declared.params, instance.args));
+  }
+  return sourced_.at(claim).value.scalar;
 }
 
 void Recollection::prepare(const Reader& reader) {

@@ -38,20 +38,22 @@ std::vector<std::pair<int, Term>> items_of(const Reader& reader, const Subject& 
 /// What the knowledge layer keeps in the state.
 class Recollection {
  public:
-  explicit Recollection(Storage& storage) : storage_(storage) {}
+  Recollection(const Model& model, Storage& storage) : model_(model), storage_(storage) {}
 
   /// Whether a recorded event has said the item.
-  Term said(int item) { return flag(said_, item); }
+  Term said(int item);
   /// Whether, in an earlier state, the claim was positive while its item was a source fact.
-  Term was_sourced(int claim) { return flag(sourced_, claim); }
+  Term was_sourced(int claim);
 
   /// Once nothing more will be asked of this, and before the monitors are updated. The reader is at the current state.
   void prepare(const Reader& reader);
   void update(const Reader& reader, Transition& transition, const Recording& recording);
 
  private:
-  Term flag(std::map<int, Stored>& flags, int index);
+  Stored flag(const std::string& what, const Declaration& about, const std::vector<Local>& params,
+              const std::vector<Value>& args);
 
+  const Model& model_;
   Storage& storage_;
   std::map<int, Stored> said_;
   std::map<int, Stored> sourced_;

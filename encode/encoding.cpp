@@ -2,6 +2,7 @@
 
 #include "encode/actions.hpp"
 #include "encode/bases.hpp"
+#include "encode/order_dependence.hpp"
 #include "encode/relations.hpp"
 #include "encode/saturation.hpp"
 #include "solver/player.hpp"
@@ -18,19 +19,24 @@ class Encoder {
         storage_(out.system),
         history_(model, terms_, storage_, horizon.value_or(0)),
         monitors_(model, terms_, storage_, horizon ? &history_ : nullptr, pace),
-        recollection_(storage_),
+        recollection_(model, storage_),
         shop_{model, terms_, storage_, monitors_, horizon ? &history_ : nullptr, recollection_, pace} {}
 
   void run(const std::vector<const Goal*>& goals) {
     // A model without actions still has a transition, which is never possible.
     const int transitions = std::max(1, static_cast<int>(model_.actions.size()));
     out_.system.inputs.push_back(terms_.fresh_int({0, transitions - 1}));
+    const std::vector<bool> interchangeable = interchangeable_ids(model_);
+    for (std::size_t index = 0; index < model_.id_types.size(); ++index) {
+      out_.system.sorts.push_back({model_.id_types[index].size, interchangeable[index]});
+    }
     add_variables();
     for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, out_.cells, action));
     for (const Goal* goal : goals) out_.questions.push_back(question(*goal));
     recollection_.prepare(Reader(shop_, {&out_.cells}));
     for (const EncodedAction& action : actions_) add_transition(action);
     out_.system.transitions.resize(transitions, {never});
+    out_.parts = storage_.parts();
     out_.guesses = monitors_.guesses();
     out_.counters = monitors_.counters();
     saturate(out_.system, out_.counters, conditions());
@@ -40,7 +46,16 @@ class Encoder {
   void add_variables() {
     for (const Variable& variable : model_.variables) {
       for (int cell = 0; cell < variable.cell_count; ++cell) {
-        out_.cells.push_back(places_.emplace_back(storage_.add_state(variable.type, variable.initial)).value);
+        places_.push_back(
+            storage_.add_state(variable.type, variable.initial, "the variable " + variable.name, variable.location));
+        out_.cells.push_back(places_.back().value);
+        Tag tag{variable.name};
+        Int rest = cell;
+        for (auto key = variable.keys.rbegin(); key != variable.keys.rend(); rest = rest / (key++)->scalar_count()) {
+          tag.add(*key, {key->scalar_at(rest % key->scalar_count())});
+        }
+        storage_.tag(places_.back(), tag);
+        shop_.pace.checkpoint();
       }
     }
     Reader reader(shop_, {.cells = &out_.cells, .trace_is_empty = true});
@@ -84,7 +99,10 @@ class Encoder {
   Question progress(Reader& reader, const Goal& goal) {
     Question result;
     for (const Local& param : goal.params) {
-      reader.local(param.slot) = result.arguments.emplace_back(storage_.add_state(param.type, std::nullopt).value);
+      const Stored place =
+          storage_.add_state(param.type, std::nullopt, "the parameters of " + goal.name, goal.location);
+      storage_.tag(place, {goal.name + " " + param.name});
+      reader.local(param.slot) = result.arguments.emplace_back(place.value);
     }
     Liveness& liveness = result.liveness.emplace(Liveness{reader.term(goal.condition), reader.term(goal.response)});
     liveness.fairness = fairness(reader);

@@ -20,6 +20,7 @@ struct Encoding {
   std::vector<Question> questions;  ///< One for each goal that was asked for.
   std::vector<Guess> guesses;
   std::vector<Counter> counters;
+  std::vector<Part> parts;
 
   std::vector<Term> initially;  ///< One for each of the model's.
   Symbolics cells;

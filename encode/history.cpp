@@ -3,11 +3,12 @@
 namespace orcheck {
 
 Recording History::at(int slot, int event) {
+  static const std::string what = "the bounded trace";
   std::vector<Slot>& slots = slots_[event];
   while (std::ssize(slots) < length_) {
-    Slot& added = slots.emplace_back(Slot{storage_.add_state(Type{}, Value{})});
+    Slot& added = slots.emplace_back(Slot{storage_.add_state(Type{}, Value{}, what, {})});
     for (const Local& field : model_.events[event].fields) {
-      added.fields.push_back(storage_.add_state(field.type, first_value(field.type, Query::Kind::last)));
+      added.fields.push_back(storage_.add_state(field.type, first_value(field.type, Query::Kind::last), what, {}));
     }
   }
   Recording recording{slots[slot].happens.value.scalar, {event}};

@@ -1,5 +1,7 @@
 #include "encode/monitors.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -226,17 +228,46 @@ Answer Monitors::monitor(const Query& query) {
   Answer answer = first_answer(terms_, type, query.kind);
   if (!can_match) return answer;
   const Monitor*& known = by_meaning_[meaning];
-  if (known != nullptr) return known->answer;
-
-  Monitor& added = monitors_.emplace_back(Monitor{query, type});
-  if (has_found(query.kind)) answer.found = added.found.emplace(storage_.add_state(Type{}, Value{})).value.scalar;
-  if (has_value(query.kind)) {
-    answer.value = added.value.emplace(storage_.add_state(type, first_value(type, query.kind))).value;
-    if (!type.range.is_finite()) counters_.push_back({added.value->first_variable, query.location});
+  if (known == nullptr) {
+    Monitor& added = monitors_.emplace_back(Monitor{query, type});
+    const std::string what = "the monitors of a query";
+    if (has_found(query.kind)) {
+      answer.found = added.found.emplace(storage_.add_state(Type{}, Value{}, what, query.location)).value.scalar;
+    }
+    if (has_value(query.kind)) {
+      const Value first = first_value(type, query.kind);
+      answer.value = added.value.emplace(storage_.add_state(type, first, what, query.location)).value;
+      if (!type.range.is_finite()) counters_.push_back({added.value->first_variable, query.location});
+    }
+    added.answer = answer;
+    known = &added;
   }
-  added.answer = answer;
-  known = &added;
-  return answer;
+  Tag tag = tag_of(query);
+  if (known->found) storage_.tag(*known->found, tag);
+  tag.family += "value";
+  if (known->value) storage_.tag(*known->value, tag);
+  return known->answer;
+}
+
+Tag Monitors::tag_of(const Query& query) {
+  Tag tag{fmt::format("query {} {}", static_cast<int>(query.kind), query.keeps_boundary)};
+  for (const Filter* filter : {&query.pattern, &query.since}) {
+    tag.family += '|';
+    for (const BoundMatch& match : *filter) {
+      tag.family += fmt::format("({} {})", match.event, match.value_field);
+      for (const BoundTest& test : match.tests) {
+        tag.family += fmt::format("[{} {}]", test.field, static_cast<int>(test.compare));
+        Type type = model_.events[match.event].fields[test.field].type;
+        type.is_set = test.operand.is_set;
+        Value operand{test.operand.is_set ? 0 : terms_.value(test.operand.scalar)};
+        for (const auto& [member, present] : test.operand.members) {
+          if (present == always) operand.members.push_back(member);
+        }
+        tag.add(type, operand);
+      }
+    }
+  }
+  return tag;
 }
 
 void Monitors::update(Transition& transition, const Recording& recording) {

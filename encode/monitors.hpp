@@ -60,6 +60,7 @@ class Monitors {
   std::optional<std::vector<Key>> keys_of(Query& query);
   Answer table(const Query& query, std::span<const Key> keys);
   Answer monitor(const Query& query);
+  Tag tag_of(const Query& query);
   const Happening& any_happening(int event);
 
   const Model& model_;

@@ -38,6 +38,8 @@ Type value_type(const Model& model, const Query& query) {
   if (!has_value(query.kind)) return {};
   if (query.kind == Kind::count) return integer_type({0, Int::infinity()});
   Type type = field_type(model, query.pattern);
+  // Starting from none, and not from some id, keeps the ids interchangeable.
+  if (type.kind == Type::Kind::id && !type.is_set) type.range.lo = none_value;
   if (query.kind == Kind::sum) type.range = type.range * Interval{0, Int::infinity()};
   if (query.kind == Kind::highest) type.range.lo -= 1;
   if (query.kind == Kind::lowest) type.range.hi += 1;
@@ -46,6 +48,7 @@ Type value_type(const Model& model, const Query& query) {
 
 Value first_value(const Type& type, Kind kind) {
   if (type.is_set || kind == Kind::count || kind == Kind::sum) return {};
+  if (type.kind == Type::Kind::id) return {.scalar = type.range.lo};
   return {.scalar = kind == Kind::lowest ? type.range.hi : type.scalar_at(0)};
 }
 

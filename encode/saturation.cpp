@@ -40,6 +40,11 @@ Interval argument_window(const Terms& terms, const Node& node, const Interval& w
   }
 }
 
+Label of_twin(Label label) {
+  label.family = INT32_MAX - label.family;
+  return label;
+}
+
 class Saturation {
  public:
   Saturation(System& system, const std::vector<Counter>& counters) : system_(system), terms_(system.terms) {
@@ -60,7 +65,11 @@ class Saturation {
     }
     for (const auto& [counter, kept] : kept_) {
       twins_[counters_.at(counter)] = static_cast<int>(system_.state.size());
-      system_.state.push_back({.term = terms_.fresh_int(kept), .initial = 0});
+      system_.state.push_back(
+          {.term = terms_.fresh_int(kept), .initial = 0, .label = of_twin(system_.state[counters_.at(counter)].label)});
+    }
+    for (const auto& [label, variable] : std::map(system_.labels)) {
+      if (twins_.contains(variable)) system_.labels.emplace(of_twin(label), twins_.at(variable));
     }
     for (const Term term : order) rewrite(term);
     std::vector<std::vector<Update>> added;

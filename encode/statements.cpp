@@ -59,7 +59,7 @@ class Executor {
   }
 
   Symbolic choice(const Type& type, Term reached) {
-    return effects_.choices.emplace_back(Choice{reached, shop_.storage.input(type)}).value;
+    return effects_.choices.emplace_back(Choice{reached, shop_.storage.choice(type)}).value;
   }
 
   const Type& type_of(const Place& place) const {

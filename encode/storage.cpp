@@ -61,13 +61,43 @@ Symbolic Storage::spread(const Type& type, Source variable_for) {
   return set;
 }
 
-Stored Storage::add_state(const Type& type, const std::optional<Value>& initial) {
+void Tag::add(const Type& type, const Value& value) {
+  for (const Int scalar : type.is_set ? value.members : std::vector{value.scalar}) {
+    const bool is_id = type.kind == Type::Kind::id && scalar != none_value;
+    if (is_id) ids.push_back({type.id_type, static_cast<int>(scalar.small())});
+    family += is_id ? " #" : " " + scalar.str();
+  }
+  family += ';';
+}
+
+void Storage::tag(const Stored& place, const Tag& tag) {
+  int variable = place.first_variable;
+  const auto label_next = [&](const Tag& own) {
+    const Label label{families_.try_emplace(own.family, families_.size()).first->second, own.ids};
+    system_.labels.emplace(label, variable);
+    if (system_.state[variable].label.family < 0) system_.state[variable].label = label;
+    ++variable;
+  };
+  if (!place.type.is_set) return label_next(tag);
+  for (const Int member : place.type.scalars()) {
+    Tag own = tag;
+    own.add(place.type.element(), {member});
+    label_next(own);
+  }
+}
+
+Stored Storage::add_state(const Type& type, const std::optional<Value>& initial, const std::string& what,
+                          const Location& where) {
+  const auto [number, is_new] = part_numbers_.try_emplace({what, where.file.get(), where.begin}, parts_.size());
+  if (is_new) parts_.push_back({what, where});
+  Part& part = parts_[number->second];
   Terms& terms = system_.terms;
   Stored place{.type = type, .first_variable = static_cast<int>(system_.state.size())};
   place.value = spread(type, [&](const Type& scalar) {
-    return system_.state
-        .emplace_back(StateVariable{.term = fresh(scalar), .ordered = scalar.kind == Type::Kind::integer})
-        .term;
+    part.variables.push_back(static_cast<int>(system_.state.size()));
+    const int sort = scalar.kind == Type::Kind::id ? scalar.id_type : -1;
+    system_.state.push_back({.term = fresh(scalar), .ordered = scalar.kind == Type::Kind::integer, .sort = sort});
+    return system_.state.back().term;
   });
   if (!initial) return place;
   auto variable = system_.state.begin() + place.first_variable;
@@ -96,12 +126,16 @@ void Storage::store(Transition& transition, const Stored& place, const Symbolic&
   }
 }
 
-Symbolic Storage::input(const Type& type) {
-  return spread(type, [this](const Type& scalar) {
-    const Sort sort{scalar.kind, scalar.id_type, range_of(scalar).lo, range_of(scalar).hi};
-    std::vector<Term>& pool = inputs_[sort];
-    const std::size_t position = inputs_in_use_[sort]++;
-    if (position == pool.size()) pool.push_back(system_.inputs.emplace_back(fresh(scalar)));
+Symbolic Storage::input(const Type& type, bool is_argument) {
+  return spread(type, [&](const Type& scalar) {
+    const bool is_name = is_argument && scalar.kind == Type::Kind::id;
+    const Pool key{is_name, scalar.kind, scalar.id_type, range_of(scalar).lo, range_of(scalar).hi};
+    std::vector<Term>& pool = inputs_[key];
+    const std::size_t position = inputs_in_use_[key]++;
+    if (position == pool.size()) {
+      if (is_name) system_.sorts[scalar.id_type].arguments.push_back(static_cast<int>(system_.inputs.size()));
+      pool.push_back(system_.inputs.emplace_back(fresh(scalar)));
+    }
     return pool[position];
   });
 }

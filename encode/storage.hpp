@@ -16,34 +16,60 @@ struct Stored {
   int first_variable = 0;  ///< A set has a variable for each possible member, and a scalar has one.
 };
 
+/// Tells a stored value from the others. Those whose tags differ only in their ids are one family.
+struct Tag {
+  std::string family;
+  std::vector<Name> ids;
+
+  void add(const Type& type, const Value& value);
+};
+
+/// Something in the model that takes up state, in the user's words.
+struct Part {
+  std::string what;
+  Location location;
+  std::vector<int> variables;
+};
+
 /// Gives values of the language a home in the state variables and inputs of a system.
 /// Every value of such a variable stands for a value of the type, so nothing has to constrain them.
 class Storage {
  public:
   explicit Storage(System& system) : system_(system) {}
 
-  Stored add_state(const Type& type, const std::optional<Value>& initial);
+  /// It counts towards the part with this name and place.
+  Stored add_state(const Type& type, const std::optional<Value>& initial, const std::string& what,
+                   const Location& where);
+  /// A place may have several tags. It needs none if no permutation of ids moves it.
+  void tag(const Stored& place, const Tag& tag);
   /// Adds to a transition what makes the place hold the value, which must fit its type.
   void store(Transition& transition, const Stored& place, const Symbolic& value);
 
   /// A value that differs from the others asked for since `next_transition`. Transitions share their inputs.
-  Symbolic input(const Type& type);
+  Symbolic argument(const Type& type) { return input(type, true); }
+  Symbolic choice(const Type& type) { return input(type, false); }
   void next_transition() { inputs_in_use_.clear(); }
   /// A value with inputs that nothing else uses, which are put in the empty list `inputs`.
   Symbolic private_input(const Type& type, std::vector<Term>& inputs);
   /// A value over new variables that belong to neither, which are added to `variables`.
   Symbolic placeholder(const Type& type, std::vector<Term>& variables);
 
+  const std::vector<Part>& parts() const { return parts_; }
+
  private:
-  using Sort = std::tuple<Type::Kind, int, Int, Int>;
+  using Pool = std::tuple<bool, Type::Kind, int, Int, Int>;
 
   template <class Source>
   Symbolic spread(const Type& type, Source variable_for);
   Term fresh(const Type& scalar);
+  Symbolic input(const Type& type, bool is_argument);
 
   System& system_;
-  std::map<Sort, std::vector<Term>> inputs_;
-  std::map<Sort, std::size_t> inputs_in_use_;
+  std::map<Pool, std::vector<Term>> inputs_;
+  std::map<Pool, std::size_t> inputs_in_use_;
+  std::map<std::string, int> families_;
+  std::vector<Part> parts_;
+  std::map<std::tuple<std::string, const SourceFile*, std::size_t>, std::size_t> part_numbers_;
 };
 
 Type integer_type(Interval range);

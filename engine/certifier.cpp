@@ -12,6 +12,7 @@ Certifier::Certifier(System system, std::span<const Term> conditions, Backend wa
       start_(at_start(system_)),
       next_(one_step_on(system_, whole_)),
       pace_(pace) {
+  for (Sort& sort : system_.sorts) sort.permutes_runs = false;
   std::vector<Term> asked(conditions.begin(), conditions.end());
   asked.push_back(whole_.possible);
   solver_ = make_solver(system_.terms, word_level_solver(wanted, cone_of(system_, asked)), pace);

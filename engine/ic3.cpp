@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "engine/solvers.hpp"
 
 namespace orcheck {
@@ -10,34 +11,18 @@ namespace {
 /// How far an unbounded quantity's bound is loosened in one go.
 constexpr std::int64_t widest_loosening = 64;
 
-std::vector<Term> negated(const Cube& cube) {
-  std::vector<Term> clause;
-  for (const Term literal : cube) clause.push_back(!literal);
-  return clause;
-}
-
 Cube without(Cube cube, Term literal) {
   std::erase(cube, literal);
   return cube;
 }
 
+bool covers(const std::vector<Cube>& cubes, const Cube& cube) {
+  return std::ranges::any_of(cubes, [&](const Cube& larger) { return std::ranges::includes(cube, larger); });
+}
+
 bool has(const Cube& cube, Term literal) { return std::ranges::binary_search(cube, literal); }
 
 }  // namespace
-
-StepSolver::StepSolver(System whole, std::span<const Term> conditions, Backend wanted, Pace& pace)
-    : system(std::move(whole)),
-      cone(cone_of(system, conditions)),
-      start(at_start(system)),
-      next(one_step_on(system, cone)),
-      projection(system),
-      choice(solver_for_states(wanted, cone)),
-      solver(make_solver(system.terms, choice, pace)) {}
-
-void StepSolver::learn(Term lemma) {
-  lemmas.push_back(lemma);
-  solver->add(lemma);
-}
 
 Ic3::Ic3(StepSolver& step, Target target)
     : step_(step), terms_(step.system.terms), solver_(*step.solver), target_(target), frames_{{step.cone.initial}} {}
@@ -50,11 +35,15 @@ std::vector<Term> Ic3::frame(int level) const {
 }
 
 std::optional<Path> Ic3::run() {
-  if (top() == 0 && (target_.condition == never || !solver_.solve({target_.condition}))) return std::nullopt;
+  if (!step_.symmetric) give_up_symmetry();
+  const auto can_hit = [this](Term frame) {
+    return solver_.solve({frame, symmetric_ ? step_.symmetry.first_names() : always, target_.condition});
+  };
+  if (top() == 0 && (target_.condition == never || !can_hit(always))) return std::nullopt;
   while (true) {
     if (std::optional<Path> path = block_threats()) return path;
     threats_.clear();
-    if (solver_.solve({frames_.back().active, target_.condition})) {
+    if (can_hit(frames_.back().active)) {
       const int threat = threat_in_model({&target_.condition, 1}, -1);
       queue_.emplace(top(), -threat);
       continue;
@@ -78,6 +67,7 @@ std::optional<Path> Ic3::block_threats() {
     int level = entry.first;
     Cube cube = threats_[threat].cube;
     if (meets_start(cube)) return path_from(threat);
+    if (level == 0) throw InternalFault("a solver gave a state as initial that is not");
     if (!is_blocked(cube, level)) {
       if (can_enter(cube, level)) {
         queue_.emplace(level - 1, -threat_in_model(entering(cube), threat));
@@ -144,7 +134,7 @@ bool Ic3::can_enter(Cube& cube, int level) {
 
 bool Ic3::is_blocked(const Cube& cube, int level) const {
   return std::any_of(frames_.begin() + level, frames_.end(), [&](const Frame& frame) {
-    return std::ranges::any_of(frame.blocked, [&](const Cube& known) { return std::ranges::includes(cube, known); });
+    return std::ranges::any_of(frame.blocked, [&](const Orbit& known) { return covers(known, cube); });
   });
 }
 
@@ -182,28 +172,50 @@ void Ic3::loosen(Cube& cube, Term literal, int level) {
 }
 
 void Ic3::block(const Cube& cube, int level) {
-  for (int earlier = 1; earlier <= level; ++earlier) {
-    std::erase_if(frames_[earlier].blocked, [&](const Cube& known) { return std::ranges::includes(known, cube); });
+  std::optional<Orbit> orbit = symmetric_ ? step_.symmetry.orbit(cube) : std::nullopt;
+  if (!orbit) {
+    give_up_symmetry();
+    orbit = {cube};
   }
-  frames_[level].blocked.push_back(cube);
-  std::vector<Term> clause = negated(cube);
-  clause.push_back(!frames_[level].active);
-  solver_.add_clause(clause);
+  for (int earlier = 1; earlier <= level; ++earlier) {
+    std::erase_if(frames_[earlier].blocked, [&](const Orbit& known) { return covers(*orbit, known.front()); });
+  }
+  for (const Cube& image : *orbit) {
+    std::vector<Term> clause = negated(image);
+    clause.push_back(!frames_[level].active);
+    solver_.add_clause(clause);
+  }
+  frames_[level].blocked.push_back(std::move(*orbit));
+}
+
+void Ic3::give_up_symmetry() {
+  if (!std::exchange(symmetric_, false)) return;
+  for (Frame& frame : frames_) {
+    for (const Orbit& orbit : std::exchange(frame.blocked, {})) {
+      for (const Cube& cube : orbit) frame.blocked.push_back({cube});
+    }
+  }
 }
 
 /// Carries lemmas to later frames. If that empties a frame, the later ones are an inductive invariant.
 bool Ic3::propagate() {
+  const auto first_cubes = [this](int level) {
+    std::vector<Cube> cubes;
+    for (const Orbit& orbit : frames_[level].blocked) cubes.push_back(orbit.front());
+    return cubes;
+  };
   for (int level = 1; level < top(); ++level) {
-    for (Cube cube : std::vector(frames_[level].blocked)) {
-      if (std::ranges::find(frames_[level].blocked, cube) == frames_[level].blocked.end()) continue;
-      if (!can_enter(cube, level + 1)) block(cube, level + 1);
+    for (Cube cube : first_cubes(level)) {
+      const auto is_this = [&](const Orbit& orbit) { return orbit.front() == cube; };
+      if (std::ranges::any_of(frames_[level].blocked, is_this) && !can_enter(cube, level + 1)) block(cube, level + 1);
     }
     if (!frames_[level].blocked.empty()) continue;
+    std::vector<Cube> invariant;
     for (int later = 1; later <= top(); ++later) {
       solver_.add(!frames_[later].active);
-      if (later <= level) continue;
-      for (const Cube& cube : frames_[later].blocked) step_.learn(!terms_.all(cube));
+      if (later > level) std::ranges::copy(first_cubes(later), std::back_inserter(invariant));
     }
+    step_.learn(invariant);
     return true;
   }
   return false;

@@ -2,29 +2,9 @@
 
 #include <set>
 
-#include "engine/projection.hpp"
-#include "solver/solver.hpp"
+#include "engine/step_solver.hpp"
 
 namespace orcheck {
-
-/// One step of a system, in a solver, with the lemmas known to hold in all reachable states.
-/// Searches for different targets share it, so each starts from what the earlier ones have proved.
-class StepSolver {
- public:
-  StepSolver(System system, std::span<const Term> conditions, Backend wanted, Pace& pace);
-
-  /// Adds a lemma that has been shown to be invariant.
-  void learn(Term lemma);
-
-  System system;
-  Cone cone;
-  Substitution start;
-  Substitution next;
-  Projection projection;
-  SolverChoice choice;
-  std::unique_ptr<Solver> solver;
-  std::vector<Term> lemmas;
-};
 
 /// IC3 (Bradley; as Eén, Mishchenko and Brayton arrange it). Frame `k` holds lemmas that are true for `k` steps. States
 /// that lead to the target are blocked frame by frame, until two frames agree or such a state is an initial one.
@@ -37,9 +17,11 @@ class Ic3 {
   std::optional<Path> run();
 
  private:
+  /// A cube and its images. The first stands for all.
+  using Orbit = std::vector<Cube>;
   struct Frame {
     Term active;
-    std::vector<Cube> blocked;  ///< Those for which this is the last frame.
+    std::vector<Orbit> blocked;  ///< Those for which this is the last frame.
   };
   /// States from which the inputs lead to the states of `successor`, or to the target.
   struct Threat {
@@ -61,12 +43,14 @@ class Ic3 {
   void generalise(Cube& cube, int level);
   void loosen(Cube& cube, Term literal, int level);
   void block(const Cube& cube, int level);
+  void give_up_symmetry();
   bool propagate();
 
   StepSolver& step_;
   Terms& terms_;
   Solver& solver_;
   Target target_;
+  bool symmetric_ = true;  ///< Whether the frames hold their own images.
   std::vector<Frame> frames_;
   std::vector<Threat> threats_;
   std::set<std::pair<int, int>> queue_;  ///< The level, and the threat's number negated so that newer ones come first.

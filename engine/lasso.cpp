@@ -24,6 +24,7 @@ std::vector<int> variables_that_matter(System& system, const Liveness& liveness)
 Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
   Lasso lasso;
   Terms& terms = system.terms;
+  system.labels_are_complete = false;
   const std::vector<int> variables = variables_that_matter(system, liveness);
   const auto add_state = [&](StateVariable variable, Term next) {
     for (Transition& transition : system.transitions) {
@@ -49,6 +50,7 @@ Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
     lasso.has_counters = lasso.has_counters || is_counter;
     if (is_counter && !compare_counters) continue;
     copy.term = terms.fresh_like(original);
+    copy.label = {};
     copy.initial = copy.initial.value_or(terms.range(original).lo);
     add_state(copy, terms.ite(saves, original, copy.term));
     closed.push_back(terms.equal(original, copy.term));

@@ -2,13 +2,11 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "engine/cube.hpp"
 #include "solver/evaluator.hpp"
 #include "solver/system.hpp"
 
 namespace orcheck {
-
-/// A conjunction of literals over the state, sorted.
-using Cube = std::vector<Term>;
 
 /// Widens one state to many that behave alike. It follows the evaluation of some conditions, with the inputs fixed, and
 /// keeps only the comparisons on the state that decided them. These stay at word level: `x + y <= 9`, not bits of `x`.

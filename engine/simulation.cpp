@@ -12,7 +12,7 @@ constexpr int patience = 400;
 }  // namespace
 
 Simulation::Simulation(const System& system, const Cone& cone, Pace& pace)
-    : system_(system), cone_(cone), pace_(pace), player_(system) {
+    : system_(system), cone_(cone), pace_(pace), player_(system, Player::Steps::many) {
   for (const Term input : system.inputs) inputs_.push_back(default_value(system.terms[input]));
 }
 
@@ -46,9 +46,31 @@ bool Simulation::restart() {
   return true;
 }
 
+void Simulation::wander(std::int64_t work, const std::function<bool(bool)>& look) {
+  const std::int64_t end = player_.work() + work;
+  bool wanted = true;
+  for (std::int64_t tries = 0; wanted && player_.work() + tries / 4 < end; ++tries) {
+    if (tries % 16 == 0) pace_.checkpoint();
+    if (--tries_left_ < 0 || ++tries_in_vain_ > patience + std::ssize(cone_.variables)) {
+      if (restart()) wanted = look(false);
+      continue;
+    }
+    for (const int input : cone_.inputs) inputs_[input] = random_value(system_.inputs[input]);
+    player_.offer(inputs_);
+    wanted = look(true);
+    const bool matters = std::ranges::binary_search(cone_.transitions, inputs_.front().small());
+    if (!matters || !player_.possible() || !player_.take()) continue;
+    tries_in_vain_ = 0;
+    path_.steps.push_back(inputs_);
+    wanted = look(false);
+  }
+}
+
 void Simulation::run(std::int64_t work, std::vector<Target>& targets,
                      const std::function<void(int, const Path&)>& reached) {
-  const auto look = [&](bool on_step) {
+  const auto is_wanted = [](const Target& target) { return target.condition != never; };
+  if (std::ranges::none_of(targets, is_wanted)) return;
+  wander(work, [&](bool on_step) {
     for (int index = 0; index < std::ssize(targets); ++index) {
       if (targets[index].on_step != on_step || !player_.holds(targets[index].condition)) continue;
       targets[index].condition = never;
@@ -56,24 +78,15 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
       if (on_step) path.steps.push_back(inputs_);
       reached(index, path);
     }
-  };
-  const auto wanted = [](const Target& target) { return target.condition != never; };
-  const std::int64_t end = player_.work() + work;
-  for (int tries = 0; player_.work() + tries / 4 < end && std::ranges::any_of(targets, wanted); ++tries) {
-    if (tries % 64 == 0) pace_.checkpoint();
-    if (--tries_left_ < 0 || ++tries_in_vain_ > patience) {
-      if (restart()) look(false);
-      continue;
-    }
-    for (const int input : cone_.inputs) inputs_[input] = random_value(system_.inputs[input]);
-    player_.offer(inputs_);
-    look(true);
-    const bool matters = std::ranges::binary_search(cone_.transitions, inputs_.front().small());
-    if (!matters || !player_.possible() || !player_.take()) continue;
-    tries_in_vain_ = 0;
-    path_.steps.push_back(inputs_);
-    look(false);
-  }
+    return std::ranges::any_of(targets, is_wanted);
+  });
+}
+
+void Simulation::sample(std::int64_t work, const std::function<void(const std::vector<Int>&)>& visit) {
+  wander(work, [&](bool on_step) {
+    if (!on_step) visit(player_.state());
+    return true;
+  });
 }
 
 }  // namespace orcheck

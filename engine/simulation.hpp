@@ -18,7 +18,12 @@ class Simulation {
   /// sets that target's condition to `never`. Ends early when no target is left.
   void run(std::int64_t work, std::vector<Target>& targets, const std::function<void(int, const Path&)>& reached);
 
+  /// Goes on for about this much work, and shows each state on the way.
+  void sample(std::int64_t work, const std::function<void(const std::vector<Int>&)>& visit);
+
  private:
+  /// `look(on_step)` is called at each new state and with each offer of inputs, and says whether to go on.
+  void wander(std::int64_t work, const std::function<bool(bool)>& look);
   bool restart();
   Int random_value(Term variable);
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }

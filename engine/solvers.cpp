@@ -20,6 +20,11 @@ SolverChoice solver_for_states(Backend wanted, const Cone& cone) {
   return cone.is_finite() ? solver_for_runs(wanted, cone) : word_level_solver(wanted, cone);
 }
 
+SolverChoice solver_for_sums(Backend wanted, const Cone& cone) {
+  if (wanted == Backend::cadical) return solver_for_states(wanted, cone);
+  return {word_level_solver(wanted, cone).backend, Theory::integers};
+}
+
 SolverChoice word_level_solver(Backend wanted, const Cone& cone) {
   if (wanted == Backend::automatic || wanted == Backend::cadical) {
     const std::vector<Backend> linked = linked_backends();

@@ -11,6 +11,8 @@ namespace orcheck {
 SolverChoice solver_for_runs(Backend wanted, const Cone& cone);
 /// For questions about any state.
 SolverChoice solver_for_states(Backend wanted, const Cone& cone);
+/// For questions about sums of state variables.
+SolverChoice solver_for_sums(Backend wanted, const Cone& cone);
 /// Z3 or cvc5, whatever is wanted.
 SolverChoice word_level_solver(Backend wanted, const Cone& cone);
 

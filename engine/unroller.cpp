@@ -5,8 +5,9 @@
 namespace orcheck {
 
 Unroller::Unroller(System& system, const Cone& cone, From from, Pace& pace)
-    : system_(system), cone_(cone), from_(from), pace_(pace) {
+    : system_(system), cone_(cone), from_(from), pace_(pace), named_(system.sorts.size()) {
   frames_.push_back(from == From::initial_state ? at_start(system) : Substitution(system.terms));
+  add_inputs();
 }
 
 void Unroller::add_frame() {
@@ -15,9 +16,35 @@ void Unroller::add_frame() {
     if (index % 64 == 0) pace_.checkpoint();
     frame.bind(system_.state[cone_.variables[index]].term, frames_.back()(cone_.next[index]));
   }
-  for (const int input : cone_.inputs)
-    frame.bind(system_.inputs[input], system_.terms.fresh_like(system_.inputs[input]));
   frames_.push_back(std::move(frame));
+  add_inputs();
+}
+
+/// Any run can be renamed so that its arguments bring in the names in order. A short run then has only the first few,
+/// and all that is about the others folds away.
+void Unroller::add_inputs() {
+  Terms& terms = system_.terms;
+  std::vector<Term> in_order;
+  for (const int input : cone_.inputs) {
+    const Term general = system_.inputs[input];
+    const auto sort = std::ranges::find_if(system_.sorts, [&](const Sort& candidate) {
+      return candidate.permutes_runs && std::ranges::find(candidate.arguments, input) != candidate.arguments.end();
+    });
+    if (sort == system_.sorts.end() || from_ == From::any_state) {
+      frames_.back().bind(general, frames_.size() == 1 ? general : terms.fresh_like(general));
+      continue;
+    }
+    std::vector<Term>& earlier = named_[sort - system_.sorts.begin()];
+    const Term argument = terms.fresh_int(meet(terms.range(general), {-1, std::ssize(earlier)}));
+    for (Int name = 1; name <= terms.range(argument).hi; name += 1) {
+      std::vector<Term> ways{!terms.is(argument, name)};
+      for (const Term before : earlier) ways.push_back(terms.is(before, name - 1));
+      in_order.push_back(terms.any(ways));
+    }
+    earlier.push_back(argument);
+    frames_.back().bind(general, argument);
+  }
+  in_order_.push_back(terms.all(in_order));
 }
 
 Term Unroller::at(Term term, int steps) {
@@ -28,7 +55,10 @@ Term Unroller::at(Term term, int steps) {
 std::vector<Term> Unroller::run(int length) {
   std::vector<Term> conditions;
   if (from_ == From::initial_state) conditions.push_back(at(system_.initially, 0));
-  for (int step = 0; step < length; ++step) conditions.push_back(at(cone_.possible, step));
+  for (int step = 0; step < length; ++step) {
+    conditions.push_back(at(cone_.possible, step));
+    conditions.push_back(in_order_[step]);
+  }
   return conditions;
 }
 
@@ -37,6 +67,7 @@ std::vector<Term> Unroller::reaching(const Target& target, int length) {
   if (before < 0) return {never};
   std::vector<Term> conditions = run(before);
   conditions.push_back(at(target.condition, before));
+  conditions.push_back(in_order_[before]);
   return conditions;
 }
 

@@ -25,12 +25,15 @@ class Unroller {
 
  private:
   void add_frame();
+  void add_inputs();
 
   System& system_;
   const Cone& cone_;
   From from_;
   Pace& pace_;
   std::deque<Substitution> frames_;
+  std::vector<std::vector<Term>> named_;  ///< By sort: the arguments so far.
+  std::vector<Term> in_order_;            ///< By step.
 };
 
 }  // namespace orcheck

@@ -8,7 +8,7 @@ namespace orcheck {
 
 void Evaluator::set(Term variable, Int value) {
   if (variable.node() >= entries_.size()) entries_.resize(terms_.size());
-  entries_[variable.node()] = {value, UINT64_MAX};
+  entries_[variable.node()] = {value, always, UINT64_MAX};
   ++round_;
   ++operations_;
 }
@@ -42,13 +42,22 @@ Int Evaluator::compute(const Node& node) const {
 
 Int Evaluator::operator()(Term term) {
   if (term.node() >= entries_.size()) entries_.resize(terms_.size());
+  if (entries_[term.node()].valid_until >= round_) return known(term);
+  const Term culprit = entries_[term.node()].culprit;
+  if (culprit != always && !holds(culprit)) return term.negated() ? 1 : 0;
   walk_lazily(
       terms_, term, [this](Term part) { return entries_[part.node()].valid_until >= round_; },
       [this](Term part) { return std::optional(known(part) != 0); },
       [this](Term part) {
-        entries_[part.node()] = {compute(terms_[part]), round_};
+        Entry& entry = entries_[part.node()];
+        entry.value = compute(terms_[part]);
+        entry.valid_until = round_;
         ++operations_;
       });
+  const Node& node = terms_[term];
+  if (node.op == Node::Op::all && node.args.size() > 8 && known(term.positive()) == 0) {
+    entries_[term.node()].culprit = *std::ranges::find_if(node.args, [this](Term part) { return known(part) == 0; });
+  }
   return known(term);
 }
 

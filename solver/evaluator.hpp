@@ -20,6 +20,7 @@ class Evaluator {
  private:
   struct Entry {
     Int value;
+    Term culprit = always;          ///< Of a long conjunction: the part that was false last time, and likely still is.
     std::uint64_t valid_until = 0;  ///< The last `round_` in which the value is right.
   };
 

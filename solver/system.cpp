@@ -36,6 +36,17 @@ Term next_value(System& system, Term now, const std::vector<std::pair<int, Term>
 
 }  // namespace
 
+int key_input(const System& system) {
+  int input = -1;
+  int most_names = 7;
+  for (const Sort& sort : system.sorts) {
+    if (sort.size <= most_names || sort.arguments.empty()) continue;
+    input = sort.arguments.front();
+    most_names = sort.size;
+  }
+  return input;
+}
+
 Cone cone_of(System& system, std::span<const Term> conditions) {
   Terms& terms = system.terms;
   const Writers writers = writers_of(system);
@@ -47,6 +58,7 @@ Cone cone_of(System& system, std::span<const Term> conditions) {
   std::vector<bool> relevant(system.transitions.size());
   std::vector<Term> pending(conditions.begin(), conditions.end());
   pending.insert(pending.end(), {system.initially, system.selector()});
+  pending.insert(pending.end(), system.observed.begin(), system.observed.end());
   while (!pending.empty()) {
     const Term root = pending.back();
     pending.pop_back();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,10 +9,35 @@
 
 namespace orcheck {
 
+/// One of the values of a sort, which count from 0.
+struct Name {
+  int sort = 0;
+  int value = 0;
+
+  friend auto operator<=>(const Name&, const Name&) = default;
+};
+
+/// Values that are only told apart, such as orders.
+struct Sort {
+  int size = 0;
+  bool permutes_runs = false;  ///< Whether permuting the names turns a run to a target into another.
+  std::vector<int> arguments;  ///< The inputs that hold a name, and whose place in a step no permutation changes.
+};
+
+/// What a state variable is about. A permutation moves it to the variable of its family with the permuted names.
+struct Label {
+  int family = -1;
+  std::vector<Name> names;
+
+  friend auto operator<=>(const Label&, const Label&) = default;
+};
+
 struct StateVariable {
   Term term;
   std::optional<Int> initial;  ///< Absent if any value will do that `System::initially` allows.
   bool ordered = true;         ///< False where its values are only names, so that a bound on it means nothing.
+  int sort = -1;               ///< If it holds a name, or something below 0 for none.
+  Label label;
 };
 
 struct Update {
@@ -33,6 +59,12 @@ struct System {
   /// Chosen afresh in each step. The first is the number of the transition to take.
   std::vector<Term> inputs;
   std::vector<Transition> transitions;
+
+  std::vector<Sort> sorts;
+  std::map<Label, int> labels;  ///< A variable may have several.
+  bool labels_are_complete = true;
+  /// What every cone holds, whether or not it matters.
+  std::vector<Term> observed;
 
   Term selector() const { return inputs.front(); }
 };
@@ -79,6 +111,9 @@ struct Cone {
 
   bool is_finite() const { return widest.is_finite(); }
 };
+
+/// The input that picks one of many names, and so decides which few variables a step is about; -1 if there is none.
+int key_input(const System& system);
 
 Cone cone_of(System& system, std::span<const Term> conditions);
 Cone whole_of(System& system);

@@ -1,0 +1,89 @@
+#include "engine/symmetry.hpp"
+
+#include <numeric>
+#include <set>
+
+namespace orcheck {
+namespace {
+
+constexpr std::size_t most_images = 1 << 16;
+
+}  // namespace
+
+Symmetry::Symmetry(System& system, const Cone& cone) : system_(system) {
+  for (const StateVariable& variable : system.state) {
+    if (variable.sort >= 0) value_sorts_[variable.term] = variable.sort;
+  }
+  for (int number = 0; number < std::ssize(system.sorts); ++number) {
+    const Sort& sort = system.sorts[number];
+    if (!sort.permutes_runs || !system.labels_are_complete || sort.size < 2) continue;
+    // A swap and a rotation give every permutation.
+    std::vector<int> swap(sort.size);
+    std::iota(swap.begin(), swap.end(), 0);
+    std::vector<int> rotation = swap;
+    std::swap(swap[0], swap[1]);
+    std::rotate(rotation.begin(), rotation.begin() + 1, rotation.end());
+    std::optional<Generator> first = generator(cone, number, std::move(swap));
+    std::optional<Generator> second = generator(cone, number, std::move(rotation));
+    if (!first || !second) continue;
+    generators_.push_back(std::move(*first));
+    generators_.push_back(std::move(*second));
+    largest_orbit_ = std::min(most_images, largest_orbit_ + std::size_t{2} * sort.size * sort.size);
+    for (int position = 0; position < std::ssize(sort.arguments); ++position) {
+      const Term argument = system.inputs[sort.arguments[position]];
+      first_names_ = system.terms.both(first_names_, system.terms.at_most(argument, system.terms.number(position)));
+    }
+  }
+}
+
+std::optional<Symmetry::Generator> Symmetry::generator(const Cone& cone, int sort, std::vector<int> names) {
+  Generator result{sort, std::move(names), Substitution(system_.terms)};
+  for (const int index : cone.variables) {
+    const StateVariable& variable = system_.state[index];
+    if (variable.sort == sort && variable.initial >= Int(0)) return std::nullopt;
+    Label label = variable.label;
+    for (Name& name : label.names) {
+      if (name.sort == sort) name.value = result.names[name.value];
+    }
+    if (label == variable.label) continue;
+    const auto found = system_.labels.find(label);
+    if (found == system_.labels.end() || !std::ranges::binary_search(cone.variables, found->second))
+      return std::nullopt;
+    const StateVariable& twin = system_.state[found->second];
+    if (system_.terms.range(twin.term) != system_.terms.range(variable.term)) return std::nullopt;
+    result.variables.bind(variable.term, twin.term);
+  }
+  return result;
+}
+
+/// A variable that holds a name is only ever compared with another one, or with a constant.
+Term Symmetry::image(Generator& generator, Term literal) {
+  Terms& terms = system_.terms;
+  const Node& node = terms[literal];
+  if (node.op == Node::Op::equal && terms.is_constant(node.args[1])) {
+    const auto sort = value_sorts_.find(node.args[0]);
+    const Int name = terms.value(node.args[1]);
+    if (sort != value_sorts_.end() && sort->second == generator.sort && name >= 0) {
+      return terms.is(generator.variables(node.args[0]), generator.names[name.small()]).negated_if(literal.negated());
+    }
+  }
+  return generator.variables(literal);
+}
+
+std::optional<std::vector<Cube>> Symmetry::orbit(const Cube& cube) {
+  std::vector<Cube> members{cube};
+  if (generators_.empty()) return members;
+  std::set<Cube> known{cube};
+  for (std::size_t next = 0; next < members.size(); ++next) {
+    if (members.size() > largest_orbit_) return std::nullopt;
+    for (Generator& generator : generators_) {
+      Cube moved;
+      for (const Term literal : members[next]) moved.push_back(image(generator, literal));
+      std::ranges::sort(moved);
+      if (known.insert(moved).second) members.push_back(std::move(moved));
+    }
+  }
+  return members;
+}
+
+}  // namespace orcheck
