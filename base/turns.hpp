@@ -3,13 +3,22 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <stop_token>
+#include <string>
 
 namespace orcheck {
 
 /// Thrown at a checkpoint once the work is no longer wanted.
 struct Stopped {};
+
+/// What one kind of work has cost, over all threads.
+struct Effort {
+  double seconds = 0;  ///< Of processor time.
+  std::int64_t solver_calls = 0;
+};
+using Efforts = std::map<std::string, Effort>;
 
 /// Lets a limited number of threads compute at once, in order of arrival.
 class Turns {
@@ -17,9 +26,13 @@ class Turns {
   explicit Turns(int at_once) : admitted_(at_once) {}
   void enter();
   void leave();
+  void record(const std::string& activity, const Effort& effort);
+  /// Once no thread is at work.
+  const Efforts& efforts() const { return efforts_; }
 
  private:
   std::mutex mutex_;
+  Efforts efforts_;
   std::condition_variable changed_;
   std::uint64_t arrived_ = 0;
   std::uint64_t admitted_;
@@ -43,11 +56,20 @@ class Pace {
     if (should_stop()) throw Stopped{};
   }
 
+  /// Names the work that this thread does from now on, for the statistics.
+  void begin(std::string activity);
+  void count_solver_call() { ++solver_calls_; }
+
   /// Runs something that only waits, without holding up the others.
   template <class Wait>
   void idle(Wait wait) {
     leave();
-    wait();
+    try {
+      wait();
+    } catch (...) {
+      enter();
+      throw;
+    }
     enter();
     checkpoint();
   }
@@ -58,6 +80,9 @@ class Pace {
 
   Turns* turns_ = nullptr;
   std::stop_token stop_;
+  std::string activity_;
+  double began_ = 0;
+  std::int64_t solver_calls_ = 0;
   std::chrono::steady_clock::time_point turn_ends_;
 };
 

@@ -86,6 +86,18 @@ void add_search_flags(CLI::App& command, CheckOptions& options) {
       ->type_name("N");
 }
 
+void add_reduction_flag(CLI::App& command, Reductions& reductions) {
+  static const std::map<std::string, bool Reductions::*> switches{{"cone", &Reductions::cone}, {"symmetry", &Reductions::symmetry},
+      {"conjectures", &Reductions::conjectures}, {"simulation", &Reductions::simulation}};
+  const auto switch_off = [&reductions](const std::vector<std::string>& names) {
+    for (const std::string& name : names) reductions.*switches.at(name) = false;
+  };
+  command.add_option_function<std::vector<std::string>>("--without", switch_off, "Switch off cone, symmetry, conjectures or simulation")
+      ->check(CLI::IsMember(switches).description(""))
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+}
+
 void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
   CLI::App& command =
       *app.add_subcommand("check", "Prove a model's contracts and properties, or show a run that breaks one");
@@ -99,6 +111,8 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
              "The form of the results");
   command.add_option("--output", check.output, "Write the results to this file")->type_name("FILE");
   command.add_flag("--require-proof", check.require_proof, "Exit with 3 if a result is only bounded");
+  add_reduction_flag(command, check.options.search.reductions);
+  command.add_flag("--stats", check.options.statistics, "Say where the time went, and what made the model large");
   command.add_flag("--strict", check.strict, "Exit with 1 if there is a warning");
   command.callback([&] { exit = run_check(check); });
 }

@@ -106,10 +106,7 @@ class Encoder {
     }
     Liveness& liveness = result.liveness.emplace(Liveness{reader.term(goal.condition), reader.term(goal.response)});
     liveness.fairness = fairness(reader);
-    for (const Symbolic& cell : out_.cells) {
-      liveness.observed.push_back(cell.scalar);
-      for (const auto& member : cell.members) liveness.observed.push_back(member.second);
-    }
+    liveness.observed = terms_of(out_.cells);
     return result;
   }
 

@@ -55,6 +55,15 @@ Value evaluate(Evaluator& evaluator, const Symbolic& symbolic) {
   return value;
 }
 
+std::vector<Term> terms_of(const Symbolics& stored) {
+  std::vector<Term> all;
+  for (const Symbolic& value : stored) {
+    all.push_back(value.scalar);
+    for (const auto& member : value.members) all.push_back(member.second);
+  }
+  return all;
+}
+
 Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbolic& otherwise) {
   if (condition.positive() == always) return condition == always ? then : otherwise;
   if (!then.is_set) return Symbolic::of(terms.ite(condition, then.scalar, otherwise.scalar));

@@ -29,6 +29,8 @@ Symbolic constant(Terms& terms, const Type& type, const Value& value);
 Symbolic constant(Terms& terms, const Type& type, Int scalar);
 Value evaluate(Evaluator& evaluator, const Symbolic& symbolic);
 
+std::vector<Term> terms_of(const Symbolics& stored);
+
 Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbolic& otherwise);
 Term compare(Terms& terms, Compare op, const Symbolic& left, const Symbolic& right);
 Term all_equal(Terms& terms, const Symbolics& left, const Symbolics& right);

@@ -64,6 +64,10 @@ bool Board::is_open(int question) {
   return !entries_[question].claimed;
 }
 
+bool Board::has_open(const Problem& problem) {
+  return std::ranges::any_of(problem.aims, [this](const Aim& aim) { return is_open(aim.question); });
+}
+
 int Board::clear_depth(int question) {
   const std::lock_guard lock(mutex_);
   return entries_[question].finding.clear_depth;

@@ -12,7 +12,7 @@ namespace orcheck {
 /// Where the threads of a search meet: it holds the findings, and starts and ends the threads.
 class Board {
  public:
-  Board(int questions, int jobs) : entries_(questions), turns_(jobs) {}
+  Board(int questions, Turns& turns) : entries_(questions), turns_(turns) {}
 
   void spawn(std::function<void(Pace&)> lane);
   /// Waits until every question is settled, every lane has ended, or `stop`. Rethrows a lane's fault.
@@ -21,6 +21,7 @@ class Board {
 
   /// Whether nobody has an answer yet, not even a path that is still being polished.
   bool is_open(int question);
+  bool has_open(const Problem& problem);
   int clear_depth(int question);
   void note_clear(int question, int depth);
   /// Says that a path is on its way. Only the first to say so gets `true`.
@@ -42,7 +43,7 @@ class Board {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::vector<Entry> entries_;
-  Turns turns_;
+  Turns& turns_;
   std::stop_source stop_;
   std::exception_ptr fault_;
   bool out_of_memory_ = false;

@@ -48,6 +48,7 @@ void deepen(const Lane& lane, Solver& solver, Attempt attempt) {
 }  // namespace
 
 void run_bmc(const Lane& lane, Pace& pace) {
+  pace.begin("bmc");
   const Problem& problem = lane.problem;
   Bmc bmc(*problem.system, conditions_of(problem.aims), lane.options.backend, problem.paths_count, pace);
   deepen(lane, bmc.solver(), [&](const Aim& aim, int depth) {
@@ -60,6 +61,8 @@ void run_bmc(const Lane& lane, Pace& pace) {
 
 void run_induction(const Lane& lane, Pace& pace) {
   if (lane.options.engine == Engine::automatic) lane.board.pause(induction_delay, lane.problem, pace);
+  if (!lane.board.has_open(lane.problem)) return;
+  pace.begin("k-induction");
   System system = *lane.problem.system;
   const std::vector<Term> conditions = conditions_of(lane.problem.aims);
   const Cone cone = cone_of(system, conditions);
@@ -76,8 +79,10 @@ void run_induction(const Lane& lane, Pace& pace) {
     for (int steps = 0; steps < k; ++steps) {
       if (solver->solve(base.reaching({condition}, steps), {})) return true;
     }
+    pace.begin("re-check");
     if (!certifier) certifier.emplace(*lane.problem.system, conditions, lane.options.backend, pace);
     certifier->certify_induction(aim.target, k);
+    pace.begin("k-induction");
     lane.board.post(aim.question, {.status = Finding::Status::unreachable, .engine = "kind", .solver = choice.backend},
                     true);
     return true;

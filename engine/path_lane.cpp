@@ -20,6 +20,7 @@ class PathFinder {
       : lane_(lane), system_(*lane.problem.system), aim_(aim), finding_(std::move(finding)), pace_(pace) {}
 
   void run() {
+    pace_.begin("shortest traces");
     const bool from_bmc = finding_.engine == "bmc";
     if (lane_.options.engine == Engine::ic3) {
       finding_.path = shortened(system_, aim_.target, finding_.path, pace_);
@@ -44,7 +45,9 @@ class PathFinder {
 
   /// What stands if time runs out from here on.
   void post_shortened() {
+    pace_.begin("cutting traces down");
     finding_.path = shortened(system_, aim_.target, finding_.path, pace_);
+    pace_.begin("shortest traces");
     lane_.board.post(aim_.question, finding_, false);
   }
 
@@ -92,6 +95,7 @@ class PathFinder {
   }
 
   void find_deep() {
+    pace_.begin("long traces");
     Bmc bmc = fresh_bmc();
     StepSolver step(system_, {&aim_.target.condition, 1}, lane_.options.backend, pace_);
     Ic3 ic3(step, aim_.target);
@@ -99,7 +103,7 @@ class PathFinder {
     std::vector<Target> targets{aim_.target};
     std::optional<Path> path;
     for (std::int64_t slice = first_slice; !path; slice *= 2) {
-      simulation.run(slice, targets, [&](int, const Path& found) { path = found; });
+      if (lane_.options.reductions.simulation) simulation.run(slice, targets, [&](int, const Path& found) { path = found; });
       finding_.engine = path ? "simulation" : "ic3";
       finding_.solver = step.choice.backend;
       if (path) break;

@@ -51,6 +51,7 @@ class Prover {
   using Attempt = std::pair<Aim, Ic3>;
 
   void simulate(std::int64_t work) {
+    pace_.begin("random runs");
     std::vector<Target> targets;
     for (const Aim& aim : problem_.aims) targets.push_back(lane_.board.is_open(aim.question) ? aim.target : Target{});
     simulation_.run(work, targets, [&](int index, const Path& path) {
@@ -61,6 +62,7 @@ class Prover {
   void conjecture() {
     const auto is_trivial = [](const Attempt& attempt) { return attempt.first.target.condition == never; };
     if (std::ranges::all_of(open_, is_trivial)) return;
+    pace_.begin("conjectures");
     if (!prove_conjectures(step_, conditions_, lane_.options.backend, for_conjectures, pace_)) return;
     // The frames so far are full of special cases of what is now known.
     for (const Attempt& attempt : std::exchange(open_, {}))
@@ -71,6 +73,7 @@ class Prover {
   bool advance(Attempt& attempt, std::int64_t work) {
     auto& [aim, ic3] = attempt;
     if (!lane_.board.is_open(aim.question)) return true;
+    pace_.begin("ic3");
     step_.solver->allow(work);
     try {
       const std::optional<Path> path = ic3.run();
@@ -86,6 +89,7 @@ class Prover {
 
   void certify() {
     if (proved_.empty()) return;
+    pace_.begin("re-check");
     if (!certifier_) certifier_.emplace(*problem_.system, conditions_, lane_.options.backend, pace_);
     certifier_->certify_invariant(step_.system.terms, std::span(step_.lemmas).subspan(certified_lemmas_));
     certified_lemmas_ = step_.lemmas.size();
@@ -108,6 +112,6 @@ class Prover {
 
 }  // namespace
 
-void run_prover(const Lane& lane, Pace& pace) { Prover(lane, pace).run(); }
+void run_prover(const Lane& lane, Pace& pace) { pace.begin("ic3"); Prover(lane, pace).run(); }
 
 }  // namespace orcheck

@@ -48,9 +48,9 @@ std::vector<Term> conditions_of(std::span<const Aim> aims) {
 }
 
 std::vector<Finding> search(const std::vector<Problem>& problems, int questions, const SearchOptions& options,
-                            const std::stop_token& stop,
+                            Turns& turns, const std::stop_token& stop,
                             const std::function<void(const std::vector<Finding>&)>& on_progress) {
-  Board board(questions, options.jobs);
+  Board board(questions, turns);
   for (int number = 0; number < std::ssize(problems); ++number) start_lanes({problems[number], number, options, board});
   std::vector<Finding> findings = board.finish(stop, on_progress);
   for (int number = 0; number < std::ssize(problems); ++number) share_paths(problems[number], number, findings);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "base/turns.hpp"
 #include "engine/options.hpp"
 #include "solver/system.hpp"
 
@@ -41,7 +42,7 @@ struct Finding {
 /// Answers the questions, as far as it gets before `stop`. Every proof has been re-checked. Unless it is stopped, the
 /// findings are the same every time, apart from `engine` and `solver`.
 std::vector<Finding> search(const std::vector<Problem>& problems, int questions, const SearchOptions& options,
-                            const std::stop_token& stop,
+                            Turns& turns, const std::stop_token& stop,
                             const std::function<void(const std::vector<Finding>&)>& on_progress = {});
 
 }  // namespace orcheck

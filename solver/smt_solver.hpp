@@ -28,6 +28,7 @@ class SmtSolver final : public Solver {
     while (true) {
       pace_.checkpoint();
       if (work_left() <= 0) throw OutOfWork{};
+      pace_.count_solver_call();
       std::int64_t work_done = 0;
       const std::optional<bool> answer = api_.check(assumed, work_left(), work_done);
       charge(work_done);

@@ -35,7 +35,7 @@ struct Label {
 struct StateVariable {
   Term term;
   std::optional<Int> initial;  ///< Absent if any value will do that `System::initially` allows.
-  bool ordered = true;         ///< False where its values are only names, so that a bound on it means nothing.
+  bool ordered = false;         ///< False where its values are only names, so that a bound on it means nothing.
   int sort = -1;               ///< If it holds a name, or something below 0 for none.
   Label label;
 };

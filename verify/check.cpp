@@ -59,7 +59,8 @@ CheckReport check(const Model& model, const CheckOptions& options) {
   }
 
   CheckReport report;
-  std::vector<Result> results = decide(model, goals, options, deadline.token());
+  Statistics* statistics = options.statistics ? &report.statistics.emplace() : nullptr;
+  std::vector<Result> results = decide(model, goals, options, deadline.token(), statistics);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];
     if (index < listed.size()) {
@@ -72,6 +73,7 @@ CheckReport check(const Model& model, const CheckOptions& options) {
   if (decides_by_certificate(model, report)) {
     report.accepts_exactly_certified = accepts_exactly_certified(model, options, deadline.token());
   }
+  if (statistics != nullptr) statistics->seconds = deadline.seconds_passed();
   return report;
 }
 

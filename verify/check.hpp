@@ -14,6 +14,7 @@ struct CheckOptions {
   SearchOptions search;
   std::vector<std::string> only;  ///< The names of the goals to check; all of them if it is empty.
   double timeout_seconds = 60;
+  bool statistics = false;
   /// Once this is set, the check ends as it does on a timeout.
   const std::atomic<bool>* interrupt = nullptr;
   /// Called now and then, from another thread, with a line that says how far the check is.

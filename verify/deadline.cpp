@@ -6,10 +6,10 @@
 namespace orcheck {
 
 Deadline::Deadline(double seconds, const std::atomic<bool>* interrupt)
-    : watcher_([this, seconds, interrupt, start = std::chrono::steady_clock::now()](const std::stop_token& dismissed) {
+    : watcher_([this, seconds, interrupt](const std::stop_token& dismissed) {
         const auto due = [&] {
           return (interrupt != nullptr && *interrupt) ||
-                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() >= seconds;
+                 seconds_passed() >= seconds;
         };
         std::mutex mutex;
         std::unique_lock lock(mutex);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <thread>
 
 namespace orcheck {
@@ -12,7 +13,10 @@ class Deadline {
 
   std::stop_token token() const { return source_.get_token(); }
 
+  double seconds_passed() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
  private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::stop_source source_;
   std::jthread watcher_;
 };

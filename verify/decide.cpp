@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "verify/plan.hpp"
+#include "verify/statistics.hpp"
 
 namespace orcheck {
 namespace {
@@ -54,25 +55,29 @@ Result result_of(const Goal& goal, const Finding& finding, const CheckOptions& o
 }  // namespace
 
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-                           const std::stop_token& stop) {
-  Turns alone(1);
-  Pace pace(alone, stop);
+ const std::stop_token& stop, Statistics* statistics) {
+  Turns turns(options.search.jobs);
+  Pace pace(turns, stop);
+  pace.begin("encoding");
 
   std::optional<Plan> plan;
   std::vector<Finding> findings(goals.size());
   try {
     plan.emplace(model, goals, options.search, pace);
-    findings = search(plan->problems(), static_cast<int>(goals.size()), options.search, stop,
+    pace.idle([&] {
+      findings = search(plan->problems(), static_cast<int>(goals.size()), options.search, turns, stop,
                       [&](const std::vector<Finding>& so_far) {
                         if (options.on_progress) options.on_progress(progress_line(so_far));
                       });
+    });
   } catch (const Stopped&) {
-    // Every finding is still open.
+    // The findings so far stand.
   } catch (const std::bad_alloc&) {
     plan.reset();
     for (Finding& finding : findings) finding.out_of_memory = true;
   }
 
+  pace.begin("replay");
   std::vector<Result> results;
   for (int question = 0; question < std::ssize(goals); ++question) {
     const Finding& finding = findings[question];
@@ -86,6 +91,11 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
                           : result.verdict == Verdict::bounded ? obstacle
                                                                : cause + " " + obstacle;
     }
+  }
+  pace.begin({});
+  if (statistics != nullptr) {
+    if (plan) *statistics = measure(model, plan->encoding());
+    statistics->efforts = turns.efforts();
   }
   return results;
 }

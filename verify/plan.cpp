@@ -20,7 +20,7 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const Sear
       goals_(goals),
       options_(options),
       pace_(pace),
-      monitored_(encode(model, goals, std::nullopt, pace)),
+      monitored_(encoded(std::nullopt)),
       obstacles_(goals.size()) {
   require_initial_state();
   for (int question = 0; question < std::ssize(goals); ++question) {
@@ -31,6 +31,14 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const Sear
       add_safety(question);
     }
   }
+}
+
+Encoding Plan::encoded(std::optional<int> horizon) const {
+  Encoding encoding = encode(model_, goals_, horizon, pace_);
+  System& system = encoding.system;
+  for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && options_.reductions.symmetry;
+  if (!options_.reductions.cone) system.observed = terms_of(encoding.cells);
+  return encoding;
 }
 
 void Plan::require_initial_state() {
@@ -48,7 +56,7 @@ void Plan::require_initial_state() {
 }
 
 Encoding& Plan::with_history() {
-  if (!history_) history_ = encode(model_, goals_, options_.depth, pace_);
+  if (!history_) history_ = encoded(options_.depth);
   return *history_;
 }
 

@@ -15,6 +15,7 @@ class Plan {
   Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace);
 
   const std::vector<Problem>& problems() const { return problems_; }
+  Encoding& encoding() { return monitored_; }
   Run run_of(int question, const Finding& finding) const;
   /// What the question depends on that has no finite monitor, as a sentence, or nothing.
   const std::string& obstacle(int question) const { return obstacles_[question]; }
@@ -25,6 +26,7 @@ class Plan {
     const Lasso* lasso = nullptr;
   };
 
+  Encoding encoded(std::optional<int> horizon) const;
   void require_initial_state();
   void add_safety(int question);
   void add_liveness(int question);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/turns.hpp"
 #include "model/story.hpp"
 
 namespace orcheck {
@@ -30,10 +31,30 @@ struct Warning {
   std::optional<Story> story;
 };
 
+/// Where the time went, and what made the model large.
+struct Statistics {
+  /// Something in the model that takes up state.
+  struct Share {
+    std::string what;
+    Location location;
+    int bits = 0;
+    std::string advice;
+  };
+
+  double seconds = 0;
+  Efforts efforts;
+  int state_bits = 0;
+  int bits_in_cone = 0;        ///< Those on which a goal depends.
+  int bits_after_symmetry = 0;  ///< Of those, counting one for all that differ only in their ids.
+  std::vector<Share> largest;
+  std::vector<std::string> advice;
+};
+
 /// What `check` found for one model.
 struct CheckReport {
   std::vector<Result> results;  ///< In the order of the goals.
   std::vector<Warning> warnings;
+  std::optional<Statistics> statistics;
   /// Whether the safeguard accepts exactly the certified calls (Theorem 7). Absent unless the theorem's premises are
   /// proved. It can be false only for a safeguard that gives `unmet`, which the theorem does not cover.
   std::optional<bool> accepts_exactly_certified;

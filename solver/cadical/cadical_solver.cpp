@@ -32,6 +32,7 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
     const std::vector<int> assumed = literals_of(assumptions);
     const std::vector<int> constraint = literals_of(clause);
     if (work_left() <= 0) throw OutOfWork{};
+    pace_.count_solver_call();
     charge(10 + variable_count_ / 20);
     for (const int literal : assumed) sat_.assume(literal);
     for (const int literal : constraint) sat_.constrain(literal);
