@@ -38,7 +38,7 @@ Exit run_check(const CheckCommand& command) {
                      output.write(render_json(model, report));
                    } else {
                      output.write((output.is_empty() ? "" : "\n") + render_text(model, report, output.has_colour()));
- if (report.statistics) output.write(render_statistics(*report.statistics));
+                     if (report.statistics) output.write(render_statistics(*report.statistics));
                    }
                    return exit_for(report, command);
                  }));

@@ -18,6 +18,7 @@ constexpr const char* examples = R"(Examples:
   orcheck check refund.orch -D ORDERS=8        the same for another value of a constant
   orcheck check refund.orch --only totality    one obligation or property
   orcheck check *.orch --format json --require-proof --output results.json
+  orcheck export refund.orch --only totality --format aiger --output totality.aig
 
 Exit codes: 0 everything holds, 1 something is refuted, 2 bad input or usage, 3 something is undecided,
 4 a fault in orcheck.)";
@@ -63,11 +64,15 @@ void add_model_flags(CLI::App& command, LoadOptions& load) {
              "Judge the system's runs, or any trace of its world and services");
 }
 
-void add_search_flags(CLI::App& command, CheckOptions& options) {
-  SearchOptions& search = options.search;
-  command.add_option("--depth", search.depth, "The longest run that BMC looks at (20)")
+void add_depth(CLI::App& command, int& depth) {
+  command.add_option("--depth", depth, "The longest run that BMC looks at (20)")
       ->check(CLI::Range(0, deepest).description(""))
       ->type_name("N");
+}
+
+void add_search_flags(CLI::App& command, CheckOptions& options) {
+  SearchOptions& search = options.search;
+  add_depth(command, search.depth);
   add_choice(command, "--engine", search.engine,
              {{"auto", Engine::automatic}, {"bmc", Engine::bmc}, {"kind", Engine::k_induction}, {"ic3", Engine::ic3}},
              "The method; auto runs them side by side");
@@ -87,12 +92,16 @@ void add_search_flags(CLI::App& command, CheckOptions& options) {
 }
 
 void add_reduction_flag(CLI::App& command, Reductions& reductions) {
-  static const std::map<std::string, bool Reductions::*> switches{{"cone", &Reductions::cone}, {"symmetry", &Reductions::symmetry},
-      {"conjectures", &Reductions::conjectures}, {"simulation", &Reductions::simulation}};
+  static const std::map<std::string, bool Reductions::*> switches{{"cone", &Reductions::cone},
+                                                                  {"symmetry", &Reductions::symmetry},
+                                                                  {"conjectures", &Reductions::conjectures},
+                                                                  {"simulation", &Reductions::simulation}};
   const auto switch_off = [&reductions](const std::vector<std::string>& names) {
     for (const std::string& name : names) reductions.*switches.at(name) = false;
   };
-  command.add_option_function<std::vector<std::string>>("--without", switch_off, "Switch off cone, symmetry, conjectures or simulation")
+  command
+      .add_option_function<std::vector<std::string>>("--without", switch_off,
+                                                     "Switch off cone, symmetry, conjectures or simulation")
       ->check(CLI::IsMember(switches).description(""))
       ->type_name("NAME")
       ->allow_extra_args(false);
@@ -117,6 +126,18 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
   command.callback([&] { exit = run_check(check); });
 }
 
+void add_export(CLI::App& app, ExportCommand& job, Exit& exit) {
+  CLI::App& command = *app.add_subcommand("export", "Write one obligation or property for other checkers");
+  command.add_option("file", job.file, "The model")->required()->type_name("FILE");
+  add_model_flags(command, job.load);
+  command.add_option("--only", job.goal, "The obligation or property")->required()->type_name("NAME");
+  add_choice(command, "--format", job.format, {{"smtlib", ExportFormat::smtlib}, {"aiger", ExportFormat::aiger}},
+             "SMT-LIB 2 for runs up to --depth, or binary AIGER");
+  add_depth(command, job.depth);
+  command.add_option("--output", job.output, "Write to this file")->type_name("FILE");
+  command.callback([&] { exit = run_export(job); });
+}
+
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
@@ -129,6 +150,8 @@ int run_command_line(int argc, char** argv) {
   Exit exit = Exit::holds;
   CheckCommand check;
   add_check(app, check, exit);
+  ExportCommand exported;
+  add_export(app, exported, exit);
   return static_cast<int>(guarded([&] {
     try {
       app.parse(argc, argv);

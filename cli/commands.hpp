@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "frontend/load.hpp"
 #include "verify/check.hpp"
+#include "verify/export.hpp"
 
 namespace orcheck {
 
@@ -18,6 +19,16 @@ struct CheckCommand {
   bool strict = false;
 };
 
+struct ExportCommand {
+  std::string file;
+  LoadOptions load;
+  std::string goal;
+  ExportFormat format = ExportFormat::smtlib;
+  int depth = SearchOptions().depth;
+  std::string output;
+};
+
 Exit run_check(const CheckCommand& command);
+Exit run_export(const ExportCommand& command);
 
 }  // namespace orcheck

@@ -65,8 +65,10 @@ class Saturation {
     }
     for (const auto& [counter, kept] : kept_) {
       twins_[counters_.at(counter)] = static_cast<int>(system_.state.size());
-      system_.state.push_back(
-          {.term = terms_.fresh_int(kept), .initial = 0, .ordered = true, .label = of_twin(system_.state[counters_.at(counter)].label)});
+      system_.state.push_back({.term = terms_.fresh_int(kept),
+                               .initial = 0,
+                               .ordered = true,
+                               .label = of_twin(system_.state[counters_.at(counter)].label)});
     }
     for (const auto& [label, variable] : std::map(system_.labels)) {
       if (twins_.contains(variable)) system_.labels.emplace(of_twin(label), twins_.at(variable));

@@ -84,6 +84,16 @@ bool Board::claim(int question) {
   return !std::exchange(entries_[question].claimed, true);
 }
 
+void Board::expect_proof(int question) {
+  const std::lock_guard lock(mutex_);
+  entries_[question].proof_expected_until = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+}
+
+bool Board::expects_proof(int question) {
+  const std::lock_guard lock(mutex_);
+  return std::chrono::steady_clock::now() < entries_[question].proof_expected_until;
+}
+
 void Board::post(int question, const Finding& finding, bool settled) {
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[question];
@@ -97,9 +107,12 @@ void Board::post(int question, const Finding& finding, bool settled) {
 void Board::pause(std::chrono::milliseconds time, const Problem& problem, Pace& pace) {
   pace.idle([&] {
     std::unique_lock lock(mutex_);
+    ++pausing_;
     changed_.wait_for(lock, pace.stop(), time, [&] {
-      return std::ranges::all_of(problem.aims, [this](const Aim& aim) { return entries_[aim.question].claimed; });
+      return pausing_ == running_ ||
+             std::ranges::all_of(problem.aims, [this](const Aim& aim) { return entries_[aim.question].claimed; });
     });
+    --pausing_;
   });
 }
 

@@ -26,9 +26,12 @@ class Board {
   void note_clear(int question, int depth);
   /// Says that a path is on its way. Only the first to say so gets `true`.
   bool claim(int question);
+  /// Says that a proof is being re-checked, which is then not worth racing for a while.
+  void expect_proof(int question);
+  bool expects_proof(int question);
   /// With `settled`, it is the last word.
   void post(int question, const Finding& finding, bool settled);
-  /// Waits this long, unless the problem is answered sooner.
+  /// Waits this long, unless the problem is answered sooner, or nobody else is at work.
   void pause(std::chrono::milliseconds time, const Problem& problem, Pace& pace);
 
  private:
@@ -36,6 +39,7 @@ class Board {
     Finding finding;
     bool claimed = false;
     bool settled = false;
+    std::chrono::steady_clock::time_point proof_expected_until;
   };
 
   std::vector<Finding> findings() const;
@@ -48,6 +52,7 @@ class Board {
   std::exception_ptr fault_;
   bool out_of_memory_ = false;
   int running_ = 0;
+  int pausing_ = 0;
   std::list<std::jthread> threads_;
 };
 

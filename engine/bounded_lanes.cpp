@@ -23,7 +23,7 @@ struct Progress {
 /// Calls `attempt` for each depth of each open aim, shallow ones first, until it returns true. A question that takes
 /// long makes way for the others, and so is not pursued once another lane has answered it.
 template <class Attempt>
-void deepen(const Lane& lane, Solver& solver, Attempt attempt) {
+void deepen(const Lane& lane, Solver& solver, Pace& pace, Attempt attempt) {
   std::vector<Progress> open;
   for (const Aim& aim : lane.problem.aims) open.push_back({&aim});
   while (true) {
@@ -31,8 +31,14 @@ void deepen(const Lane& lane, Solver& solver, Attempt attempt) {
       return entry.ended || entry.depth > lane.options.depth || !lane.board.is_open(entry.aim->question);
     });
     if (open.empty()) return;
-    Progress& next =
-        *std::ranges::min_element(open, {}, [](const Progress& entry) { return std::pair(entry.stalls, entry.depth); });
+    const auto rank = [&](const Progress& entry) {
+      return std::tuple(lane.board.expects_proof(entry.aim->question), entry.stalls, entry.depth);
+    };
+    Progress& next = *std::ranges::min_element(open, {}, rank);
+    if (lane.board.expects_proof(next.aim->question)) {
+      lane.board.pause(std::chrono::milliseconds(50), lane.problem, pace);
+      continue;
+    }
     solver.allow(first_slice << std::min(next.stalls, 8));
     try {
       next.ended = attempt(*next.aim, next.depth);
@@ -51,7 +57,7 @@ void run_bmc(const Lane& lane, Pace& pace) {
   pace.begin("bmc");
   const Problem& problem = lane.problem;
   Bmc bmc(*problem.system, conditions_of(problem.aims), lane.options.backend, problem.paths_count, pace);
-  deepen(lane, bmc.solver(), [&](const Aim& aim, int depth) {
+  deepen(lane, bmc.solver(), pace, [&](const Aim& aim, int depth) {
     std::optional<Path> path = bmc.find(aim.target, depth);
     if (!path && problem.depths_count) lane.board.note_clear(aim.question, depth);
     if (path && problem.paths_count) report_path(lane, aim, *path, "bmc", bmc.backend());
@@ -71,7 +77,7 @@ void run_induction(const Lane& lane, Pace& pace) {
   Unroller base(system, cone, Unroller::From::initial_state, pace);
   Unroller step(system, cone, Unroller::From::any_state, pace);
   std::optional<Certifier> certifier;
-  deepen(lane, *solver, [&](const Aim& aim, int k) {
+  deepen(lane, *solver, pace, [&](const Aim& aim, int k) {
     const Term condition = aim.target.condition;
     if (solver->solve(induction_step(system, step, cone_of(system, {&condition, 1}).variables, aim.target, k), {})) {
       return false;

@@ -1,5 +1,6 @@
 #include "engine/lasso.hpp"
 
+#include "engine/debt.hpp"
 #include "solver/player.hpp"
 
 namespace orcheck {
@@ -24,25 +25,14 @@ std::vector<int> variables_that_matter(System& system, const Liveness& liveness)
 Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
   Lasso lasso;
   Terms& terms = system.terms;
-  system.labels_are_complete = false;
   const std::vector<int> variables = variables_that_matter(system, liveness);
-  const auto add_state = [&](StateVariable variable, Term next) {
-    for (Transition& transition : system.transitions) {
-      transition.updates.push_back({static_cast<int>(system.state.size()), next});
-    }
-    system.state.push_back(variable);
-  };
-
-  const Term was_owed = terms.fresh_bool();
-  const Term owed = terms.both(terms.either(was_owed, liveness.trigger), !liveness.response);
-  add_state({was_owed, 0}, owed);
+  const auto [owed, may_idle] = track_debt(system, liveness);
   lasso.looping = terms.fresh_bool();
   const Term saves = terms.all({system.inputs.emplace_back(terms.fresh_bool()), !lasso.looping, owed});
   const Term in_loop = terms.either(saves, terms.both(lasso.looping, owed));
-  add_state({lasso.looping, 0}, in_loop);
+  add_watcher(system, {lasso.looping, 0}, in_loop);
 
   std::vector<Term> closed{lasso.looping};
-  std::vector<Term> idle{owed};
   for (const int variable : variables) {
     StateVariable copy = system.state[variable];
     const Term original = copy.term;
@@ -52,17 +42,16 @@ Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
     copy.term = terms.fresh_like(original);
     copy.label = {};
     copy.initial = copy.initial.value_or(terms.range(original).lo);
-    add_state(copy, terms.ite(saves, original, copy.term));
+    add_watcher(system, copy, terms.ite(saves, original, copy.term));
     closed.push_back(terms.equal(original, copy.term));
   }
   for (const Fairness& demand : liveness.fairness) {
     const Term met = terms.fresh_bool();
-    add_state({met, 0}, terms.both(in_loop, terms.any({met, !demand.enabled, demand.taken})));
+    add_watcher(system, {met, 0}, terms.both(in_loop, terms.any({met, !demand.enabled, demand.taken})));
     closed.push_back(met);
-    idle.push_back(!demand.enabled);
   }
   lasso.closed = terms.all(closed);
-  lasso.target = {terms.either(lasso.closed, terms.all(idle))};
+  lasso.target = {terms.either(lasso.closed, may_idle)};
   lasso.system = std::move(system);
   return lasso;
 }

@@ -11,7 +11,7 @@ namespace {
 
 /// Allowances, in solver work.
 constexpr std::int64_t for_simplest = 100'000;
-constexpr std::int64_t for_shortest = 30'000;
+constexpr std::int64_t for_shortest = 15'000;
 constexpr std::int64_t first_slice = 20'000;
 
 class PathFinder {
@@ -103,7 +103,8 @@ class PathFinder {
     std::vector<Target> targets{aim_.target};
     std::optional<Path> path;
     for (std::int64_t slice = first_slice; !path; slice *= 2) {
-      if (lane_.options.reductions.simulation) simulation.run(slice, targets, [&](int, const Path& found) { path = found; });
+      if (lane_.options.reductions.simulation)
+        simulation.run(slice, targets, [&](int, const Path& found) { path = found; });
       finding_.engine = path ? "simulation" : "ic3";
       finding_.solver = step.choice.backend;
       if (path) break;

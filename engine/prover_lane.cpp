@@ -72,12 +72,17 @@ class Prover {
   /// Says whether the attempt is over.
   bool advance(Attempt& attempt, std::int64_t work) {
     auto& [aim, ic3] = attempt;
-    if (!lane_.board.is_open(aim.question)) return true;
+    const bool is_proved = std::ranges::count(proved_, aim.question, &Aim::question) > 0;
+    if (is_proved || !lane_.board.is_open(aim.question)) return true;
+    if (lane_.board.expects_proof(aim.question)) lane_.board.pause(std::chrono::milliseconds(200), problem_, pace_);
     pace_.begin("ic3");
     step_.solver->allow(work);
     try {
       const std::optional<Path> path = ic3.run();
-      if (!path) proved_.push_back(aim);
+      if (!path) {
+        proved_.push_back(aim);
+        lane_.board.expect_proof(aim.question);
+      }
       if (path && problem_.paths_count) report_path(lane_, aim, *path, "ic3", step_.choice.backend);
     } catch (const OutOfWork&) {
       return false;
@@ -91,9 +96,9 @@ class Prover {
     if (proved_.empty()) return;
     pace_.begin("re-check");
     if (!certifier_) certifier_.emplace(*problem_.system, conditions_, lane_.options.backend, pace_);
-    certifier_->certify_invariant(step_.system.terms, std::span(step_.lemmas).subspan(certified_lemmas_));
+    certifier_->certify_invariant(step_.system.terms, std::span(step_.lemmas).subspan(certified_lemmas_),
+                                  conditions_of(proved_));
     certified_lemmas_ = step_.lemmas.size();
-    certifier_->certify_excluded(conditions_of(proved_));
     const Finding proof{.status = Finding::Status::unreachable, .engine = "ic3", .solver = step_.choice.backend};
     for (const Aim& aim : std::exchange(proved_, {})) lane_.board.post(aim.question, proof, true);
   }
@@ -112,6 +117,9 @@ class Prover {
 
 }  // namespace
 
-void run_prover(const Lane& lane, Pace& pace) { pace.begin("ic3"); Prover(lane, pace).run(); }
+void run_prover(const Lane& lane, Pace& pace) {
+  pace.begin("ic3");
+  Prover(lane, pace).run();
+}
 
 }  // namespace orcheck

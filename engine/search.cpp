@@ -18,7 +18,8 @@ void start_lanes(const Lane& lane) {
   if (ic3) start(run_prover);
   // Nothing but BMC can work on a bounded trace.
   if ((problem.paths_count || problem.depths_count) && (automatic || !ic3)) start(run_bmc);
-  if (problem.proofs_count && (automatic || engine == Engine::k_induction)) start(run_induction);
+  if (problem.proofs_count && ((automatic && problem.paths_count) || engine == Engine::k_induction))
+    start(run_induction);
 }
 
 /// Gives a question the path of an earlier one where that serves as well, so that one story tells both.

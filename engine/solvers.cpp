@@ -7,8 +7,11 @@ namespace {
 
 /// Beyond this many values, arithmetic is easier to reason about than its circuits.
 constexpr std::int64_t wide = 1 << 12;
+constexpr std::int64_t wide_sum = 1 << 7;
 
-Theory theory_for(const Cone& cone) { return cone.widest > wide ? Theory::integers : Theory::bit_vectors; }
+Theory theory_for(const Cone& cone) {
+  return cone.widest > wide || cone.widest_sum > wide_sum ? Theory::integers : Theory::bit_vectors;
+}
 
 }  // namespace
 
@@ -17,7 +20,8 @@ SolverChoice solver_for_runs(Backend wanted, const Cone& cone) {
 }
 
 SolverChoice solver_for_states(Backend wanted, const Cone& cone) {
-  return cone.is_finite() ? solver_for_runs(wanted, cone) : word_level_solver(wanted, cone);
+  const bool adds_wide = wanted == Backend::automatic && cone.widest_sum > wide_sum;
+  return cone.is_finite() && !adds_wide ? solver_for_runs(wanted, cone) : word_level_solver(wanted, cone);
 }
 
 SolverChoice solver_for_sums(Backend wanted, const Cone& cone) {

@@ -64,6 +64,14 @@ Expr make_operation(Op op, std::vector<Expr> args, Location location) {
   for (const Expr& arg : args) types.push_back(arg.type);
   Expr operation{.op = op, .location = std::move(location), .args = std::move(args)};
   operation.type = result_type(operation, types);
+  // Repeated squaring would otherwise take all the time there is.
+  constexpr int most_bits = 4096;
+  for (const Int end : {operation.type.range.lo, operation.type.range.hi}) {
+    if (op == Op::multiply && end.is_finite() && std::max(end, -end).bit_width() > most_bits) {
+      throw InputError(operation.location,
+                       "this product can have more than " + std::to_string(most_bits) + " binary digits");
+    }
+  }
   return operation;
 }
 

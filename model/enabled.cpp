@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "base/patience.hpp"
+
 namespace orcheck {
 namespace {
 
@@ -142,6 +144,7 @@ bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted
     return any_superset(set, members, 0, wanted);
   }
   for (Int position = 0, count = type.scalar_count(); position < count; position += 1) {
+    check_patience();
     if (wanted({type.scalar_at(position)})) return true;
   }
   return false;

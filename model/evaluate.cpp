@@ -10,6 +10,8 @@
 #include "model/queries.hpp"
 #include "model/specification.hpp"
 
+#include "base/patience.hpp"
+
 namespace orcheck {
 namespace {
 
@@ -55,6 +57,7 @@ Value over_binder(const View& view, Frame& frame, const Expr& expr) {
   const Local& binder = *expr.binder;
   Int total = 0;
   for (Int position = 0, count = binder.type.scalar_count(); position < count; position += 1) {
+    check_patience();
     set_local(frame, binder.slot, {binder.type.scalar_at(position)});
     const Int term = evaluate(view, frame, expr.args[0]).scalar;
     if (expr.op == Op::forall && term == 0) return truth(false);

@@ -157,6 +157,26 @@ Json warning_json(const Model& model, const Warning& warning) {
           {"trace", trace_json(model, warning.story)}};
 }
 
+Json statistics_json(const Statistics& statistics) {
+  Json work = Json::object();
+  for (const auto& [activity, effort] : statistics.efforts)
+    work[activity] = {{"seconds", effort.seconds}, {"solver_calls", effort.solver_calls}};
+  Json largest = Json::array();
+  for (const Statistics::Share& share : statistics.largest) {
+    largest.push_back({{"what", share.what},
+                       {"location", location_json(share.location)},
+                       {"bits", share.bits},
+                       {"advice", share.advice}});
+  }
+  return {{"seconds", statistics.seconds},
+          {"work", std::move(work)},
+          {"state_bits", statistics.state_bits},
+          {"bits_in_cone", statistics.bits_in_cone},
+          {"bits_after_symmetry", statistics.bits_after_symmetry},
+          {"largest", std::move(largest)},
+          {"advice", statistics.advice}};
+}
+
 }  // namespace
 
 std::string render_json(const Model& model, const CheckReport& report) {
@@ -169,13 +189,14 @@ std::string render_json(const Model& model, const CheckReport& report) {
   Json warnings = Json::array();
   for (const Warning& warning : report.warnings) warnings.push_back(warning_json(model, warning));
   const std::optional<bool>& exact = report.accepts_exactly_certified;
-  const Json json{{"format", 1},
-                  {"model", model.path},
-                  {"scope", model.scope == Scope::any ? "any" : "system"},
-                  {"constants", std::move(constants)},
-                  {"results", std::move(results)},
-                  {"accepts_exactly_certified", exact ? Json(*exact) : Json()},
-                  {"warnings", std::move(warnings)}};
+  Json json{{"format", 1},
+            {"model", model.path},
+            {"scope", model.scope == Scope::any ? "any" : "system"},
+            {"constants", std::move(constants)},
+            {"results", std::move(results)},
+            {"accepts_exactly_certified", exact ? Json(*exact) : Json()},
+            {"warnings", std::move(warnings)}};
+  if (report.statistics) json["stats"] = statistics_json(*report.statistics);
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -38,7 +38,7 @@ Term next_value(System& system, Term now, const std::vector<std::pair<int, Term>
 
 int key_input(const System& system) {
   int input = -1;
-  int most_names = 7;
+  int most_names = 3;
   for (const Sort& sort : system.sorts) {
     if (sort.size <= most_names || sort.arguments.empty()) continue;
     input = sort.arguments.front();
@@ -64,6 +64,8 @@ Cone cone_of(System& system, std::span<const Term> conditions) {
     pending.pop_back();
     sweep.from(root, [&](Term term) {
       cone.widest = std::max(cone.widest, terms.range(term).size());
+      if (terms[term].op == Node::Op::sum && terms[term].args.size() > 1)
+        cone.widest_sum = std::max(cone.widest_sum, terms.range(term).size());
       const auto found = terms[term].op == Node::Op::variable ? variable_of.find(term) : variable_of.end();
       if (found == variable_of.end()) return;
       for (const auto& [transition, value] : writers[found->second]) {

@@ -35,7 +35,7 @@ struct Label {
 struct StateVariable {
   Term term;
   std::optional<Int> initial;  ///< Absent if any value will do that `System::initially` allows.
-  bool ordered = false;         ///< False where its values are only names, so that a bound on it means nothing.
+  bool ordered = false;        ///< False where its values are only names, so that a bound on it means nothing.
   int sort = -1;               ///< If it holds a name, or something below 0 for none.
   Label label;
 };
@@ -108,6 +108,7 @@ struct Cone {
   Term initial = always;
   /// The widest range of an integer in it.
   Int widest = 0;
+  Int widest_sum = 0;  ///< The same for sums of several terms.
 
   bool is_finite() const { return widest.is_finite(); }
 };

@@ -10,21 +10,6 @@
 namespace orcheck {
 namespace {
 
-std::vector<int> chosen_goals(const Model& model, const std::vector<std::string>& only) {
-  std::vector<int> goals;
-  std::vector<std::string> names;
-  for (int index = 0; index < std::ssize(model.goals); ++index) {
-    names.push_back(model.goals[index].name);
-    if (only.empty() || std::ranges::find(only, names.back()) != only.end()) goals.push_back(index);
-  }
-  for (const std::string& name : only) {
-    if (std::ranges::find(names, name) != names.end()) continue;
-    throw InputError({}, fmt::format("{} has no obligation or property named '{}'", model.path, name),
-                     fmt::format("it has: {}", fmt::join(names, ", ")));
-  }
-  return goals;
-}
-
 /// Whether the premises of Theorem 7 are proved. One that is not listed for the model holds trivially.
 bool decides_by_certificate(const Model& model, const CheckReport& report) {
   using enum Goal::Kind;
@@ -38,10 +23,10 @@ bool decides_by_certificate(const Model& model, const CheckReport& report) {
 }
 
 std::optional<bool> accepts_exactly_certified(const Model& model, const CheckOptions& options,
-                                              const std::stop_token& stop) {
+                                              const Deadline& deadline) {
   const auto direct = std::ranges::find(model.side_goals, Goal::Kind::completeness, &Goal::kind);
   if (direct == model.side_goals.end()) return true;
-  const Verdict verdict = decide(model, {&*direct}, options, stop).front().verdict;
+  const Verdict verdict = decide(model, {&*direct}, options, deadline).front().verdict;
   if (verdict != Verdict::proved && verdict != Verdict::refuted) return std::nullopt;
   return verdict == Verdict::proved;
 }
@@ -49,7 +34,7 @@ std::optional<bool> accepts_exactly_certified(const Model& model, const CheckOpt
 }  // namespace
 
 CheckReport check(const Model& model, const CheckOptions& options) {
-  const std::vector<int> listed = chosen_goals(model, options.only);
+  const std::vector<int> listed = goals_named(model, options.only);
   const Deadline deadline(options.timeout_seconds, options.interrupt);
   std::vector<const Goal*> goals;
   goals.reserve(listed.size());
@@ -60,7 +45,7 @@ CheckReport check(const Model& model, const CheckOptions& options) {
 
   CheckReport report;
   Statistics* statistics = options.statistics ? &report.statistics.emplace() : nullptr;
-  std::vector<Result> results = decide(model, goals, options, deadline.token(), statistics);
+  std::vector<Result> results = decide(model, goals, options, deadline, statistics);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];
     if (index < listed.size()) {
@@ -71,7 +56,7 @@ CheckReport check(const Model& model, const CheckOptions& options) {
     }
   }
   if (decides_by_certificate(model, report)) {
-    report.accepts_exactly_certified = accepts_exactly_certified(model, options, deadline.token());
+    report.accepts_exactly_certified = accepts_exactly_certified(model, options, deadline);
   }
   if (statistics != nullptr) statistics->seconds = deadline.seconds_passed();
   return report;

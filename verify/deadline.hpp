@@ -13,11 +13,16 @@ class Deadline {
 
   std::stop_token token() const { return source_.get_token(); }
 
-  double seconds_passed() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+  /// Stops a little later, for the work of reporting what was found in time.
+  std::stop_token grace() const { return grace_.get_token(); }
+  double seconds_passed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::stop_source source_;
+  std::stop_source grace_;
   std::jthread watcher_;
 };
 

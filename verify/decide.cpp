@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/patience.hpp"
 #include "verify/plan.hpp"
 #include "verify/statistics.hpp"
 
@@ -20,14 +21,16 @@ std::string progress_line(const std::vector<Finding>& findings) {
   return depth < 0 ? count : fmt::format("{}, the rest searched to depth {}", count, depth);
 }
 
-std::string why_undecided(const Finding& finding, const CheckOptions& options, bool stopped) {
+std::string why_undecided(const Goal& goal, const Finding& finding, const CheckOptions& options, bool stopped) {
   if (finding.out_of_memory) return "Memory ran out.";
   if (stopped)
     return options.interrupt != nullptr && *options.interrupt ? "The check was interrupted." : "Time ran out.";
   switch (options.search.engine) {
     case Engine::bmc: return "BMC alone proves nothing.";
     case Engine::k_induction: return "k-induction found no proof within the depth.";
-    default: return "No proof was found.";
+    default:
+      return goal.kind == Goal::Kind::progress ? "Neither a proof nor a loop that repeats exactly was found."
+                                               : "No proof was found.";
   }
 }
 
@@ -54,8 +57,24 @@ Result result_of(const Goal& goal, const Finding& finding, const CheckOptions& o
 
 }  // namespace
 
+std::vector<int> goals_named(const Model& model, const std::vector<std::string>& only) {
+  std::vector<int> goals;
+  std::vector<std::string> names;
+  for (int index = 0; index < std::ssize(model.goals); ++index) {
+    names.push_back(model.goals[index].name);
+    if (only.empty() || std::ranges::find(only, names.back()) != only.end()) goals.push_back(index);
+  }
+  for (const std::string& name : only) {
+    if (std::ranges::find(names, name) != names.end()) continue;
+    throw InputError({}, fmt::format("{} has no obligation or property named '{}'", model.path, name),
+                     fmt::format("it has: {}", fmt::join(names, ", ")));
+  }
+  return goals;
+}
+
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
- const std::stop_token& stop, Statistics* statistics) {
+                           const Deadline& deadline, Statistics* statistics) {
+  const std::stop_token stop = deadline.token();
   Turns turns(options.search.jobs);
   Pace pace(turns, stop);
   pace.begin("encoding");
@@ -66,9 +85,9 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
     plan.emplace(model, goals, options.search, pace);
     pace.idle([&] {
       findings = search(plan->problems(), static_cast<int>(goals.size()), options.search, turns, stop,
-                      [&](const std::vector<Finding>& so_far) {
-                        if (options.on_progress) options.on_progress(progress_line(so_far));
-                      });
+                        [&](const std::vector<Finding>& so_far) {
+                          if (options.on_progress) options.on_progress(progress_line(so_far));
+                        });
     });
   } catch (const Stopped&) {
     // The findings so far stand.
@@ -78,15 +97,22 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   }
 
   pace.begin("replay");
+  const Patience patience(deadline.grace());
   std::vector<Result> results;
   for (int question = 0; question < std::ssize(goals); ++question) {
-    const Finding& finding = findings[question];
+    Finding& finding = findings[question];
+    std::optional<Story> story;
+    try {
+      if (finding.status == Finding::Status::reachable)
+        story = tell(model, *goals[question], plan->run_of(question, finding));
+    } catch (const Stopped&) {
+      finding.status = Finding::Status::open;
+    }
     Result& result = results.emplace_back(result_of(*goals[question], finding, options));
-    if (finding.status == Finding::Status::reachable) {
-      result.story = tell(model, *goals[question], plan->run_of(question, finding));
-    } else if (finding.status == Finding::Status::open) {
+    result.story = std::move(story);
+    if (finding.status == Finding::Status::open) {
       const std::string obstacle = plan ? plan->obstacle(question) : "";
-      const std::string cause = why_undecided(finding, options, stop.stop_requested());
+      const std::string cause = why_undecided(*goals[question], finding, options, stop.stop_requested());
       result.limitation = obstacle.empty()                     ? cause
                           : result.verdict == Verdict::bounded ? obstacle
                                                                : cause + " " + obstacle;

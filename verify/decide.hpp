@@ -1,13 +1,15 @@
 #pragma once
 
-#include <stop_token>
-
 #include "verify/check.hpp"
+#include "verify/deadline.hpp"
 
 namespace orcheck {
 
+/// Indices in `Model::goals`; all of them if there are no names. Throws `InputError` for a name that it lacks.
+std::vector<int> goals_named(const Model& model, const std::vector<std::string>& only);
+
 /// A result for each of the goals, which need not be listed in the model: `Result::goal` is left for the caller.
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
- const std::stop_token& stop, Statistics* statistics = nullptr);
+                           const Deadline& deadline, Statistics* statistics = nullptr);
 
 }  // namespace orcheck

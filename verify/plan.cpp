@@ -62,7 +62,8 @@ Encoding& Plan::with_history() {
 
 /// Aims in one problem share their solvers, so those that need different ones go in different groups.
 void Plan::add_aim(Problem problem, Source source, const Aim& aim, int group) {
-  problem.system = source.lasso != nullptr ? &source.lasso->system : &source.encoding->system;
+  if (problem.system == nullptr)
+    problem.system = source.lasso != nullptr ? &source.lasso->system : &source.encoding->system;
   std::size_t index = 0;
   while (index < problems_.size() && (problems_[index].system != problem.system || groups_[index] != group)) ++index;
   if (index == problems_.size()) {
@@ -126,6 +127,10 @@ void Plan::add_liveness(int question) {
   const auto add_lasso = [&](const Encoding& encoding, bool compare_counters) -> Lasso& {
     return lassos_.emplace_back(lasso_of(encoding.system, *encoding.questions[question].liveness, compare_counters));
   };
+  const Rounds& rounds = rounds_.emplace_back(rounds_of(monitored_.system, *monitored_.questions[question].liveness));
+  for (const Target& target : rounds.targets) {
+    add_aim({.system = &rounds.system, .paths_count = false, .depths_count = false}, {}, {question, target});
+  }
   Lasso& loose = add_lasso(monitored_, false);
   std::vector<Term> conditions = choice_conditions();
   conditions.push_back(loose.target.condition);

@@ -4,6 +4,7 @@
 
 #include "encode/encoding.hpp"
 #include "engine/lasso.hpp"
+#include "engine/rounds.hpp"
 #include "engine/search.hpp"
 
 namespace orcheck {
@@ -42,6 +43,7 @@ class Plan {
   Encoding monitored_;
   std::optional<Encoding> history_;
   std::deque<Lasso> lassos_;
+  std::deque<Rounds> rounds_;
   std::vector<Problem> problems_;
   std::vector<Source> sources_;  ///< By problem, like the next.
   std::vector<int> groups_;

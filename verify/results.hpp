@@ -44,7 +44,7 @@ struct Statistics {
   double seconds = 0;
   Efforts efforts;
   int state_bits = 0;
-  int bits_in_cone = 0;        ///< Those on which a goal depends.
+  int bits_in_cone = 0;         ///< Those on which a goal depends.
   int bits_after_symmetry = 0;  ///< Of those, counting one for all that differ only in their ids.
   std::vector<Share> largest;
   std::vector<std::string> advice;

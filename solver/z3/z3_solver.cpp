@@ -18,10 +18,9 @@ class Z3Api {
  public:
   using Expr = z3::expr;
 
-  Z3Api(Theory theory, Pace& pace)
-      : pace_(pace),
-        solver_(theory == Theory::bit_vectors && !getenv("ZS") ? z3::solver(context_, "QF_FD")
-                                              : z3::solver(context_, z3::solver::simple())) { if (getenv("ZP")) { std::istringstream in(getenv("ZP")); std::string k; int v; z3::params p(context_); while (in >> k >> v) { if (v<2) p.set(k.c_str(), v!=0); else p.set(k.c_str(), unsigned(v-2)); } solver_.set(p);} }
+  /// This is the SMT core. The solver for `QF_FD` is at times faster, but in 4.8.12 it gives wrong models when it is
+  /// used incrementally.
+  Z3Api(Theory /*theory*/, Pace& pace) : pace_(pace), solver_(context_, z3::solver::simple()) {}
 
   Expr truth() { return context_.bool_val(true); }
   Expr fresh_bool() { return fresh(context_.bool_sort()); }

@@ -41,7 +41,25 @@ std::map<std::string, Backend> solvers() {
 struct Checker {
   std::string engine = "auto";
   std::string solver = "auto";
+  Reductions reductions;
 };
+
+/// Each is off in a quarter of the cases.
+Reductions random_reductions(Dice& dice) {
+  const auto on = [&] { return dice.between(0, 3) > 0; };
+  return {on(), on(), on(), on()};
+}
+
+std::string flags_for(const Reductions& reductions) {
+  std::string flags;
+  for (const auto& [on, name] : {std::pair{reductions.cone, "cone"},
+                                 {reductions.symmetry, "symmetry"},
+                                 {reductions.conjectures, "conjectures"},
+                                 {reductions.simulation, "simulation"}}) {
+    if (!on) flags += fmt::format(" --without {}", name);
+  }
+  return flags;
+}
 
 /// `auto`, and every engine with every solver or one such pair in rotation. Z3 and cvc5 are slow, and together
 /// get 4% of the turns.
@@ -55,7 +73,12 @@ std::vector<Checker> checkers_for(const Options& options, std::uint64_t seed) {
     const int turns = options.all || backend == Backend::cvc5 ? 1 : backend == Backend::z3 ? 2 : 72;
     for (const auto& engine : engines) pairs.insert(pairs.end(), turns, {engine.first, name_of(backend)});
   }
-  if (!options.all) return {{}, pairs[Dice(~seed).between(0, std::ssize(pairs) - 1)]};
+  if (!options.all) {
+    Dice dice(~seed);
+    Checker second = pairs[dice.between(0, std::ssize(pairs) - 1)];
+    second.reductions = random_reductions(dice);
+    return {{}, second};
+  }
   pairs.emplace_back();
   return pairs;
 }
@@ -74,12 +97,14 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
 
   std::vector<std::string> problems;
   for (const Checker& checker : checkers_for(options, seed)) {
-    const SearchOptions search{engines.at(checker.engine), solvers().at(checker.solver), options.depth, 1};
+    const SearchOptions search{engines.at(checker.engine), solvers().at(checker.solver), options.depth, 1,
+                               checker.reductions};
     const std::string flags = fmt::format("--engine {} --solver {}", checker.engine, checker.solver);
     start = std::chrono::steady_clock::now();
     const Comparison comparison = compare(model, reference, {search, {}, options.timeout});
     mix.add_results(flags, model, comparison, seconds_since(start));
-    for (const std::string& problem : comparison.disagreements) problems.push_back(flags + ": " + problem);
+    for (const std::string& problem : comparison.disagreements)
+      problems.push_back(flags + flags_for(checker.reductions) + ": " + problem);
   }
   return problems;
 }

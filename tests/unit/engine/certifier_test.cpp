@@ -20,8 +20,7 @@ struct Evens {
   }
   void certify(Term lemma, Term excluded) {
     Certifier certifier(system, {&excluded, 1}, Backend::automatic, pace);
-    certifier.certify_invariant(terms, {&lemma, 1});
-    certifier.certify_excluded({&excluded, 1});
+    certifier.certify_invariant(terms, {&lemma, 1}, {&excluded, 1});
   }
 
   System system;

@@ -1,0 +1,107 @@
+#include "engine/case_split.hpp"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "solver/walk.hpp"
+
+namespace orcheck {
+
+CaseSplit::CaseSplit(System& system, const Cone& whole, const std::vector<Term>& lemmas, Pace& pace)
+    : system_(system), terms_(system.terms), whole_(whole), lemmas_(lemmas), pace_(pace) {
+  for (std::size_t index = 0; index < lemmas.size(); ++index) {
+    for (const Term variable : variables_in(lemmas[index])) lemmas_by_variable_[variable].push_back(index);
+  }
+}
+
+std::vector<Term> CaseSplit::variables_in(Term term) const {
+  std::vector<Term> variables;
+  boost::unordered_flat_set<Term> seen;
+  walk(
+      terms_, term, [&](Term part) { return seen.contains(part); },
+      [&](Term part) {
+        seen.insert(part);
+        if (terms_[part].op == Node::Op::variable) variables.push_back(part);
+      });
+  std::ranges::sort(variables);
+  return variables;
+}
+
+std::vector<std::size_t> CaseSplit::lemmas_about(std::span<const Term> variables) const {
+  std::vector<std::size_t> found;
+  for (const Term variable : variables) {
+    const auto about = lemmas_by_variable_.find(variable);
+    if (about != lemmas_by_variable_.end()) std::ranges::copy(about->second, std::back_inserter(found));
+  }
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+/// Adds the condition, under the lemmas about its variables. Says whether those were few.
+bool CaseSplit::add_case(Term condition, std::vector<Term>& found) {
+  if (condition == never) return true;
+  std::vector<Term> parts{condition};
+  for (const std::size_t lemma : lemmas_about(variables_in(condition))) parts.push_back(lemmas_[lemma]);
+  if (parts.size() > 16 + lemmas_.size() / 3) return false;
+  const Term whole_case = terms_.all(parts);
+
+  Substitution renamed(terms_);
+  std::map<std::tuple<bool, Int, Int>, std::size_t> used;
+  for (const Term variable : variables_in(whole_case)) {
+    const std::tuple sort{terms_.is_bool(variable), terms_.range(variable).lo, terms_.range(variable).hi};
+    std::vector<Term>& pool = stand_ins_[sort];
+    const std::size_t position = used[sort]++;
+    if (position == pool.size()) pool.push_back(terms_.fresh_like(variable));
+    renamed.bind(variable, pool[position]);
+  }
+  const Term canonical = renamed(whole_case);
+  if (std::ranges::find(found, canonical) == found.end()) found.push_back(canonical);
+  return true;
+}
+
+std::optional<std::vector<Term>> CaseSplit::cases(std::size_t first_new, std::span<const Term> excluded) {
+  const int input = key_input(system_);
+  if (input < 0) return std::nullopt;
+  const Term key = system_.inputs[input];
+  std::vector<Term> found;
+
+  // What does not depend on the step is asked once, and a conjunct at a time.
+  std::vector<Term> by_name;
+  for (const Term condition : excluded) {
+    if (std::ranges::binary_search(variables_in(condition), key)) {
+      by_name.push_back(condition);
+      continue;
+    }
+    const Node& node = terms_[condition];
+    const bool is_disjunction = node.op == Node::Op::all && condition.negated();
+    for (const Term part : is_disjunction ? node.args : decltype(node.args){!condition}) {
+      if (!add_case(!part, found)) return std::nullopt;
+    }
+  }
+
+  for (Int name = terms_.range(key).lo; name <= terms_.range(key).hi; name += 1) {
+    pace_.checkpoint();
+    Substitution for_name(terms_, key);
+    for_name.bind(key, terms_.number(name));
+    Substitution next(terms_);
+    std::vector<Term> changed;
+    for (std::size_t index = 0; index < whole_.variables.size(); ++index) {
+      const Term variable = system_.state[whole_.variables[index]].term;
+      if (!lemmas_by_variable_.contains(variable)) continue;
+      const Term value = for_name(whole_.next[index]);
+      if (value == variable) continue;
+      next.bind(variable, value);
+      changed.push_back(variable);
+    }
+    std::vector<Term> broken;
+    for (const std::size_t lemma : lemmas_about(changed)) {
+      if (lemma >= first_new) broken.push_back(!next(lemmas_[lemma]));
+    }
+    std::vector<Term> failures{terms_.both(for_name(whole_.possible), terms_.any(broken))};
+    for (const Term condition : by_name) failures.push_back(for_name(condition));
+    if (!add_case(terms_.any(failures), found)) return std::nullopt;
+  }
+  return found;
+}
+
+}  // namespace orcheck

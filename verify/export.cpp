@@ -1,0 +1,41 @@
+#include "verify/export.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/solvers.hpp"
+#include "engine/unroller.hpp"
+#include "solver/aiger.hpp"
+#include "solver/smtlib.hpp"
+#include "verify/decide.hpp"
+#include "verify/plan.hpp"
+
+namespace orcheck {
+
+std::string export_goal(const Model& model, const std::string& name, ExportFormat format, int depth) {
+  const Goal& goal = model.goals[goals_named(model, {name}).front()];
+  const SearchOptions options{.depth = depth, .reductions = {.symmetry = false}};
+  Pace pace;
+  const Plan plan(model, {&goal}, options, pace);
+  const Problem& problem = *std::ranges::find(plan.problems(), true, &Problem::paths_count);
+  System system = *problem.system;
+  const Target& target = problem.aims.front().target;
+  const Cone cone = cone_of(system, {&target.condition, 1});
+
+  if (format == ExportFormat::aiger) {
+    if (!cone.is_finite()) {
+      throw InputError(goal.location,
+                       fmt::format("{} depends on a count or sum without a bound, which no circuit can hold", name),
+                       "use --format smtlib");
+    }
+    return aiger_file(system, cone, target, problem.proofs_count ? std::nullopt : std::optional(depth));
+  }
+  Unroller unroller(system, cone, Unroller::From::initial_state, pace);
+  std::vector<Term> lengths;
+  for (int length = 0; length <= depth; ++length)
+    lengths.push_back(system.terms.all(unroller.reaching(target, length)));
+  return fmt::format("; {}: sat exactly when a run of up to {} steps {} it\n", name, depth,
+                     goal.kind == Goal::Kind::reachable ? "reaches" : "breaks") +
+         smtlib_script(system.terms, system.terms.any(lengths), solver_for_runs(Backend::automatic, cone).theory);
+}
+
+}  // namespace orcheck
