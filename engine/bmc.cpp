@@ -1,5 +1,7 @@
 #include "engine/bmc.hpp"
 
+#include <utility>
+
 #include "engine/solvers.hpp"
 #include "solver/player.hpp"
 

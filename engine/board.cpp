@@ -1,5 +1,7 @@
 #include "engine/board.hpp"
 
+#include <utility>
+
 #include <algorithm>
 
 #include "solver/solver.hpp"

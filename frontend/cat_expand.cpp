@@ -49,6 +49,14 @@ class Expander {
     return run(files_.at(identity), scope, call_name);
   }
 
+  /// A file is read once, so its checks would be lost in every call but the first.
+  void refuse_includes(const CatTree& tree) {
+    if (tree.kind == CatSyntax::include) {
+      diagnostics_.fail(tree.location, "'include' cannot stand inside a procedure", "move it before the procedure");
+    }
+    for (const CatTree& part : tree.children) refuse_includes(part);
+  }
+
   /// `call_name` is that of the innermost `call` that has one.
   CatScope run(const CatTree& statements, CatScope scope, std::string_view call_name) {
     for (const CatTree& statement : statements.children) {
@@ -69,6 +77,7 @@ class Expander {
     switch (statement.kind) {
       case CatSyntax::bindings: return evaluator_.bind_all(statement, scope);
       case CatSyntax::procedure:
+        refuse_includes(statement);
         return evaluator_.bind(statement[0].text, {Sort::procedure, 0, &statement, scope}, scope);
       case CatSyntax::check: add_check(statement, scope, call_name); break;
       case CatSyntax::call: call(statement, scope, call_name); break;

@@ -218,11 +218,22 @@ class Grounder {
     }
   }
 
+  /// It goes by names alone, whatever the line's arguments and guard: a claim also stands for each item that means it.
+  void note_fact_line(Base base, const Ref& subject) {
+    with_fact_line_.emplace(base, Name{subject.is_item, subject.index});
+    if (subject.is_item) return;
+    for (const auto& [args, instance] : instances_of(subject)) {
+      const int atom = atom_of(base, instance);
+      if (atom >= 0) with_fact_line_.emplace(base, name_of(base, atom));
+    }
+  }
+
   void ground_rule(Base base, const WrittenLine& line) {
     const std::string_view owner = base == Base::universal ? "universal"
                                    : base == Base::source  ? "source"
                                                            : "effective";
     count_lines(combination_count(line.loops), line.location, owner);
+    if (line.kind == LineKind::fact) note_fact_line(base, line.literals.back().ref);
     for (Values& frame : combinations(line.loops)) {
       const std::vector<int> instances = instances_in(line, frame);
       if (instances.empty()) continue;
@@ -233,7 +244,6 @@ class Grounder {
       }
       const Literal conclusion = literals.back();
       literals.pop_back();
-      if (line.kind == LineKind::fact) with_fact_line_.emplace(base, name_of(base, conclusion.atom));
       rules(base).push_back(
           {Origin::written, std::move(literals), conclusion, {line.guard, std::move(frame), line.location}});
     }

@@ -1,5 +1,7 @@
 #include "solver/player.hpp"
 
+#include <utility>
+
 namespace orcheck {
 
 Player::Player(const System& system, Steps steps)

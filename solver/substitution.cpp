@@ -6,7 +6,7 @@ namespace orcheck {
 
 Term Substitution::operator()(Term term) {
   const auto image = [this](Term part) {
-    return part.node() < oldest_ ? part : images_.at(part.node()).negated_if(part.negated());
+    return part.node() < oldest_ ? part : images_[part.node() - oldest_].negated_if(part.negated());
   };
   const auto known = [&](Term part) {
     const Term result = image(part);
@@ -27,8 +27,8 @@ Term Substitution::operator()(Term term) {
     return to_->rebuild(node, {args.data(), args.size()});
   };
   walk_lazily(
-      *from_, term, [this](Term part) { return part.node() < oldest_ || images_.contains(part.node()); }, known,
-      [&](Term part) { images_.emplace(part.node(), rebuilt(part)); });
+      *from_, term, [this](Term part) { return part.node() < oldest_ || slot(part) != unknown; }, known,
+      [&](Term part) { images_[part.node() - oldest_] = rebuilt(part); });
   return image(term);
 }
 

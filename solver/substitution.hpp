@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <functional>
+#include <vector>
 
 #include "solver/terms.hpp"
 
@@ -16,14 +15,22 @@ class Substitution {
   Substitution(const Terms& from, Terms& to) : from_(&from), to_(&to) {}
 
   /// `term` is not negated, and no term that holds it has been rebuilt yet.
-  void bind(Term term, Term image) { images_[term.node()] = image; }
+  void bind(Term term, Term image) { slot(term) = image; }
   Term operator()(Term term);
 
  private:
+  static constexpr Term unknown{UINT32_MAX};
+
+  Term& slot(Term term) {
+    const std::size_t index = term.node() - oldest_;
+    if (index >= images_.size()) images_.resize(index + index / 4 + 1, unknown);
+    return images_[index];
+  }
+
   const Terms* from_;
   Terms* to_;
   std::uint32_t oldest_ = 0;
-  boost::unordered_flat_map<std::uint32_t, Term> images_;
+  std::vector<Term> images_;  ///< By node, from the oldest.
 };
 
 }  // namespace orcheck
