@@ -39,6 +39,11 @@ void deepen(const Lane& lane, Solver& solver, Pace& pace, Attempt attempt) {
       lane.board.pause(std::chrono::milliseconds(50), lane.problem, pace);
       continue;
     }
+    // Once the easy depths are done, a proof is likelier than a counterexample, and gets more of the processor.
+    if (lane.options.engine == Engine::automatic && lane.problem.proofs_count &&
+        (next.stalls > 0 || next.depth > always_shortest)) {
+      lane.board.pause(std::chrono::milliseconds(next.stalls > 0 ? 100 : 10), lane.problem, pace);
+    }
     solver.allow(first_slice << std::min(next.stalls, 8));
     try {
       next.ended = attempt(*next.aim, next.depth);

@@ -18,6 +18,7 @@ Certifier::Certifier(System system, std::span<const Term> conditions, Backend wa
   std::vector<Term> asked(conditions.begin(), conditions.end());
   asked.push_back(whole_.possible);
   choice_ = word_level_solver(wanted, cone_of(system_, asked));
+  if (choice_.theory == Theory::bit_vectors) choice_.theory = Theory::bits_without_models;
 }
 
 Solver& Certifier::solver() {

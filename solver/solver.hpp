@@ -48,7 +48,8 @@ class Solver {
 };
 
 /// How Z3 and cvc5 are told about integers. Only `integers` can have a range without an end.
-enum class Theory { bit_vectors, integers };
+/// With `bits_without_models` a solver may take a faster way, after which its values cannot be asked for.
+enum class Theory { bit_vectors, bits_without_models, integers };
 
 struct SolverChoice {
   Backend backend = Backend::cadical;

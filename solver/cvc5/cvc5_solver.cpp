@@ -15,7 +15,7 @@ class Cvc5Api {
  public:
   using Expr = cvc5::Term;
 
-  Cvc5Api(Theory theory, Pace& /*pace*/) : bit_vectors_(theory == Theory::bit_vectors) {
+  Cvc5Api(Theory theory, Pace& /*pace*/) : bit_vectors_(theory != Theory::integers) {
     for (const char* option : {"incremental", "produce-models", "produce-unsat-assumptions"}) {
       solver_.setOption(option, "true");
     }

@@ -18,9 +18,11 @@ class Z3Api {
  public:
   using Expr = z3::expr;
 
-  /// This is the SMT core. The solver for `QF_FD` is at times faster, but in 4.8.12 it gives wrong models when it is
-  /// used incrementally.
-  Z3Api(Theory /*theory*/, Pace& pace) : pace_(pace), solver_(context_, z3::solver::simple()) {}
+  /// The solver for `QF_FD` is the faster one, but in 4.8.12 its models can be wrong when it is used incrementally.
+  Z3Api(Theory theory, Pace& pace)
+      : pace_(pace),
+        solver_(theory == Theory::bits_without_models ? z3::solver(context_, "QF_FD")
+                                                      : z3::solver(context_, z3::solver::simple())) {}
 
   Expr truth() { return context_.bool_val(true); }
   Expr fresh_bool() { return fresh(context_.bool_sort()); }

@@ -170,6 +170,7 @@ TEST_CASE("mistakes in cat are reported once, at their place") {
   const std::pair<const char*, const char*> table[] = {
       {"empty A * B @* A", "parentheses"},
       {"empty ~a@+", "parentheses"},
+      {"procedure p(x) = @include \"x.cat\" end", "inside a procedure"},
       {"empty ~A @* B", "parentheses"},
       {"empty (a @as x", "expected ')'"},
       {"empty a @|", "file ends"},

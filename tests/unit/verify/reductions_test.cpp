@@ -1,0 +1,72 @@
+#include <doctest/doctest.h>
+
+#include "base/errors.hpp"
+#include "encode/encoding.hpp"
+#include "encode/order_dependence.hpp"
+#include "engine/certifier.hpp"
+#include "frontend/load.hpp"
+#include "verify/check.hpp"
+
+namespace orcheck {
+namespace {
+
+const std::string world = R"(
+  type Key = id[6]
+  def other_is_set(k: Key) = exists (j: Key) j != k and m[j]
+  world { var m: map[Key, bool] = false  var s: set[Key] = {}  var last_one: Key? = none
+          var grid: map[Key, map[Key, bool]] = false }
+)";
+
+bool commutes(const std::string& body) {
+  return interchangeable_ids(
+      load_text("test.orch", world + "world { step go(p: Key) { for k: Key { " + body + " } } }"))[0];
+}
+
+}  // namespace
+
+TEST_CASE("ids are interchangeable only if each round of a loop keeps to its own entries") {
+  for (const char* body : {"m[k] = not m[k]", "if m[k] and k not in s { s += k }", "grid[p][k] = m[p]", "m[k] = any"}) {
+    CHECK_MESSAGE(commutes(body), body);
+  }
+  for (const char* body : {"last_one = k", "m[k] = not m[p]", "m[k] = other_is_set(k)", "if size(s) < 2 { s += k }",
+                           "grid[p][k] = true  grid[k][p] = false", "grid[p][k] = grid[k][p]"}) {
+    CHECK_MESSAGE(!commutes(body), body);
+  }
+}
+
+TEST_CASE("a loop that favours one id keeps its shortest trace") {
+  const Model model = load_text("test.orch", world + R"(
+    world { step mark(p: Key) { m[p] = true }  step pick { for k: Key { last_one = k } } }
+    reachable goal: last_one != none and m[last_one])");
+  CHECK(check(model, {.only = {"goal"}}).results.at(0).depth == 2);
+}
+
+TEST_CASE("the re-check by cases finds a flaw that only one id has") {
+  const Model model = load_text("test.orch", R"(
+    type Key = id[40]
+    world { var m: map[Key, bool] = false  var favourite: Key? = none
+            step mark(p: Key) { for k: Key { favourite = k }  m[p] = p == favourite } })");
+  Pace pace;
+  Encoding encoding = encode(model, {}, std::nullopt, pace);
+  const auto certify_unmarked = [&](int keys) {
+    std::vector<Term> lemmas;
+    for (int key = 0; key < keys; ++key) lemmas.push_back(!encoding.cells[key].scalar);
+    Certifier(encoding.system, lemmas, Backend::automatic, pace).certify_invariant(encoding.system.terms, lemmas, {});
+  };
+  CHECK_NOTHROW(certify_unmarked(39));
+  CHECK_THROWS_AS(certify_unmarked(40), InternalFault);
+}
+
+TEST_CASE("statistics name the query and the type that make a model large") {
+  const Model model = load_text("test.orch", R"(type Key = id[50]
+    user { event Touch(key: Key) }
+    invariant goal: forall (k: Key) just(Touch(key: k)) implies seen(Touch(key: k)))");
+  const Statistics statistics = check(model, {.statistics = true}).statistics.value_or(Statistics{});
+  CHECK(statistics.bits_in_cone == 100);
+  CHECK(statistics.bits_after_symmetry == 2);
+  CHECK(statistics.largest.at(0).location.line() == 3);
+  CHECK(statistics.largest.at(0).advice.find("Key") != std::string::npos);
+  CHECK(statistics.efforts.at("re-check").solver_calls > 0);
+}
+
+}  // namespace orcheck
