@@ -23,6 +23,8 @@ struct Problem {
   bool proofs_count = true;
   bool paths_count = true;
   bool depths_count = true;
+  /// Only whether its targets can be reached matters, and that is worth no more than a fixed amount of work.
+  bool is_survey = false;
 };
 
 /// What is known of a question.

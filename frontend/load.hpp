@@ -11,6 +11,8 @@ namespace orcheck {
 struct LoadOptions {
   std::vector<std::pair<std::string, std::string>> defines;  ///< From `-D NAME=VALUE`.
   Scope scope = Scope::system;
+  /// Symbols and id types that this model has too get the same numbers as there, so that values carry over.
+  const Model* numbered_like = nullptr;
 };
 
 /// Reads and checks a model with its imports. Throws `InputError` with every independent mistake.

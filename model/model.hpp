@@ -160,8 +160,14 @@ struct Goal : Declaration {
     denotation,
     abstraction,  ///< The one obligation that is about states.
     ranges,
-    completeness,  ///< Certificate implies accepted. This and `flag` are only ever among `Model::side_goals`.
-    flag,          ///< Broken in a state over whose trace the flag fires.
+    completeness,  ///< Certificate implies accepted. From here to `flag`, none is ever listed.
+    taken,         ///< This and the next two are steps whose absence earns a warning; see `site`.
+    accepted,
+    rejected,
+    newly_accepted,  ///< This and the next two are attempts that are in a set, but not in that of the watching model.
+    newly_certified,
+    newly_allowed,
+    flag,  ///< Broken in a state over whose trace the flag fires.
     invariant,
     reachable,
     progress,
@@ -172,6 +178,11 @@ struct Goal : Declaration {
   Expr condition;             ///< Of a property; for `progress`, the left side.
   Expr response;              ///< The right side of `leadsto`.
   int flag = 0;               ///< Index in `Cat::flags`.
+  /// A goal about steps can be narrowed to one step, event or operation, by its place, and to one clause or statement.
+  Location subject;
+  Location site;
+  /// Where an `expect` line says that it is refuted: a known flaw. Without a file, it is expected to hold.
+  Location expected_flaw;
 
   bool is_about_steps() const { return kind < Kind::flag && kind != Kind::abstraction; }
   bool is_property() const { return kind >= Kind::invariant; }
@@ -179,8 +190,11 @@ struct Goal : Declaration {
 
 enum class Scope { system, any };
 
+struct Watch;
+
 struct Model {
   std::string path;
+  std::vector<std::string> files;  ///< Every `.orch` file that it imports, directly or not.
   /// Under `any`, the frontend has already dropped the orchestrator's actions and handlers, given every operation a
   /// plain call, and left the properties and `ranges` out of `goals`.
   Scope scope = Scope::system;
@@ -206,6 +220,8 @@ struct Model {
   /// Asked for the sake of a warning or a conclusion, and not listed: one for each flag, named as it is, and
   /// `completeness` if a `check` can give `unmet`.
   std::vector<Goal> side_goals;
+  /// In a `diff`: the other version, whose safeguard and specification watch the runs of this one.
+  std::shared_ptr<const Watch> watch;
 };
 
 }  // namespace orcheck

@@ -24,6 +24,7 @@ struct Location {
   std::string_view text() const;
   /// The whole line on which the stretch begins.
   std::string_view line_text() const;
+  friend bool operator==(const Location&, const Location&) = default;
 };
 
 struct Diagnostic {

@@ -15,6 +15,8 @@ struct CheckOptions {
   std::vector<std::string> only;  ///< The names of the goals to check; all of them if it is empty.
   double timeout_seconds = 60;
   bool statistics = false;
+  bool warnings = true;
+  bool every_clause = false;  ///< Fill `Result::further_stories`.
   /// Once this is set, the check ends as it does on a timeout.
   const std::atomic<bool>* interrupt = nullptr;
   /// Called now and then, from another thread, with a line that says how far the check is.

@@ -21,6 +21,8 @@ struct Result {
   std::string solver;
   std::optional<Story> story;
   bool shortest = false;
+  /// With `--all`: a counterexample for each further operation or clause at which the obligation fails.
+  std::vector<Story> further_stories;
   std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, as a sentence.
 };
 
@@ -58,6 +60,31 @@ struct CheckReport {
   /// Whether the safeguard accepts exactly the certified calls (Theorem 7). Absent unless the theorem's premises are
   /// proved. It can be false only for a safeguard that gives `unmet`, which the theorem does not cover.
   std::optional<bool> accepts_exactly_certified;
+};
+
+enum class SetRelation { equivalent, looser, stricter, incomparable };
+
+/// What a change does to the accepted, the certified or the allowed attempts.
+struct SetDifference {
+  std::string name;
+  SetRelation relation = SetRelation::equivalent;
+  /// How well it is known that there is no further difference: `proved`, `bounded` or `unknown`.
+  Verdict certainty = Verdict::proved;
+  std::string limitation;
+  std::optional<Story> looser;    ///< A run of the new model.
+  std::optional<Story> stricter;  ///< A run of the old model.
+};
+
+struct LostProperty {
+  std::string name;
+  Location location;          ///< In the old model if it was dropped, else in the new one.
+  std::optional<Result> now;  ///< Its refutation in the new model; absent if it was dropped.
+};
+
+struct DiffReport {
+  std::vector<SetDifference> sets;  ///< `accepted`, `certified` and `allowed`.
+  std::vector<LostProperty> lost;
+  std::vector<std::string> undecided;  ///< The properties of which it is `unknown` whether they are lost.
 };
 
 }  // namespace orcheck
