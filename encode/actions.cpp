@@ -26,6 +26,7 @@ class ActionEncoder {
     Reader reader(shop_, {&effects.cells}, result_.fields);
     execute(reader, event_ != nullptr ? event_->body : action_.body, always, fields_, effects);
     if (event_ != nullptr) {
+      result_.proposed = effects.cells;
       result_.recording = {always, {action_.event}};
       for (const Local& field : fields_) result_.recording.happening.fields.push_back(reader.local(field.slot));
       if (event_->is_operation()) {
@@ -34,6 +35,7 @@ class ActionEncoder {
         react(effects);
       }
     }
+    result_.breaks[Goal::Kind::taken] = always;
     result_.breaks[Goal::Kind::ranges] = effects.faulty;
     return result_;
   }
@@ -54,30 +56,24 @@ class ActionEncoder {
   }
 
   void attempt() {
-    const Symbolics proposed = result_.effects.cells;
     for (const Local& entry : shop_.model.context) result_.context.push_back(shop_.storage.argument(entry.type));
     const Moment moment{
-        .cells = &cells_, .proposed = &proposed, .candidate = &happening(), .context = &result_.context};
+        .cells = &cells_, .proposed = &result_.proposed, .candidate = &happening(), .context = &result_.context};
     Reader before(shop_, moment, happening().fields);
     const Judgement judgement(before);
 
-    Term accepted = always;
-    ReasonKinds given;
-    if (event_->check) {
-      Effects verdict;
-      execute(before, event_->check->body, always, fields_, verdict);
-      accepted = verdict.accepts;
-      std::vector<Term> untrue;
-      for (const Rejection& rejection : verdict.rejections) {
-        given[rejection.reason->kind] = terms_.either(given[rejection.reason->kind], rejection.given);
-        untrue.push_back(terms_.both(rejection.given, !judgement.is_true(rejection)));
-      }
-      result_.breaks[Goal::Kind::reject_soundness] = terms_.any(untrue);
-      result_.breaks[Goal::Kind::totality] = verdict.undecided;
-    } else if (shop_.model.ideal_safeguard) {
-      accepted = judgement.certificate();
-      given = judgement.true_kinds();
+    result_.sites = judgement.sites();
+    const Effects verdict = decide(before, judgement);
+    const Term accepted = verdict.accepts;
+    ReasonKinds given = event_->check ? ReasonKinds{} : judgement.true_kinds();
+    std::vector<Term> untrue;
+    for (const Rejection& rejection : verdict.rejections) {
+      given[rejection.reason->kind] = terms_.either(given[rejection.reason->kind], rejection.given);
+      untrue.push_back(terms_.both(rejection.given, !judgement.is_true(rejection)));
+      result_.sites.push_back({rejection.location, untrue.back(), rejection.given});
     }
+    result_.breaks[Goal::Kind::reject_soundness] = terms_.any(untrue);
+    result_.breaks[Goal::Kind::totality] = verdict.undecided;
     note_contracts(before, judgement, accepted);
     carry_out(shop_.model.scope == Scope::any ? always : accepted, given);
   }
@@ -85,11 +81,19 @@ class ActionEncoder {
   void note_contracts(Reader& before, const Judgement& judgement, Term accepted) {
     const auto all_hold = [&](const std::vector<Condition>& conditions) {
       std::vector<Term> parts;
-      for (const Condition& condition : conditions) parts.push_back(before.term(condition.holds));
+      for (const Condition& condition : conditions) {
+        parts.push_back(before.term(condition.holds));
+        result_.sites.push_back({condition.location, !parts.back()});
+      }
       return terms_.all(parts);
     };
     const Term read_writes = event_->kind == Event::Kind::read ? judgement.world_changes() : never;
+    result_.sites.push_back({event_->location, read_writes});
     auto& breaks = result_.breaks;
+    breaks[Goal::Kind::accepted] = breaks[Goal::Kind::newly_accepted] = accepted;
+    breaks[Goal::Kind::rejected] = !accepted;
+    breaks[Goal::Kind::newly_certified] = judgement.certificate();
+    breaks[Goal::Kind::newly_allowed] = judgement.allowed();
     breaks[Goal::Kind::acceptance_adequacy] = terms_.both(judgement.certificate(), !judgement.allowed());
     breaks[Goal::Kind::accept_soundness] = terms_.both(accepted, !judgement.certificate());
     breaks[Goal::Kind::diagnostic_coherence] = judgement.incoherent();

@@ -11,9 +11,11 @@ struct EncodedAction {
   Symbolics fields;  ///< As in `Move::fields`.
   Symbolics context;
   Term guard = never;
+  Symbolics proposed;  ///< The cells after the block of the event or operation.
   Effects effects;
   Recording recording;
   std::map<Goal::Kind, Term> breaks;  ///< Given that the guard passes.
+  std::vector<Site> sites;
 };
 
 EncodedAction encode_action(Workshop& shop, const Symbolics& cells, const Action& action);

@@ -5,6 +5,7 @@
 #include "encode/order_dependence.hpp"
 #include "encode/relations.hpp"
 #include "encode/saturation.hpp"
+#include "encode/watcher.hpp"
 #include "solver/player.hpp"
 
 namespace orcheck {
@@ -14,6 +15,7 @@ class Encoder {
  public:
   Encoder(const Model& model, std::optional<int> horizon, Pace& pace, Encoding& out)
       : model_(model),
+        horizon_(horizon),
         out_(out),
         terms_(out.system.terms),
         storage_(out.system),
@@ -26,35 +28,48 @@ class Encoder {
     // A model without actions still has a transition, which is never possible.
     const int transitions = std::max(1, static_cast<int>(model_.actions.size()));
     out_.system.inputs.push_back(terms_.fresh_int({0, transitions - 1}));
-    const std::vector<bool> interchangeable = interchangeable_ids(model_);
-    for (std::size_t index = 0; index < model_.id_types.size(); ++index) {
-      out_.system.sorts.push_back({model_.id_types[index].size, interchangeable[index]});
-    }
+    add_sorts(model_);
+    if (model_.watch) add_sorts(model_.watch->watcher);
     add_variables();
     for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, out_.cells, action));
+    std::optional<Watcher> watcher;
+    if (model_.watch) {
+      watcher.emplace(model_, out_.cells, out_.system, horizon_, shop_.pace);
+      for (std::size_t index = 0; index < actions_.size(); ++index)
+        watcher->observe(model_.actions[index], actions_[index]);
+    }
     for (const Goal* goal : goals) out_.questions.push_back(question(*goal));
     recollection_.prepare(Reader(shop_, {&out_.cells}));
     for (const EncodedAction& action : actions_) add_transition(action);
     out_.system.transitions.resize(transitions, {never});
     out_.parts = storage_.parts();
-    out_.guesses = monitors_.guesses();
-    out_.counters = monitors_.counters();
+    note(monitors_);
+    if (watcher) {
+      watcher->update(out_.system.transitions);
+      note(watcher->monitors());
+    }
     saturate(out_.system, out_.counters, conditions());
   }
 
  private:
+  void add_sorts(const Model& model) {
+    const std::vector<bool> interchangeable = interchangeable_ids(model);
+    std::vector<Sort>& sorts = out_.system.sorts;
+    for (std::size_t index = 0; index < model.id_types.size(); ++index) {
+      if (index == sorts.size()) sorts.push_back({model.id_types[index].size, true});
+      sorts[index].permutes_runs = sorts[index].permutes_runs && interchangeable[index];
+    }
+  }
+
+  void note(const Monitors& monitors) {
+    std::ranges::copy(monitors.guesses(), std::back_inserter(out_.guesses));
+    std::ranges::copy(monitors.counters(), std::back_inserter(out_.counters));
+  }
+
   void add_variables() {
     for (const Variable& variable : model_.variables) {
       for (int cell = 0; cell < variable.cell_count; ++cell) {
-        places_.push_back(
-            storage_.add_state(variable.type, variable.initial, "the variable " + variable.name, variable.location));
-        out_.cells.push_back(places_.back().value);
-        Tag tag{variable.name};
-        Int rest = cell;
-        for (auto key = variable.keys.rbegin(); key != variable.keys.rend(); rest = rest / (key++)->scalar_count()) {
-          tag.add(*key, {key->scalar_at(rest % key->scalar_count())});
-        }
-        storage_.tag(places_.back(), tag);
+        out_.cells.push_back(places_.emplace_back(storage_.add_cell(variable, cell)).value);
         shop_.pace.checkpoint();
       }
     }
@@ -80,6 +95,11 @@ class Encoder {
 
   Term taken(int action) { return terms_.is(out_.system.selector(), action); }
 
+  bool concerns(const Goal& goal, const Action& action) const {
+    return !goal.subject.file || goal.subject == action.location ||
+           (action.event >= 0 && goal.subject == model_.events[action.event].location);
+  }
+
   Question question(const Goal& goal) {
     Reader reader(shop_, {&out_.cells});
     if (goal.kind == Goal::Kind::progress) return progress(reader, goal);
@@ -89,8 +109,13 @@ class Encoder {
     std::vector<Term> ways;
     for (int index = 0; index < std::ssize(actions_); ++index) {
       const auto broken = actions_[index].breaks.find(goal.kind);
-      if (broken == actions_[index].breaks.end()) continue;
-      ways.push_back(terms_.all({taken(index), actions_[index].guard, broken->second}));
+      if (broken == actions_[index].breaks.end() || !concerns(goal, model_.actions[index])) continue;
+      std::vector<Term> at_site{truth(!goal.site.file)};
+      for (const Site& site : actions_[index].sites) {
+        if (site.location == goal.site)
+          at_site.push_back(goal.kind == Goal::Kind::rejected ? site.reached : site.fails);
+      }
+      ways.push_back(terms_.all({taken(index), actions_[index].guard, broken->second, terms_.any(at_site)}));
     }
     return {{terms_.any(ways), true}};
   }
@@ -156,6 +181,7 @@ class Encoder {
   }
 
   const Model& model_;
+  std::optional<int> horizon_;
   Encoding& out_;
   Terms& terms_;
   Storage storage_;

@@ -200,24 +200,27 @@ class Relations {
 
 }  // namespace
 
-Term breaks_cat_check(Workshop& shop, const Happening& candidate) {
+std::vector<Term> broken_cat_checks(Workshop& shop, const Happening& candidate) {
   const std::vector<CatCheck>& checks = shop.model.cat.checks;
-  if (checks.empty()) return never;
-  if (shop.history == nullptr) return shop.monitors.guess(Type{}, checks.front().location, "a `cat` check").scalar;
+  Members broken;
+  if (shop.history == nullptr || checks.empty()) {
+    for (const CatCheck& check : checks)
+      broken.push_back(shop.monitors.guess(Type{}, check.location, "a `cat` check").scalar);
+    return broken;
+  }
   Relations before(shop, nullptr);
   Relations after(shop, &candidate);
-  Members broken;
   for (const CatCheck& check : checks) {
     if (check.negated) {
       broken.push_back(!after.passes(check));
       continue;
     }
     const Members old = before.violations(check);
-    const Members added = after.violations(check);
-    for (std::size_t index = 0; index < old.size(); ++index)
-      broken.push_back(shop.terms.both(added[index], !old[index]));
+    Members added = after.violations(check);
+    for (std::size_t index = 0; index < old.size(); ++index) added[index] = shop.terms.both(added[index], !old[index]);
+    broken.push_back(shop.terms.any(added));
   }
-  return shop.terms.any(broken);
+  return broken;
 }
 
 Term fires(Workshop& shop, const CatCheck& flag) {

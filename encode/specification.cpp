@@ -28,10 +28,12 @@ void Judgement::read(const Clause& clause) {
   const Term condition = reader_.term(clause.condition);
   if (clause.kind == Kind::requires_claim || clause.kind == Kind::needs) {
     if (condition == never) return;
-    (clause.kind == Kind::needs ? needed_ : required_).push_back({condition, subject_of(reader_, clause.subject)});
+    (clause.kind == Kind::needs ? needed_ : required_)
+        .push_back({condition, subject_of(reader_, clause.subject), clause.location});
     return;
   }
   conditions_[clause.kind].push_back(condition);
+  sites_.push_back({clause.location, !condition});
   if (!clause.name.empty()) named_[clause.name].push_back(condition);
 }
 
@@ -60,14 +62,18 @@ void Judgement::conclude() {
     true_kinds_[kind] = terms_.either(true_kinds_[kind], terms_.both(applies, is_so));
   };
   std::vector<Term> witnesses;
-  for (const auto& [applies, claim] : required_) {
-    note(ReasonKind::missing_claim, applies, !is_reliable(reader_, claim));
+  for (const auto& [applies, claim, location] : required_) {
+    const Term reliable = is_reliable(reader_, claim);
+    note(ReasonKind::missing_claim, applies, !reliable);
+    sites_.push_back({location, terms_.both(applies, !reliable)});
     if (reader_.shop().model.claims[claim.index].witnessed_by.empty()) continue;
     note(ReasonKind::stale_witness, applies, is_stale(reader_, claim));
     witnesses.push_back(terms_.implies(applies, is_current(reader_, claim)));
+    sites_.push_back({location, !witnesses.back()});
   }
-  for (const auto& [applies, authority] : needed_) {
-    note(ReasonKind::missing_authority, applies, !is_granted(reader_, authority));
+  for (const auto& [applies, authority, location] : needed_) {
+    sites_.push_back({location, terms_.both(applies, !is_granted(reader_, authority))});
+    note(ReasonKind::missing_authority, always, sites_.back().fails);
   }
   note(ReasonKind::forbidden_actuation, world_changes_, !terms_.both(all_of(Kind::permits), frame_kept_));
   note(ReasonKind::reliance_failure, always, has_reliance_failure(reader_));
@@ -79,7 +85,17 @@ void Judgement::conclude() {
   const Term actuation_part = all_of(Kind::actuation_ok, !true_kinds_[ReasonKind::forbidden_actuation]);
   certificate_ = terms_.all({!true_kinds_[ReasonKind::invalid_message], !true_kinds_[ReasonKind::missing_claim],
                              witnesses_part, authority_part, actuation_part, all_of(Kind::provided)});
-  allowed_ = terms_.all({all_of(Kind::allow), !breaks_cat_check(reader_.shop(), *reader_.moment().candidate)});
+  const Model& model = reader_.shop().model;
+  const Event& operation = model.events[reader_.moment().candidate->event];
+  const std::vector<Term> broken = broken_cat_checks(reader_.shop(), *reader_.moment().candidate);
+  allowed_ = terms_.all({all_of(Kind::allow), !terms_.any(broken)});
+  for (std::size_t check = 0; check < broken.size(); ++check)
+    sites_.push_back({model.cat.checks[check].location, broken[check]});
+  for (const Clause& clause : operation.policy) {
+    if (clause.kind == Kind::writes) sites_.push_back({clause.location, !frame_kept_});
+  }
+  if (!operation.says.empty())
+    sites_.push_back({operation.says.front().location, true_kinds_[ReasonKind::invalid_message]});
   incoherent_ = terms_.any({terms_.both(true_kinds_[ReasonKind::stale_witness], witnesses_part),
                             terms_.both(true_kinds_[ReasonKind::missing_authority], authority_part),
                             terms_.both(true_kinds_[ReasonKind::forbidden_actuation], actuation_part)});
@@ -108,6 +124,19 @@ Term Judgement::is_true(const Rejection& rejection) const {
     }
     default: return true_kinds_[rejection.reason->kind];
   }
+}
+
+Effects decide(Reader& before, const Judgement& judgement) {
+  const Model& model = before.shop().model;
+  const Event& operation = model.events[before.moment().candidate->event];
+  Effects verdict;
+  if (operation.check) {
+    execute(before, operation.check->body, always, operation.fields, verdict);
+  } else {
+    verdict.accepts = model.ideal_safeguard ? judgement.certificate() : always;
+    verdict.undecided = never;
+  }
+  return verdict;
 }
 
 }  // namespace orcheck

@@ -19,12 +19,14 @@ class Judgement {
   /// Whether a reason is true although its part of the certificate holds.
   Term incoherent() const { return incoherent_; }
   const ReasonKinds& true_kinds() const { return true_kinds_; }
+  const std::vector<Site>& sites() const { return sites_; }
   Term is_true(const Rejection& rejection) const;
 
  private:
   struct Demand {
     Term applies;
     Subject subject;
+    Location location;
   };
 
   void read(const Clause& clause);
@@ -47,6 +49,10 @@ class Judgement {
   Term allowed_ = always;
   Term incoherent_ = never;
   ReasonKinds true_kinds_;
+  std::vector<Site> sites_;
 };
+
+/// What the safeguard makes of the attempt, in `accepts` and, if it has a `check`, in `rejections` and `undecided`.
+Effects decide(Reader& before, const Judgement& judgement);
 
 }  // namespace orcheck

@@ -44,8 +44,8 @@ class Executor {
       case Statement::Kind::accept: effects_.accepts = terms_.either(effects_.accepts, decide(reached)); break;
       case Statement::Kind::reject: {
         const Reason& reason = statement.reason;
-        effects_.rejections.push_back(
-            {decide(reached), &reason, subject_of(reader_, reason.subject), reader_.filter(reason.by)});
+        effects_.rejections.push_back({decide(reached), statement.location, &reason,
+                                       subject_of(reader_, reason.subject), reader_.filter(reason.by)});
         break;
       }
     }

@@ -13,9 +13,17 @@ struct Choice {
 /// A `reject`, and when it is the verdict.
 struct Rejection {
   Term given;
+  Location location;
   const Reason* reason = nullptr;
   Subject subject;
   Filter by;
+};
+
+/// A clause or a `reject`, and when an attempt fails it or gives it untruly.
+struct Site {
+  Location location;
+  Term fails = never;
+  Term reached = never;  ///< Of a `reject`.
 };
 
 /// What blocks have done so far, on all their paths at once.

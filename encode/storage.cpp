@@ -73,7 +73,7 @@ void Tag::add(const Type& type, const Value& value) {
 void Storage::tag(const Stored& place, const Tag& tag) {
   int variable = place.first_variable;
   const auto label_next = [&](const Tag& own) {
-    const Label label{families_.try_emplace(own.family, families_.size()).first->second, own.ids};
+    const Label label{families_.try_emplace(own.family, first_family_ + families_.size()).first->second, own.ids};
     system_.labels.emplace(label, variable);
     if (system_.state[variable].label.family < 0) system_.state[variable].label = label;
     ++variable;
@@ -108,6 +108,17 @@ Stored Storage::add_state(const Type& type, const std::optional<Value>& initial,
   } else {
     variable->initial = terms.value(encoded(terms, type, constant(terms, type, *initial).scalar));
   }
+  return place;
+}
+
+Stored Storage::add_cell(const Variable& variable, int cell) {
+  Stored place = add_state(variable.type, variable.initial, "the variable " + variable.name, variable.location);
+  Tag own{variable.name};
+  Int rest = cell;
+  for (auto key = variable.keys.rbegin(); key != variable.keys.rend(); rest = rest / (key++)->scalar_count()) {
+    own.add(*key, {key->scalar_at(rest % key->scalar_count())});
+  }
+  tag(place, own);
   return place;
 }
 

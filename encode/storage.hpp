@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "encode/symbolic.hpp"
+#include "model/model.hpp"
 #include "solver/system.hpp"
 
 namespace orcheck {
@@ -35,11 +36,13 @@ struct Part {
 /// Every value of such a variable stands for a value of the type, so nothing has to constrain them.
 class Storage {
  public:
-  explicit Storage(System& system) : system_(system) {}
+  explicit Storage(System& system, int first_family = 0) : system_(system), first_family_(first_family) {}
 
   /// It counts towards the part with this name and place.
   Stored add_state(const Type& type, const std::optional<Value>& initial, const std::string& what,
                    const Location& where);
+  /// One cell of a variable, counted from its first, with its tag.
+  Stored add_cell(const Variable& variable, int cell);
   /// A place may have several tags. It needs none if no permutation of ids moves it.
   void tag(const Stored& place, const Tag& tag);
   /// Adds to a transition what makes the place hold the value, which must fit its type.
@@ -65,6 +68,7 @@ class Storage {
   Symbolic input(const Type& type, bool is_argument);
 
   System& system_;
+  int first_family_;
   std::map<Pool, std::vector<Term>> inputs_;
   std::map<Pool, std::size_t> inputs_in_use_;
   std::map<std::string, int> families_;

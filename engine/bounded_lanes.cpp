@@ -9,6 +9,7 @@ namespace orcheck {
 namespace {
 
 constexpr std::int64_t first_slice = 20'000;
+constexpr int survey_stalls = 2;
 /// Most proofs are IC3's within this time, and then need no second attempt.
 constexpr std::chrono::milliseconds induction_delay{1000};
 
@@ -40,7 +41,7 @@ void deepen(const Lane& lane, Solver& solver, Pace& pace, Attempt attempt) {
       continue;
     }
     // Once the easy depths are done, a proof is likelier than a counterexample, and gets more of the processor.
-    if (lane.options.engine == Engine::automatic && lane.problem.proofs_count &&
+    if (lane.options.engine == Engine::automatic && lane.problem.proofs_count && !lane.problem.is_survey &&
         (next.stalls > 0 || next.depth > always_shortest)) {
       lane.board.pause(std::chrono::milliseconds(next.stalls > 0 ? 100 : 10), lane.problem, pace);
     }
@@ -49,7 +50,7 @@ void deepen(const Lane& lane, Solver& solver, Pace& pace, Attempt attempt) {
       next.ended = attempt(*next.aim, next.depth);
       ++next.depth;
     } catch (const OutOfWork&) {
-      ++next.stalls;
+      next.ended = ++next.stalls > survey_stalls && lane.problem.is_survey;
     } catch (const Undecidable&) {
       next.ended = true;
     }

@@ -142,7 +142,8 @@ void report_path(const Lane& lane, const Aim& aim, Path path, const std::string&
                         .shortest = engine == "bmc",
                         .engine = engine,
                         .solver = solver};
-  lane.board.post(aim.question, finding, false);
+  lane.board.post(aim.question, finding, lane.problem.is_survey);
+  if (lane.problem.is_survey) return;
   lane.board.spawn([lane, aim, finding](Pace& pace) { PathFinder(lane, aim, finding, pace).run(); });
 }
 

@@ -18,6 +18,7 @@ constexpr std::int64_t for_conjectures = 2'000'000;
 constexpr std::int64_t last_unbounded_slice = 400'000;
 /// Unless an integer is wide, conjectures are for what IC3 has not settled in this many rounds.
 constexpr int rounds_before_conjectures = 2;
+constexpr int survey_rounds = 4;
 
 class Prover {
  public:
@@ -38,6 +39,7 @@ class Prover {
     std::int64_t slice = first_slice + 200 * std::ssize(step_.cone.variables);
     for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
       if (!step_.cone.is_finite() && slice > last_unbounded_slice && round > 0) return;
+      if (problem_.is_survey && round == survey_rounds) return;
       if (automatic && reductions.simulation && problem_.paths_count)
         simulate(round == 0 ? first_slice / 16 : slice / 2);
       open_.remove_if([this](const Attempt& attempt) { return !lane_.board.is_open(attempt.first.question); });

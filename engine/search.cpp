@@ -13,6 +13,12 @@ void start_lanes(const Lane& lane) {
     lane.board.spawn([lane, job](Pace& pace) { job(lane, pace); });
   };
   if (problem.aims.empty()) return;
+  // One thread, so that no race decides how far the fixed amount of work goes.
+  if (problem.is_survey)
+    return start([](const Lane& own, Pace& pace) {
+      if (own.problem.proofs_count) run_prover(own, pace);
+      if (own.problem.paths_count && own.board.has_open(own.problem)) run_bmc(own, pace);
+    });
   const bool automatic = engine == Engine::automatic;
   const bool ic3 = problem.proofs_count && (automatic || engine == Engine::ic3);
   if (ic3) start(run_prover);

@@ -4,6 +4,8 @@
 
 #include "base/errors.hpp"
 
+#include "model/specification.hpp"
+
 namespace orcheck {
 namespace {
 
@@ -103,6 +105,19 @@ Decision run_check(const View& view, const Check& check, Frame frame, std::vecto
   }
   decision.frame = std::move(frame);
   return decision;
+}
+
+void run_handlers(Executor& executor, const std::vector<Handler>& handlers, const std::vector<Value>& fields) {
+  for (const Handler& handler : handlers) {
+    Frame frame = fields;
+    if (holds(executor.view(), frame, handler.guard)) executor.run(handler.body, frame);
+  }
+}
+
+Decision decide(const View& view, const Event& operation, const Frame& fields, const Assessment& assessment) {
+  if (operation.check) return run_check(view, *operation.check, fields);
+  if (view.model.ideal_safeguard && !assessment.certificate.complete()) return {false, assessment.true_reasons};
+  return {};
 }
 
 }  // namespace orcheck

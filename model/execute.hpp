@@ -21,6 +21,8 @@ struct Executor {
   void run(const Block& block, Frame& frame);
 };
 
+void run_handlers(Executor& executor, const std::vector<Handler>& handlers, const std::vector<Value>& fields);
+
 /// An `if` that a `check` came to.
 struct Branching {
   const Statement* statement = nullptr;
@@ -30,5 +32,10 @@ struct Branching {
 
 /// The verdict of a `check`. Each `if` on the way is added to `path`, if there is one.
 Decision run_check(const View& view, const Check& check, Frame frame, std::vector<Branching>* path = nullptr);
+
+struct Assessment;
+
+/// The verdict of the safeguard, whether it has a `check`, is ideal, or neither.
+Decision decide(const View& view, const Event& operation, const Frame& fields, const Assessment& assessment);
 
 }  // namespace orcheck

@@ -23,13 +23,6 @@ bool fits(const Type& type, const Value& value) {
 
 void run_block(Executor& executor, const Block& block, Frame frame) { executor.run(block, frame); }
 
-void run_handlers(Executor& executor, const std::vector<Handler>& handlers, const std::vector<Value>& fields) {
-  for (const Handler& handler : handlers) {
-    Frame frame = fields;
-    if (holds(executor.view(), frame, handler.guard)) executor.run(handler.body, frame);
-  }
-}
-
 /// Records the event and lets everyone react to it.
 void announce(Executor& executor, const Action& action, Outcome& outcome) {
   const Event& event = executor.model.events[action.event];
@@ -37,12 +30,6 @@ void announce(Executor& executor, const Action& action, Outcome& outcome) {
   run_handlers(executor, event.safeguard_handlers, outcome.fields);
   if (action.kind == Action::Kind::attempt) run_block(executor, action.body, outcome.fields);
   run_handlers(executor, event.orchestrator_handlers, outcome.fields);
-}
-
-Decision decide(const View& view, const Event& operation, const Frame& fields, const Assessment& assessment) {
-  if (operation.check) return run_check(view, *operation.check, fields);
-  if (view.model.ideal_safeguard && !assessment.certificate.complete()) return {false, assessment.true_reasons};
-  return {};
 }
 
 std::vector<Goal::Kind> broken_obligations(const View& view, const Event& operation, const Assessment& assessment,

@@ -12,6 +12,7 @@
 #include "model/explain_step.hpp"
 #include "model/interpreter.hpp"
 #include "model/lasso.hpp"
+#include "model/onlooker.hpp"
 #include "model/words.hpp"
 
 namespace orcheck {
@@ -64,6 +65,8 @@ Story play(const Model& model, const Goal& goal, const Run& run) {
 
   Story story{run};
   std::vector<State> states{State{run.initial}};  // Only a lasso needs more than the latest.
+  std::optional<Onlooker> onlooker;
+  if (model.watch) onlooker.emplace(model, run.initial);
   for (const Move& move : run.moves) {
     const State& before = states.back();
     std::optional<Outcome> outcome = take_move(model, before, move);
@@ -75,11 +78,16 @@ Story play(const Model& model, const Goal& goal, const Run& run) {
     story.steps.push_back(describe(model, before, move, *outcome));
 
     if (&move == &run.moves.back() && goal.is_about_steps()) {
+      if (onlooker) {
+        onlooker->explain(goal.kind, before, model.actions[move.action], *outcome, story);
+        return story;
+      }
       if (!outcome->breaks(goal.kind)) throw fault("does not break it");
       explain_step(model, goal.kind, before, *outcome, story);
       return story;
     }
     if (outcome->faulty()) throw fault("is faulty and leads to no state");
+    if (onlooker) onlooker->follow(model.actions[move.action], *outcome);
     if (goal.kind != Goal::Kind::progress) states.clear();
     states.push_back(std::move(outcome->next));
   }

@@ -225,6 +225,12 @@ const char* name_of(Goal::Kind kind) {
     case Goal::Kind::abstraction: return "abstraction";
     case Goal::Kind::ranges: return "ranges";
     case Goal::Kind::completeness: return "completeness";
+    case Goal::Kind::taken: return "taken";
+    case Goal::Kind::accepted: return "accepted";
+    case Goal::Kind::rejected: return "rejected";
+    case Goal::Kind::newly_accepted: return "newly_accepted";
+    case Goal::Kind::newly_certified: return "newly_certified";
+    case Goal::Kind::newly_allowed: return "newly_allowed";
     case Goal::Kind::flag: return "flag";
     case Goal::Kind::invariant: return "invariant";
     case Goal::Kind::reachable: return "reachable";

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <future>
 
 #include "verify/deadline.hpp"
 #include "verify/decide.hpp"
+#include "verify/sites.hpp"
+#include "verify/warnings.hpp"
 
 namespace orcheck {
 namespace {
@@ -31,16 +34,41 @@ std::optional<bool> accepts_exactly_certified(const Model& model, const CheckOpt
   return verdict == Verdict::proved;
 }
 
+/// One story may show several clauses failing, so another is kept only if it shows something new.
+void add_further_stories(const Model& model, Result& result, const CheckOptions& options, const Deadline& deadline) {
+  const Goal& obligation = model.goals[result.goal];
+  if (!obligation.is_about_steps() || !result.story) return;
+  std::vector<std::pair<std::string, Location>> shown;
+  const auto shows_more = [&](const Story& story) {
+    const std::size_t before = shown.size();
+    for (const Remark& remark : story.remarks) {
+      const std::pair place(model.actions[story.run.moves.back().action].name, remark.location);
+      if (std::ranges::find(shown, place) == shown.end()) shown.push_back(place);
+    }
+    return shown.size() > before;
+  };
+  shows_more(*result.story);
+  const std::vector<Goal> sites = narrowed(model, obligation);
+  for (Result& at_site : decide(model, pointers_to(sites), options, deadline)) {
+    if (at_site.story && shows_more(*at_site.story)) result.further_stories.push_back(std::move(*at_site.story));
+    if (at_site.verdict == Verdict::unknown)
+      result.limitation = "It may fail at further clauses. " + at_site.limitation;
+  }
+}
+
 }  // namespace
 
 CheckReport check(const Model& model, const CheckOptions& options) {
   const std::vector<int> listed = goals_named(model, options.only);
-  const Deadline deadline(options.timeout_seconds, options.interrupt);
+  const Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
+  const bool warns = options.warnings && options.only.empty();
+  auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
+                             [&] { return find_warnings(model, options, deadline); });
   std::vector<const Goal*> goals;
   goals.reserve(listed.size());
   for (const int goal : listed) goals.push_back(&model.goals[goal]);
   for (const Goal& goal : model.side_goals) {
-    if (goal.kind == Goal::Kind::flag && options.only.empty()) goals.push_back(&goal);
+    if (goal.kind == Goal::Kind::flag && warns) goals.push_back(&goal);
   }
 
   CheckReport report;
@@ -58,7 +86,15 @@ CheckReport check(const Model& model, const CheckOptions& options) {
   if (decides_by_certificate(model, report)) {
     report.accepts_exactly_certified = accepts_exactly_certified(model, options, deadline);
   }
-  if (statistics != nullptr) statistics->seconds = deadline.seconds_passed();
+  for (Result& result : report.results) {
+    if (options.every_clause && result.story) add_further_stories(model, result, options, deadline);
+  }
+  if (warns) std::ranges::move(warnings.get(), std::back_inserter(report.warnings));
+  std::erase_if(report.warnings, is_silenced);
+  if (statistics != nullptr) {
+    statistics->seconds = deadline.seconds_passed();
+    statistics->efforts = deadline.turns().efforts();
+  }
   return report;
 }
 

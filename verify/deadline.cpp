@@ -5,8 +5,8 @@
 
 namespace orcheck {
 
-Deadline::Deadline(double seconds, const std::atomic<bool>* interrupt)
-    : watcher_([this, seconds, interrupt](const std::stop_token& dismissed) {
+Deadline::Deadline(double seconds, const std::atomic<bool>* interrupt, int jobs)
+    : turns_(jobs), watcher_([this, seconds, interrupt](const std::stop_token& dismissed) {
         const auto due = [&] { return (interrupt != nullptr && *interrupt) || seconds_passed() >= seconds; };
         std::mutex mutex;
         std::unique_lock lock(mutex);

@@ -4,12 +4,17 @@
 #include <chrono>
 #include <thread>
 
+#include "base/turns.hpp"
+
 namespace orcheck {
 
 /// Asks for a stop when the time is up, or when a flag that a signal handler may set becomes true.
 class Deadline {
  public:
-  Deadline(double seconds, const std::atomic<bool>* interrupt);
+  Deadline(double seconds, const std::atomic<bool>* interrupt, int jobs);
+
+  /// All work under one deadline shares the threads that it may use.
+  Turns& turns() const { return turns_; }
 
   std::stop_token token() const { return source_.get_token(); }
 
@@ -21,6 +26,7 @@ class Deadline {
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  mutable Turns turns_;
   std::stop_source source_;
   std::stop_source grace_;
   std::jthread watcher_;

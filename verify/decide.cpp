@@ -72,10 +72,17 @@ std::vector<int> goals_named(const Model& model, const std::vector<std::string>&
   return goals;
 }
 
+std::vector<const Goal*> pointers_to(const std::vector<Goal>& goals) {
+  std::vector<const Goal*> pointers;
+  pointers.reserve(goals.size());
+  for (const Goal& goal : goals) pointers.push_back(&goal);
+  return pointers;
+}
+
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
                            const Deadline& deadline, Statistics* statistics) {
   const std::stop_token stop = deadline.token();
-  Turns turns(options.search.jobs);
+  Turns& turns = deadline.turns();
   Pace pace(turns, stop);
   pace.begin("encoding");
 
@@ -118,11 +125,7 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
                                                                : cause + " " + obstacle;
     }
   }
-  pace.begin({});
-  if (statistics != nullptr) {
-    if (plan) *statistics = measure(model, plan->encoding());
-    statistics->efforts = turns.efforts();
-  }
+  if (statistics != nullptr && plan) *statistics = measure(model, plan->encoding());
   return results;
 }
 

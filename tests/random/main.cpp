@@ -101,7 +101,7 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
                                checker.reductions};
     const std::string flags = fmt::format("--engine {} --solver {}", checker.engine, checker.solver);
     start = std::chrono::steady_clock::now();
-    const Comparison comparison = compare(model, reference, {search, {}, options.timeout});
+    const Comparison comparison = compare(model, reference, {.search = search, .timeout_seconds = options.timeout});
     mix.add_results(flags, model, comparison, seconds_since(start));
     for (const std::string& problem : comparison.disagreements)
       problems.push_back(flags + flags_for(checker.reductions) + ": " + problem);

@@ -1,0 +1,82 @@
+#include "encode/watcher.hpp"
+
+#include "encode/specification.hpp"
+
+namespace orcheck {
+namespace {
+
+/// Far from the runner's families.
+constexpr int first_family = 1 << 28;
+
+}  // namespace
+
+Watcher::Watcher(const Model& runner, const Symbolics& runner_cells, System& system, std::optional<int> horizon,
+                 Pace& pace)
+    : runner_(runner),
+      watch_(*runner.watch),
+      terms_(system.terms),
+      storage_(system, first_family),
+      history_(watch_.watcher, terms_, storage_, horizon.value_or(0)),
+      monitors_(watch_.watcher, terms_, storage_, horizon ? &history_ : nullptr, pace),
+      recollection_(watch_.watcher, storage_),
+      shop_{watch_.watcher, terms_, storage_, monitors_, horizon ? &history_ : nullptr, recollection_, pace},
+      cells_(with_world(watch_, Symbolics(watch_.watcher.cell_count), runner_cells)) {
+  for (const Variable& variable : watch_.watcher.variables) {
+    for (int cell = 0; cell < variable.cell_count && variable.owner == Owner::safeguard; ++cell) {
+      const int index = variable.first_cell + cell;
+      cells_[index] = places_.emplace(index, storage_.add_cell(variable, cell)).first->second.value;
+    }
+  }
+}
+
+void Watcher::compare(const Happening& happening, EncodedAction& encoded) {
+  const Symbolics proposed = with_world(watch_, cells_, encoded.proposed);
+  const Symbolics context = picked(encoded.context, watch_.context);
+  Reader before(shop_, {.cells = &cells_, .proposed = &proposed, .candidate = &happening, .context = &context},
+                happening.fields);
+  const Judgement judgement(before);
+  const auto unless = [&](Goal::Kind set, Term holds) {
+    encoded.breaks[set] = terms_.both(encoded.breaks[set], !holds);
+  };
+  unless(Goal::Kind::newly_accepted, decide(before, judgement).accepts);
+  unless(Goal::Kind::newly_certified, judgement.certificate());
+  unless(Goal::Kind::newly_allowed, judgement.allowed());
+}
+
+void Watcher::observe(const Action& action, EncodedAction& encoded) {
+  Reaction& reaction = reactions_.emplace_back(Reaction{{}, cells_});
+  if (action.event < 0 || encoded.guard == never) return;
+  const Watch::Twin& twin = watch_.twins[action.event];
+  if (twin.event < 0) {
+    if (runner_.events[action.event].kind == Event::Kind::write) return;
+    for (const auto set : {Goal::Kind::newly_accepted, Goal::Kind::newly_certified, Goal::Kind::newly_allowed})
+      encoded.breaks.erase(set);
+    return;
+  }
+  reaction.recording = {encoded.recording.happens,
+                        {twin.event, picked(encoded.recording.happening.fields, twin.fields)}};
+  const Happening& happening = reaction.recording.happening;
+  if (action.kind == Action::Kind::attempt) compare(happening, encoded);
+
+  const Event& event = watch_.watcher.events[twin.event];
+  Effects effects{with_world(watch_, cells_, encoded.proposed)};
+  Reader reader(shop_, {.cells = &effects.cells, .appended = &happening}, happening.fields);
+  for (const Handler& handler : event.safeguard_handlers)
+    execute(reader, handler.body, reader.term(handler.guard), event.fields, effects);
+  reaction.cells = std::move(effects.cells);
+}
+
+void Watcher::update(std::vector<Transition>& transitions) {
+  const Reader now(shop_, {&cells_});
+  recollection_.prepare(now);
+  for (std::size_t index = 0; index < reactions_.size(); ++index) {
+    const auto& [recording, cells] = reactions_[index];
+    for (const auto& [cell, place] : places_) {
+      storage_.store(transitions[index], place, choose(terms_, recording.happens, cells[cell], place.value));
+    }
+    recollection_.update(now, transitions[index], recording);
+    monitors_.update(transitions[index], recording);
+  }
+}
+
+}  // namespace orcheck

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "encode/actions.hpp"
+#include "encode/bases.hpp"
+#include "model/watch.hpp"
+
+namespace orcheck {
+
+/// The other model of a `diff`, in the same system: its safeguard's variables and its monitors follow the runner's
+/// steps.
+class Watcher {
+ public:
+  Watcher(const Model& runner, const Symbolics& runner_cells, System& system, std::optional<int> horizon, Pace& pace);
+
+  /// For each action in turn. Adds the differences to what it `breaks`.
+  void observe(const Action& action, EncodedAction& encoded);
+  /// Once all are observed.
+  void update(std::vector<Transition>& transitions);
+  const Monitors& monitors() const { return monitors_; }
+
+ private:
+  struct Reaction {
+    Recording recording;
+    Symbolics cells;
+  };
+
+  void compare(const Happening& happening, EncodedAction& encoded);
+
+  const Model& runner_;
+  const Watch& watch_;
+  Terms& terms_;
+  Storage storage_;
+  History history_;
+  Monitors monitors_;
+  Recollection recollection_;
+  Workshop shop_;
+  Symbolics cells_;
+  std::map<int, Stored> places_;  ///< Of the safeguard's cells.
+  std::vector<Reaction> reactions_;
+};
+
+}  // namespace orcheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/outcome.hpp"
+#include "model/story.hpp"
+
+namespace orcheck {
+
+/// How another version of a model follows its runs. It sees the same world and events, and keeps a safeguard's
+/// variables and a trace of its own. Its values are numbered alike.
+struct Watch {
+  /// One of the watcher's events, and where each of its fields is among the runner's.
+  struct Twin {
+    int event = -1;
+    std::vector<int> fields;
+  };
+
+  const Model& watcher;
+  std::string runner_title;  ///< `the new model`.
+  std::string watcher_title;
+  std::vector<Twin> twins;   ///< By event of the runner.
+  std::vector<int> world;    ///< By cell of the watcher: the runner's, or -1 outside the world.
+  std::vector<int> context;  ///< By entry of the watcher's.
+};
+
+/// Throws `InputError` at each declaration that is in the way.
+Watch match_worlds(const Model& runner, const std::string& runner_title, const Model& watcher,
+                   const std::string& watcher_title);
+
+/// The entries at these positions.
+template <class Entry>
+std::vector<Entry> picked(const std::vector<Entry>& entries, const std::vector<int>& positions) {
+  std::vector<Entry> result;
+  result.reserve(positions.size());
+  for (const int position : positions) result.push_back(entries[position]);
+  return result;
+}
+
+/// The watcher's cells, with the runner's world.
+template <class Cell>
+std::vector<Cell> with_world(const Watch& watch, std::vector<Cell> own, const std::vector<Cell>& runner) {
+  for (std::size_t cell = 0; cell < own.size(); ++cell) {
+    if (watch.world[cell] >= 0) own[cell] = runner[watch.world[cell]];
+  }
+  return own;
+}
+
+}  // namespace orcheck

@@ -1,0 +1,198 @@
+#include "verify/warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "model/words.hpp"
+#include "verify/plan.hpp"
+#include "verify/sites.hpp"
+
+namespace orcheck {
+namespace {
+
+/// A warning that is due if its goal cannot be reached, unless that is so of `cause` too, which then has the warning.
+struct Suspicion {
+  Warning warning;
+  Goal goal;
+  int cause = -1;
+};
+
+Goal step_goal(Goal::Kind kind, const Location& subject, const Location& site = {}) {
+  Goal goal{.kind = kind};
+  goal.subject = subject;
+  goal.site = site;
+  return goal;
+}
+
+Goal for_some(const std::vector<Local>& variables, Expr body) {
+  for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
+    body = {.op = Expr::Op::exists, .location = body.location, .args = {body}, .binder = *variable};
+  }
+  return {.kind = Goal::Kind::reachable, .condition = std::move(body)};
+}
+
+class Suspicions {
+ public:
+  explicit Suspicions(const Model& model) : model_(model) {
+    for (const Action& action : model.actions) {
+      if (action.kind != Action::Kind::attempt || action.owner == Owner::orchestrator) {
+        add({"never_enabled", action_text(model, action) + " can never be taken", action.location},
+            step_goal(Goal::Kind::taken, action.location));
+      }
+    }
+    for (int event = 0; event < std::ssize(model.events); ++event) add_operation(event);
+    for (const int claim : required_) add_claim(model.claims[claim]);
+    for (const int authority : needed_) add_authority(authority);
+    for (const Goal& goal : model.goals) add_property(goal);
+  }
+
+  std::vector<Suspicion> all;
+
+ private:
+  int add(Warning warning, Goal goal, int cause = -1) {
+    all.push_back({std::move(warning), std::move(goal), cause});
+    return static_cast<int>(all.size()) - 1;
+  }
+
+  void add_operation(int index) {
+    const Event& event = model_.events[index];
+    const auto call = std::ranges::find(model_.actions, index, &Action::event);
+    if (!event.is_operation()) return;
+    for (const Clause& clause : event.policy) {
+      if (clause.kind == Clause::Kind::requires_claim) required_.insert(clause.subject.index);
+      if (clause.kind == Clause::Kind::needs) needed_.insert(clause.subject.index);
+    }
+    // With an orchestrator, its calls have this warning.
+    const bool is_free = call != model_.actions.end() && call->owner != Owner::orchestrator;
+    const int attempted = add({is_free ? "never_enabled" : "", event.name + " can never be attempted", event.location},
+                              step_goal(Goal::Kind::taken, event.location));
+    add({"never_accepted", event.name + " is attempted, and never accepted", event.location},
+        step_goal(Goal::Kind::accepted, event.location), attempted);
+    for (const Location& site : rejects_of(event)) {
+      // A check of several operations has one copy of the statement for each.
+      if (std::ranges::any_of(all, [&](const Suspicion& known) { return known.goal.site == site; })) continue;
+      add({"dead_reject", "this `reject` is never reached", site}, step_goal(Goal::Kind::rejected, {}, site));
+    }
+  }
+
+  void add_claim(const Claim& claim) {
+    if (claim.witnessed_by.empty()) return;
+    add({"never_witnessed", fmt::format("{} is required, and never witnessed", claim.name), claim.location},
+        for_some(claim.params, {.op = Expr::Op::seen, .location = claim.location, .pattern = claim.witnessed_by}));
+  }
+
+  void add_authority(int index) {
+    const Authority& authority = model_.authorities[index];
+    Expr granted{.op = Expr::Op::granted, .location = authority.location, .index = index};
+    for (const Local& param : authority.params)
+      granted.args.push_back({.op = Expr::Op::local, .type = param.type, .index = param.slot});
+    add({"never_witnessed", fmt::format("{} is needed, and never granted", authority.name), authority.location},
+        for_some(authority.params, granted));
+  }
+
+  void add_property(const Goal& goal) {
+    std::vector<Local> variables = goal.params;
+    const Expr* left = &goal.condition;
+    if (goal.kind == Goal::Kind::invariant) {
+      for (; left->op == Expr::Op::forall; left = left->args.data())
+        variables.push_back(left->binder.value_or(Local{}));
+      if (left->op != Expr::Op::implies) return;
+      left = left->args.data();
+    } else if (goal.kind != Goal::Kind::progress) {
+      return;
+    }
+    add({"vacuous", fmt::format("{} says nothing: {} is never true", goal.name, quoted(left->location)), goal.location},
+        for_some(variables, *left));
+  }
+
+  const Model& model_;
+  std::set<int> required_;
+  std::set<int> needed_;
+};
+
+std::vector<Finding> survey(const Model& model, const std::vector<Suspicion>& suspicions, SearchOptions options,
+                            const Deadline& deadline) {
+  options.engine = Engine::automatic;
+  std::vector<const Goal*> goals;
+  goals.reserve(suspicions.size());
+  for (const Suspicion& suspicion : suspicions) goals.push_back(&suspicion.goal);
+  std::vector<Finding> findings(goals.size());
+  try {
+    Pace pace(deadline.turns(), deadline.token());
+    pace.begin("encoding");
+    const Plan plan(model, goals, options, pace);
+    std::vector<Problem> problems = plan.problems();
+    for (Problem& problem : problems) problem.is_survey = true;
+    pace.idle([&] {
+      findings = search(problems, static_cast<int>(goals.size()), options, deadline.turns(), deadline.token());
+    });
+  } catch (const Stopped&) {
+    // What is known stands, as it does if memory runs out.
+  } catch (const std::bad_alloc&) {
+  }
+  return findings;
+}
+
+void add_unguarded_writes(const Model& model, std::vector<Warning>& warnings) {
+  const bool has_spec = std::ranges::count(model.goals, Goal::Kind::diagnostic_coherence, &Goal::kind) > 0;
+  for (const Event& event : model.events) {
+    if (!has_spec || event.kind != Event::Kind::write || event.check || !event.policy.empty() || !event.says.empty())
+      continue;
+    warnings.push_back(
+        {"unguarded_write", event.name + " is a write with neither a policy nor a check", event.location});
+  }
+}
+
+bool says_quiet(std::string_view line, std::string_view code) {
+  const std::size_t comment = std::min(line.find("//"), line.find('#'));
+  const std::size_t list = comment == std::string_view::npos ? comment : line.find("quiet:", comment);
+  return list != std::string_view::npos && line.find(code, list) != std::string_view::npos;
+}
+
+}  // namespace
+
+bool is_silenced(const Warning& warning) {
+  const Location& place = warning.location;
+  if (!place.file) return false;
+  const std::string_view line = place.line_text();
+  if (says_quiet(line, warning.code)) return true;
+  const std::size_t start = line.data() - place.file->text.data();
+  if (start == 0) return false;
+  std::string_view above = Location{place.file, start - 1, start - 1}.line_text();
+  above.remove_prefix(std::min(above.find_first_not_of(" \t"), above.size()));
+  return (above.starts_with("//") || above.starts_with('#')) && says_quiet(above, warning.code);
+}
+
+std::vector<Warning> find_warnings(const Model& model, const CheckOptions& options, const Deadline& deadline) {
+  std::vector<Suspicion> suspicions = Suspicions(model).all;
+  std::vector<Finding> findings;
+  try {
+    findings = survey(model, suspicions, options.search, deadline);
+  } catch (const InputError&) {
+    // "For some arguments" can be too wide to ask, where the model itself is not. Those suspicions come last.
+    std::erase_if(suspicions, [](const Suspicion& suspicion) { return suspicion.goal.is_property(); });
+    findings = survey(model, suspicions, options.search, deadline);
+  }
+  std::vector<Warning> warnings;
+  for (std::size_t index = 0; index < suspicions.size(); ++index) {
+    const Finding& finding = findings[index];
+    const int cause = suspicions[index].cause;
+    Warning warning = suspicions[index].warning;
+    if (warning.code.empty() || finding.status == Finding::Status::reachable) continue;
+    if (cause >= 0 && findings[cause].status != Finding::Status::reachable) continue;
+    if (finding.status == Finding::Status::open) {
+      if (finding.clear_depth < 0) continue;
+      warning.message +=
+          fmt::format(" in runs of up to {}; longer ones were not ruled out", counted(finding.clear_depth, "step"));
+    }
+    warnings.push_back(std::move(warning));
+  }
+  add_unguarded_writes(model, warnings);
+  std::ranges::stable_sort(warnings, {}, [](const Warning& warning) {
+    return std::pair(warning.location.file->path, warning.location.begin);
+  });
+  return warnings;
+}
+
+}  // namespace orcheck

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "verify/check.hpp"
+#include "verify/deadline.hpp"
+
+namespace orcheck {
+
+/// The signs that a pass may be empty, other than `flag`, in the order of their places. Each rests on a query that gets
+/// a fixed amount of work.
+std::vector<Warning> find_warnings(const Model& model, const CheckOptions& options, const Deadline& deadline);
+
+/// Whether a comment `quiet: CODE, ...` stands on the warning's line, or alone on the line before.
+bool is_silenced(const Warning& warning);
+
+}  // namespace orcheck
