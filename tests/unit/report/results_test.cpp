@@ -130,9 +130,13 @@ TEST_CASE("warnings are counted, and follow the results with their stories") {
 
 TEST_CASE("the conclusion of Theorem 7 is given only where it is known") {
   const Model model = model_of(shop);
-  const auto text = [&](std::optional<bool> exact) { return render_text(model, {{}, {}, exact}, false); };
+  const auto text = [&](std::optional<bool> exact) {
+    return render_text(model, {.accepts_exactly_certified = exact}, false);
+  };
   const auto field = [&](std::optional<bool> exact) {
-    return nlohmann::json::parse(render_json(model, {{}, {}, exact})).at("accepts_exactly_certified").dump();
+    return nlohmann::json::parse(render_json(model, {.accepts_exactly_certified = exact}))
+        .at("accepts_exactly_certified")
+        .dump();
   };
   CHECK(text(true).ends_with("\nThe safeguard accepts exactly the certified calls (Theorem 7).\n"));
   CHECK(has(text(false), "also rejects some of them, with `unmet`."));
