@@ -13,10 +13,16 @@ namespace orcheck {
 namespace {
 
 constexpr std::int64_t resources_per_work = 4;
+constexpr std::int64_t shortest_slice = 50'000;
 
 class Z3Api {
  public:
-  using Expr = z3::expr;
+  /// In 4.8.12, moving into a `z3::expr` leaks the old one, and leaks make the context take seconds to destroy.
+  struct Expr : z3::expr {
+    Expr(const z3::expr& expr) : z3::expr(expr) {}  // NOLINT(*-explicit-*)
+    Expr(const Expr&) = default;
+    Expr& operator=(const Expr&) = default;
+  };
 
   /// The solver for `QF_FD` is the faster one, but in 4.8.12 its models can be wrong when it is used incrementally.
   Z3Api(Theory theory, Pace& pace)
@@ -33,7 +39,7 @@ class Z3Api {
   static Expr resize(const Expr& expr, int from, int to) {
     return to > from ? z3::sext(expr, to - from) : expr.extract(to - 1, 0);
   }
-  void require(const Expr& fact) { solver_.add(fact); }
+  void require(const Expr& fact) { solver_.add(facts_.emplace_back(fact)); }
 
   Expr apply(SmtOp op, const std::vector<Expr>& args) {
     switch (op) {
@@ -48,6 +54,7 @@ class Z3Api {
       case SmtOp::modulo: return args[0].is_bv() ? z3::urem(args[0], args[1]) : z3::mod(args[0], args[1]);
       case SmtOp::add: break;
     }
+    if (!args[0].is_bv()) return z3::sum(vector_of(args));
     return std::accumulate(args.begin() + 1, args.end(), args[0]);
   }
 
@@ -55,7 +62,7 @@ class Z3Api {
     model_.reset();
     core_.reset();
     // Z3 cannot give way in the middle of a question, so a long one is asked in growing slices.
-    const std::int64_t slice = std::min(work_left, slice_);
+    const std::int64_t slice = std::clamp(work_left, shortest_slice, slice_);
     context_.set("rlimit", static_cast<int>(slice * resources_per_work));
     const z3::check_result answer = interruptible_check(vector_of(assumptions));
     const std::int64_t spent = resources_spent() - resources_before_;
@@ -65,7 +72,10 @@ class Z3Api {
     pace_.checkpoint();
     if (solver_.reason_unknown().find("memory") != std::string::npos) throw std::bad_alloc();
     if (work_done < slice) throw Undecidable{};
-    slice_ = std::min<std::int64_t>(slice_ * 2, INT32_MAX / resources_per_work);
+    // A limit that strikes while Z3 takes in facts makes it forget some, so it starts again from all of them.
+    solver_.reset();
+    for (const Expr& fact : facts_) solver_.add(fact);
+    if (slice == slice_) slice_ = std::min<std::int64_t>(slice_ * 2, INT32_MAX / resources_per_work);
     return std::nullopt;
   }
 
@@ -79,7 +89,7 @@ class Z3Api {
   bool in_core(const Expr& name) {
     if (!core_) {
       core_.emplace();
-      for (const Expr& member : solver_.unsat_core()) core_->insert(member.id());
+      for (const z3::expr& member : solver_.unsat_core()) core_->insert(member.id());
     }
     return core_->contains(name.id());
   }
@@ -124,6 +134,7 @@ class Z3Api {
   Pace& pace_;
   z3::context context_;
   z3::solver solver_;
+  std::vector<Expr> facts_;
   std::optional<z3::model> model_;
   std::optional<std::unordered_set<unsigned>> core_;
   int names_ = 0;
