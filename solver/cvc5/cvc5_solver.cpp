@@ -23,6 +23,8 @@ class Cvc5Api {
     // The default hands bit-vectors to a second SAT solver, which ignores limits.
     solver_.setOption("bv-solver", "bitblast-internal");
     solver_.setOption("simplification", "none");
+    // Several times as fast on unrolled runs as the default, which follows the shape of the formula.
+    if (bit_vectors_) solver_.setOption("decision", "internal");
     solver_.setLogic(bit_vectors_ ? "QF_BV" : "QF_NIA");
   }
 
