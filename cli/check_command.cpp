@@ -1,50 +1,166 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
 #include "cli/commands.hpp"
-#include "cli/output.hpp"
-#include "report/json.hpp"
-#include "report/statistics.hpp"
-#include "report/text.hpp"
+#include "frontend/diagnostics.hpp"
+#include "frontend/model_files.hpp"
 
 namespace orcheck {
 namespace {
 
-Exit exit_for(const CheckReport& report, const CheckCommand& command) {
-  Exit exit = command.strict && !report.warnings.empty() ? Exit::refuted : Exit::holds;
-  for (const Result& result : report.results) {
-    if (result.verdict == Verdict::refuted) exit = worse(exit, Exit::refuted);
-    if (result.verdict == Verdict::unknown || (command.require_proof && result.verdict == Verdict::bounded)) {
-      exit = worse(exit, Exit::undecided);
-    }
+struct Checked {
+  Model model;
+  CheckReport report;
+};
+
+/// Absent for a model that has none of the goals that `--only` names.
+using Job = std::packaged_task<std::optional<Checked>()>;
+
+Exit exit_of(const Checked& checked, const Demands& demands) {
+  Exit exit = demands.no_warning && !checked.report.warnings.empty() ? Exit::refuted : Exit::holds;
+  for (const Result& result : checked.report.results) {
+    exit = worse(exit, exit_for(standing_of(checked.model, result, demands)));
   }
   return exit;
 }
 
-CheckReport check_with_progress(const Model& model, CheckOptions options) {
-  ProgressLine progress;
-  options.interrupt = &interrupt_flag();
-  options.on_progress = [&](const std::string& line) { progress.show(model.path + ": " + line); };
-  return check(model, options);
+void require_among(const std::set<std::string>& known, const std::string& name, const char* what) {
+  if (known.contains(name)) return;
+  throw InputError({}, fmt::format("none of the models has {} named '{}'", what, name),
+                   frontend::did_you_mean(name, {known.begin(), known.end()}));
+}
+
+/// Each name of `-D` and `--only` must be in one of the models, of whichever shard.
+void require_names(const std::vector<std::string>& files, const LoadOptions& load,
+                   const std::vector<std::string>& only) {
+  std::set<std::string> constants;
+  std::set<std::string> goals;
+  for (const std::string& file : files) {
+    if (std::ranges::includes(constants, load.optional_defines) &&
+        std::ranges::all_of(only, [&](const std::string& name) { return goals.contains(name); })) {
+      return;
+    }
+    try {
+      const Model model = load_file(file, load);
+      for (const Constant& constant : model.constants) constants.insert(constant.name);
+      for (const Goal& goal : model.goals) goals.insert(goal.name);
+    } catch (const InputError&) {
+      return;  // The names may be in this model, and its own check fails.
+    }
+  }
+  for (const std::string& name : load.optional_defines) require_among(constants, name, "a constant");
+  for (const std::string& name : only) require_among(goals, name, "an obligation or property");
+}
+
+/// Checks models, some at a time, and hands out their results in order.
+class Checks {
+ public:
+  Checks(const CheckCommand& command, const std::vector<std::string>& all)
+      : load_(command.load), options_(command.options), one_of_many_(all.size() > 1) {
+    if (one_of_many_) {
+      for (const auto& define : load_.defines) load_.optional_defines.insert(define.first);
+      require_names(all, load_, options_.only);
+    }
+    for (std::size_t index = command.shard - 1; index < all.size(); index += command.shard_count) {
+      files_.push_back(all[index]);
+      results_.push_back(jobs_.emplace_back([this, file = all[index]] { return check_file(file); }).get_future());
+    }
+    options_.interrupt = &interrupt_flag();
+    at_once_ = std::clamp(static_cast<int>(files_.size()), 1, std::max(1, options_.search.jobs));
+    options_.search.jobs /= at_once_;
+    while (at_once_ > 1 && std::ssize(workers_) < at_once_) {
+      workers_.emplace_back([this] {
+        for (std::size_t index = next_++; index < jobs_.size(); index = next_++) jobs_[index]();
+      });
+    }
+  }
+
+  const std::vector<std::string>& files() const { return files_; }
+
+  /// Throws what the check threw.
+  std::optional<Checked> take(std::size_t index) {
+    if (at_once_ == 1) jobs_[index]();
+    ProgressLine progress;
+    while (results_[index].wait_for(std::chrono::milliseconds(500)) == std::future_status::timeout) {
+      progress.show(fmt::format("{}: model {} of {}", files_[index], index + 1, files_.size()));
+    }
+    return results_[index].get();
+  }
+
+ private:
+  std::optional<Checked> check_file(const std::string& file) const {
+    Checked checked{load_file(file, load_)};
+    CheckOptions options = options_;
+    if (one_of_many_ && !options.only.empty()) {
+      std::erase_if(options.only, [&](const std::string& name) {
+        return std::ranges::count(checked.model.goals, name, &Goal::name) == 0;
+      });
+      if (options.only.empty()) return std::nullopt;
+    }
+    ProgressLine progress;
+    if (at_once_ == 1) options.on_progress = [&](const std::string& line) { progress.show(file + ": " + line); };
+    checked.report = check(checked.model, options);
+    return checked;
+  }
+
+  LoadOptions load_;
+  CheckOptions options_;
+  bool one_of_many_;
+  int at_once_ = 1;
+  std::vector<std::string> files_;
+  std::vector<Job> jobs_;
+  std::vector<std::future<std::optional<Checked>>> results_;
+  std::atomic<std::size_t> next_ = 0;
+  std::vector<std::jthread> workers_;
+};
+
+/// Among several models, an error without a place must still say whose it is.
+std::optional<Checked> take_naming_the_file(Checks& checks, std::size_t index) {
+  try {
+    return checks.take(index);
+  } catch (InputError& error) {
+    const std::string& file = checks.files()[index];
+    for (Diagnostic& each : error.diagnostics) {
+      const bool is_clear =
+          checks.files().size() == 1 || each.location.file || each.message.find(file) != std::string::npos;
+      if (!is_clear) each.message = file + ": " + each.message;
+    }
+    throw;
+  }
+}
+
+Exit check_models(const CheckCommand& command, const std::vector<std::string>& models, Document& document) {
+  Checks checks(command, models);
+  Exit exit = Exit::holds;
+  for (std::size_t index = 0; index < checks.files().size(); ++index) {
+    const auto report = [&] {
+      std::optional<Checked> checked = take_naming_the_file(checks, index);
+      if (!checked) return Exit::holds;
+      const Exit earned = exit_of(*checked, command.demands);
+      document.add(std::move(checked->model), std::move(checked->report));
+      return earned;
+    };
+    std::vector<Diagnostic> errors;
+    exit = worse(exit, guarded(report, &errors));
+    document.add_errors(checks.files()[index], errors);
+  }
+  return exit;
 }
 
 }  // namespace
 
 Exit run_check(const CheckCommand& command) {
-  Output output(command.output, command.files);
-  Exit exit = Exit::holds;
-  for (const std::string& file : command.files) {
-    exit = worse(exit, guarded([&] {
-                   const Model model = load_file(file, command.load);
-                   const CheckReport report = check_with_progress(model, command.options);
-                   if (command.format == Format::json) {
-                     output.write(render_json(model, report));
-                   } else {
-                     output.write((output.is_empty() ? "" : "\n") + render_text(model, report, output.has_colour()));
-                     if (report.statistics) output.write(render_statistics(*report.statistics));
-                   }
-                   return exit_for(report, command);
-                 }));
-  }
+  const ModelFiles found = find_models(command.paths);
+  Document document(command.format, command.demands, Output(command.output, found.inputs));
+  std::vector<Diagnostic> errors;
+  Exit exit = guarded([&] { return check_models(command, found.models, document); }, &errors);
+  if (!found.errors.empty()) exit = worse(exit, guarded([&]() -> Exit { throw InputError(found.errors); }, &errors));
+  document.add_errors(command.paths.front(), errors);
   return worse(exit, guarded([&] {
-                 output.finish();
+                 document.finish();
                  return Exit::holds;
                }));
 }

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <thread>
 
 #include "cli/commands.hpp"
@@ -18,6 +19,8 @@ constexpr const char* examples = R"(Examples:
   orcheck check refund.orch -D ORDERS=8        the same for another value of a constant
   orcheck check refund.orch --only totality    one obligation or property
   orcheck check *.orch --format json --require-proof --output results.json
+  orcheck check specs --format junit           every model below a folder, for a CI service
+  orcheck diff --git main refund.orch          what is let through now that was not before
   orcheck export refund.orch --only totality --format aiger --output totality.aig
 
 Exit codes: 0 everything holds, 1 something is refuted, 2 bad input or usage, 3 something is undecided,
@@ -45,21 +48,22 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Value& value
       ->type_name(fmt::format("{}", fmt::join(words, "|")));
 }
 
-void add_defines(CLI::App& command, LoadOptions& load) {
-  const auto set = [&load](const std::vector<std::string>& settings) {
+void add_defines(CLI::App& command, const std::string& flag, Defines& defines, const std::string& help) {
+  const auto set = [&defines, flag](const std::vector<std::string>& settings) {
     for (const std::string& setting : settings) {
       const std::size_t sign = setting.find('=');
-      if (sign == std::string::npos) throw CLI::ValidationError("-D", fmt::format("'{}' is not NAME=VALUE", setting));
-      load.defines.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
+      if (sign == std::string::npos)
+        throw CLI::ValidationError(flag.substr(0, flag.find(',')), fmt::format("'{}' is not NAME=VALUE", setting));
+      defines.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
     }
   };
-  command.add_option_function<std::vector<std::string>>("-D,--define", set, "Give a constant another value")
+  command.add_option_function<std::vector<std::string>>(flag, set, help)
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
 }
 
 void add_model_flags(CLI::App& command, LoadOptions& load) {
-  add_defines(command, load);
+  add_defines(command, "-D,--define", load.defines, "Give a constant another value");
   add_choice(command, "--scope", load.scope, {{"system", Scope::system}, {"any", Scope::any}},
              "Judge the system's runs, or any trace of its world and services");
 }
@@ -107,23 +111,72 @@ void add_reduction_flag(CLI::App& command, Reductions& reductions) {
       ->allow_extra_args(false);
 }
 
+void add_report_flags(CLI::App& command, Format& format, std::string& output, Demands& demands) {
+  add_choice(command, "--format", format,
+             {{"text", Format::text},
+              {"json", Format::json},
+              {"junit", Format::junit},
+              {"sarif", Format::sarif},
+              {"markdown", Format::markdown},
+              {"html", Format::html}},
+             "The form of the results");
+  command.add_option("--output", output, "Write the results to this file")->type_name("FILE");
+  command.add_flag("--require-proof", demands.proof, "Exit with 3 if a result is only bounded");
+}
+
+void add_shard(CLI::App& command, CheckCommand& check) {
+  const auto set = [&check](const std::string& text) {
+    const auto read = [](std::string_view digits, int& number) {
+      const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+      return problem == std::errc() && end == digits.data() + digits.size();
+    };
+    const std::size_t slash = text.find('/');
+    if (slash == std::string::npos || !read(text.substr(0, slash), check.shard) ||
+        !read(text.substr(slash + 1), check.shard_count) || check.shard < 1 || check.shard > check.shard_count) {
+      throw CLI::ValidationError("--shard", fmt::format("'{}' is not K/N with K from 1 to N", text));
+    }
+  };
+  command.add_option_function<std::string>("--shard", set, "Check every Nth model, starting with the Kth")
+      ->type_name("K/N");
+}
+
 void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
   CLI::App& command =
       *app.add_subcommand("check", "Prove a model's contracts and properties, or show a run that breaks one");
-  command.add_option("files", check.files, "The models")->required()->type_name("FILE");
+  command.add_option("files", check.paths, "The models, or folders of them")->required()->type_name("FILE");
   add_model_flags(command, check.load);
   command.add_option("--only", check.options.only, "Check just this obligation or property; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
   add_search_flags(command, check.options);
-  add_choice(command, "--format", check.format, {{"text", Format::text}, {"json", Format::json}},
-             "The form of the results");
-  command.add_option("--output", check.output, "Write the results to this file")->type_name("FILE");
-  command.add_flag("--require-proof", check.require_proof, "Exit with 3 if a result is only bounded");
+  add_report_flags(command, check.format, check.output, check.demands);
   add_reduction_flag(command, check.options.search.reductions);
   command.add_flag("--stats", check.options.statistics, "Say where the time went, and what made the model large");
-  command.add_flag("--strict", check.strict, "Exit with 1 if there is a warning");
+  command.add_flag("--strict", check.demands.no_warning, "Exit with 1 if there is a warning");
+  command
+      .add_flag_callback(
+          "--no-warnings", [&] { check.options.warnings = false; }, "Do not look for passes that may be empty")
+      ->excludes("--strict");
+  command.add_flag("--all", check.options.every_clause,
+                   "Show a counterexample for each operation and clause that fails");
+  add_shard(command, check);
   command.callback([&] { exit = run_check(check); });
+}
+
+void add_diff(CLI::App& app, DiffCommand& job, Exit& exit) {
+  CLI::App& command = *app.add_subcommand("diff", "Show what a change to a model lets through, and what it loses");
+  command.add_option("files", job.files, "OLD and NEW, or with --git the one model")->required()->type_name("FILE");
+  command
+      .add_option_function<std::string>(
+          "--git", [&](const std::string& name) { job.revision = name; }, "Take OLD from this revision")
+      ->type_name("REV");
+  add_model_flags(command, job.load);
+  add_defines(command, "--old-define", job.old_defines, "The same as -D, for OLD alone");
+  add_defines(command, "--new-define", job.new_defines, "The same as -D, for NEW alone");
+  add_search_flags(command, job.options);
+  add_report_flags(command, job.format, job.output, job.demands);
+  add_reduction_flag(command, job.options.search.reductions);
+  command.callback([&] { exit = run_diff(job); });
 }
 
 void add_export(CLI::App& app, ExportCommand& job, Exit& exit) {
@@ -150,6 +203,8 @@ int run_command_line(int argc, char** argv) {
   Exit exit = Exit::holds;
   CheckCommand check;
   add_check(app, check, exit);
+  DiffCommand difference;
+  add_diff(app, difference, exit);
   ExportCommand exported;
   add_export(app, exported, exit);
   return static_cast<int>(guarded([&] {

@@ -1,22 +1,36 @@
 #pragma once
 
 #include "cli/console.hpp"
+#include "cli/document.hpp"
 #include "frontend/load.hpp"
 #include "verify/check.hpp"
 #include "verify/export.hpp"
 
 namespace orcheck {
 
-enum class Format { text, json };
+using Defines = decltype(LoadOptions::defines);
 
 struct CheckCommand {
-  std::vector<std::string> files;
+  std::vector<std::string> paths;  ///< Of models and folders.
+  int shard = 1;
+  int shard_count = 1;
   LoadOptions load;
   CheckOptions options;
   Format format = Format::text;
   std::string output;
-  bool require_proof = false;
-  bool strict = false;
+  Demands demands;
+};
+
+struct DiffCommand {
+  std::vector<std::string> files;  ///< OLD and NEW, or with a revision the one file.
+  std::optional<std::string> revision;
+  LoadOptions load;
+  Defines old_defines;
+  Defines new_defines;
+  CheckOptions options;
+  Format format = Format::text;
+  std::string output;
+  Demands demands;
 };
 
 struct ExportCommand {
@@ -29,6 +43,7 @@ struct ExportCommand {
 };
 
 Exit run_check(const CheckCommand& command);
+Exit run_diff(const DiffCommand& command);
 Exit run_export(const ExportCommand& command);
 
 }  // namespace orcheck

@@ -10,6 +10,7 @@
 
 #include "model/source.hpp"
 #include "report/error.hpp"
+#include "report/printable.hpp"
 
 namespace orcheck {
 namespace {
@@ -35,17 +36,28 @@ Exit worse(Exit a, Exit b) {
   return std::ranges::find(precedence, a) < std::ranges::find(precedence, b) ? a : b;
 }
 
-Exit guarded(const std::function<Exit()>& job) {
+Exit exit_for(Standing standing) {
+  if (standing == Standing::failed) return Exit::refuted;
+  return standing == Standing::undecided ? Exit::undecided : Exit::holds;
+}
+
+Exit guarded(const std::function<Exit()>& job, std::vector<Diagnostic>* errors) {
+  const auto keep = [errors](const std::vector<Diagnostic>& found) {
+    if (errors != nullptr) errors->insert(errors->end(), found.begin(), found.end());
+  };
   try {
     return job();
   } catch (const InputError& error) {
     complain(render_error(error, wants_colour(stderr)));
+    keep(error.diagnostics);
     return Exit::bad_input;
   } catch (const std::bad_alloc&) {
     complain("orcheck: memory ran out\n");
+    keep({Diagnostic{.message = "memory ran out"}});
     return Exit::undecided;
   } catch (const std::exception& fault) {
     complain(fmt::format("orcheck: internal fault: {}\nThis is a bug in orcheck, not in the model.\n", fault.what()));
+    keep({Diagnostic{.message = fmt::format("internal fault: {}", fault.what())}});
     return Exit::fault;
   }
 }
@@ -68,7 +80,7 @@ void ProgressLine::show(const std::string& text) {
   if (!is_terminal(stderr)) return;
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start_);
   // Wrapping is off while it is drawn, since a wrapped line could not be redrawn.
-  complain(fmt::format("\r\033[K\033[?7l{} ({} s)\033[?7h", text, seconds.count()));
+  complain(fmt::format("\r\033[K\033[?7l{} ({} s)\033[?7h", printable_line(text), seconds.count()));
   shown_ = true;
 }
 

@@ -5,6 +5,9 @@
 #include <cstdio>
 #include <functional>
 #include <string>
+#include <vector>
+
+#include "report/summary.hpp"
 
 // Exit codes, errors, progress and Ctrl-C.
 
@@ -15,8 +18,10 @@ enum class Exit { holds = 0, refuted = 1, bad_input = 2, undecided = 3, fault = 
 /// The one that takes precedence.
 Exit worse(Exit a, Exit b);
 
-/// Runs the job. If it throws, prints why and gives the exit code for that.
-Exit guarded(const std::function<Exit()>& job);
+Exit exit_for(Standing standing);
+
+/// Runs the job. If it throws, prints why, adds that to `errors`, and gives the exit code for it.
+Exit guarded(const std::function<Exit()>& job, std::vector<Diagnostic>* errors = nullptr);
 
 bool wants_colour(std::FILE* stream);
 

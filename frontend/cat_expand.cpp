@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "frontend/cat_evaluator.hpp"
-#include "frontend/source_file.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -19,13 +18,13 @@ using Sort = CatValue::Sort;
 
 class Expander {
  public:
-  Expander(const CatGivens& givens, Diagnostics& diagnostics)
-      : diagnostics_(diagnostics), graph_(diagnostics), evaluator_(graph_, givens, diagnostics) {}
+  Expander(const CatGivens& givens, const Sources& sources, Diagnostics& diagnostics)
+      : sources_(sources), diagnostics_(diagnostics), graph_(diagnostics), evaluator_(graph_, givens, diagnostics) {}
 
   Cat expand(const std::vector<Location>& paths) {
     std::set<std::string> roots;
     for (const Location& path : paths) {
-      if (!roots.insert(file_identity(path_named_at(path))).second) continue;
+      if (!roots.insert(sources_.identity(sources_.path_named_at(path))).second) continue;
       included_.clear();
       attempt([&] { include(path, CatScope::outermost, ""); });
       for (const auto& [name, node] : std::exchange(shown_, {})) {
@@ -41,11 +40,11 @@ class Expander {
 
  private:
   CatScope include(const Location& quoted, CatScope scope, std::string_view call_name) {
-    const std::string path = path_named_at(quoted);
-    const std::string identity = file_identity(path);
+    const std::string path = sources_.path_named_at(quoted);
+    const std::string identity = sources_.identity(path);
     if (!included_.insert(identity).second) return scope;
     if (!files_.contains(identity))
-      files_.emplace(identity, parse_cat(read_source(path, quoted, diagnostics_), diagnostics_));
+      files_.emplace(identity, parse_cat(sources_.read(path, quoted, diagnostics_), diagnostics_));
     return run(files_.at(identity), scope, call_name);
   }
 
@@ -132,6 +131,7 @@ class Expander {
     if (shown_.erase(name.text) == 0) evaluator_.evaluate(name, scope);
   }
 
+  const Sources& sources_;
   Diagnostics& diagnostics_;
   CatGraph graph_;
   CatEvaluator evaluator_;
@@ -144,8 +144,9 @@ class Expander {
 
 }  // namespace
 
-Cat expand_cat(const std::vector<Location>& paths, const CatGivens& givens, Diagnostics& diagnostics) {
-  return Expander(givens, diagnostics).expand(paths);
+Cat expand_cat(const std::vector<Location>& paths, const CatGivens& givens, const Sources& sources,
+               Diagnostics& diagnostics) {
+  return Expander(givens, sources, diagnostics).expand(paths);
 }
 
 }  // namespace orcheck::frontend

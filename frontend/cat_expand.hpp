@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/diagnostics.hpp"
+#include "frontend/source_file.hpp"
 #include "model/cat.hpp"
 
 namespace orcheck::frontend {
@@ -22,6 +23,7 @@ using CatGivens = std::multimap<std::string, CatGiven, std::less<>>;
 
 /// Reads the file that each quoted path names, with names of its own, and expands its includes, functions and
 /// procedures. Mistakes are reported.
-Cat expand_cat(const std::vector<Location>& paths, const CatGivens& givens, Diagnostics& diagnostics);
+Cat expand_cat(const std::vector<Location>& paths, const CatGivens& givens, const Sources& sources,
+               Diagnostics& diagnostics);
 
 }  // namespace orcheck::frontend

@@ -11,10 +11,11 @@ namespace frontend {
 namespace {
 
 /// The declarations of a file, with those of each imported file in the place of its first `import`.
-std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, Diagnostics& diagnostics) {
+std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, const Sources& sources,
+                               std::vector<std::string>& imported, Diagnostics& diagnostics) {
   std::vector<Node> declarations;
   std::vector<Node> waiting;  // The next one is last.
-  std::set<std::string> read{file_identity(root->path)};
+  std::set<std::string> read{sources.identity(root->path)};
   const auto add_file = [&](const std::shared_ptr<const SourceFile>& file) {
     std::vector<Node> nodes = parse(file, diagnostics);
     waiting.insert(waiting.end(), std::move_iterator(nodes.rbegin()), std::move_iterator(nodes.rend()));
@@ -27,9 +28,10 @@ std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, Di
       declarations.push_back(std::move(next));
       continue;
     }
-    const std::string path = path_named_at(next[0].location);
-    if (read.insert(file_identity(path)).second) {
-      attempt([&] { add_file(read_source(path, next[0].location, diagnostics)); });
+    const std::string path = sources.path_named_at(next[0].location);
+    if (read.insert(sources.identity(path)).second) {
+      imported.push_back(path);
+      attempt([&] { add_file(sources.read(path, next[0].location, diagnostics)); });
     }
   }
   return declarations;
@@ -38,12 +40,14 @@ std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, Di
 /// Each phase runs only if those before it found nothing, since their mistakes would make it report false ones.
 Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& options) {
   Diagnostics diagnostics;
-  const std::vector<Node> declarations = with_imports(root, diagnostics);
+  std::vector<std::string> imported;
+  const std::vector<Node> declarations = with_imports(root, Sources(options.revision), imported, diagnostics);
   diagnostics.throw_if_any();
 
   Model model = Resolver(options, diagnostics).resolve(declarations);
   diagnostics.throw_if_any();
   model.path = root->path;
+  model.files = std::move(imported);
   return model;
 }
 
@@ -51,11 +55,12 @@ Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& opt
 }  // namespace frontend
 
 Model load_file(const std::string& path, const LoadOptions& options) {
-  return frontend::load(frontend::read_source(path), options);
+  const frontend::Sources sources(options.revision);
+  return frontend::load(sources.read(sources.path_of(path)), options);
 }
 
 Model load_text(const std::string& path, const std::string& text, const LoadOptions& options) {
-  return frontend::load(frontend::make_source(path, text), options);
+  return frontend::load(frontend::make_source(frontend::Sources(options.revision).path_of(path), text), options);
 }
 
 }  // namespace orcheck

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "frontend/revision.hpp"
 #include "model/model.hpp"
 
 namespace orcheck {
@@ -13,6 +15,8 @@ struct LoadOptions {
   Scope scope = Scope::system;
   /// Symbols and id types that this model has too get the same numbers as there, so that values carry over.
   const Model* numbered_like = nullptr;
+  std::set<std::string> optional_defines;  ///< The names among `defines` that the model need not have.
+  const Revision* revision = nullptr;      ///< Where every file comes from, if not from the disk.
 };
 
 /// Reads and checks a model with its imports. Throws `InputError` with every independent mistake.

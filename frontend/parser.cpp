@@ -250,6 +250,7 @@ constexpr auto property =
     node(S::property,
          (("invariant"_t | "reachable"_t) >> a_name >> must(":"_t) >> an_expression) |
              ("progress"_t >> a_name >> -params >> must(":"_t) >> an_expression >> must("leadsto"_t) >> an_expression));
+constexpr auto expectation = node(S::expectation, "expect"_t >> must("refuted"_t) >> names >> -guard);
 constexpr auto declaration_def = node(S::import, "import"_t >> a_file) |
                                  node(S::constant, "const"_t >> a_name >> must("="_t) >> an_expression) |
                                  node(S::type, "type"_t >> a_name >> must("="_t) >> a_type) |
@@ -257,7 +258,7 @@ constexpr auto declaration_def = node(S::import, "import"_t >> a_file) |
                                  node(S::definition, "def"_t >> a_name >> -params >> must("="_t) >> an_expression) |
                                  node(S::events, "events"_t >> a_name >> must("="_t) >> a_pattern) |
                                  node(S::initially, "initially"_t >> an_expression) |
-                                 node(S::ideal, "safeguard"_t >> "ideal"_t) | section | property;
+                                 node(S::ideal, "safeguard"_t >> "ideal"_t) | section | property | expectation;
 
 BOOST_SPIRIT_DEFINE(expression, implication, negation, comparator, sum, unary, primary, query, reference, match,
                     pattern)

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "frontend/build.hpp"
 #include "frontend/resolver.hpp"
 #include "frontend/types.hpp"
@@ -48,9 +50,7 @@ void Resolver::check_not_builtin(const Node& declaration) {
 void Resolver::declare(const Node& node) {
   switch (node.kind) {
     case Syntax::constant: declare(Kind::constant, node, append(model_.constants, node)); break;
-    case Syntax::type:
-      declare(Kind::type, node, node.last().kind == Syntax::id_type ? append(model_.id_types, node) : 0);
-      break;
+    case Syntax::type: declare(Kind::type, node, node.last().kind == Syntax::id_type ? number_id_type(node) : 0); break;
     case Syntax::enumeration: declare_enum(node); break;
     case Syntax::definition: declare(Kind::definition, node); break;
     case Syntax::events: declare(Kind::events, node); break;
@@ -58,6 +58,26 @@ void Resolver::declare(const Node& node) {
     case Syntax::section: declare_section(node); break;
     default: members_.push_back({&node});
   }
+}
+
+/// An entry of that name may be there already, from `numbered_like`. The same goes for a symbol.
+std::size_t Resolver::number_id_type(const Node& node) {
+  const auto given = std::ranges::find(model_.id_types, node.name().text, &IdType::name);
+  if (given == model_.id_types.end()) return append(model_.id_types, node);
+  *given = {declaration_of(node)};
+  return given - model_.id_types.begin();
+}
+
+int Resolver::number_symbol(std::string_view name) {
+  if (options_.numbered_like != nullptr) {
+    const std::vector<std::string>& given = options_.numbered_like->symbols;
+    if (const auto same = std::ranges::find(given, name); same != given.end()) {
+      return static_cast<int>(same - given.begin());
+    }
+  }
+  model_.symbols.emplace_back(name);
+  symbols_.emplace_back();
+  return static_cast<int>(model_.symbols.size()) - 1;
 }
 
 void Resolver::declare_enum(const Node& node) {
@@ -73,10 +93,8 @@ void Resolver::declare_enum(const Node& node) {
     } else {
       Global* symbol = names_.find(name.text);
       if (symbol == nullptr || symbol->kind != Kind::symbol) {
-        symbol =
-            &names_.declare({Kind::symbol, name.text, name.location, &node, static_cast<int>(model_.symbols.size())});
-        model_.symbols.emplace_back(name.text);
-        symbols_.push_back(symbol);
+        symbol = &names_.declare({Kind::symbol, name.text, name.location, &node, number_symbol(name.text)});
+        symbols_[symbol->index] = symbol;
       } else if (symbol->node == nullptr) {
         symbol->node = &node;
         symbol->location = name.location;

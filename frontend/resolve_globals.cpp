@@ -195,6 +195,7 @@ void Resolver::apply_define(Constant& constant, const std::string& text) {
 
 void Resolver::check_defines() {
   for (const auto& [name, value] : options_.defines) {
+    if (options_.optional_defines.contains(name)) continue;
     const Global* global = names_.find(name);
     if (global != nullptr && (global->kind == Global::Kind::constant || global->declared_twice)) continue;
     const std::vector<std::string_view> constants = names_.of_kinds({Global::Kind::constant});

@@ -51,6 +51,11 @@ Resolver::Resolver(const LoadOptions& options, Diagnostics& diagnostics)
         {.kind = Global::Kind::symbol, .name = name, .index = static_cast<int>(model_.symbols.size())}));
     model_.symbols.emplace_back(name);
   }
+  if (options.numbered_like != nullptr) {
+    model_.symbols = options.numbered_like->symbols;
+    model_.id_types = options.numbered_like->id_types;
+    symbols_.resize(model_.symbols.size());
+  }
 }
 
 Model Resolver::resolve(const std::vector<Node>& declarations) {
@@ -81,11 +86,14 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
   // Spelling out what has a mistake in it would report false ones.
   if (diagnostics_.empty()) {
     attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
-    model_.cat = expand_cat(cat_files_, given_to_cat(), diagnostics_);
+    model_.cat = expand_cat(cat_files_, given_to_cat(), Sources(options_.revision), diagnostics_);
   }
 
   list_goals();
   list_side_goals();
+  for (const Member& member : members_) {
+    if (member.node->kind == Syntax::expectation) resolve_expectation(*member.node);
+  }
   mark_sizing_constants();
   return std::move(model_);
 }
@@ -233,6 +241,37 @@ void Resolver::list_side_goals() {
     const CatCheck& flag = model_.cat.flags[index];
     model_.side_goals.push_back(
         {{flag.name, "", flag.location}, Goal::Kind::flag, {}, make_true(), make_true(), index});
+  }
+}
+
+void Resolver::resolve_expectation(const Node& node) {
+  bool applies = true;
+  if (const Node* when = node.find(Syntax::guard)) {
+    applies = false;
+    attempt([&] {
+      const auto frame = enter({}, "expect");
+      const Folded folded = constant((*when)[0], "the condition of an 'expect'");
+      if (!is_boolean(folded.type)) {
+        fail((*when)[0].location, fmt::format("expected a condition, but this is {}", describe(folded.type)));
+      }
+      applies = folded.value.scalar != 0;
+    });
+  }
+
+  std::vector<std::string_view> known(std::begin(obligation_names), std::end(obligation_names));
+  for (const auto& property : properties_) known.push_back(property.first);
+  for (const Node& name : node[0].children) {
+    const auto goal = std::ranges::find(model_.goals, name.text, &Goal::name);
+    const bool out_of_scope = model_.scope == Scope::any && (properties_.contains(name.text) || name.text == "ranges");
+    if (std::ranges::count(known, name.text) == 0) {
+      diagnostics_.report(name.location, fmt::format("there is no obligation or property named '{}'", name.text),
+                          did_you_mean(name.text, known));
+    } else if (goal != model_.goals.end()) {
+      if (applies && !goal->expected_flaw.file) goal->expected_flaw = name.location;
+    } else if (applies && !out_of_scope && diagnostics_.empty()) {
+      diagnostics_.report(name.location,
+                          fmt::format("'{}' cannot be refuted: nothing in this model is subject to it", name.text));
+    }
   }
 }
 

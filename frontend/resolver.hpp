@@ -95,12 +95,15 @@ class Resolver {
   void resolve_property(const Node& node);
   void list_goals();
   void list_side_goals();
+  void resolve_expectation(const Node& node);
   [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
   std::string describe(const Type& type) const;
 
   // resolve_declare.cpp: the first pass.
   void declare(const Node& node);
   Global& declare(Global::Kind kind, const Node& node, std::size_t index = 0);
+  std::size_t number_id_type(const Node& node);
+  int number_symbol(std::string_view name);
   void declare_enum(const Node& node);
   void declare_section(const Node& node);
   void declare_member(const Node& node, Owner owner, std::string_view component);

@@ -41,7 +41,14 @@ std::shared_ptr<const SourceFile> make_source(const std::string& path, std::stri
   return file;
 }
 
-std::shared_ptr<const SourceFile> read_source(const std::string& path, const Location& asked_at) {
+std::string Sources::bytes(const std::string& path, const Location& asked_at) const {
+  if (revision_ != nullptr) {
+    try {
+      return revision_->read(path.substr(prefix_.size()));
+    } catch (const InputError& cause) {
+      throw InputError(asked_at, fmt::format("cannot read '{}': {}", path, cause.what()));
+    }
+  }
   const auto unreadable = [&](int cause) {
     const std::string why = cause == EISDIR   ? "it is a directory"
                             : cause == ENOENT ? "there is no such file"
@@ -51,34 +58,41 @@ std::shared_ptr<const SourceFile> read_source(const std::string& path, const Loc
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!stream) throw unreadable(errno);
 
-  std::string bytes;
+  std::string content;
   std::array<char, 1 << 16> buffer{};
   while (const std::size_t length = std::fread(buffer.data(), 1, buffer.size(), stream.get())) {
-    bytes.append(buffer.data(), length);
+    content.append(buffer.data(), length);
   }
   if (std::ferror(stream.get()) != 0) throw unreadable(errno);
-  return make_source(path, bytes);
+  return content;
 }
 
-std::shared_ptr<const SourceFile> read_source(const std::string& path, const Location& asked_at,
-                                              Diagnostics& diagnostics) {
+std::shared_ptr<const SourceFile> Sources::read(const std::string& path, const Location& asked_at) const {
+  return make_source(path, bytes(path, asked_at));
+}
+
+std::shared_ptr<const SourceFile> Sources::read(const std::string& path, const Location& asked_at,
+                                                Diagnostics& diagnostics) const {
   try {
-    return read_source(path, asked_at);
+    return read(path, asked_at);
   } catch (const InputError& error) {
     for (const Diagnostic& found : error.diagnostics) diagnostics.report(found.location, found.message, found.hint);
     throw Abandoned{};
   }
 }
 
-std::string path_named_at(const Location& quoted) {
+std::string Sources::path_named_at(const Location& quoted) const {
   const std::string_view text = quoted.text();
-  const fs::path path = fs::path(quoted.file->path).parent_path() / text.substr(1, text.size() - 2);
+  const fs::path folder = fs::path(quoted.file->path.substr(prefix_.size())).parent_path();
+  const fs::path path = folder / text.substr(1, text.size() - 2);
+  const std::string plain = path_of(path.lexically_normal());
   // Without `..`, unless a link makes that another file.
-  return file_identity(path.lexically_normal()) == file_identity(path) ? path.lexically_normal() : path;
+  return identity(plain) == identity(path_of(path)) ? plain : path_of(path);
 }
 
-std::string file_identity(const std::string& path) {
+std::string Sources::identity(const std::string& path) const {
   std::error_code problem;
+  if (revision_ != nullptr) return fs::absolute(path.substr(prefix_.size()), problem).lexically_normal();
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
   return problem ? path : canonical.string();
 }

@@ -5,21 +5,36 @@
 #include <string_view>
 
 #include "frontend/diagnostics.hpp"
+#include "frontend/revision.hpp"
 
 namespace orcheck::frontend {
 
 /// Drops a byte-order mark and turns CRLF and CR into `\n`. Throws `InputError` unless the bytes are UTF-8.
 std::shared_ptr<const SourceFile> make_source(const std::string& path, std::string_view bytes);
 
-/// The same for a file. If it cannot be read, the `InputError` points at `asked_at`.
-std::shared_ptr<const SourceFile> read_source(const std::string& path, const Location& asked_at = {});
-/// The same, but a mistake is reported and throws `Abandoned`.
-std::shared_ptr<const SourceFile> read_source(const std::string& path, const Location& asked_at,
-                                              Diagnostics& diagnostics);
+/// The files on the disk, or those of a revision, whose paths all start with its name and a colon.
+class Sources {
+ public:
+  explicit Sources(const Revision* revision = nullptr)
+      : revision_(revision), prefix_(revision != nullptr ? revision->name + ":" : "") {}
 
-/// The path between the quotes at this place, taken relative to the file that it stands in.
-std::string path_named_at(const Location& quoted);
-/// Equal for all paths of one file.
-std::string file_identity(const std::string& path);
+  /// The path here of a file on the disk.
+  std::string path_of(const std::string& file) const { return prefix_ + file; }
+  /// The path between the quotes at this place, taken relative to the file that it stands in.
+  std::string path_named_at(const Location& quoted) const;
+  /// Equal for all paths of one file.
+  std::string identity(const std::string& path) const;
+
+  /// If the file cannot be read, the `InputError` points at `asked_at`.
+  std::string bytes(const std::string& path, const Location& asked_at = {}) const;
+  std::shared_ptr<const SourceFile> read(const std::string& path, const Location& asked_at = {}) const;
+  /// The same, but a mistake is reported and throws `Abandoned`.
+  std::shared_ptr<const SourceFile> read(const std::string& path, const Location& asked_at,
+                                         Diagnostics& diagnostics) const;
+
+ private:
+  const Revision* revision_;
+  std::string prefix_;
+};
 
 }  // namespace orcheck::frontend

@@ -75,8 +75,9 @@ enum class Syntax {
   definition,
   events,
   initially,
-  property,  ///< name, [params], one expression or two.
-  section,   ///< `world`, `service` and so on: [name], then the members.
+  property,     ///< name, [params], one expression or two.
+  expectation,  ///< names, [guard].
+  section,      ///< `world`, `service` and so on: [name], then the members.
   ideal,
 
   variable,  ///< name, type, expression or any.

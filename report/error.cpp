@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/printable.hpp"
 #include "report/style.hpp"
 
 namespace orcheck {
@@ -31,9 +32,7 @@ std::string excerpt(const Location& location, const Style& style) {
   const auto width = std::ranges::count_if(rest.substr(0, location.end - location.begin), starts_character);
   const std::string mark = "^" + std::string(std::max<std::ptrdiff_t>(width, 1) - 1, '~');
 
-  std::string shown = before + std::string(rest) + (to < line.size() ? "..." : "");
-  std::ranges::replace_if(
-      shown, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7F; }, '?');
+  const std::string shown = printable(before + std::string(rest) + (to < line.size() ? "..." : ""));
   const std::string number = fmt::format("{:>4}", location.line());
   return fmt::format("{} | {}\n{} | {}{}\n", number, shown, std::string(number.size(), ' '), indent, style.bad(mark));
 }
@@ -46,9 +45,9 @@ std::string render_error(const InputError& error, bool colour) {
   for (const auto& [location, message, hint] : error.diagnostics) {
     const std::string place =
         location.file ? fmt::format("{}:{}:{}:", location.file->path, location.line(), location.column()) : "orcheck:";
-    text += fmt::format("{} {} {}\n", style.bold(place), style.bad("error:"), message);
+    text += fmt::format("{} {} {}\n", style.bold(printable_line(place)), style.bad("error:"), printable_line(message));
     if (location.file) text += excerpt(location, style);
-    if (!hint.empty()) text += fmt::format("  {} {}\n", style.bold("hint:"), hint);
+    if (!hint.empty()) text += fmt::format("  {} {}\n", style.bold("hint:"), printable_line(hint));
   }
   return text;
 }

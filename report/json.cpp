@@ -126,28 +126,37 @@ Json trace_json(const Model& model, const std::optional<Story>& story, bool shor
   return trace;
 }
 
-std::string explanation_of(const Model& model, const Result& result) {
-  std::string text =
-      model.goals[result.goal].name + " is " + name_of(result.verdict) + ": " + headline_of(model, result) + ".";
-  if (result.story) {
-    for (const Remark& remark : result.story->remarks) text += "\n" + remark.text;
-  }
+std::string with_remarks(std::string text, const Story& story) {
+  for (const Remark& remark : story.remarks) text += "\n" + remark.text;
   return text;
+}
+
+std::string explanation_of(const Model& model, const Result& result) {
+  const std::string text =
+      model.goals[result.goal].name + " is " + label_of(model, result) + ": " + headline_of(model, result) + ".";
+  return result.story ? with_remarks(text, *result.story) : text;
 }
 
 Json result_json(const Model& model, const Result& result) {
   const Goal& goal = model.goals[result.goal];
-  const bool placed = result.story && result.story->location.file;
+  Json further = Json::array();
+  for (const Story& story : result.further_stories) {
+    further.push_back({{"explanation", with_remarks(goal.name + " is also refuted: " + story.headline + ".", story)},
+                       {"location", location_json(story.location)},
+                       {"trace", trace_json(model, story, false, goal.params)}});
+  }
   return {{"name", goal.name},
           {"kind", goal.is_property() ? name_of(goal.kind) : "obligation"},
           {"verdict", name_of(result.verdict)},
+          {"expected", goal.expected_flaw.file ? Json("refuted") : Json()},
           {"depth", result.depth ? Json(*result.depth) : Json()},
           {"engine", text_or_null(result.engine)},
           {"solver", text_or_null(result.solver)},
           {"explanation", explanation_of(model, result)},
           {"limitation", text_or_null(result.limitation)},
-          {"location", location_json(placed ? result.story->location : goal.location)},
-          {"trace", trace_json(model, result.story, result.shortest, goal.params)}};
+          {"location", location_json(location_of(model, result))},
+          {"trace", trace_json(model, result.story, result.shortest, goal.params)},
+          {"further", std::move(further)}};
 }
 
 Json warning_json(const Model& model, const Warning& warning) {
@@ -177,6 +186,17 @@ Json statistics_json(const Statistics& statistics) {
           {"advice", statistics.advice}};
 }
 
+Json difference_json(const Model& model, const std::optional<Story>& story) {
+  Json trace = trace_json(model, story);
+  if (!story) return trace;
+  trace.erase("shortest");
+  trace["explanation"] = with_remarks(story->headline + ".", *story);
+  trace["location"] = location_json(story->location);
+  return trace;
+}
+
+std::string as_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
 }  // namespace
 
 std::string render_json(const Model& model, const CheckReport& report) {
@@ -197,7 +217,31 @@ std::string render_json(const Model& model, const CheckReport& report) {
             {"accepts_exactly_certified", exact ? Json(*exact) : Json()},
             {"warnings", std::move(warnings)}};
   if (report.statistics) json["stats"] = statistics_json(*report.statistics);
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return as_line(json);
+}
+
+std::string render_json(const Model& old_model, const Model& new_model, const DiffReport& report) {
+  Json json{{"format", 1}, {"old", old_model.path}, {"new", new_model.path}};
+  for (const SetDifference& set : report.sets) {
+    json[set.name] = {{"relation", name_of(set.relation)},
+                      {"proved", set.certainty == Verdict::proved},
+                      {"certainty", name_of(set.certainty)},
+                      {"limitation", text_or_null(set.limitation)},
+                      {"looser", difference_json(new_model, set.looser)},
+                      {"stricter", difference_json(old_model, set.stricter)}};
+  }
+  Json names = Json::array();
+  Json losses = Json::array();
+  for (const LostProperty& lost : report.lost) {
+    names.push_back(lost.name);
+    losses.push_back({{"name", lost.name},
+                      {"location", location_json(lost.location)},
+                      {"now", lost.now ? result_json(new_model, *lost.now) : Json()}});
+  }
+  json["lost"] = std::move(names);
+  json["losses"] = std::move(losses);
+  json["undecided"] = report.undecided;
+  return as_line(json);
 }
 
 }  // namespace orcheck

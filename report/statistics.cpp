@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "report/printable.hpp"
+
 namespace orcheck {
 
 std::string render_statistics(const Statistics& statistics) {
@@ -17,8 +19,8 @@ std::string render_statistics(const Statistics& statistics) {
   text += fmt::format("State bits: {} encoded, {} that a goal depends on, {} up to symmetry.\n", statistics.state_bits,
                       statistics.bits_in_cone, statistics.bits_after_symmetry);
   for (const Statistics::Share& share : statistics.largest) {
-    text +=
-        fmt::format("  {:7}  {} at {}:{}\n", share.bits, share.what, share.location.file->path, share.location.line());
+    text += fmt::format("  {:7}  {} at {}:{}\n", share.bits, share.what, printable_line(share.location.file->path),
+                        share.location.line());
     if (!share.advice.empty()) text += fmt::format("           {}\n", share.advice);
   }
   for (const std::string& advice : statistics.advice) text += advice + "\n";

@@ -1,10 +1,11 @@
 #include "report/story_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "model/words.hpp"
+#include "report/printable.hpp"
 
 namespace orcheck {
 namespace {
@@ -16,7 +17,7 @@ std::string indented(std::string_view text, const std::string& indent) {
   std::string lines;
   while (!text.empty()) {
     const std::size_t end = std::min(text.find('\n'), text.size());
-    lines += indent + std::string(text.substr(0, end)) + "\n";
+    lines += indent + printable(text.substr(0, end)) + "\n";
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return lines;
@@ -71,7 +72,7 @@ std::string verdict_text(const Model& model, const StoryStep& step) {
   const Action& action = model.actions[step.action];
   std::string text;
   if (step.decided_at.file) {
-    text = (step.accepted ? "accepted at " : "rejected at ") + line_reference(step.decided_at);
+    text = (step.accepted ? "accepted at " : "rejected at ") + printable_line(line_reference(step.decided_at));
   } else if (!step.accepted) {
     text = model.events[action.event].check ? "rejected: its check reaches no verdict" : "rejected";
   }
@@ -83,14 +84,18 @@ std::string verdict_text(const Model& model, const StoryStep& step) {
 
 int number_width(const Story& story) { return static_cast<int>(std::to_string(story.steps.size()).size()); }
 
-std::string step_line(const Model& model, const Story& story, std::size_t index, const Style& style) {
+std::string move_text(const Model& model, const Story& story, std::size_t index) {
   const StoryStep& step = story.steps[index];
-  const std::string verdict = verdict_text(model, step);
   const Action& action = model.actions[step.action];
   const bool has_context = action.kind == Action::Kind::attempt && !model.context.empty();
-  const std::string context = has_context ? " in " + context_text(model, story.run.moves[index].context) : "";
-  return fmt::format("  {:>{}}  {}{}{}\n", index + 1, number_width(story), step_text(model, action, step.fields),
-                     context, verdict.empty() ? "" : "      " + style.bold(verdict));
+  return step_text(model, action, step.fields) +
+         (has_context ? " in " + context_text(model, story.run.moves[index].context) : "");
+}
+
+std::string step_line(const Model& model, const Story& story, std::size_t index, const Style& style) {
+  const std::string verdict = verdict_text(model, story.steps[index]);
+  return fmt::format("  {:>{}}  {}{}\n", index + 1, number_width(story), move_text(model, story, index),
+                     verdict.empty() ? "" : "      " + style.bold(verdict));
 }
 
 std::string loop_text(const Story& story) {
@@ -108,7 +113,7 @@ std::string source_line(const Location& location, const Style& style) {
   std::string_view line = location.line_text();
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   const std::string shown = line.size() > 2 * line_width ? quoted(location) : std::string(line);
-  return fmt::format("  {}  {}\n", style.dim(line_reference(location) + " |"), shown);
+  return fmt::format("  {}  {}\n", style.dim(printable_line(line_reference(location)) + " |"), printable(shown));
 }
 
 }  // namespace
@@ -148,6 +153,19 @@ std::string compact_trace_text(const Model& model, const Story& story, const Sty
     text += step_line(model, story, index, style);
   }
   return text;
+}
+
+std::string step_summary(const Model& model, const Story& story, std::size_t index) {
+  const std::string verdict = verdict_text(model, story.steps[index]);
+  const std::vector<std::string> changes = change_items(model, story.steps[index].changes);
+  return fmt::format("{}{}{}{}", move_text(model, story, index), verdict.empty() ? "" : ", " + verdict,
+                     changes.empty() ? "" : "; ", fmt::join(changes, ", "));
+}
+
+std::string story_text(const Model& model, const Story& story, const Style& style) {
+  const std::string trace = trace_text(model, story, style);
+  const std::string remarks = remarks_text(story.remarks, style);
+  return trace + (trace.empty() || remarks.empty() ? "" : "\n") + remarks;
 }
 
 std::string remarks_text(const std::vector<Remark>& remarks, const Style& style) {

@@ -13,6 +13,12 @@ std::string trace_text(const Model& model, const Story& story, const Style& styl
 /// The steps without their changes, and without the middle if there are very many.
 std::string compact_trace_text(const Model& model, const Story& story, const Style& style);
 
+/// One step with its verdict and its changes, on one line.
+std::string step_summary(const Model& model, const Story& story, std::size_t index);
+
+/// The trace and the remarks, with an empty line between them.
+std::string story_text(const Model& model, const Story& story, const Style& style);
+
 /// Each remark, followed by its `///` comment and its source line.
 std::string remarks_text(const std::vector<Remark>& remarks, const Style& style);
 

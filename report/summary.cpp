@@ -1,8 +1,20 @@
 #include "report/summary.hpp"
 
+#include <map>
+
 #include "model/words.hpp"
+#include "report/printable.hpp"
 
 namespace orcheck {
+namespace {
+
+Standing standing_of(Verdict verdict, const Demands& demands) {
+  if (verdict == Verdict::refuted) return Standing::failed;
+  return verdict == Verdict::unknown || (demands.proof && verdict == Verdict::bounded) ? Standing::undecided
+                                                                                       : Standing::passed;
+}
+
+}  // namespace
 
 const char* name_of(Verdict verdict) {
   switch (verdict) {
@@ -14,8 +26,69 @@ const char* name_of(Verdict verdict) {
   return "";
 }
 
+const char* name_of(SetRelation relation) {
+  switch (relation) {
+    case SetRelation::equivalent: return "equivalent";
+    case SetRelation::looser: return "looser";
+    case SetRelation::stricter: return "stricter";
+    case SetRelation::incomparable: return "incomparable";
+  }
+  return "";
+}
+
+Standing standing_of(const Model& model, const Result& result, const Demands& demands) {
+  if (is_known_flaw(model, result)) return Standing::passed;
+  if (misses_its_flaw(model, result)) return result.verdict == Verdict::proved ? Standing::failed : Standing::undecided;
+  return standing_of(result.verdict, demands);
+}
+
+Standing standing_of(const SetDifference& set, const Demands& demands) {
+  if (set.relation == SetRelation::looser || set.relation == SetRelation::incomparable) return Standing::failed;
+  return standing_of(set.certainty, demands);
+}
+
+bool is_known_flaw(const Model& model, const Result& result) {
+  return model.goals[result.goal].expected_flaw.file && result.verdict == Verdict::refuted;
+}
+
+bool misses_its_flaw(const Model& model, const Result& result) {
+  return model.goals[result.goal].expected_flaw.file && result.verdict != Verdict::refuted;
+}
+
+std::string label_of(const Model& model, const Result& result) {
+  const std::string verdict = name_of(result.verdict);
+  if (is_known_flaw(model, result)) return verdict + " as expected";
+  return misses_its_flaw(model, result) ? verdict + " but expected to be refuted" : verdict;
+}
+
+Location location_of(const Model& model, const Result& result) {
+  const Goal& goal = model.goals[result.goal];
+  if (misses_its_flaw(model, result)) return goal.expected_flaw;
+  return result.story && result.story->location.file ? result.story->location : goal.location;
+}
+
+std::vector<VerdictCount> counts_of(const Model& model, const CheckReport& report) {
+  constexpr Verdict worst_first[] = {Verdict::refuted, Verdict::unknown, Verdict::bounded, Verdict::proved};
+  constexpr Standing standings[] = {Standing::failed, Standing::undecided, Standing::passed};
+  std::vector<VerdictCount> counts;
+  for (const Standing standing : standings) {
+    for (const Verdict verdict : worst_first) {
+      std::map<std::string, int> labels;
+      for (const Result& result : report.results) {
+        if (result.verdict != verdict || standing_of(model, result, {.proof = true}) != standing) continue;
+        ++labels[label_of(model, result)];
+      }
+      for (const auto& [label, count] : labels) counts.push_back({standing, std::to_string(count) + " " + label});
+    }
+  }
+  if (counts.empty()) counts.push_back({Standing::undecided, "nothing to check"});
+  if (!report.warnings.empty())
+    counts.push_back({Standing::undecided, counted(std::ssize(report.warnings), "warning")});
+  return counts;
+}
+
 std::string headline_of(const Model& model, const Result& result) {
-  if (result.story) return result.story->headline;
+  if (result.story) return printable_line(result.story->headline);
   const Goal& goal = model.goals[result.goal];
   const bool reachable = goal.kind == Goal::Kind::reachable;
   if (result.verdict == Verdict::proved) return "it holds in runs of every length";

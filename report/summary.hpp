@@ -10,6 +10,37 @@
 namespace orcheck {
 
 const char* name_of(Verdict verdict);
+const char* name_of(SetRelation relation);
+
+/// What a pass takes, beyond there being no failure.
+struct Demands {
+  bool proof = false;
+  bool no_warning = false;
+};
+
+/// What a result means for the exit code.
+enum class Standing { passed, failed, undecided };
+
+Standing standing_of(const Model& model, const Result& result, const Demands& demands);
+Standing standing_of(const SetDifference& set, const Demands& demands);
+
+/// Whether an `expect` line says that the goal is refuted, and it is.
+bool is_known_flaw(const Model& model, const Result& result);
+/// Whether an `expect` line says that the goal is refuted, and it was not.
+bool misses_its_flaw(const Model& model, const Result& result);
+/// The verdict, and how it stands to an `expect` line: `refuted as expected`.
+std::string label_of(const Model& model, const Result& result);
+/// The clause that failed, or the `expect` line that was not met, or else the goal.
+Location location_of(const Model& model, const Result& result);
+
+/// Such as `2 refuted`.
+struct VerdictCount {
+  Standing standing = Standing::passed;
+  std::string text;
+};
+
+/// How many results have each label, the worst first, and how many warnings there are.
+std::vector<VerdictCount> counts_of(const Model& model, const CheckReport& report);
 
 /// What the verdict means for this goal, as a clause without a full stop.
 std::string headline_of(const Model& model, const Result& result);

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "model/words.hpp"
+#include "report/entries.hpp"
+#include "report/printable.hpp"
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
 
@@ -22,13 +24,13 @@ bool same_run(const Run& a, const Run& b) {
 
 /// The results that have this verdict, with those that belong together in one group, in the order of the goals.
 template <typename Together>
-std::vector<Results> grouped(const CheckReport& report, Verdict verdict, Together together) {
+std::vector<Results> grouped(const Results& results, Verdict verdict, Together together) {
   std::vector<Results> groups;
-  for (const Result& result : report.results) {
-    if (result.verdict != verdict) continue;
+  for (const Result* result : results) {
+    if (result->verdict != verdict) continue;
     const auto group =
-        std::ranges::find_if(groups, [&](const Results& each) { return together(*each.front(), result); });
-    (group == groups.end() ? groups.emplace_back() : *group).push_back(&result);
+        std::ranges::find_if(groups, [&](const Results& each) { return together(*each.front(), *result); });
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(result);
   }
   return groups;
 }
@@ -37,22 +39,35 @@ bool share_a_story(const Result& a, const Result& b) {
   return a.story && b.story && same_run(a.story->run, b.story->run);
 }
 
+std::string painted(Standing standing, const std::string& text, const Style& style) {
+  if (standing == Standing::failed) return style.bad(text);
+  return standing == Standing::passed ? style.good(text) : style.open(text);
+}
+
 class TextReport {
  public:
   TextReport(const Model& model, const CheckReport& report, bool colour)
-      : model_(model), report_(report), style_{colour} {}
+      : model_(model), report_(report), style_{colour} {
+    for (const Result& result : report.results) {
+      if (!goal_of(result).expected_flaw.file) ordinary_.push_back(&result);
+    }
+  }
 
   std::string render() {
     summary();
-    for (const Results& group : grouped(report_, Verdict::refuted, share_a_story)) refutation(group);
-    for (const Results& group : grouped(report_, Verdict::proved, share_a_story)) {
+    for (const Results& group : grouped(ordinary_, Verdict::refuted, share_a_story)) refutation(group);
+    for (const Result& result : report_.results) {
+      if (misses_its_flaw(model_, result)) missing_flaw(result);
+    }
+    known_flaws();
+    for (const Results& group : grouped(ordinary_, Verdict::proved, share_a_story)) {
       if (group.front()->story) reached(group);
     }
     const auto same_limit = [&](const Result& a, const Result& b) {
       return a.limitation == b.limitation && headline_of(model_, a) == headline_of(model_, b);
     };
     for (const Verdict verdict : {Verdict::unknown, Verdict::bounded}) {
-      for (const Results& group : grouped(report_, verdict, same_limit)) undecided(group);
+      for (const Results& group : grouped(ordinary_, verdict, same_limit)) undecided(group);
     }
     proofs();
     bottom_line();
@@ -67,28 +82,18 @@ class TextReport {
 
   const Goal& goal_of(const Result& result) const { return model_.goals[result.goal]; }
 
-  std::string painted(Verdict verdict, const std::string& text) const {
-    if (verdict == Verdict::refuted) return style_.bad(text);
-    return verdict == Verdict::proved ? style_.good(text) : style_.open(text);
-  }
-
   /// `a is bounded`, `a and b are bounded`.
   std::string statement(const Results& group, const std::string& word) const {
     std::vector<std::string> names;
     for (const Result* result : group) names.push_back(style_.bold(goal_of(*result).name));
     return fmt::format("{} {} {}", listed(names), names.size() == 1 ? "is" : "are",
-                       painted(group.front()->verdict, word));
+                       painted(standing_of(model_, *group.front(), {.proof = true}), word, style_));
   }
 
   void summary() {
     std::vector<std::string> counts;
-    for (const Verdict verdict : {Verdict::refuted, Verdict::unknown, Verdict::bounded, Verdict::proved}) {
-      const auto count = std::ranges::count(report_.results, verdict, &Result::verdict);
-      if (count > 0) counts.push_back(painted(verdict, fmt::format("{} {}", count, name_of(verdict))));
-    }
-    if (counts.empty()) counts.emplace_back("nothing to check");
-    if (!report_.warnings.empty()) counts.push_back(style_.open(counted(std::ssize(report_.warnings), "warning")));
-    add(fmt::format("{}: {}{}\n", style_.bold(model_.path), fmt::join(counts, ", "),
+    for (const auto& [standing, text] : counts_of(model_, report_)) counts.push_back(painted(standing, text, style_));
+    add(fmt::format("{}: {}{}\n", style_.bold(printable_line(model_.path)), fmt::join(counts, ", "),
                     model_.scope == Scope::any ? " (under --scope any)" : ""));
   }
 
@@ -112,6 +117,31 @@ class TextReport {
       const std::string title = group.size() == 1 ? "" : "  " + style_.bold(goal_of(*result).name + ":") + "\n";
       add(title + remarks_text(result->story->remarks, style_));
     }
+    for (const Result* result : group) {
+      for (const Story& story : result->further_stories) {
+        add(fmt::format("{}: {}.\n", statement({result}, "also refuted"), printable_line(story.headline)));
+        add(story_text(model_, story, style_));
+      }
+    }
+  }
+
+  void missing_flaw(const Result& result) {
+    add(fmt::format("{}: {}.\n{}", statement({&result}, label_of(model_, result)), headline_of(model_, result),
+                    missing_flaw_text(model_, result, style_)));
+  }
+
+  void known_flaws() {
+    for (const Result& result : report_.results) {
+      if (!is_known_flaw(model_, result)) continue;
+      std::string text;
+      const auto tell = [&](const std::string& headline, const Story* story) {
+        text += fmt::format("{}: {}.\n", statement({&result}, label_of(model_, result)), headline);
+        if (story != nullptr) text += compact_trace_text(model_, *story, style_);
+      };
+      tell(headline_of(model_, result), result.story ? &*result.story : nullptr);
+      for (const Story& story : result.further_stories) tell(printable_line(story.headline), &story);
+      add(text);
+    }
   }
 
   void reached(const Results& group) {
@@ -130,8 +160,8 @@ class TextReport {
 
   void proofs() {
     std::vector<std::string> names;
-    for (const Result& result : report_.results) {
-      if (result.verdict == Verdict::proved && !result.story) names.push_back(goal_of(result).name);
+    for (const Result* result : ordinary_) {
+      if (result->verdict == Verdict::proved && !result->story) names.push_back(goal_of(*result).name);
     }
     if (names.empty()) return;
     std::string covered;
@@ -152,15 +182,15 @@ class TextReport {
 
   void warning(const Warning& found) {
     const std::string place = found.location.file ? line_reference(found.location) : model_.path;
-    add(fmt::format("{}: {} {} [{}]\n", style_.bold(place), style_.open("warning:"), found.message, found.code));
-    if (!found.story) return;
-    add(trace_text(model_, *found.story, style_));
-    add(remarks_text(found.story->remarks, style_));
+    add(fmt::format("{}: {} {} [{}]\n", style_.bold(printable_line(place)), style_.open("warning:"),
+                    printable_line(found.message), found.code));
+    if (found.story) add(story_text(model_, *found.story, style_));
   }
 
   const Model& model_;
   const CheckReport& report_;
   const Style style_;
+  Results ordinary_;  ///< Those that no `expect` line names.
   std::vector<std::string> paragraphs_;
 };
 
@@ -168,6 +198,18 @@ class TextReport {
 
 std::string render_text(const Model& model, const CheckReport& report, bool colour) {
   return TextReport(model, report, colour).render();
+}
+
+std::string render_text(const Model& old_model, const Model& new_model, const DiffReport& report, bool colour) {
+  const Style style{colour};
+  const ReportSection section = section_of(old_model, new_model, report, {.proof = true}, style);
+  std::string text = fmt::format("{}: {}\n", style.bold(printable_line(section.title)), section.summary);
+  for (const ReportEntry& entry : section.entries) {
+    text += fmt::format("\n{} is {}: {}.\n", style.bold(entry.name), painted(entry.standing, entry.label, style),
+                        entry.headline);
+    if (!entry.details.empty()) text += "\n" + entry.details;
+  }
+  return text;
 }
 
 }  // namespace orcheck

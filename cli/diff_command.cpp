@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/git.hpp"
+#include "frontend/diagnostics.hpp"
+#include "frontend/model_files.hpp"
+#include "verify/diff.hpp"
+
+namespace orcheck {
+namespace {
+
+Exit exit_of(const DiffReport& report, const Demands& demands) {
+  Exit exit = !report.lost.empty() ? Exit::refuted : report.undecided.empty() ? Exit::holds : Exit::undecided;
+  for (const SetDifference& set : report.sets) exit = worse(exit, exit_for(standing_of(set, demands)));
+  return exit;
+}
+
+/// A change may add or drop a constant, so one of `-D` need not be on both sides.
+LoadOptions one_side(LoadOptions load, const Defines& own) {
+  for (const auto& define : load.defines) load.optional_defines.insert(define.first);
+  for (const auto& define : own) load.optional_defines.erase(define.first);
+  load.defines.insert(load.defines.end(), own.begin(), own.end());
+  return load;
+}
+
+void require_constants(const Defines& defines, const Model& old_model, const Model& new_model) {
+  std::vector<std::string_view> known;
+  for (const Model* model : {&old_model, &new_model}) {
+    for (const Constant& constant : model->constants) known.emplace_back(constant.name);
+  }
+  for (const auto& [name, value] : defines) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw InputError({}, fmt::format("-D {0}={1}: neither model has a constant named '{0}'", name, value),
+                     frontend::did_you_mean(name, known));
+  }
+}
+
+DiffReport diff_with_progress(const Model& old_model, const Model& new_model, CheckOptions options) {
+  ProgressLine progress;
+  options.interrupt = &interrupt_flag();
+  options.on_progress = [&](const std::string& line) { progress.show(new_model.path + ": " + line); };
+  return diff(old_model, new_model, options);
+}
+
+Exit compare(const DiffCommand& command, Document& document) {
+  const Model new_model = load_file(command.files.back(), one_side(command.load, command.new_defines));
+  LoadOptions old_load = one_side(command.load, command.old_defines);
+  old_load.numbered_like = &new_model;
+  std::optional<Revision> revision;
+  if (command.revision) old_load.revision = &revision.emplace(git_revision(*command.revision, command.files.front()));
+  const Model old_model = load_file(command.files.front(), old_load);
+  require_constants(command.load.defines, old_model, new_model);
+
+  const DiffReport report = diff_with_progress(old_model, new_model, command.options);
+  document.add(old_model, new_model, report);
+  return exit_of(report, command.demands);
+}
+
+}  // namespace
+
+Exit run_diff(const DiffCommand& command) {
+  if (command.files.size() != (command.revision ? 1U : 2U)) {
+    throw InputError({}, command.revision ? "diff --git takes one model" : "diff takes two models",
+                     "write 'orcheck diff OLD NEW' or 'orcheck diff --git REV FILE'");
+  }
+  Document document(command.format, command.demands, Output(command.output, find_models(command.files).inputs));
+  std::vector<Diagnostic> errors;
+  const Exit exit = guarded([&] { return compare(command, document); }, &errors);
+  document.add_errors(command.files.back(), errors);
+  return worse(exit, guarded([&] {
+                 document.finish();
+                 return Exit::holds;
+               }));
+}
+
+}  // namespace orcheck

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace orcheck {
+
+/// Files as a version control system keeps them. Their locations read `name:path`.
+struct Revision {
+  std::string name;
+  /// The bytes of a file. Throws `InputError`, whose message is the cause alone, if there are none.
+  std::function<std::string(const std::string& path)> read;
+};
+
+}  // namespace orcheck

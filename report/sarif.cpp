@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <cctype>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "report/ci_formats.hpp"
+#include "report/printable.hpp"
+
+namespace orcheck {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Kind = ReportEntry::Kind;
+
+/// Even in a plain message, SARIF takes `{0}` for a placeholder and `[a](b)` for a link.
+Json message_json(const std::string& text) {
+  std::string plain;
+  for (const char byte : printable(text)) {
+    if (byte == '{' || byte == '}') plain += byte;
+    if (byte == '(' && plain.ends_with(']')) plain += ' ';
+    plain += byte;
+  }
+  return {{"text", plain}};
+}
+
+std::string uri_of(const std::string& path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const char byte : path) {
+    const auto code = static_cast<unsigned char>(byte);
+    const bool is_safe = std::isalnum(code) != 0 || std::string_view("/-._~").find(byte) != std::string_view::npos;
+    uri += is_safe ? std::string(1, byte) : fmt::format("%{:02X}", code);
+  }
+  return uri;
+}
+
+/// Code scanning services refuse a result without a place, so the start of the file stands in.
+Json place_json(const Location& place, const std::string& file) {
+  Json physical;
+  physical["artifactLocation"]["uri"] = uri_of(place.file ? place.file->path : file);
+  Json& region = physical["region"];
+  region["startLine"] = place.file ? place.line() : 1;
+  if (place.file) {
+    const Location end{place.file, place.end, place.end};
+    region["startColumn"] = place.column();
+    region["endLine"] = end.line();
+    region["endColumn"] = end.column();
+  }
+  return {{"physicalLocation", std::move(physical)}};
+}
+
+Json code_flow_json(const Flow& flow, const std::string& file) {
+  Json steps = Json::array();
+  for (const Remark& step : flow) {
+    Json location = place_json(step.location, file);
+    location["message"] = message_json(step.text);
+    steps.push_back({{"location", std::move(location)}, {"executionOrder", steps.size() + 1}});
+  }
+  Json code_flow;
+  code_flow["message"] = message_json(flow.back().text);
+  code_flow["threadFlows"][0]["locations"] = std::move(steps);
+  return code_flow;
+}
+
+const char* level_of(const ReportEntry& entry) {
+  if (entry.standing == Standing::failed) return "error";
+  return entry.standing == Standing::undecided || entry.kind == Kind::warning ? "warning" : "note";
+}
+
+Json entry_json(const ReportEntry& entry, const std::string& file) {
+  Json result{{"ruleId", entry.name},
+              {"level", level_of(entry)},
+              {"message", message_json(entry.sentence() + (entry.details.empty() ? "" : "\n\n" + entry.details))}};
+  result["locations"][0] = place_json(entry.location, file);
+  for (const Flow& flow : entry.flows) result["codeFlows"].push_back(code_flow_json(flow, file));
+  if (entry.kind == Kind::known_flaw) result["suppressions"][0]["kind"] = "inSource";
+  return result;
+}
+
+}  // namespace
+
+std::string render_sarif(const std::vector<ReportSection>& sections, const std::string& version) {
+  Json rules = Json::array();
+  Json results = Json::array();
+  std::set<std::string> names;
+  bool complete = true;
+  for (const ReportSection& section : sections) {
+    for (const ReportEntry& entry : section.entries) {
+      if (names.insert(entry.name).second) rules.push_back({{"id", entry.name}});
+      if (!entry.is_plain_pass()) results.push_back(entry_json(entry, section.file));
+      complete = complete && entry.kind != Kind::error;
+    }
+  }
+  Json log{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+           {"version", "2.1.0"}};
+  Json& run = log["runs"][0];
+  run["tool"]["driver"] = {{"name", "orcheck"}, {"version", version}, {"rules", std::move(rules)}};
+  run["invocations"][0]["executionSuccessful"] = complete;
+  run["columnKind"] = "unicodeCodePoints";
+  run["results"] = std::move(results);
+  return log.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace orcheck

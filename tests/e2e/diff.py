@@ -1,0 +1,101 @@
+"""Check `orcheck diff`, between files and against git."""
+import os
+import subprocess
+
+from project import COUNTER, REFUND, Project, run_in_projects
+
+# The old and the new value of BUG, and what becomes of the accepted and the certified attempts.
+REFUND_CHANGES = [
+    (0, 6, "looser", "equivalent"), (5, 6, "looser", "equivalent"),
+    (0, 5, "stricter", "equivalent"), (6, 0, "stricter", "equivalent"), (0, 8, "stricter", "equivalent"),
+    (0, 7, "equivalent", "equivalent"), (4, 6, "incomparable", "equivalent"),
+    (0, 2, "equivalent", "looser"), (0, 3, "equivalent", "looser"),
+]
+LOOSER = ("looser", "incomparable")
+
+
+def git(project: Project, *arguments: str) -> str:
+    environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    return subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments],
+                          cwd=project.folder, env=environment, check=True, capture_output=True, text=True).stdout
+
+
+def refund_changes(project: Project) -> None:
+    project.write("m.orch", REFUND)
+    for old, new, accepted, certified in REFUND_CHANGES:
+        report, = project.json(int(accepted in LOOSER or certified in LOOSER), "diff", "m.orch", "m.orch",
+                               "--old-define", f"BUG={old}", "--new-define", f"BUG={new}", "--require-proof")
+        for name, relation in (("accepted", accepted), ("certified", certified)):
+            found = report[name]
+            assert (found["relation"], found["proved"]) == (relation, True), (old, new, name, found)
+            for way in ("looser", "stricter"):
+                assert bool(found[way]) == (relation in (way, "incomparable")), (old, new, name, way)
+                assert not found[way] or found[way]["steps"][-1]["name"] == "Refund"
+
+
+def text_tells_the_story(project: Project) -> None:
+    project.write("m.orch", REFUND)
+    text = project.run(1, "diff", "m.orch", "m.orch", "-D", "BUG=6", "--old-define", "BUG=0").stdout
+    assert "accepted is looser" in text and "user Revoke" in text and "certified is equivalent" in text, text
+
+
+def bounded_is_not_proved(project: Project) -> None:
+    project.write("m.orch", REFUND.partition("reachable")[0])
+    command = ("diff", "m.orch", "m.orch", "--new-define", "BUG=6", "--engine", "bmc", "--depth", "1")
+    assert project.json(0, *command)[0]["accepted"]["proved"] is False
+    project.run(3, *command, "--require-proof")
+    project.write("m.orch", REFUND)
+    assert project.json(3, *command)[0]["undecided"] == ["all_refunded"]
+
+
+def properties_are_lost(project: Project) -> None:
+    project.write("old.orch", COUNTER + "invariant whole: n >= 0")
+    project.write("new.orch", COUNTER)
+    assert project.json(1, "diff", "old.orch", "new.orch")[0]["lost"] == ["whole"]
+    assert project.json(0, "diff", "new.orch", "old.orch")[0]["lost"] == []
+    project.write("m.orch", REFUND.replace("on Refund { fresh -= order; limit[order] = 0 }", "on Refund { if BUG == 0 "
+                                           "{ fresh -= order; limit[order] = 0 } }"))
+    report, = project.json(1, "diff", "m.orch", "m.orch", "--new-define", "BUG=9")
+    loss, = (each for each in report["losses"] if each["name"] == "no_double_refund")
+    assert loss["now"]["trace"]["steps"][-1]["name"] == "Refund"
+
+
+def usage_is_checked(project: Project) -> None:
+    project.write("old.orch", COUNTER)
+    project.write("new.orch", COUNTER + "const EXTRA = 1")
+    project.run(0, "diff", "old.orch", "new.orch", "-D", "EXTRA=2")
+    assert "EXTRA" in project.run(2, "diff", "old.orch", "new.orch", "--old-define", "EXTRA=2").stderr
+    assert "did you mean 'TOP'?" in project.run(2, "diff", "old.orch", "new.orch", "-D", "TOPP=2").stderr
+    assert "two models" in project.run(2, "diff", "old.orch").stderr
+    project.run(2, "diff", "old.orch", "new.orch", "--output", "old.orch")
+
+
+def old_comes_from_git(project: Project) -> None:
+    main = "my specs/main.orch"
+    project.write(main, 'import "../parts/refund.orch"\nspec { cat "old.cat" }\ninvariant kept: true')
+    project.write("my specs/old.cat", 'include "base.cat"')
+    project.write("my specs/base.cat", "let x = po")
+    project.write("parts/real.orch", REFUND)
+    (project.folder / "parts/refund.orch").symlink_to("real.orch")
+    git(project, "init")
+    git(project, "add", ".")
+    git(project, "commit", "-m", "first")
+    project.run(0, "diff", "--git", "HEAD", main)
+
+    project.write(main, 'import "../parts/refund.orch"')
+    project.write("parts/real.orch", REFUND.replace("BUG = 0", "BUG = 6"))
+    project.write("added.orch", COUNTER)
+    for name in ("old.cat", "base.cat"):
+        (project.folder / "my specs" / name).unlink()
+    before = git(project, "status", "--porcelain")
+    report, = project.json(1, "diff", "--git", "HEAD", main)
+    assert report["accepted"]["relation"] == "looser"
+    assert f"HEAD:{main}" in [loss["location"]["file"] for loss in report["losses"] if loss["location"]]
+    assert git(project, "status", "--porcelain") == before
+    assert "revision 'no such'" in project.run(2, "diff", "--git", "no such", main).stderr
+    assert "'HEAD:added.orch': there is no such file" in project.run(2, "diff", "--git", "HEAD", "added.orch").stderr
+
+
+if __name__ == "__main__":
+    run_in_projects(refund_changes, text_tells_the_story, bounded_is_not_proved, properties_are_lost, usage_is_checked,
+                    old_comes_from_git)

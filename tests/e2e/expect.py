@@ -1,0 +1,83 @@
+"""Check `expect refuted`, `--all` and `--no-warnings`."""
+from project import COUNTER, Project, run_in_projects
+
+TWO_FLAWS = """user { event Approve }
+service mail { write Send  write Delete }
+spec {
+  authority May { granted by Approve }
+  policy Send { needs May }
+  policy Delete { needs May }
+}
+safeguard { check Send, Delete { accept } }
+"""
+
+
+def a_known_flaw_passes(project: Project) -> None:
+    project.write("m.orch", COUNTER + "expect refuted small when TOP == 3")
+    assert "small is refuted as expected" in project.run(0, "check", "m.orch", "-D", "TOP=3").stdout
+    for top, verdict, expected in (("3", "refuted", "refuted"), ("2", "proved", None)):
+        result = project.json(0, "check", "m.orch", "-D", f"TOP={top}")[0]["results"][-1]
+        assert (result["verdict"], result["expected"]) == (verdict, expected), result
+
+
+def a_flaw_that_is_gone_fails(project: Project) -> None:
+    project.write("m.orch", COUNTER + "expect refuted small")
+    text = project.run(1, "check", "m.orch").stdout
+    assert "small is proved but expected to be refuted" in text and "m.orch:4 |" in text, text
+
+
+def a_flaw_out_of_reach_is_undecided(project: Project) -> None:
+    project.write("m.orch", COUNTER + "expect refuted small")
+    text = project.run(3, "check", "m.orch", "-D", "TOP=3", "--engine", "bmc", "--depth", "1").stdout
+    assert "small is bounded but expected to be refuted" in text, text
+
+
+def another_flaw_fails(project: Project) -> None:
+    project.write("m.orch", COUNTER + "invariant tiny: n < 1\nexpect refuted small")
+    assert "1 refuted, 1 refuted as expected" in project.run(1, "check", "m.orch", "-D", "TOP=3").stdout
+
+
+def scope_any_ignores_what_it_leaves_out(project: Project) -> None:
+    project.write("m.orch", COUNTER + "expect refuted small, ranges")
+    project.run(0, "check", "m.orch", "--scope", "any")
+
+
+def mistakes_are_explained(project: Project) -> None:
+    for line, words in (("expect refuted smal", "did you mean 'small'?"),
+                        ("expect refuted smal when false", "did you mean 'small'?"),
+                        ("expect refuted totality", "cannot be refuted"),
+                        ("expect small", "expected 'refuted'"),
+                        ("expect refuted small when TOP", "expected a condition"),
+                        ("expect refuted small when n == 1", "constant")):
+        project.write("m.orch", COUNTER + line)
+        said = project.run(2, "check", "m.orch").stderr
+        assert words in said and "m.orch:4:" in said, said
+
+
+def expect_is_not_reserved(project: Project) -> None:
+    project.write("m.orch", "const expect = true\ninvariant refuted: not expect\nexpect refuted refuted when expect")
+    project.run(0, "check", "m.orch")
+
+
+def all_shows_each_failing_operation(project: Project) -> None:
+    project.write("m.orch", TWO_FLAWS)
+    command = ("check", "m.orch", "--only", "accept_soundness")
+    assert project.json(1, *command)[0]["results"][0]["further"] == []
+    result = project.json(1, *command, "--all")[0]["results"][0]
+    assert sorted(each["trace"]["steps"][-1]["name"] for each in [result, *result["further"]]) == ["Delete", "Send"]
+    for form in ("text", "junit", "sarif", "markdown"):
+        text = project.run(1, *command, "--all", "--format", form).stdout
+        assert "mail.Send" in text and "mail.Delete" in text, text
+
+
+def warnings_can_be_left_out(project: Project) -> None:
+    project.write("m.orch", COUNTER + "world { step stuck when n == 3 { n = 0 } }")
+    assert [each["code"] for each in project.json(1, "check", "m.orch", "--strict")[0]["warnings"]] == ["never_enabled"]
+    assert project.json(0, "check", "m.orch", "--no-warnings")[0]["warnings"] == []
+    project.run(2, "check", "m.orch", "--no-warnings", "--strict")
+
+
+if __name__ == "__main__":
+    run_in_projects(a_known_flaw_passes, a_flaw_that_is_gone_fails, a_flaw_out_of_reach_is_undecided,
+                    another_flaw_fails, scope_any_ignores_what_it_leaves_out, mistakes_are_explained,
+                    expect_is_not_reserved, all_shows_each_failing_operation, warnings_can_be_left_out)

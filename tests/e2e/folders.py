@@ -1,0 +1,68 @@
+"""Check `orcheck check DIR` and `--shard`."""
+from project import COUNTER, REFUND, Project, run_in_projects
+
+
+def checked(project: Project, exit_code: int, *flags: str) -> list[str]:
+    return [report["model"].removeprefix("s/") for report in project.json(exit_code, "check", "s", *flags)]
+
+
+def parts_are_left_out(project: Project) -> None:
+    project.write("s/a.orch", REFUND)
+    project.write("s/z.orch", 'import /* the rest */ "lib/part.orch"\n// import "a.orch"')
+    project.write("s/lib/part.orch", 'import "../../outside.orch"')
+    project.write("outside.orch", 'import "s/lib/deep.orch"')
+    project.write("s/lib/deep.orch", COUNTER)
+    project.write("s/lib/own.orch", COUNTER)
+    project.write("s/notes.txt", "no model")
+    assert checked(project, 0, "--jobs", "3") == ["a.orch", "lib/own.orch", "z.orch"]
+    assert project.run(0, "check", "s", "--jobs", "3").stdout == project.run(0, "check", "s", "--jobs", "1").stdout
+    project.run(2, "check", "s", "--output", "outside.orch")
+
+
+def broken_files_keep_their_parts(project: Project) -> None:
+    project.write("s/a.orch", 'world { é "\nimport "part.orch"')
+    project.write("s/part.orch", COUNTER)
+    project.write("s/b.orch", 'import "broken.orch"')
+    project.write("s/broken.orch", "const = 1")
+    project.write("s/c.orch", COUNTER)
+    assert checked(project, 2) == ["c.orch"]
+    assert project.run(2, "check", "s").stderr.count("broken.orch:1:") == 1
+
+
+def a_cycle_is_checked_once(project: Project) -> None:
+    project.write("s/a.orch", 'import "b.orch"')
+    project.write("s/b.orch", 'import "a.orch"\n' + COUNTER)
+    assert checked(project, 1, "-D", "TOP=3") == ["a.orch"]
+
+
+def an_empty_folder_is_an_error(project: Project) -> None:
+    project.write("s/notes.txt", "no model")
+    project.write("m.orch", COUNTER)
+    done = project.run(2, "check", "s", "m.orch")
+    assert "no model below 's'" in done.stderr and "m.orch: 2 proved" in done.stdout
+
+
+def shards_split_the_models(project: Project) -> None:
+    for name in "abc":
+        project.write(f"s/{name}.orch", COUNTER)
+    assert checked(project, 0, "--shard", "1/2") == ["a.orch", "c.orch"]
+    assert checked(project, 0, "--shard", "2/2") == ["b.orch"]
+    assert checked(project, 0, "--shard", "4/4") == []
+    for shard in ("0/2", "3/2", "1", "1/2x", "/"):
+        assert "K/N" in project.run(2, "check", "s", "--shard", shard).stderr
+
+
+def a_name_must_be_in_one_model(project: Project) -> None:
+    project.write("s/a.orch", "invariant other: true")
+    project.write("s/b.orch", COUNTER)
+    assert checked(project, 1, "-D", "TOP=3") == ["a.orch", "b.orch"]
+    assert checked(project, 0, "-D", "TOP=3", "--shard", "1/2") == ["a.orch"]
+    assert checked(project, 0, "--only", "small") == ["b.orch"]
+    assert "did you mean 'TOP'?" in project.run(2, "check", "s", "-D", "TOPP=3").stderr
+    assert "did you mean 'small'?" in project.run(2, "check", "s", "--only", "smal").stderr
+    assert "s/b.orch: -D TOP=x" in project.run(2, "check", "s", "-D", "TOP=x").stderr
+
+
+if __name__ == "__main__":
+    run_in_projects(parts_are_left_out, broken_files_keep_their_parts, a_cycle_is_checked_once,
+                    an_empty_folder_is_an_error, shards_split_the_models, a_name_must_be_in_one_model)
