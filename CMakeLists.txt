@@ -43,6 +43,7 @@ orcheck_library(encode orcheck_model orcheck_solver)
 orcheck_library(engine orcheck_solver)
 orcheck_library(verify orcheck_frontend orcheck_encode orcheck_engine)
 orcheck_library(report orcheck_model nlohmann_json::nlohmann_json)
+include(report/html_assets.cmake)
 add_subdirectory(solver)
 add_subdirectory(cli)
 

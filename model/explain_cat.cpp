@@ -42,6 +42,7 @@ class Outline {
 
   CatValues& values() { return values_; }
   const std::string& text() const { return text_; }
+  const std::vector<Link>& edges() const { return edges_; }
 
   std::string event_text(int event) const {
     const RecordedEvent& recorded = *values_.events()[event];
@@ -56,6 +57,13 @@ class Outline {
     const CatNode& named = declared(node);
     if (!named.name.empty()) return "`" + named.name + "`";
     return named.location.file ? quoted(named.location) : named.is_relation ? "the relation" : "the set";
+  }
+
+  void add_edge(int node, int from, int to, bool present = true) {
+    const bool is_relation = declared(node).is_relation;
+    Link edge{is_relation ? Link::Kind::edge : Link::Kind::member, title(node),
+              values_.events()[is_relation ? from : to]->step, values_.events()[to]->step, present};
+    if (std::ranges::find(edges_, edge) == edges_.end()) edges_.push_back(std::move(edge));
   }
 
   void explain(int node, int from, int to) { explain(node, from, to, {}); }
@@ -99,6 +107,7 @@ class Outline {
     if (present && is_own_name) return;
     if (!named.name.empty() || named.op != Op::recursive) {
       line(place, fmt::format("{} is {} {}", member_text(node, from, to), present ? "in" : "not in", title(node)));
+      if (named.is_relation) add_edge(node, from, to, present);
       ++place.depth;
     }
     if (place.depth <= deepest && expanded_.emplace(node, from, to).second) expand(node, from, to, place);
@@ -206,6 +215,7 @@ class Outline {
   CatValues values_;
   std::set<std::tuple<int, int, int>> expanded_;
   std::string text_;
+  std::vector<Link> edges_;
   int lines_ = 0;
 };
 
@@ -223,15 +233,18 @@ std::string finding(Outline& outline, const CatCheck& check, const Relation& kno
   std::string statement;
   if (check.test == CatCheck::Test::empty) {
     statement = fmt::format("{} is in {}", outline.member_text(node, from, event), title);
+    outline.add_edge(node, from, event);
     outline.explain_parts(node, from, event);
   } else if (check.test == CatCheck::Test::irreflexive) {
     statement = fmt::format("{} relates {} to itself", title, outline.event_text(event));
+    outline.add_edge(node, event, event);
     outline.explain_parts(node, event, event);
   } else {
     const std::vector<int> cycle = shortest_path(outline.values().value(node), event, event);
     statement = fmt::format("{} has the cycle {}", title, outline.event_text(event));
     for (std::size_t i = 1; i < cycle.size(); ++i) {
       statement += " -> " + outline.event_text(cycle[i]);
+      outline.add_edge(node, cycle[i - 1], cycle[i]);
       outline.explain_parts(node, cycle[i - 1], cycle[i]);
     }
   }
@@ -251,6 +264,18 @@ Remark explain_flag(const View& view, int flag) {
   const CatCheck& fired = view.model.cat.flags[flag];
   Outline outline(view);
   return {"The flag `" + fired.name + "` fires: " + finding(outline, fired, {}), fired.location};
+}
+
+std::vector<Link> edges_of_broken_check(const Attempt& attempt, int check) {
+  Outline outline(attempt.after());
+  finding(outline, attempt.now().model.cat.checks[check], violations_in(attempt.now())[check]);
+  return outline.edges();
+}
+
+std::vector<Link> edges_of_flag(const View& view, int flag) {
+  Outline outline(view);
+  finding(outline, view.model.cat.flags[flag], {});
+  return outline.edges();
 }
 
 }  // namespace orcheck

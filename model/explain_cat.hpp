@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/attempt.hpp"
+#include "model/links.hpp"
 #include "model/story.hpp"
 
 namespace orcheck {
@@ -10,5 +11,9 @@ Remark explain_broken_check(const Attempt& attempt, int check);
 
 /// The same for one of `Cat::flags` that fires on the view's trace.
 Remark explain_flag(const View& view, int flag);
+
+/// The pairs of events of which those two speak.
+std::vector<Link> edges_of_broken_check(const Attempt& attempt, int check);
+std::vector<Link> edges_of_flag(const View& view, int flag);
 
 }  // namespace orcheck

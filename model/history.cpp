@@ -95,26 +95,31 @@ std::string claim_history(const View& view, int claim, Frame arguments, bool rel
                      status.invalidation->step);
 }
 
+GrantStatus grant_status(const View& view, int authority, Frame arguments) {
+  const Authority& declared = view.model.authorities[authority];
+  const RecordedEvent* grant = latest_match(view.trace, bind_pattern(view, arguments, declared.granted_by));
+  if (grant == nullptr || is_granted(view, authority, arguments)) return {grant};
+  return {grant, &first_from(view.trace, *grant, bind_pattern(view, arguments, declared.revoked_by))};
+}
+
 std::string authority_history(const View& view, int authority, Frame arguments) {
   const Authority& declared = view.model.authorities[authority];
   const std::string name = applied_text(view.model, declared.name, declared.params, arguments);
-  const bool granted = is_granted(view, authority, arguments);
   if (declared.granted_when) {
-    return fmt::format("{} is {}granted ({})", name, granted ? "" : "not ",
+    return fmt::format("{} is {}granted ({})", name, is_granted(view, authority, arguments) ? "" : "not ",
                        grounds_text(view, arguments, *declared.granted_when));
   }
-  const BoundPattern granted_by = bind_pattern(view, arguments, declared.granted_by);
-  const RecordedEvent* grant = latest_match(view.trace, granted_by);
+  const auto [grant, revocation] = grant_status(view, authority, arguments);
   if (grant == nullptr) {
+    const BoundPattern granted_by = bind_pattern(view, arguments, declared.granted_by);
     return fmt::format("{} was never granted: there is no {}", name, pattern_text(view.model, granted_by));
   }
-  if (granted) {
+  if (revocation == nullptr) {
     return fmt::format("{} was granted at step {}{}", name, grant->step,
                        declared.revoked_by.empty() ? "" : ", and not revoked since");
   }
-  const RecordedEvent& revocation = first_from(view.trace, *grant, bind_pattern(view, arguments, declared.revoked_by));
   return fmt::format("{} is no longer granted: granted at step {}, revoked at step {}", name, grant->step,
-                     revocation.step);
+                     revocation->step);
 }
 
 std::string why_disabled(const View& view, const Action& action) {

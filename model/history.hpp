@@ -18,6 +18,13 @@ std::string query_history(const View& view, Frame frame, const Expr& query);
 /// the claim can be relied on.
 std::string claim_history(const View& view, int claim, Frame arguments, bool reliability = false);
 
+struct GrantStatus {
+  const RecordedEvent* grant = nullptr;       ///< The latest. There is none under `granted when`.
+  const RecordedEvent* revocation = nullptr;  ///< The first one at or after that grant, if it no longer stands.
+};
+
+GrantStatus grant_status(const View& view, int authority, Frame arguments);
+
 /// `MayRefund(Order#1, 1) is not granted: granted at step 2, revoked at step 3`.
 std::string authority_history(const View& view, int authority, Frame arguments);
 

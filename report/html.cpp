@@ -1,0 +1,325 @@
+#include "report/html.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "model/links.hpp"
+#include "model/words.hpp"
+#include "report/html_assets.hpp"
+#include "report/summary.hpp"
+
+// The page is fixed text around one JSON value, from which html.js builds it. Nothing from a model is ever markup.
+
+namespace orcheck {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view skeleton = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>orcheck</title>
+<style>
+{}</style>
+</head>
+<body>
+<noscript>This report needs JavaScript.</noscript>
+<script type="application/json" id="report">{}</script>
+<script>
+"use strict";
+{}</script>
+</body>
+</html>
+)";
+
+template <typename Enum, std::size_t size>
+const char* word_for(Enum value, const std::array<const char*, size>& words) {
+  return words.at(static_cast<std::size_t>(value));
+}
+
+const char* owner_word(Owner owner) {
+  return word_for(owner, std::array{"world", "user", "service", "neural", "symbolic", "orchestrator", "safeguard"});
+}
+
+const char* tone_of(Standing standing) {
+  return standing == Standing::passed ? "good" : standing == Standing::failed ? "bad" : "open";
+}
+
+/// Where an action happens; for an attempt, where it is bound.
+std::string lane_of(const Model& model, const Action& action) {
+  if (action.event < 0) return owner_word(action.owner);
+  const Event& event = model.events[action.event];
+  return event.is_operation() ? event.component : owner_word(event.owner);
+}
+
+/// From left to right, in the order in which a call passes them.
+std::vector<std::string> lanes_of(const Model& model) {
+  std::vector<std::string> lanes;
+  const auto add = [&](const std::string& lane) {
+    if (std::ranges::find(lanes, lane) == lanes.end()) lanes.push_back(lane);
+  };
+  const auto acts = [&](Owner owner) {
+    return std::ranges::any_of(model.actions,
+                               [&](const Action& action) { return lane_of(model, action) == owner_word(owner); });
+  };
+  const bool has_calls = std::ranges::any_of(model.events, &Event::is_operation);
+  if (acts(Owner::user)) add("user");
+  if (has_calls || acts(Owner::orchestrator)) add("orchestrator");
+  if (has_calls) add("safeguard");
+  for (const Event& event : model.events) {
+    if (event.is_operation()) add(event.component);
+  }
+  for (const Action& action : model.actions) add(lane_of(model, action));
+  return lanes;
+}
+
+/// The starting value of each cell. A large map gives its commonest value once, for the cells that never leave it.
+Json variable_json(const Model& model, const Variable& variable, const Run& run, const std::set<int>& changed) {
+  constexpr int most_entries_shown = 12;
+  const int end = variable.first_cell + variable.cell_count;
+  std::map<Value, int> counts;
+  for (int cell = variable.first_cell; cell < end; ++cell) counts[run.initial[cell]] += changed.contains(cell) ? 0 : 1;
+  const auto [common, count] = *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  const bool abridged = variable.cell_count > most_entries_shown && count > 1;
+
+  Json cells = Json::array();
+  for (int cell = variable.first_cell; cell < end; ++cell) {
+    if (abridged && run.initial[cell] == common && !changed.contains(cell)) continue;
+    cells.push_back({{"id", cell},
+                     {"name", cell_text(model, cell)},
+                     {"value", value_text(model, variable.type, run.initial[cell])}});
+  }
+  if (abridged) {
+    cells.push_back({{"id", -1 - variable.first_cell},
+                     {"name", fmt::format("{} ({} {}entries)", variable.name, count, cells.empty() ? "" : "other ")},
+                     {"value", value_text(model, variable.type, common)}});
+  }
+  return {{"owner", owner_word(variable.owner)}, {"cells", std::move(cells)}};
+}
+
+Json link_json(const Link& link) {
+  return {{"kind", word_for(link.kind, std::array{"witness", "grant", "edge", "member"})},
+          {"subject", link.subject},
+          {"from", link.from},
+          {"to", link.to},
+          {"holds", link.holds}};
+}
+
+/// What the proofs of a check cover, and what follows from them.
+std::vector<std::string> conclusions(const Model& model, const CheckReport& report) {
+  std::vector<std::string> sentences;
+  const auto is_proof = [](const Result& result) { return result.verdict == Verdict::proved && !result.story; };
+  if (std::ranges::any_of(report.results, is_proof)) sentences.emplace_back("A proof covers runs of every length.");
+  if (model.scope == Scope::any) sentences.emplace_back("Anything may be attempted and committed (`--scope any`).");
+  if (report.accepts_exactly_certified) {
+    sentences.emplace_back(*report.accepts_exactly_certified
+                               ? "The safeguard accepts exactly the certified calls (Theorem 7)."
+                               : "The safeguard accepts only certified calls, but rejects some of them with `unmet`.");
+  }
+  return sentences;
+}
+
+std::string constants_text(const Model& model) {
+  std::vector<std::string> values;
+  for (const Constant* constant : covered_constants(model)) {
+    values.push_back(fmt::format("`{} = {}`", constant->name, value_text(model, constant->type, {constant->value})));
+  }
+  return listed(values);
+}
+
+const Goal* property_named(const Model& model, const std::string& name) {
+  const auto found =
+      std::ranges::find_if(model.goals, [&](const Goal& goal) { return goal.is_property() && goal.name == name; });
+  return found == model.goals.end() ? nullptr : &*found;
+}
+
+/// One line of a section. `tone` is `good`, `bad`, `open`, or `known` for a flaw that is expected.
+Json row_json(const std::string& name, const std::string& verdict, const std::string& tone, const std::string& text) {
+  return {{"name", name}, {"verdict", verdict},       {"tone", tone},
+          {"text", text}, {"remarks", Json::array()}, {"stories", Json::array()}};
+}
+
+class Page {
+ public:
+  void add_errors(const std::vector<Diagnostic>& errors) {
+    if (errors.empty()) return;
+    Json rows = Json::array();
+    for (const auto& [location, message, hint] : errors) {
+      rows.push_back(row_json(location.file ? location.file->path : "orcheck", "error", "bad", message));
+      add_remark(rows.back(), {hint, location});
+    }
+    add_section("Not checked", {}, std::move(rows));
+  }
+
+  void add_check(const Model& model, const CheckReport& report) {
+    Json rows = Json::array();
+    for (const Result& result : report.results) rows.push_back(result_row(model, result));
+    for (const Warning& warning : report.warnings) {
+      rows.push_back(row_json(warning.code, "warning", "open", warning.message));
+      add_remark(rows.back(), {"", warning.location});
+      if (warning.story) add_story(rows.back(), model, *warning.story);
+    }
+    std::vector<std::string> notes = conclusions(model, report);
+    if (const std::string constants = constants_text(model); !constants.empty()) {
+      notes.insert(notes.begin(), "Checked for " + constants + ".");
+    }
+    add_section(model.path, notes, std::move(rows));
+  }
+
+  void add_diff(const Model& old_model, const Model& new_model, const DiffReport& report) {
+    Json rows = Json::array();
+    for (const SetDifference& set : report.sets) rows.push_back(set_row(old_model, new_model, set));
+    for (const LostProperty& lost : report.lost) {
+      rows.push_back(row_json(lost.name, "lost", "bad", lost.now ? "it held, and no longer does" : "it was dropped"));
+      add_remark(rows.back(), {"", lost.location});
+      if (!lost.now || !lost.now->story) continue;
+      add_story(rows.back(), new_model, *lost.now->story, property_named(new_model, lost.name));
+    }
+    for (const std::string& name : report.undecided) {
+      rows.push_back(row_json(name, "unknown", "open", "it is not known whether it is lost"));
+    }
+    std::vector<std::string> notes;
+    for (const auto& [side, model] : {std::pair("old", &old_model), std::pair("new", &new_model)}) {
+      const std::string constants = constants_text(*model);
+      if (!constants.empty()) notes.push_back(fmt::format("The {} model has {}.", side, constants));
+    }
+    add_section(old_model.path + " → " + new_model.path, notes, std::move(rows));
+  }
+
+  std::string render() const {
+    Json files = Json::array();
+    for (const SourceFile* file : files_) files.push_back({{"path", file->path}, {"text", file->text}});
+    const Json report{{"files", std::move(files)}, {"sections", sections_}};
+    // Without a `<`, nothing in the data can end its element.
+    std::string data;
+    for (const char byte : report.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+      byte == '<' ? data += "\\u003c" : data += byte;
+    }
+    return fmt::format(skeleton, html_style, data, html_script);
+  }
+
+ private:
+  void add_section(const std::string& title, const std::vector<std::string>& notes, Json rows) {
+    sections_.push_back({{"title", title}, {"notes", notes}, {"rows", std::move(rows)}});
+  }
+
+  Json result_row(const Model& model, const Result& result) {
+    const Goal& goal = model.goals[result.goal];
+    const bool reached = result.verdict == Verdict::proved && result.story;
+    const char* tone = is_known_flaw(model, result) ? "known" : tone_of(standing_of(model, result, {.proof = true}));
+    const std::string label = reached && !goal.expected_flaw.file ? "reached" : label_of(model, result);
+    Json row = row_json(goal.name, label, tone, headline_of(model, result));
+    if (is_known_flaw(model, result)) add_remark(row, {"This is a known flaw.", goal.expected_flaw});
+    if (misses_its_flaw(model, result)) add_remark(row, {"It is expected to be refuted.", goal.expected_flaw});
+    add_remark(row, {result.limitation});
+    if (!result.story) {
+      if (goal.is_property()) add_remark(row, {"", goal.location, goal.doc});
+      return row;
+    }
+    if (!result.shortest && !result.story->steps.empty()) add_remark(row, {"There may be a shorter trace."});
+    add_story(row, model, *result.story, &goal);
+    for (const Story& story : result.further_stories) add_story(row, model, story, &goal);
+    return row;
+  }
+
+  Json set_row(const Model& old_model, const Model& new_model, const SetDifference& set) {
+    const bool proved = set.certainty == Verdict::proved;
+    const char* relation = name_of(set.relation);
+    const char* meaning =
+        word_for(set.relation, std::array{"the same attempts are {0} as before", "some attempts are {0} that were not",
+                                          "some attempts are no longer {0}",
+                                          "some attempts are {0} that were not, and others no longer are"});
+    Json row = row_json(set.name, proved ? relation : fmt::format("{} ({})", relation, name_of(set.certainty)),
+                        tone_of(standing_of(set, {.proof = true})),
+                        fmt::format(fmt::runtime(meaning), set.name) +
+                            (proved ? "; this is proved" : "; a further difference is not ruled out"));
+    add_remark(row, {set.limitation});
+    if (set.looser) add_story(row, new_model, *set.looser, nullptr, "Looser, in a run of the new model: ");
+    if (set.stricter) add_story(row, old_model, *set.stricter, nullptr, "Stricter, in a run of the old model: ");
+    return row;
+  }
+
+  Json place_json(const Location& location) {
+    if (!location.file) return nullptr;
+    const auto index = std::ranges::find(files_, location.file.get()) - files_.begin();
+    if (index == std::ssize(files_)) files_.push_back(location.file.get());
+    return {{"file", index}, {"line", location.line()}};
+  }
+
+  void add_remark(Json& owner, const Remark& remark) {
+    if (remark.text.empty() && !remark.location.file) return;
+    owner["remarks"].push_back({{"text", remark.text}, {"doc", remark.doc}, {"place", place_json(remark.location)}});
+  }
+
+  Json step_json(const Model& model, const StoryStep& step, const Move& move) {
+    const Action& action = model.actions[step.action];
+    const bool has_context = action.kind == Action::Kind::attempt && !model.context.empty();
+    const Location& declared =
+        action.location.file || action.event < 0 ? action.location : model.events[action.event].location;
+    Json changes = Json::array();
+    for (const Change& change : step.changes) {
+      changes.push_back({{"id", change.cell},
+                         {"value", value_text(model, variable_of(model, change.cell).type, change.after)},
+                         {"text", change_text(model, change)}});
+    }
+    return {{"kind", word_for(action.kind, std::array{"step", "event", "attempt"})},
+            {"lane", lane_of(model, action)},
+            {"text",
+             step_text(model, action, step.fields) + (has_context ? " in " + context_text(model, move.context) : "")},
+            {"accepted", step.accepted},
+            {"committed", step.accepted || model.scope == Scope::any},
+            {"reason", step.reason_text},
+            {"faulty", step.faulty},
+            {"changes", std::move(changes)},
+            {"place", place_json(step.decided_at.file ? step.decided_at : declared)}};
+  }
+
+  void add_story(Json& row, const Model& model, const Story& story, const Goal* goal = nullptr,
+                 const std::string& lead = "") {
+    const Run& run = story.run;
+    Json json{{"headline", lead + story.headline}, {"lanes", lanes_of(model)}};
+    for (const char* list : {"steps", "variables", "links", "remarks"}) json[list] = Json::array();
+    json["loop"] = run.loop ? Json(*run.loop) : Json();
+    std::set<int> changed;
+    for (std::size_t i = 0; i < story.steps.size(); ++i) {
+      json["steps"].push_back(step_json(model, story.steps[i], run.moves[i]));
+      for (const Change& change : story.steps[i].changes) changed.insert(change.cell);
+    }
+    for (const Variable& variable : model.variables) {
+      json["variables"].push_back(variable_json(model, variable, run, changed));
+    }
+    for (const Link& link : links_of(model, story, goal)) json["links"].push_back(link_json(link));
+    for (const Remark& remark : story.remarks) add_remark(json, remark);
+    row["stories"].push_back(std::move(json));
+  }
+
+  std::vector<const SourceFile*> files_;
+  Json sections_ = Json::array();
+};
+
+}  // namespace
+
+std::string render_html(const std::vector<std::pair<const Model*, const CheckReport*>>& checked,
+                        const std::vector<Diagnostic>& errors) {
+  Page page;
+  page.add_errors(errors);
+  for (const auto& [model, report] : checked) page.add_check(*model, *report);
+  return page.render();
+}
+
+std::string render_html(const Model& old_model, const Model& new_model, const DiffReport& report) {
+  Page page;
+  page.add_diff(old_model, new_model, report);
+  return page.render();
+}
+
+}  // namespace orcheck
