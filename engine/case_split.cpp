@@ -79,29 +79,46 @@ std::optional<std::vector<Term>> CaseSplit::cases(std::size_t first_new, std::sp
     }
   }
 
-  for (Int name = terms_.range(key).lo; name <= terms_.range(key).hi; name += 1) {
-    pace_.checkpoint();
-    Substitution for_name(terms_, key);
-    for_name.bind(key, terms_.number(name));
-    Substitution next(terms_);
-    std::vector<Term> changed;
-    for (std::size_t index = 0; index < whole_.variables.size(); ++index) {
-      const Term variable = system_.state[whole_.variables[index]].term;
-      if (!lemmas_by_variable_.contains(variable)) continue;
-      const Term value = for_name(whole_.next[index]);
-      if (value == variable) continue;
-      next.bind(variable, value);
-      changed.push_back(variable);
-    }
-    std::vector<Term> broken;
-    for (const std::size_t lemma : lemmas_about(changed)) {
-      if (lemma >= first_new) broken.push_back(!next(lemmas_[lemma]));
-    }
-    std::vector<Term> failures{terms_.both(for_name(whole_.possible), terms_.any(broken))};
-    for (const Term condition : by_name) failures.push_back(for_name(condition));
-    if (!add_case(terms_.any(failures), found)) return std::nullopt;
+  Step step{key, whole_.possible, by_name};
+  for (std::size_t index = 0; index < whole_.variables.size(); ++index) {
+    const Term variable = system_.state[whole_.variables[index]].term;
+    if (lemmas_by_variable_.contains(variable)) step.changes.emplace_back(variable, whole_.next[index]);
   }
-  return found;
+  return add_cases(step, first_new, found) ? std::optional(found) : std::nullopt;
+}
+
+CaseSplit::Step CaseSplit::narrowed(const Step& step, Interval names) {
+  const Term key = names.lo == names.hi ? terms_.number(names.lo) : terms_.fresh_int(names);
+  Substitution narrow(terms_, step.key);
+  narrow.bind(step.key, key);
+  Step result{key, narrow(step.possible)};
+  for (const Term condition : step.excluded) result.excluded.push_back(narrow(condition));
+  for (const auto& [variable, value] : step.changes) {
+    if (narrow(value) != variable) result.changes.emplace_back(variable, narrow(value));
+  }
+  return result;
+}
+
+/// Halving the names again and again sheds half of the step each time, where one name after the other would go through
+/// all of it for each.
+bool CaseSplit::add_cases(const Step& step, std::size_t first_new, std::vector<Term>& found) {
+  pace_.checkpoint();
+  const Interval names = terms_.range(step.key);
+  if (names.lo < names.hi) {
+    const Int middle = (names.lo + names.hi) / 2;
+    return add_cases(narrowed(step, {names.lo, middle}), first_new, found) &&
+           add_cases(narrowed(step, {middle + 1, names.hi}), first_new, found);
+  }
+  Substitution next(terms_);
+  std::vector<Term> changed;
+  for (const auto& [variable, value] : step.changes) next.bind(changed.emplace_back(variable), value);
+  std::vector<Term> broken;
+  for (const std::size_t lemma : lemmas_about(changed)) {
+    if (lemma >= first_new) broken.push_back(!next(lemmas_[lemma]));
+  }
+  std::vector<Term> failures = step.excluded;
+  failures.push_back(terms_.both(step.possible, terms_.any(broken)));
+  return add_case(terms_.any(failures), found);
 }
 
 }  // namespace orcheck

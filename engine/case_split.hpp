@@ -20,6 +20,16 @@ class CaseSplit {
   std::optional<std::vector<Term>> cases(std::size_t first_new, std::span<const Term> excluded);
 
  private:
+  /// The steps whose name is in the range of `key`.
+  struct Step {
+    Term key;
+    Term possible;
+    std::vector<Term> excluded;
+    std::vector<std::pair<Term, Term>> changes;  ///< Variables and their next values.
+  };
+
+  Step narrowed(const Step& step, Interval names);
+  bool add_cases(const Step& step, std::size_t first_new, std::vector<Term>& found);
   std::vector<Term> variables_in(Term term) const;
   std::vector<std::size_t> lemmas_about(std::span<const Term> variables) const;
   bool add_case(Term condition, std::vector<Term>& found);
