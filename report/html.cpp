@@ -234,14 +234,14 @@ class Page {
   Json set_row(const Model& old_model, const Model& new_model, const SetDifference& set) {
     const bool proved = set.certainty == Verdict::proved;
     const char* relation = name_of(set.relation);
-    const char* meaning =
-        word_for(set.relation, std::array{"the same attempts are {0} as before", "some attempts are {0} that were not",
-                                          "some attempts are no longer {0}",
-                                          "some attempts are {0} that were not, and others no longer are"});
-    Json row = row_json(set.name, proved ? relation : fmt::format("{} ({})", relation, name_of(set.certainty)),
-                        tone_of(standing_of(set, {.proof = true})),
-                        fmt::format(fmt::runtime(meaning), set.name) +
-                            (proved ? "; this is proved" : "; a further difference is not ruled out"));
+    const char* meaning = word_for(
+        set.relation, std::array{proved ? "the same attempts are {0} as before" : "the search found no difference",
+                                 "some attempts are {0} that were not", "some attempts are no longer {0}",
+                                 "some attempts are {0} that were not, and others no longer are"});
+    Json row = row_json(
+        set.name, proved ? relation : fmt::format("{} ({})", relation, name_of(set.certainty)),
+        tone_of(standing_of(set, {.proof = true})),
+        fmt::format(fmt::runtime(meaning), set.name) + (proved ? "; this is proved" : "; the search is not complete"));
     add_remark(row, {set.limitation});
     if (set.looser) add_story(row, new_model, *set.looser, nullptr, "Looser, in a run of the new model: ");
     if (set.stricter) add_story(row, old_model, *set.stricter, nullptr, "Stricter, in a run of the old model: ");

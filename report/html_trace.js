@@ -241,7 +241,8 @@ function traceView(story) {
     return true;
   };
   const keys = (...names) => names.map((name) => h("kbd", name));
-  const help = h("p.help", keys("←", "→"), " step ", keys("PgUp", "PgDn"), " by ten ", keys("Home", "End"), " ends ");
+  const help = h("p.help", keys("←", "→"), " step ", keys("PgUp", "PgDn"), " by ten ");
+  help.append(...keys("Home", "End"), " ends ");
   if (linked.length) help.append(...keys("p", "n"), " linked steps");
   const back = button("‹", "Previous step", () => press("ArrowLeft"));
   const forward = button("›", "Next step", () => press("ArrowRight"));
