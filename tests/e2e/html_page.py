@@ -97,7 +97,7 @@ class Browser:
 
 @contextmanager
 def chromium(profile: Path) -> Iterator[Browser]:
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not program:
         sys.exit("This test needs chromium on PATH.")
     sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
@@ -200,8 +200,8 @@ def long_trace(viewer: Viewer) -> Checks:
     yield "steps", 768, len(page.texts(".label"))
     yield "line", [[1, 2]], page.value(LINES)
     page.value("document.querySelector('.trace').focus()")
-    for keys, step in (([], 768), (["PageUp", "ArrowUp"], 757), (["p"], 2), (["Home", "n"], 1)):
-        page.press(*keys)
+    for keys, step in (("", 768), ("PageUp ArrowUp", 757), ("p", 2), ("Home n", 1)):
+        page.press(*keys.split())
         yield f"after {keys}", ([f"{step - 1} → {step}"], True), (page.texts(".value"), page.value(CHOSEN_IS_IN_SIGHT))
 
 
