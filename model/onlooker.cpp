@@ -36,7 +36,8 @@ Onlooker::Onlooker(const Model& runner, const std::vector<Value>& initial) : run
 }
 
 Outcome Onlooker::as_seen(const Action& action, const Outcome& outcome) const {
-  Outcome seen{.fields = picked(outcome.fields, watch_.twins[action.event].fields)};
+  Outcome seen{.next = {.depth = outcome.next.depth},
+               .fields = picked(outcome.fields, watch_.twins[action.event].fields)};
   if (action.kind != Action::Kind::attempt) return seen;
   seen.context = picked(outcome.context, watch_.context);
   seen.proposed = with_world(watch_, state_.cells, outcome.proposed);

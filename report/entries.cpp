@@ -126,8 +126,13 @@ ReportSection section_of(const Model& old_model, const Model& new_model, const D
   for (const std::string& name : report.undecided) {
     section.entries.push_back({Kind::result, Standing::undecided, name, "unknown", "it may or may not be lost"});
   }
+  for (const Warning& warning : report.warnings) {
+    section.entries.push_back(
+        {Kind::warning, Standing::passed, warning.code, "warning", warning.message, warning.location});
+  }
   if (!report.lost.empty()) parts.push_back(fmt::format("{} lost", report.lost.size()));
   if (!report.undecided.empty()) parts.push_back(fmt::format("{} unknown", report.undecided.size()));
+  if (!report.warnings.empty()) parts.push_back(counted(std::ssize(report.warnings), "warning"));
   section.summary = fmt::format("{}", fmt::join(parts, ", "));
   return section;
 }

@@ -188,6 +188,7 @@ class Page {
       rows.push_back(row_json(name, "unknown", "open", "it is not known whether it is lost"));
     }
     std::vector<std::string> notes;
+    for (const Warning& warning : report.warnings) notes.push_back("Warning: " + warning.message + ".");
     for (const auto& [side, model] : {std::pair("old", &old_model), std::pair("new", &new_model)}) {
       const std::string constants = constants_text(*model);
       if (!constants.empty()) notes.push_back(fmt::format("The {} model has {}.", side, constants));

@@ -241,6 +241,8 @@ std::string render_json(const Model& old_model, const Model& new_model, const Di
   json["lost"] = std::move(names);
   json["losses"] = std::move(losses);
   json["undecided"] = report.undecided;
+  json["warnings"] = Json::array();
+  for (const Warning& warning : report.warnings) json["warnings"].push_back(warning_json(new_model, warning));
   return as_line(json);
 }
 

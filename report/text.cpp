@@ -205,6 +205,10 @@ std::string render_text(const Model& old_model, const Model& new_model, const Di
   const ReportSection section = section_of(old_model, new_model, report, {.proof = true}, style);
   std::string text = fmt::format("{}: {}\n", style.bold(printable_line(section.title)), section.summary);
   for (const ReportEntry& entry : section.entries) {
+    if (entry.kind == ReportEntry::Kind::warning) {
+      text += fmt::format("\n{} {} [{}]\n", style.open("warning:"), entry.headline, entry.name);
+      continue;
+    }
     text += fmt::format("\n{} is {}: {}.\n", style.bold(entry.name), painted(entry.standing, entry.label, style),
                         entry.headline);
     if (!entry.details.empty()) text += "\n" + entry.details;

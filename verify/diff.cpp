@@ -1,6 +1,8 @@
 #include "verify/diff.hpp"
 
+#include <cctype>
 #include <future>
+#include <set>
 
 #include "model/watch.hpp"
 #include "verify/decide.hpp"
@@ -41,6 +43,50 @@ SetDifference combined(const char* name, Result looser, Result stricter) {
   return set;
 }
 
+/// The source of an expression or statement, however it is laid out.
+std::string wording(const Location& location) {
+  std::string text(location.file ? location.text() : "");
+  std::erase_if(text, [](unsigned char character) { return std::isspace(character) != 0; });
+  return text;
+}
+
+/// What decides which attempts are made at all.
+std::multiset<std::string> behaviour_of(const Model& model) {
+  const auto of_block = [](const Block& block) {
+    std::string text = "{";
+    for (const Statement& statement : block) text += wording(statement.location) + ";";
+    return text;
+  };
+  std::multiset<std::string> parts;
+  for (const Action& action : model.actions)
+    parts.insert(action.name + wording(action.guard.location) + of_block(action.body) + of_block(action.otherwise));
+  for (const Event& event : model.events) {
+    parts.insert(event.name + wording(event.guard.location) + of_block(event.body));
+    for (const Handler& handler : event.orchestrator_handlers) parts.insert(event.name + of_block(handler.body));
+  }
+  for (const Condition& condition : model.initially) parts.insert(wording(condition.holds.location));
+  return parts;
+}
+
+std::vector<Warning> unseen_changes(const Model& old_model, const Model& new_model) {
+  std::vector<Warning> warnings;
+  if (behaviour_of(old_model) != behaviour_of(new_model)) {
+    warnings.push_back(
+        {"other_runs",
+         "the world, the services or the orchestrator are written differently. An attempt that only one model "
+         "makes is no difference if both would judge it alike, so check the new model too"});
+  }
+  for (const Goal& goal : new_model.goals) {
+    const auto before = std::ranges::find(old_model.goals, goal.name, &Goal::name);
+    if (!goal.is_property() || before == old_model.goals.end()) continue;
+    if (wording(goal.condition.location) != wording(before->condition.location) ||
+        wording(goal.response.location) != wording(before->response.location)) {
+      warnings.push_back({"rewritten", goal.name + " is written differently, and may now say less", goal.location});
+    }
+  }
+  return warnings;
+}
+
 void find_lost(const Model& old_model, const Model& new_model, const CheckOptions& options, const Deadline& deadline,
                DiffReport& report) {
   std::vector<const Goal*> before;
@@ -60,7 +106,7 @@ void find_lost(const Model& old_model, const Model& new_model, const CheckOption
     if (now[index].verdict == Verdict::proved || now[index].verdict == Verdict::bounded) continue;
     const Verdict then = decide(old_model, {before[index]}, options, deadline).front().verdict;
     if (then == Verdict::refuted) continue;
-    if (then == Verdict::unknown || now[index].verdict == Verdict::unknown) {
+    if (then != Verdict::proved || now[index].verdict == Verdict::unknown) {
       report.undecided.push_back(after[index]->name);
     } else {
       now[index].goal = static_cast<int>(after[index] - new_model.goals.data());
@@ -79,7 +125,7 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
   silent.on_progress = {};
 
   // Side by side, so that a hard question leaves time for the others.
-  DiffReport report;
+  DiffReport report{.warnings = unseen_changes(old_model, new_model)};
   auto losses = std::async(std::launch::async, [&] { find_lost(old_model, new_model, silent, deadline, report); });
   auto backward_gains = std::async(std::launch::async, [&] { return gains(backward, silent, deadline); });
   std::vector<Result> looser = gains(forward, options, deadline);

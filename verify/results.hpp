@@ -85,6 +85,7 @@ struct DiffReport {
   std::vector<SetDifference> sets;  ///< `accepted`, `certified` and `allowed`.
   std::vector<LostProperty> lost;
   std::vector<std::string> undecided;  ///< The properties of which it is `unknown` whether they are lost.
+  std::vector<Warning> warnings;       ///< About changes that the three sets do not show.
 };
 
 }  // namespace orcheck

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <regex>
 #include <set>
 
 #include "model/words.hpp"
@@ -63,9 +64,11 @@ class Suspicions {
       if (clause.kind == Clause::Kind::requires_claim) required_.insert(clause.subject.index);
       if (clause.kind == Clause::Kind::needs) needed_.insert(clause.subject.index);
     }
-    // With an orchestrator, its calls have this warning.
-    const bool is_free = call != model_.actions.end() && call->owner != Owner::orchestrator;
-    const int attempted = add({is_free ? "never_enabled" : "", event.name + " can never be attempted", event.location},
+    // An orchestrator's calls have this warning. An operation that it leaves alone earns it by having rules that go
+    // untested.
+    const bool warns =
+        call != model_.actions.end() ? call->owner != Owner::orchestrator : event.check || !event.policy.empty();
+    const int attempted = add({warns ? "never_enabled" : "", event.name + " can never be attempted", event.location},
                               step_goal(Goal::Kind::taken, event.location));
     add({"never_accepted", event.name + " is attempted, and never accepted", event.location},
         step_goal(Goal::Kind::accepted, event.location), attempted);
@@ -92,18 +95,21 @@ class Suspicions {
   }
 
   void add_property(const Goal& goal) {
-    std::vector<Local> variables = goal.params;
-    const Expr* left = &goal.condition;
-    if (goal.kind == Goal::Kind::invariant) {
-      for (; left->op == Expr::Op::forall; left = left->args.data())
-        variables.push_back(left->binder.value_or(Local{}));
-      if (left->op != Expr::Op::implies) return;
-      left = left->args.data();
-    } else if (goal.kind != Goal::Kind::progress) {
-      return;
-    }
-    add({"vacuous", fmt::format("{} says nothing: {} is never true", goal.name, quoted(left->location)), goal.location},
-        for_some(variables, *left));
+    if (goal.kind == Goal::Kind::progress) add_premise(goal, goal.params, goal.condition);
+    if (goal.kind == Goal::Kind::invariant) add_implications(goal, {}, goal.condition);
+  }
+
+  void add_implications(const Goal& goal, std::vector<Local> variables, const Expr& expr) {
+    if (expr.op == Expr::Op::implies) add_premise(goal, variables, expr.args[0]);
+    if (expr.op == Expr::Op::call && expr.args.empty()) add_implications(goal, {}, model_.definitions[expr.index].body);
+    if (expr.op == Expr::Op::forall) variables.push_back(expr.binder.value_or(Local{}));
+    if (expr.op != Expr::Op::forall && expr.op != Expr::Op::logical_and) return;
+    for (const Expr& part : expr.args) add_implications(goal, variables, part);
+  }
+
+  void add_premise(const Goal& goal, const std::vector<Local>& variables, const Expr& premise) {
+    add({"vacuous", fmt::format("in {}, {} is never true", goal.name, quoted(premise.location)), goal.location},
+        for_some(variables, premise));
   }
 
   const Model& model_;
@@ -144,10 +150,11 @@ void add_unguarded_writes(const Model& model, std::vector<Warning>& warnings) {
   }
 }
 
-bool says_quiet(std::string_view line, std::string_view code) {
-  const std::size_t comment = std::min(line.find("//"), line.find('#'));
-  const std::size_t list = comment == std::string_view::npos ? comment : line.find("quiet:", comment);
-  return list != std::string_view::npos && line.find(code, list) != std::string_view::npos;
+bool says_quiet(std::string_view line, const std::string& code) {
+  constexpr std::size_t longest_comment = 500;
+  line.remove_prefix(line.size() - std::min(line.size(), longest_comment));
+  if (line.find("quiet:") == std::string_view::npos) return false;
+  return std::regex_search(line.begin(), line.end(), std::regex(R"((//|#) *quiet: *(\w+ *, *)*)" + code + R"(\b)"));
 }
 
 }  // namespace

@@ -49,6 +49,15 @@ TEST_CASE("a property is lost if it is dropped, or held and no longer does") {
   CHECK(report.lost[1].name == "low");
 }
 
+TEST_CASE("changes that the sets do not show get a warning") {
+  const std::string before = "service s { write Go() when not seen(Go) } invariant once: count(Go) <= 1";
+  CHECK(diff_of(before, "service s { write Go() when not  seen( Go ) } invariant once: count(Go)<=1").warnings.empty());
+  CHECK(diff_of(before, "service s { write Go() when not seen(Go) } invariant once: true").warnings.at(0).code ==
+        "rewritten");
+  CHECK(diff_of(before, "service s { write Go() when false } invariant once: count(Go) <= 1").warnings.at(0).code ==
+        "other_runs");
+}
+
 TEST_CASE("what keeps two worlds from being matched is named") {
   CHECK_THROWS_WITH_AS(diff_of("world { var n: 0..3 = 0 }", "world { var n: 0..4 = 0 }"),
                        doctest::Contains("'n' has another type"), InputError);

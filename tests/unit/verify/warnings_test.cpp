@@ -46,6 +46,9 @@ TEST_CASE("each warning has a model that raises it, and a twin that does not") {
   CHECK(codes("service s { write Go() } spec { claim C }", false) == "unguarded_write");
   CHECK(codes("service s { write Go() } spec { policy Go { allow true } }", false).empty());
   CHECK(codes("service s { write Go() }", false).empty());
+  CHECK(codes("service s { write Go() } orchestrator {} spec { policy Go { allow true } }", false) == "never_enabled");
+  CHECK(codes("service s { write Go() } orchestrator {}", false).empty());
+  CHECK(codes(counter + "def top = n == 3 implies n > 2  invariant high: n >= 0 and top", true) == "vacuous");
 }
 
 TEST_CASE("a safeguard that rejects everything does not pass in silence") {
@@ -56,7 +59,8 @@ TEST_CASE("a safeguard that rejects everything does not pass in silence") {
 TEST_CASE("a comment silences a warning of its own line or the next, and only the codes that it names") {
   CHECK(codes("user { event A when false }  // quiet: never_enabled", false).empty());
   CHECK(codes("// quiet: vacuous, never_enabled\nuser { event A when false }", false).empty());
-  CHECK(codes("user { event A when false }  // quiet: vacuous", false) == "never_enabled");
+  CHECK(codes("user { event A when false }  // quiet: vacuous, not never_enabled", false) == "never_enabled");
+  CHECK(codes("user { event A when false }  // not quiet: never_enabled", false) == "never_enabled");
   CHECK(codes("user { event A when false  // quiet: never_enabled\n event B when false }", false) == "never_enabled");
 }
 
