@@ -199,6 +199,10 @@ std::vector<Warning> find_warnings(const Model& model, const CheckOptions& optio
   std::ranges::stable_sort(warnings, {}, [](const Warning& warning) {
     return std::pair(warning.location.file->path, warning.location.begin);
   });
+  // A file that was cut to nothing is a model too.
+  if (model.actions.empty() && model.events.empty() && model.variables.empty()) {
+    warnings.push_back({"empty_model", "the model has no variables, steps, events or operations"});
+  }
   return warnings;
 }
 

@@ -46,6 +46,7 @@ TEST_CASE("each warning has a model that raises it, and a twin that does not") {
   CHECK(codes("service s { write Go() } spec { claim C }", false) == "unguarded_write");
   CHECK(codes("service s { write Go() } spec { policy Go { allow true } }", false).empty());
   CHECK(codes("service s { write Go() }", false).empty());
+  CHECK(codes("", false) == "empty_model");
   CHECK(codes("service s { write Go() } orchestrator {} spec { policy Go { allow true } }", false) == "never_enabled");
   CHECK(codes("service s { write Go() } orchestrator {}", false).empty());
   CHECK(codes(counter + "def top = n == 3 implies n > 2  invariant high: n >= 0 and top", true) == "vacuous");
