@@ -15,7 +15,7 @@ function(orcheck_backend name header)
   target_sources(orcheck_solver PRIVATE ${name}/${name}_solver.cpp)
   target_include_directories(orcheck_solver SYSTEM PRIVATE ${${NAME}_INCLUDE_DIR})
   target_link_libraries(orcheck_solver PRIVATE ${${NAME}_LIBRARY})
-  target_compile_definitions(orcheck_solver PRIVATE ORCHECK_${NAME})
+  set_property(SOURCE backend.cpp TARGET_DIRECTORY orcheck_solver APPEND PROPERTY COMPILE_DEFINITIONS ORCHECK_${NAME})
 endfunction()
 
 orcheck_backend(cadical cadical.hpp)
