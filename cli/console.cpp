@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
 #include "model/source.hpp"
 #include "report/error.hpp"
@@ -17,9 +18,17 @@ namespace {
 
 std::atomic<bool> interrupted = false;
 
+std::atomic<std::time_t> first_interrupt = 0;
+
+/// One Ctrl-C can arrive twice, from the terminal and from a wrapper, so only a later one ends the program.
 void on_interrupt(int /*signal*/) {
-  interrupted = true;
-  std::signal(SIGINT, SIG_DFL);
+  const std::time_t now = std::time(nullptr);
+  if (!interrupted.exchange(true)) {
+    first_interrupt = now;
+  } else if (first_interrupt != 0 && now - first_interrupt > 1) {
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
+  }
 }
 
 bool is_terminal(std::FILE* stream) {

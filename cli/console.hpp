@@ -25,7 +25,7 @@ Exit guarded(const std::function<Exit()>& job, std::vector<Diagnostic>* errors =
 
 bool wants_colour(std::FILE* stream);
 
-/// From the first call on, Ctrl-C sets this flag, and a second Ctrl-C ends the program.
+/// From the first call on, Ctrl-C sets this flag, and one that comes two seconds later ends the program.
 const std::atomic<bool>& interrupt_flag();
 
 /// A line on standard error that is redrawn, and gone at the end. It appears only on a terminal.

@@ -56,7 +56,7 @@ std::string query_history(const View& view, Frame frame, const Expr& query) {
   if (query.op == Expr::Op::just) return latest_event(view);
   const BoundPattern pattern = bind_pattern(view, frame, query.pattern);
   const BoundPattern since = bind_pattern(view, frame, query.since);
-  const std::string happened = happenings(view, pattern, since);
+  std::string happened = happenings(view, pattern, since);
   if (query.op == Expr::Op::seen || query.op == Expr::Op::count) return happened;
 
   const Match& first = query.pattern.front();

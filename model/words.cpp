@@ -240,7 +240,7 @@ const char* name_of(Goal::Kind kind) {
 }
 
 std::string reason_text(const Model& model, const GivenReason& reason) {
-  const std::string kind = name_of(reason.kind);
+  std::string kind = name_of(reason.kind);
   const auto with_subject = [&](const auto& subject) {
     return kind + " " + applied_text(model, subject.name, subject.params, reason.arguments);
   };

@@ -31,7 +31,7 @@ std::string with_ref(const Context& context, const Signature& signature, bool is
     if (can_write(context.reading(bound), param.sort)) continue;
     bound.push_back({context.draft.fresh("x"), param.sort, {}, false, true});
   }
-  const std::string text = use(apply(context.without_queries().reading(bound), signature, 0));
+  std::string text = use(apply(context.without_queries().reading(bound), signature, 0));
   if (bound.empty()) return text;
   return is_expression ? fill("(exists $ $)", {declare(bound), text}) : in_loops(bound, text);
 }

@@ -32,7 +32,7 @@ class LyingSolver final : public Solver {
 std::pair<int, std::string> check_with(const std::string& engine) {
   std::vector<std::string> words{"orcheck",
                                  "check",
-                                 ORCHECK_SOURCE_DIR "/tests/models/designs/refund.orch",
+                                 std::string(ORCHECK_SOURCE_DIR) + "/specs/refund.orch",
                                  "-DBUG=4",
                                  "--only=accept_soundness",
                                  "--solver=cadical",
