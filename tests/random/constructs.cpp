@@ -34,8 +34,15 @@ const Labels goals{"acceptance_adequacy",
                    "denotation",
                    "abstraction",
                    "ranges",
-                   "completeness",
-                   "flag",
+                   "",
+                   "",
+                   "",
+                   "",
+                   "",
+                   "",
+                   "",
+                   "",  // Those that no model lists.
+
                    "invariant",
                    "reachable",
                    "progress"};
