@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/words.hpp"
 #include "tests/random/reference/walk.hpp"
 
 namespace orcheck::random {
@@ -23,29 +24,14 @@ const Labels reasons{"missing_claim",   "stale_witness", "missing_authority", "f
                      "invalid_message", "unmet"};
 const Labels clauses{"requires", "needs",        "writes",       "allow",       "permits",
                      "provided", "witnesses_ok", "authority_ok", "actuation_ok"};
-const Labels goals{"acceptance_adequacy",
-                   "accept_soundness",
-                   "reject_soundness",
-                   "totality",
-                   "diagnostic_coherence",
-                   "enforcement",
-                   "interface",
-                   "conformance",
-                   "denotation",
-                   "abstraction",
-                   "ranges",
-                   "",
-                   "",
-                   "",
-                   "",
-                   "",
-                   "",
-                   "",
-                   "",  // Those that no model lists.
-
-                   "invariant",
-                   "reachable",
-                   "progress"};
+const Labels goals = [] {
+  Labels labels;
+  for (int number = 0; number <= static_cast<int>(Goal::Kind::progress); ++number) {
+    const auto kind = static_cast<Goal::Kind>(number);
+    labels.emplace_back(kind >= Goal::Kind::completeness && kind <= Goal::Kind::flag ? "" : name_of(kind));
+  }
+  return labels;
+}();
 const Labels bases{"universal", "source", "effective"};
 const Labels origins{"written", "holds when", "witnessed", "said", "inherited"};
 const Labels diagnostics{"refuted_assertion",
