@@ -7,6 +7,7 @@
 #include "frontend/build.hpp"
 #include "frontend/resolver.hpp"
 #include "frontend/types.hpp"
+#include "model/words.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -14,18 +15,7 @@ namespace {
 using Kind = Global::Kind;
 using LineKind = WrittenLine::Kind;
 
-/// In the order of `Diagnosis`.
-const std::vector<std::string_view> diagnosis_names{"refuted_assertion",
-                                                    "unsupported_assertion",
-                                                    "extrapolation",
-                                                    "source_universal_mismatch",
-                                                    "refuted_source_contradictory_claim",
-                                                    "spurious_support",
-                                                    "source_support_gap",
-                                                    "refuted_source",
-                                                    "stale_source",
-                                                    "added_hypothesis",
-                                                    "unsupported_use"};
+const auto diagnosis_names = names_up_to(Diagnosis::unsupported_use);
 
 LineKind line_named(std::string_view word) {
   static const std::map<std::string_view, LineKind> kinds{

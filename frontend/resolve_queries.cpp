@@ -8,6 +8,7 @@
 #include "frontend/constant.hpp"
 #include "frontend/resolver.hpp"
 #include "frontend/types.hpp"
+#include "model/words.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -17,10 +18,7 @@ using Kind = Global::Kind;
 
 constexpr std::size_t most_alternatives = 100'000;
 
-/// In the order of `ReasonKind`.
-const std::vector<std::string_view> reason_names{
-    "missing_claim",   "stale_witness", "missing_authority", "forbidden_actuation", "reliance_failure",
-    "invalid_message", "unmet"};
+const auto reason_names = names_up_to(ReasonKind::unmet);
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 
 #include "frontend/build.hpp"
 #include "frontend/types.hpp"
+#include "model/words.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -13,18 +14,7 @@ namespace {
 /// Everything that walks the model is recursive, and follows a definition into its body.
 constexpr int deepest_expression = 1000;
 
-/// In the order of `Goal::Kind`.
-constexpr std::string_view obligation_names[] = {"acceptance_adequacy",
-                                                 "accept_soundness",
-                                                 "reject_soundness",
-                                                 "totality",
-                                                 "diagnostic_coherence",
-                                                 "enforcement",
-                                                 "interface",
-                                                 "conformance",
-                                                 "denotation",
-                                                 "abstraction",
-                                                 "ranges"};
+const auto obligation_names = names_up_to(Goal::Kind::ranges);
 
 }  // namespace
 

@@ -45,6 +45,14 @@ const char* name_of(Status status);
 const char* name_of(Diagnosis diagnosis);
 const char* name_of(ReasonKind kind);
 const char* name_of(Goal::Kind kind);
+/// The names of an enum's values, in order, from the first to `last`.
+template <class Enum>
+std::vector<std::string_view> names_up_to(Enum last) {
+  std::vector<std::string_view> names;
+  for (int number = 0; number <= static_cast<int>(last); ++number)
+    names.emplace_back(name_of(static_cast<Enum>(number)));
+  return names;
+}
 /// `stale_witness Open(Order#1)`.
 std::string reason_text(const Model& model, const GivenReason& reason);
 

@@ -11,6 +11,12 @@ namespace {
 using Op = Expr::Op;
 using Labels = std::vector<std::string>;
 
+template <class Enum>
+Labels labels_up_to(Enum last) {
+  const std::vector<std::string_view> names = names_up_to(last);
+  return {names.begin(), names.end()};
+}
+
 // In the order of their enums. An empty label is not reported.
 const Labels operators{"constant", "local",  "variable",  "x'",          "context", "def",     "not",
                        "and",      "or",     "implies",   "iff",         "if",      "forall",  "exists",
@@ -20,8 +26,7 @@ const Labels operators{"constant", "local",  "variable",  "x'",          "contex
                        "reliable", "status", "diagnosed", "granted",     "enabled", "rejected"};
 const Labels comparisons{"==", "!=", "<", "<=", ">", ">=", "in", "not in"};
 const Labels statements{"=", "any", "let", "if", "for", "either", "accept", "reject"};
-const Labels reasons{"missing_claim",   "stale_witness", "missing_authority", "forbidden_actuation", "reliance_failure",
-                     "invalid_message", "unmet"};
+const Labels reasons = labels_up_to(ReasonKind::unmet);
 const Labels clauses{"requires", "needs",        "writes",       "allow",       "permits",
                      "provided", "witnesses_ok", "authority_ok", "actuation_ok"};
 const Labels goals = [] {
@@ -32,19 +37,9 @@ const Labels goals = [] {
   }
   return labels;
 }();
-const Labels bases{"universal", "source", "effective"};
+const Labels bases = labels_up_to(Base::effective);
 const Labels origins{"written", "holds when", "witnessed", "said", "inherited"};
-const Labels diagnostics{"refuted_assertion",
-                         "unsupported_assertion",
-                         "extrapolation",
-                         "source_universal_mismatch",
-                         "refuted_source_contradictory_claim",
-                         "spurious_support",
-                         "source_support_gap",
-                         "refuted_source",
-                         "stale_source",
-                         "added_hypothesis",
-                         "unsupported_use"};
+const Labels diagnostics = labels_up_to(Diagnosis::unsupported_use);
 const Labels cat_operators{"0",       "_",      "event set",  "po",  "same_f or relation",
                            "union",   "&",      "difference", "~",   ";",
                            "product", "^-1",    "+",          "[S]", "domain",
