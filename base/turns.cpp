@@ -1,5 +1,6 @@
 #include "base/turns.hpp"
 
+#include <algorithm>
 #include <ctime>
 
 namespace orcheck {
@@ -7,16 +8,30 @@ namespace {
 constexpr std::chrono::milliseconds turn_length{10};
 }
 
-void Turns::enter() {
+double Turns::enter(double virtual_time, bool gives_one_back) {
   std::unique_lock lock(mutex_);
-  const std::uint64_t ticket = arrived_++;
-  changed_.wait(lock, [&] { return ticket < admitted_; });
+  std::condition_variable called;
+  virtual_time = std::max(virtual_time, clock_);
+  const auto own = waiting_.emplace(virtual_time, &called);
+  if (gives_one_back) {
+    ++free_;
+    waiting_.begin()->second->notify_one();
+  }
+  called.wait(lock, [&] { return free_ > 0 && waiting_.begin() == own; });
+  waiting_.erase(own);
+  if (--free_ > 0 && !waiting_.empty()) waiting_.begin()->second->notify_one();
+  return clock_ = virtual_time;
 }
 
 void Turns::leave() {
   const std::lock_guard lock(mutex_);
-  ++admitted_;
-  changed_.notify_all();
+  ++free_;
+  if (!waiting_.empty()) waiting_.begin()->second->notify_one();
+}
+
+Efforts Turns::efforts() const {
+  const std::lock_guard lock(mutex_);
+  return efforts_;
 }
 
 void Turns::record(const std::string& activity, const Effort& effort) {
@@ -44,19 +59,26 @@ void Pace::begin(std::string activity) {
 }
 
 bool Pace::should_stop() {
-  if (turns_ != nullptr && !stop_.stop_requested() && std::chrono::steady_clock::now() > turn_ends_) {
-    leave();
-    enter();
+  if (turns_ != nullptr && !stop_.stop_requested() && std::chrono::steady_clock::now() > turn_began_ + turn_length) {
+    charge_turn();
+    // The statistics are up to date even if this thread never ends.
+    begin(std::string(activity_));
+    enter(true);
   }
   return stop_.stop_requested();
 }
 
-void Pace::enter() {
-  if (turns_ != nullptr) turns_->enter();
-  turn_ends_ = std::chrono::steady_clock::now() + turn_length;
+void Pace::charge_turn() {
+  virtual_time_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - turn_began_).count() / share_;
+}
+
+void Pace::enter(bool gives_one_back) {
+  if (turns_ != nullptr) virtual_time_ = turns_->enter(virtual_time_, gives_one_back);
+  turn_began_ = std::chrono::steady_clock::now();
 }
 
 void Pace::leave() {
+  charge_turn();
   if (turns_ != nullptr) turns_->leave();
 }
 

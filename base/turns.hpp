@@ -20,22 +20,23 @@ struct Effort {
 };
 using Efforts = std::map<std::string, Effort>;
 
-/// Lets a limited number of threads compute at once, in order of arrival.
+/// Lets a limited number of threads compute at once. The next is the one with the least virtual time, which is its
+/// processor time divided by its share (stride scheduling).
 class Turns {
  public:
-  explicit Turns(int at_once) : admitted_(at_once) {}
-  void enter();
+  explicit Turns(int at_once) : free_(at_once) {}
+  /// Waits for a turn, and gives the thread's virtual time: one that was away does not get to catch up.
+  double enter(double virtual_time, bool gives_one_back = false);
   void leave();
   void record(const std::string& activity, const Effort& effort);
-  /// Once no thread is at work.
-  const Efforts& efforts() const { return efforts_; }
+  Efforts efforts() const;
 
  private:
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   Efforts efforts_;
-  std::condition_variable changed_;
-  std::uint64_t arrived_ = 0;
-  std::uint64_t admitted_;
+  std::multimap<double, std::condition_variable*> waiting_;
+  double clock_ = 0;
+  int free_;
 };
 
 /// A thread's right to compute. Long work calls `checkpoint` often, so that it can be stopped and others get their
@@ -56,6 +57,9 @@ class Pace {
     if (should_stop()) throw Stopped{};
   }
 
+  /// How much of the processor it gets while others wait, relative to the usual 1.
+  void set_share(double share) { share_ = share; }
+
   /// Names the work that this thread does from now on, for the statistics.
   void begin(std::string activity);
   void count_solver_call() { ++solver_calls_; }
@@ -75,15 +79,18 @@ class Pace {
   }
 
  private:
-  void enter();
+  void enter(bool gives_one_back = false);
   void leave();
+  void charge_turn();
 
   Turns* turns_ = nullptr;
   std::stop_token stop_;
   std::string activity_;
   double began_ = 0;
   std::int64_t solver_calls_ = 0;
-  std::chrono::steady_clock::time_point turn_ends_;
+  double share_ = 1;
+  double virtual_time_ = 0;
+  std::chrono::steady_clock::time_point turn_began_;
 };
 
 }  // namespace orcheck

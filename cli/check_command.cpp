@@ -16,7 +16,6 @@ namespace {
 struct Checked {
   std::shared_ptr<const Model> model;
   CheckReport report;
-  Cutoff cutoff = Cutoff::none;
 };
 
 /// Absent for a model that has none of the goals that `--only` names.
@@ -24,13 +23,13 @@ using Job = std::packaged_task<std::optional<Checked>()>;
 
 Exit exit_of(const Checked& checked, const Demands& demands) {
   Exit exit = demands.no_warning && !checked.report.warnings.empty() ? Exit::refuted : Exit::holds;
-  if (demands.no_warning && checked.cutoff != Cutoff::none) {
-    std::fputs(fmt::format("orcheck: the search for warnings did not end. {}\n", sentence_for(checked.cutoff)).c_str(),
-               stderr);
-    exit = worse(exit, Exit::undecided);
-  }
   for (const Result& result : checked.report.results) {
     exit = worse(exit, exit_for(standing_of(*checked.model, result, demands)));
+  }
+  if (exit == Exit::holds && !checked.report.cutoff.empty()) {
+    const std::string line = fmt::format("orcheck: the search for warnings or shorter traces did not end. {}\n", checked.report.cutoff);
+    std::fputs(line.c_str(), stderr);
+    exit = Exit::undecided;
   }
   return exit;
 }
@@ -147,7 +146,7 @@ class Checks {
     };
     auto [checked, cutoff] = watch_for<std::optional<Checked>>(options_, job);
     if (!checked) return std::nullopt;
-    checked->cutoff = cutoff;
+    if (cutoff != Cutoff::none) checked->report.cutoff = sentence_for(cutoff);
     for (Result& result : checked->report.results) {
       if (result.verdict == Verdict::unknown && result.limitation.empty()) result.limitation = sentence_for(cutoff);
     }

@@ -113,16 +113,13 @@ void add_search_flags(CLI::App& command, CheckOptions& options) {
 }
 
 void add_reduction_flag(CLI::App& command, Reductions& reductions) {
-  static const std::map<std::string, bool Reductions::*> switches{{"cone", &Reductions::cone},
-                                                                  {"symmetry", &Reductions::symmetry},
-                                                                  {"conjectures", &Reductions::conjectures},
-                                                                  {"simulation", &Reductions::simulation}};
+  static const std::map<std::string, bool Reductions::*> switches(reduction_names.begin(), reduction_names.end());
   const auto switch_off = [&reductions](const std::vector<std::string>& names) {
     for (const std::string& name : names) reductions.*switches.at(name) = false;
   };
   command
       .add_option_function<std::vector<std::string>>("--without", switch_off,
-                                                     "Switch off cone, symmetry, conjectures or simulation")
+                                                     "Switch off a reduction, such as cone or symmetry")
       ->check(CLI::IsMember(switches).description(""))
       ->type_name("NAME")
       ->allow_extra_args(false);

@@ -178,7 +178,7 @@ void Tour::look_far(const Deadline& deadline) {
   std::vector<Finding> findings;
   const auto ask = [&] {
     pace_.idle([&] {
-      findings = search({problem}, static_cast<int>(left.size()), options_, deadline.turns(), deadline.token());
+      findings = search({problem}, std::vector<Request>(left.size()), options_, deadline.turns(), deadline.token());
     });
   };
   ask();

@@ -8,7 +8,7 @@ namespace {
 
 class ActionEncoder {
  public:
-  ActionEncoder(Workshop& shop, const Symbolics& cells, const Action& action)
+  ActionEncoder(Workshop& shop, const Cells& cells, const Action& action)
       : shop_(shop),
         terms_(shop.terms),
         cells_(cells),
@@ -55,20 +55,23 @@ class ActionEncoder {
 
   void attempt() {
     for (const Local& entry : shop_.model.context) result_.context.push_back(shop_.storage.argument(entry.type));
-    const Moment moment{
-        .cells = &cells_, .proposed = &result_.proposed, .candidate = &happening(), .context = &result_.context};
+    Moment moment{.cells = &cells_, .proposed = &result_.proposed, .candidate = &happening(), .context = &result_.context};
+    // A check is read first, so that the specification shares the monitors that it needs in any case.
+    Reader checker(shop_, moment, happening().fields);
+    std::optional<Effects> checked = event_->check ? std::optional(run_check(checker)) : std::nullopt;
+    moment.only_judges = event_->check || !shop_.model.ideal_safeguard;
     Reader before(shop_, moment, happening().fields);
     const Judgement judgement(before);
 
     result_.sites = judgement.sites();
-    const Effects verdict = decide(before, judgement);
+    const Effects verdict = checked ? std::move(*checked) : decide(before, judgement);
     const Term accepted = verdict.accepts;
     ReasonKinds given = event_->check ? ReasonKinds{} : judgement.true_kinds();
     std::vector<Term> untrue;
     for (const Rejection& rejection : verdict.rejections) {
       given[rejection.reason->kind] = terms_.either(given[rejection.reason->kind], rejection.given);
       untrue.push_back(terms_.both(rejection.given, !judgement.is_true(rejection)));
-      result_.sites.push_back({rejection.location, untrue.back(), rejection.given});
+      result_.sites.push_back({rejection.location, untrue.back(), rejection.given, Site::Role::verdict});
     }
     result_.breaks[Goal::Kind::reject_soundness] = terms_.any(untrue);
     result_.breaks[Goal::Kind::totality] = verdict.undecided;
@@ -81,12 +84,12 @@ class ActionEncoder {
       std::vector<Term> parts;
       for (const Condition& condition : conditions) {
         parts.push_back(before.term(condition.holds));
-        result_.sites.push_back({condition.location, !parts.back()});
+        result_.sites.push_back({condition.location, !parts.back(), never, Site::Role::contract});
       }
       return terms_.all(parts);
     };
     const Term read_writes = event_->kind == Event::Kind::read ? judgement.world_changes() : never;
-    result_.sites.push_back({event_->location, read_writes});
+    result_.sites.push_back({event_->location, read_writes, never, Site::Role::contract});
     auto& breaks = result_.breaks;
     breaks[Goal::Kind::accepted] = breaks[Goal::Kind::newly_accepted] = accepted;
     breaks[Goal::Kind::rejected] = !accepted;
@@ -119,14 +122,17 @@ class ActionEncoder {
       effects.choices.push_back({terms_.both(!committed, choice.reached), choice.value, choice.is_open});
     }
     effects.faulty = terms_.ite(committed, effects.faulty, refusal.faulty);
-    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-      effects.cells[cell] = choose(terms_, committed, effects.cells[cell], refusal.cells[cell]);
+    Cells merged = cells_;
+    for (const Cells* side : {&effects.cells, &refusal.cells}) {
+      for (const auto& [cell, value] : side->changes())
+        merged.set(cell, choose(terms_, committed, effects.cells[cell], refusal.cells[cell]));
     }
+    effects.cells = std::move(merged);
   }
 
   Workshop& shop_;
   Terms& terms_;
-  const Symbolics& cells_;
+  const Cells& cells_;
   const Action& action_;
   const Event* event_;
   const std::vector<Local>& fields_;
@@ -135,7 +141,7 @@ class ActionEncoder {
 
 }  // namespace
 
-EncodedAction encode_action(Workshop& shop, const Symbolics& cells, const Action& action) {
+EncodedAction encode_action(Workshop& shop, const Cells& cells, const Action& action) {
   return ActionEncoder(shop, cells, action).run();
 }
 

@@ -11,13 +11,13 @@ struct EncodedAction {
   Symbolics fields;  ///< As in `Move::fields`.
   Symbolics context;
   Term guard = never;  ///< With what `any when` asks of its choices, which some always give.
-  Symbolics proposed;  ///< The cells after the block of the event or operation.
+  Cells proposed;  ///< The cells after the block of the event or operation.
   Effects effects;
   Recording recording;
   std::map<Goal::Kind, Term> breaks;  ///< Given that the guard passes.
   std::vector<Site> sites;
 };
 
-EncodedAction encode_action(Workshop& shop, const Symbolics& cells, const Action& action);
+EncodedAction encode_action(Workshop& shop, const Cells& cells, const Action& action);
 
 }  // namespace orcheck

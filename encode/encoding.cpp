@@ -14,12 +14,11 @@ namespace {
 
 class Encoder {
  public:
-  Encoder(const Model& model, std::optional<int> horizon, Pace& pace, Encoding& out)
+  Encoder(const Model& model, const EncodingOptions& options, Pace& pace, Encoding& out)
       : model_(model),
-        horizon_(horizon),
         out_(out),
         terms_(out.system.terms),
-        shop_(model, out.system, horizon, pace) {}
+        shop_(model, out.system, options, pace) {}
 
   void run(const std::vector<const Goal*>& goals, bool with_insights) {
     // A model without actions still has a transition, which is never possible.
@@ -28,27 +27,27 @@ class Encoder {
     add_sorts(model_);
     if (model_.watch) add_sorts(model_.watch->watcher);
     add_variables();
-    for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, out_.cells, action));
+    for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, cells_, action));
     for (std::size_t index = 0; with_insights && index < actions_.size(); ++index) {
       Insight& insight =
-          out_.insights.emplace_back(look_into(shop_, out_.cells, model_.actions[index], actions_[index]));
+          out_.insights.emplace_back(look_into(shop_, cells_, model_.actions[index], actions_[index]));
       insight.taken = terms_.both(insight.taken, taken(static_cast<int>(index)));
     }
-    std::optional<Watcher> watcher;
     if (model_.watch) {
-      watcher.emplace(model_, out_.cells, out_.system, horizon_, shop_.pace);
+      watcher_.emplace(model_, out_.cells, out_.system, shop_.options, shop_.pace);
       for (std::size_t index = 0; index < actions_.size(); ++index)
-        watcher->observe(model_.actions[index], actions_[index]);
+        watcher_->observe(model_.actions[index], actions_[index]);
     }
+    index_actions();
     for (const Goal* goal : goals) out_.questions.push_back(question(*goal));
-    shop_.recollection.prepare(Reader(shop_, {&out_.cells}));
+    shop_.recollection.prepare(Reader(shop_, {&cells_}));
     for (const EncodedAction& action : actions_) add_transition(action);
     out_.system.transitions.resize(transitions, {never});
     out_.parts = shop_.storage.parts();
     note(shop_.monitors);
-    if (watcher) {
-      watcher->update(out_.system.transitions);
-      note(watcher->monitors());
+    if (watcher_) {
+      watcher_->update(out_.system.transitions);
+      note(watcher_->monitors());
     }
     saturate(out_.system, out_.counters, conditions());
   }
@@ -76,7 +75,8 @@ class Encoder {
         shop_.pace.checkpoint();
       }
     }
-    Reader reader(shop_, {.cells = &out_.cells, .trace_is_empty = true});
+    cells_ = Cells(out_.cells);
+    Reader reader(shop_, {.cells = &cells_, .trace_is_empty = true});
     for (const Condition& condition : model_.initially) out_.initially.push_back(reader.term(condition.holds));
     out_.system.initially = terms_.all(out_.initially);
   }
@@ -85,10 +85,8 @@ class Encoder {
     Transition& transition = out_.system.transitions.emplace_back();
     transition.possible = terms_.both(action.guard, !action.effects.faulty);
     if (transition.possible != never) {
-      for (std::size_t cell = 0; cell < places_.size(); ++cell) {
-        shop_.storage.store(transition, places_[cell], action.effects.cells[cell]);
-      }
-      shop_.recollection.update(Reader(shop_, {&out_.cells}), transition, action.recording);
+      for (const auto& [cell, value] : action.effects.cells.changes()) shop_.storage.store(transition, places_[cell], value);
+      shop_.recollection.update(Reader(shop_, {&cells_}), transition, action.recording);
       shop_.monitors.update(transition, action.recording);
     }
     out_.fields.push_back(action.fields);
@@ -98,29 +96,51 @@ class Encoder {
 
   Term taken(int action) { return terms_.is(out_.system.selector(), action); }
 
+  void index_actions() {
+    for (int index = 0; index < std::ssize(actions_); ++index) {
+      const Action& action = model_.actions[index];
+      std::vector<Location> places{{}, action.location};
+      if (action.event >= 0) places.push_back(model_.events[action.event].location);
+      for (const Site& site : actions_[index].sites) places.push_back(site.location);
+      for (const Location& place : places) {
+        std::vector<int>& actions = actions_at_[{place.file.get(), place.begin}];
+        if (actions.empty() || actions.back() != index) actions.push_back(index);
+      }
+    }
+  }
+
   bool concerns(const Goal& goal, const Action& action) const {
     return !goal.subject.file || goal.subject == action.location ||
            (action.event >= 0 && goal.subject == model_.events[action.event].location);
   }
 
+  Term of_state(Reader& reader, const Goal& goal) {
+    if (goal.kind == Goal::Kind::abstraction) return !Bases(reader).keeps_abstraction();
+    if (goal.kind == Goal::Kind::flag) return fires(shop_, model_.cat.flags[goal.flag]);
+    return skolemised(reader, goal).negated_if(goal.kind == Goal::Kind::invariant);
+  }
+
   Question question(const Goal& goal) {
-    Reader reader(shop_, {&out_.cells});
+    Reader reader(shop_, {&cells_});
     if (goal.kind == Goal::Kind::progress) return progress(reader, goal);
-    if (goal.is_property()) return {{reader.term(goal.condition).negated_if(goal.kind == Goal::Kind::invariant)}};
-    if (goal.kind == Goal::Kind::abstraction) return {{!Bases(reader).keeps_abstraction()}};
-    if (goal.kind == Goal::Kind::flag) return {{fires(shop_, model_.cat.flags[goal.flag])}};
-    std::vector<Term> ways;
-    for (int index = 0; index < std::ssize(actions_); ++index) {
-      const auto broken = actions_[index].breaks.find(goal.kind);
-      if (broken == actions_[index].breaks.end() || !concerns(goal, model_.actions[index])) continue;
-      std::vector<Term> at_site{truth(!goal.site.file)};
-      for (const Site& site : actions_[index].sites) {
-        if (site.location == goal.site)
-          at_site.push_back(goal.kind == Goal::Kind::rejected ? site.reached : site.fails);
+    Question result{{.on_step = goal.is_about_steps()}};
+    if (goal.is_about_steps()) {
+      const Location& place = goal.subject.file ? goal.subject : goal.site;
+      for (const int index : actions_at_[{place.file.get(), place.begin}]) {
+        if (concerns(goal, model_.actions[index]))
+          std::ranges::move(subgoals_of(terms_, goal, index, actions_[index], taken(index)), std::back_inserter(result.subgoals));
       }
-      ways.push_back(terms_.all({taken(index), actions_[index].guard, broken->second, terms_.any(at_site)}));
+    } else {
+      result.subgoals.push_back({.condition = of_state(reader, goal)});
     }
-    return {{terms_.any(ways), true}};
+    std::vector<Term> ways;
+    for (Subgoal& subgoal : result.subgoals) {
+      subgoal.condition = shop_.monitors.foreseen(subgoal.condition);
+      if (watcher_) subgoal.condition = watcher_->monitors().foreseen(subgoal.condition);
+      ways.push_back(subgoal.condition);
+    }
+    result.target.condition = terms_.any(ways);
+    return result;
   }
 
   /// Its parameters are state variables that start with any value and never change.
@@ -133,7 +153,8 @@ class Encoder {
       reader.local(param.slot) = result.arguments.emplace_back(place.value);
     }
     Liveness& liveness = result.liveness.emplace(Liveness{reader.term(goal.condition), reader.term(goal.response)});
-    liveness.fairness = fairness(reader);
+    if (!fairness_) fairness_ = fairness(reader);
+    liveness.fairness = *fairness_;
     liveness.observed = terms_of(out_.cells);
     return result;
   }
@@ -147,6 +168,7 @@ class Encoder {
       if (action.owner != Owner::orchestrator) continue;
       orchestrator.enabled = terms_.either(orchestrator.enabled, reader.enabled(action));
       orchestrator.taken = terms_.either(orchestrator.taken, taken(index));
+      orchestrator.transitions.push_back(index);
     }
     all.push_back(orchestrator);
     std::erase_if(all, [](const Fairness& demand) { return demand.enabled == never; });
@@ -162,7 +184,7 @@ class Encoder {
       for (const auto& [slot, value] : fixed) {
         parts.push_back(compare(terms_, Compare::equal, actions_[index].fields[slot], value));
       }
-      all.push_back({reader.enabled(action, fixed), terms_.all(parts)});
+      all.push_back({reader.enabled(action, fixed), terms_.all(parts), {index}});
       return;
     }
     Reader values = reader.inside({});
@@ -176,6 +198,7 @@ class Encoder {
     std::vector<Term*> all;
     for (Question& question : out_.questions) {
       all.push_back(&question.target.condition);
+      for (Subgoal& subgoal : question.subgoals) all.push_back(&subgoal.condition);
       if (!question.liveness) continue;
       all.insert(all.end(), {&question.liveness->trigger, &question.liveness->response});
       for (Fairness& demand : question.liveness->fairness) all.push_back(&demand.enabled);
@@ -184,10 +207,13 @@ class Encoder {
   }
 
   const Model& model_;
-  std::optional<int> horizon_;
   Encoding& out_;
   Terms& terms_;
   Workshop shop_;
+  std::optional<Watcher> watcher_;
+  std::optional<std::vector<Fairness>> fairness_;
+  std::map<std::pair<const SourceFile*, std::size_t>, std::vector<int>> actions_at_;  ///< By their places and sites.
+  Cells cells_;
   std::vector<Stored> places_;
   std::vector<EncodedAction> actions_;
 };
@@ -200,15 +226,15 @@ std::vector<Value> values_of(Player& player, const Symbolics& symbolics) {
 
 }  // namespace
 
-Encoding encode(const Model& model, const std::vector<const Goal*>& goals, std::optional<int> horizon, Pace& pace) {
+Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options, Pace& pace) {
   Encoding encoding;
-  Encoder(model, horizon, pace, encoding).run(goals, false);
+  Encoder(model, options, pace, encoding).run(goals, false);
   return encoding;
 }
 
 Encoding encode_with_insights(const Model& model, std::optional<int> horizon, Pace& pace) {
   Encoding encoding;
-  Encoder(model, horizon, pace, encoding).run({}, true);
+  Encoder(model, {horizon}, pace, encoding).run({}, true);
   return encoding;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "encode/insight.hpp"
+#include "encode/subgoals.hpp"
 #include "model/run.hpp"
 
 namespace orcheck {
@@ -12,6 +13,7 @@ struct Question {
   Target target;
   std::optional<Liveness> liveness;
   Symbolics arguments;
+  std::vector<Subgoal> subgoals;  ///< The target is that one of them holds.
 };
 
 /// A model as a transition system. Transition `n` is action `n`.
@@ -30,9 +32,7 @@ struct Encoding {
   std::vector<Insight> insights;  ///< By action, from `encode_with_insights` only.
 };
 
-/// Where a query has no monitor, the system guesses its answer: it then has every run of the model, and maybe more.
-/// Given a `horizon`, it keeps the trace instead, and has exactly the model's runs up to that many steps.
-Encoding encode(const Model& model, const std::vector<const Goal*>& goals, std::optional<int> horizon, Pace& pace);
+Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options, Pace& pace);
 
 Encoding encode_with_insights(const Model& model, std::optional<int> horizon, Pace& pace);
 

@@ -95,11 +95,11 @@ Symbolic Reader::plain_value(const Expr& expr) {
     case Op::forall:
     case Op::exists:
     case Op::total: return Symbolic::of(binder(expr));
-    case Op::iff:
-    case Op::compare: {
+    case Op::iff: {
       const Symbolics sides = values(expr.args);
-      return Symbolic::of(compare(terms, expr.op == Op::iff ? Compare::equal : expr.compare, sides[0], sides[1]));
+      return Symbolic::of(compare(terms, Compare::equal, sides[0], sides[1]));
     }
+    case Op::compare: return Symbolic::of(comparison(expr));
     case Op::negate:
     case Op::add:
     case Op::subtract:
@@ -131,6 +131,30 @@ Symbolic Reader::plain_value(const Expr& expr) {
   return Symbolic::of(terms.any(ways));
 }
 
+/// A count that is compared with something small need be right only up to there.
+Term Reader::comparison(const Expr& expr) {
+  const auto is_count = [this](const Expr& side) {
+    const Expr* inner = &side;
+    while (inner->op == Op::call) inner = &shop_.model.definitions[inner->index].body;
+    return inner->op == Op::count;
+  };
+  const int counted = is_count(expr.args[0]) ? 0 : 1;
+  if (!shop_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.is_set) {
+    const Symbolics sides = values(expr.args);
+    return compare(shop_.terms, expr.compare, sides[0], sides[1]);
+  }
+  Symbolics sides(2, value(expr.args[1 - counted]));
+  const bool splits_below = counted == 0 ? expr.compare == Compare::less || expr.compare == Compare::greater_equal
+                                         : expr.compare == Compare::greater || expr.compare == Compare::less_equal;
+  sides[counted] = counted_up_to(expr.args[counted], shop_.terms.range(sides[0].scalar).hi + (splits_below ? 0 : 1));
+  return compare(shop_.terms, expr.compare, sides[0], sides[1]);
+}
+
+Symbolic Reader::counted_up_to(const Expr& expr, Int enough) {
+  if (expr.op == Op::count) return query(expr, enough);
+  return inside(values(expr.args)).counted_up_to(shop_.model.definitions[expr.index].body, enough);
+}
+
 Term Reader::junction(const Expr& expr) {
   const bool is_and = expr.op == Op::logical_and;
   std::vector<Term> conjuncts;
@@ -148,7 +172,10 @@ Term Reader::binder(const Expr& expr) {
   if (expr.op != Op::total && bound.type.kind == Type::Kind::integer && bound.type.scalar_count() > many_integers) {
     std::vector<Term> variables;
     local(bound.slot) = shop_.storage.placeholder(bound.type, variables);
-    const Term body = without_probe().term(expr.args[0]);
+    // One frozen operand cannot stand for every value of the variable.
+    Reader inner = without_probe();
+    inner.moment_.only_judges = false;
+    const Term body = inner.term(expr.args[0]);
     return for_some(variables, body.negated_if(is_forall), expr.location).negated_if(is_forall);
   }
   std::vector<Term> parts;
@@ -239,16 +266,16 @@ Filter Reader::filter(const Pattern& pattern) {
 
 Answer Reader::ask(const Query& query) const {
   if (moment_.trace_is_empty) return first_answer(shop_.terms, value_type(shop_.model, query), query.kind);
-  return shop_.monitors.ask(query, moment_.appended);
+  return shop_.monitors.ask(query, moment_.appended, moment_.only_judges);
 }
 
-Symbolic Reader::query(const Expr& expr) {
+Symbolic Reader::query(const Expr& expr, Int enough) {
   const Query::Kind kind = expr.op == Op::seen    ? Query::Kind::seen
                            : expr.op == Op::just  ? Query::Kind::just
                            : expr.op == Op::count ? Query::Kind::count
                            : expr.op == Op::sum   ? Query::Kind::sum
                                                   : Query::Kind::last;
-  const Query asked{kind, filter(expr.pattern), filter(expr.since), false, expr.location};
+  const Query asked{kind, filter(expr.pattern), filter(expr.since), false, expr.location, enough};
   const Answer answer = ask(asked);
   if (moment_.probe != nullptr) moment_.probe->note(asked);
   if (expr.op == Op::last) return choose(shop_.terms, answer.found, answer.value, value(expr.args[0]));
@@ -284,7 +311,7 @@ std::vector<std::pair<int, Term>> Reader::cells_of(const Variable& variable, con
   return cells;
 }
 
-Symbolic Reader::variable(const Expr& expr, const Symbolics& cells) {
+Symbolic Reader::variable(const Expr& expr, const Cells& cells) {
   const Variable& variable = shop_.model.variables[expr.index];
   const auto candidates = cells_of(variable, expr.args);
   // A key fits its type wherever the expression is really evaluated, so elsewhere any entry will do.

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "encode/cells.hpp"
 #include "encode/workshop.hpp"
 
 namespace orcheck {
@@ -19,13 +20,14 @@ struct ReasonKinds {
 
 /// The state and trace in which an expression is read.
 struct Moment {
-  const Symbolics* cells = nullptr;
-  const Symbolics* proposed = nullptr;
+  const Cells* cells = nullptr;
+  const Cells* proposed = nullptr;
   const Happening* appended = nullptr;   ///< An event that this step has already recorded.
   const Happening* candidate = nullptr;  ///< The event of the attempt that is being judged.
   const Symbolics* context = nullptr;
   ReasonKinds rejected;
   bool trace_is_empty = false;
+  bool only_judges = false;  ///< What is read matters to the obligations of this step, and not to the next state.
   Probe* probe = nullptr;
 };
 
@@ -68,8 +70,10 @@ class Reader {
   Term binder(const Expr& expr);
   Term arithmetic(const Expr& expr);
   Symbolic set(const Expr& expr);
-  Symbolic query(const Expr& expr);
-  Symbolic variable(const Expr& expr, const Symbolics& cells);
+  Term comparison(const Expr& expr);
+  Symbolic counted_up_to(const Expr& expr, Int enough);
+  Symbolic query(const Expr& expr, Int enough = Int::infinity());
+  Symbolic variable(const Expr& expr, const Cells& cells);
   Term for_some(const std::vector<Term>& variables, Term body, const Location& where);
 
   Workshop& shop_;

@@ -64,7 +64,7 @@ std::vector<std::pair<std::string, Term>> diagnoses_of(const Reader& reader) {
   return diagnoses;
 }
 
-void look_into_attempt(Workshop& shop, const Symbolics& cells, const EncodedAction& encoded, Insight& insight) {
+void look_into_attempt(Workshop& shop, const Cells& cells, const EncodedAction& encoded, Insight& insight) {
   const Happening& happening = encoded.recording.happening;
   const Event& operation = shop.model.events[happening.event];
   Moment moment{.cells = &cells, .proposed = &encoded.proposed, .candidate = &happening, .context = &encoded.context};
@@ -92,12 +92,12 @@ std::vector<Atom> atoms_of_handlers(Workshop& shop, const EncodedAction& encoded
   Effects effects{encoded.proposed};
   Reader reader(shop, {.cells = &effects.cells, .appended = &happening, .probe = &probe}, happening.fields);
   run_handlers(reader, event.safeguard_handlers, event.fields, effects);
-  return probe.atoms(terms_of(effects.cells));
+  return probe.atoms(terms_of(effects.cells.all()));
 }
 
 }  // namespace
 
-Insight look_into(Workshop& shop, const Symbolics& cells, const Action& action, const EncodedAction& encoded) {
+Insight look_into(Workshop& shop, const Cells& cells, const Action& action, const EncodedAction& encoded) {
   Insight insight{shop.terms.both(encoded.guard, !encoded.effects.faulty), encoded.recording};
   if (insight.taken == never || action.event < 0) return insight;
   if (action.kind == Action::Kind::attempt) look_into_attempt(shop, cells, encoded, insight);

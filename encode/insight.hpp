@@ -29,6 +29,6 @@ struct Insight {
   std::vector<std::pair<std::string, Term>> diagnoses;  ///< By name, whether each holds for some claim.
 };
 
-Insight look_into(Workshop& shop, const Symbolics& cells, const Action& action, const EncodedAction& encoded);
+Insight look_into(Workshop& shop, const Cells& cells, const Action& action, const EncodedAction& encoded);
 
 }  // namespace orcheck

@@ -15,23 +15,30 @@ using Kind = Query::Kind;
 /// Ids and symbols are as many as the designer asked for; a range of integers is easily far more.
 constexpr std::int64_t most_integer_keys = 1 << 11;
 constexpr std::int64_t most_monitors = 1 << 17;
-
-bool varies(const Terms& terms, const Symbolic& operand) {
-  if (!operand.is_set) return !terms.is_constant(operand.scalar);
-  return !operand.computed.empty() ||
-         std::ranges::any_of(operand.members, [&](const auto& member) { return !terms.is_constant(member.second); });
-}
+/// Beyond this many, one monitor for frozen operands is better where it is exact.
+constexpr std::int64_t few_integer_keys = 1 << 6;
 
 bool wants_high(Compare op) { return op == Compare::greater || op == Compare::greater_equal; }
 bool is_bound(Compare op) { return wants_high(op) || op == Compare::less || op == Compare::less_equal; }
 
-template <class Visit>
-void for_tests(Query& query, Visit visit) {
-  for (Filter* filter : {&query.pattern, &query.since}) {
-    for (BoundMatch& match : *filter) {
-      for (BoundTest& test : match.tests) visit(match, test);
+/// The same for queries that are written alike.
+std::vector<std::int64_t> spelling_of(const Query& query) {
+  std::vector<std::int64_t> words{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank,
+                                  static_cast<std::int64_t>(query.enough.hash())};
+  for (const Filter* filter : {&query.pattern, &query.since}) {
+    words.push_back(std::ssize(*filter));
+    for (const BoundMatch& match : *filter) {
+      words.insert(words.end(), {match.event, match.value_field, std::ssize(match.tests)});
+      for (const auto& [field, compare, operand, type] : match.tests) {
+        words.insert(words.end(), {field, static_cast<int>(compare), operand.scalar.code, std::ssize(operand.members),
+                                   std::ssize(operand.computed)});
+        for (const auto& [member, present] : operand.members)
+          words.insert(words.end(), {static_cast<std::int64_t>(member.hash()), present.code});
+        for (const auto& [element, present] : operand.computed) words.insert(words.end(), {element.code, present.code});
+      }
     }
   }
+  return words;
 }
 
 Query with_operand(Query query, Term operand, Term value) {
@@ -47,7 +54,8 @@ Query with_operand(Query query, Term operand, Term value) {
 
 }  // namespace
 
-Answer Monitors::ask(const Query& query, const Happening* appended) {
+Answer Monitors::ask(const Query& query, const Happening* appended, bool only_judges) {
+  only_judges_ = only_judges;
   if (appended == nullptr) return read(query);
   const Type type = value_type(model_, query);
   const Answer before = query.kind == Kind::just ? first_answer(terms_, type, query.kind) : read(query);
@@ -58,24 +66,63 @@ Symbolic Monitors::guess(const Type& type, const Location& location, const std::
   return storage_.private_input(type, guesses_.emplace_back(Guess{{}, location, what}).inputs);
 }
 
-Answer Monitors::read(Query query) {
+Answer Monitors::read(const Query& query) {
+  // A guess is for one step, so two readings of a query in a step must get the same one.
+  const std::vector<std::int64_t> spelling = spelling_of(query);
+  const auto known = answers_.find(spelling);
+  if (known != answers_.end() && (only_judges_ || !known->second.may_be_tabled)) return known->second.answer;
+  const Answer answer = answer_anew(query);
+  answers_[spelling] = {answer, only_judges_};
+  return answer;
+}
+
+Answer Monitors::answer_anew(Query query) {
   if (auto answer = by_extremes(query)) return *answer;
+  if (auto answer = by_ranks(query)) return *answer;
   if (auto answer = by_members(query)) return *answer;
-  if (const auto keys = keys_of(query)) {
+  const std::optional<Table> layout = table_for(query);
+  const bool may_freeze = options_.freezes && history_ == nullptr && query.kind != Kind::just;
+  if (may_freeze && (!layout || (only_judges_ && layout->integer_keys > few_integer_keys))) {
+    if (auto answer = by_freezing(query)) return *answer;
+  }
+  if (layout) {
     Int entries = entries_of(value_type(model_, query));
-    for (const Key& key : *keys) entries = entries * std::ssize(key.values);
+    for (const Key& key : layout->keys) entries = entries * std::ssize(key.values);
     require_room(entries, "the monitors of a query", query.location);
-    return table(query, *keys);
+    return table(query, layout->keys);
   }
   if (query.kind == Kind::just) return by_latest_fields(query);
+  return history_ != nullptr ? history_->answer(query, value_type(model_, query)) : guess_answer(query);
+}
 
+/// Its inputs are those of the latest guess.
+Answer Monitors::guess_answer(const Query& query) {
   const Type type = value_type(model_, query);
-  if (history_ != nullptr) return history_->answer(query, type);
-  const std::string what = "a query whose operands have too many values for a monitor";
+  Guess& made = guesses_.emplace_back(Guess{{}, query.location, "a query whose operands have too many values for a monitor"});
+  const auto input = [&](const Type& of) {
+    std::vector<Term> inputs;
+    Symbolic value = storage_.private_input(of, inputs);
+    made.inputs.insert(made.inputs.end(), inputs.begin(), inputs.end());
+    return value;
+  };
   Answer answer = first_answer(terms_, type, query.kind);
-  if (has_found(query.kind)) answer.found = guess(Type{}, query.location, what).scalar;
-  if (has_value(query.kind)) answer.value = guess(type, query.location, what);
+  if (has_found(query.kind)) answer.found = input(Type{}).scalar;
+  if (has_value(query.kind)) answer.value = input(type);
   return answer;
+}
+
+/// How many values the operand of a bound can have; 0 for any other test.
+Int Monitors::spread_of(const BoundTest& test) const {
+  return is_bound(test.compare) && !test.operand.is_set ? terms_.range(test.operand.scalar).size() : 0;
+}
+
+/// Whether the match with this rank, in the direction of the bound, is there and passes it.
+Term Monitors::extreme_passes(const Query& query, BoundMatch match, const BoundTest& bound, int rank) {
+  match.value_field = bound.field;
+  const Kind kind = wants_high(bound.compare) ? Kind::highest : Kind::lowest;
+  const Symbolic extreme = read({.kind = kind, .pattern = {match}, .since = query.since, .location = query.location, .rank = rank}).value;
+  const Term found = terms_.within(extreme.scalar, model_.events[match.event].fields[bound.field].type.range);
+  return terms_.both(found, compare(terms_, bound.compare, extreme, bound.operand));
 }
 
 /// Some match has `.f >= x` exactly when the highest `f` among the matches does.
@@ -85,9 +132,7 @@ std::optional<Answer> Monitors::by_extremes(const Query& query) {
   rest.pattern.clear();
   std::vector<Term> ways;
   for (BoundMatch match : query.pattern) {
-    const auto spread = [this](const BoundTest& test) {
-      return is_bound(test.compare) && !test.operand.is_set ? terms_.range(test.operand.scalar).size() : 0;
-    };
+    const auto spread = [this](const BoundTest& test) { return spread_of(test); };
     const auto widest = std::ranges::max_element(match.tests, {}, spread);
     if (widest == match.tests.end() || spread(*widest) <= 1) {
       rest.pattern.push_back(std::move(match));
@@ -95,11 +140,7 @@ std::optional<Answer> Monitors::by_extremes(const Query& query) {
     }
     const BoundTest test = *widest;
     match.tests.erase(widest);
-    match.value_field = test.field;
-    const Kind kind = wants_high(test.compare) ? Kind::highest : Kind::lowest;
-    const Symbolic extreme = read({kind, {match}, query.since, false, query.location}).value;
-    const Term found = terms_.within(extreme.scalar, model_.events[match.event].fields[test.field].type.range);
-    ways.push_back(terms_.both(found, compare(terms_, test.compare, extreme, test.operand)));
+    ways.push_back(extreme_passes(query, match, test, 0));
   }
   if (ways.empty()) return std::nullopt;
   ways.push_back(read(rest).found);
@@ -116,10 +157,11 @@ std::optional<Answer> Monitors::by_members(const Query& query) {
     for (std::size_t index = 0; index < match.tests.size(); ++index) {
       const BoundTest& test = match.tests[index];
       const Type& field = model_.events[match.event].fields[test.field].type;
-      if (field.is_set || !test.operand.is_set || !varies(terms_, test.operand)) continue;
+      if (field.is_set || !test.operand.is_set || !varies(test.operand)) continue;
       if (field.scalar_count() > most_integer_keys) continue;
 
       Query part = query;
+      part.enough = Int::infinity();
       part.pattern.erase(part.pattern.begin() + static_cast<std::ptrdiff_t>(position));
       std::vector<Term> parts{adds_up ? terms_.number(0) : read(part).found};
       part.pattern = {match};
@@ -151,13 +193,13 @@ Answer Monitors::by_latest_fields(const Query& query) {
 }
 
 /// Also brings the operands into a form that has few values.
-std::optional<std::vector<Monitors::Key>> Monitors::keys_of(Query& query) {
+std::optional<Monitors::Table> Monitors::table_for(Query& query) {
   std::vector<Key> keys;
   Int monitors = 1;
   Int integer_keys = 1;
   const auto add_key = [&](Term term, const Type& type) {
     term = term.positive();
-    if (terms_.is_constant(term) || std::ranges::find(keys, term, &Key::term) != keys.end()) return;
+    if (!varies(term) || std::ranges::find(keys, term, &Key::term) != keys.end()) return;
     const Interval range = terms_.range(term);
     if (type.kind == Type::Kind::integer) integer_keys = integer_keys * range.size();
     if (integer_keys > most_integer_keys || monitors > most_monitors) return;
@@ -193,7 +235,7 @@ std::optional<std::vector<Monitors::Key>> Monitors::keys_of(Query& query) {
     for (const auto& member : operand.members) add_key(member.second, integer_type({0, 1}));
   });
   if (integer_keys > most_integer_keys || monitors > most_monitors) return std::nullopt;
-  return keys;
+  return Table{keys, integer_keys};
 }
 
 Answer Monitors::table(const Query& query, std::span<const Key> keys) {
@@ -223,7 +265,7 @@ Answer Monitors::monitor(const Query& query) {
   pace_.checkpoint();
   const Type type = value_type(model_, query);
   // Queries share a monitor if they treat every event alike, however they are written.
-  std::vector<std::int64_t> meaning{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0};
+  std::vector<std::int64_t> meaning{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank};
   bool can_match = false;
   for (const int event : events_of(query)) {
     const Term hit = matches(terms_, query.pattern, any_happening(event));
@@ -236,7 +278,10 @@ Answer Monitors::monitor(const Query& query) {
   if (!can_match) return answer;
   const Monitor*& known = by_meaning_[meaning];
   if (known == nullptr) {
-    Monitor& added = monitors_.emplace_back(Monitor{query, type});
+    Query before = query;
+    const Term more_extreme = before.rank-- > 0 ? monitor(before).value.scalar : never;
+    Monitor& added = monitors_.emplace_back(Monitor{.query = query, .type = type, .more_extreme = more_extreme});
+    for (const int event : query.kind == Kind::just ? std::vector{-1} : events_of(query)) by_event_[event].push_back(&added);
     const std::string what = "the monitors of a query";
     if (has_found(query.kind)) {
       answer.found = added.found.emplace(storage_.add_state(Type{}, Value{}, what, query.location)).value.scalar;
@@ -257,13 +302,22 @@ Answer Monitors::monitor(const Query& query) {
 }
 
 Tag Monitors::tag_of(const Query& query) {
-  Tag tag{fmt::format("query {} {}", static_cast<int>(query.kind), query.keeps_boundary)};
+  Tag tag{fmt::format("query {} {} {}", static_cast<int>(query.kind), query.keeps_boundary, query.rank)};
   for (const Filter* filter : {&query.pattern, &query.since}) {
     tag.family += '|';
     for (const BoundMatch& match : *filter) {
       tag.family += fmt::format("({} {})", match.event, match.value_field);
       for (const BoundTest& test : match.tests) {
         tag.family += fmt::format("[{} {}]", test.field, static_cast<int>(test.compare));
+        const std::vector<Term> parts = terms_of({test.operand});
+        const auto frozen = std::ranges::find_if(parts, [this](Term part) { return !terms_.is_constant(part); });
+        if (frozen != parts.end()) {
+          // A set that is frozen only in part may name ids.
+          if (test.operand.is_set && !std::ranges::all_of(parts.begin() + 1, parts.end(), [this](Term part) { return frozen_.contains(part); }))
+            storage_.note_unlabelled();
+          for (const Term part : parts) tag.family += fmt::format(" frozen {};", part.code);
+          continue;
+        }
         Type type = model_.events[match.event].fields[test.field].type;
         type.is_set = test.operand.is_set;
         Value operand{test.operand.is_set ? 0 : terms_.value(test.operand.scalar)};
@@ -280,13 +334,23 @@ Tag Monitors::tag_of(const Query& query) {
 void Monitors::update(Transition& transition, const Recording& recording) {
   if (history_ != nullptr) history_->shift(transition, recording);
   if (recording.happens == never) return;
-  for (const Monitor& monitor : monitors_) {
-    pace_.checkpoint();
-    const Answer advanced = advance(terms_, monitor.query, monitor.type, monitor.answer, recording.happening);
-    const Answer next = choose(terms_, recording.happens, advanced, monitor.answer);
-    if (monitor.found) storage_.store(transition, *monitor.found, Symbolic::of(next.found));
-    if (monitor.value) storage_.store(transition, *monitor.value, next.value);
+  for (const int event : {-1, recording.happening.event}) {
+    for (const Monitor* monitor : by_event_[event]) update(transition, recording, *monitor);
   }
+}
+
+void Monitors::update(Transition& transition, const Recording& recording, const Monitor& monitor) {
+  pace_.checkpoint();
+  Answer advanced = advance(terms_, monitor.query, monitor.type, monitor.answer, recording.happening);
+  if (monitor.query.rank > 0) {
+    // A value beyond the rank before takes that one's place, and pushes it down to this one.
+    const Term value = advanced.value.scalar;
+    advanced.value.scalar = monitor.query.kind == Kind::highest ? terms_.min(value, monitor.more_extreme)
+                                                                : terms_.max(value, monitor.more_extreme);
+  }
+  const Answer next = choose(terms_, recording.happens, advanced, monitor.answer);
+  if (monitor.found) storage_.store(transition, *monitor.found, Symbolic::of(next.found));
+  if (monitor.value) storage_.store(transition, *monitor.value, next.value);
 }
 
 }  // namespace orcheck

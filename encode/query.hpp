@@ -36,7 +36,18 @@ struct Query {
   Filter since;
   bool keeps_boundary = false;  ///< For `seen`: whether the event that matches `since` may itself count.
   Location location;
+  Int enough = Int::infinity();  ///< For `count`: any answer from here up serves as well as the true one.
+  int rank = 0;                  ///< For `highest` and `lowest`: how many more extreme matches are passed over.
 };
+
+template <class Visit>
+void for_tests(Query& query, Visit visit) {
+  for (Filter* filter : {&query.pattern, &query.since}) {
+    for (BoundMatch& match : *filter) {
+      for (BoundTest& test : match.tests) visit(match, test);
+    }
+  }
+}
 
 /// `found` is for `seen`, `just` and `last`, and `value` for `last` and the rest.
 struct Answer {

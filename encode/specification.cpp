@@ -33,20 +33,20 @@ void Judgement::read(const Clause& clause) {
     return;
   }
   conditions_[clause.kind].push_back(condition);
-  sites_.push_back({clause.location, !condition});
+  const Site::Role role = clause.kind == Kind::allow ? Site::Role::allowance : Site::Role::certificate;
+  sites_.push_back({clause.location, !condition, never, role});
   if (!clause.name.empty()) named_[clause.name].push_back(condition);
 }
 
 void Judgement::compare_worlds() {
   const Moment& moment = reader_.moment();
+  const std::vector<Variable>& variables = reader_.shop().model.variables;
   std::vector<Term> changes;
   std::vector<Term> trespasses;
-  for (const Variable& variable : reader_.shop().model.variables) {
-    if (variable.owner != Owner::world) continue;
-    for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
-      changes.push_back(compare(terms_, Compare::not_equal, (*moment.cells)[cell], (*moment.proposed)[cell]));
-      if (writable_) trespasses.push_back(terms_.both(changes.back(), !terms_.any((*writable_)[cell])));
-    }
+  for (const auto& [cell, proposed] : moment.proposed->changes()) {
+    if (std::prev(std::ranges::upper_bound(variables, cell, {}, &Variable::first_cell))->owner != Owner::world) continue;
+    changes.push_back(compare(terms_, Compare::not_equal, (*moment.cells)[cell], proposed));
+    if (writable_) trespasses.push_back(terms_.both(changes.back(), !terms_.any((*writable_)[cell])));
   }
   world_changes_ = terms_.any(changes);
   frame_kept_ = !terms_.any(trespasses);
@@ -90,7 +90,7 @@ void Judgement::conclude() {
   const std::vector<Term> broken = broken_cat_checks(reader_.shop(), *reader_.moment().candidate);
   allowed_ = terms_.all({all_of(Kind::allow), !terms_.any(broken)});
   for (std::size_t check = 0; check < broken.size(); ++check)
-    sites_.push_back({model.cat.checks[check].location, broken[check]});
+    sites_.push_back({model.cat.checks[check].location, broken[check], never, Site::Role::allowance});
   for (const Clause& clause : operation.policy) {
     if (clause.kind == Kind::writes) sites_.push_back({clause.location, !frame_kept_});
   }
@@ -126,17 +126,17 @@ Term Judgement::is_true(const Rejection& rejection) const {
   }
 }
 
+Effects run_check(Reader& before) {
+  const Event& operation = before.shop().model.events[before.moment().candidate->event];
+  Effects verdict;
+  if (operation.check) execute(before, operation.check->body, always, operation.fields, verdict);
+  return verdict;
+}
+
 Effects decide(Reader& before, const Judgement& judgement) {
   const Model& model = before.shop().model;
-  const Event& operation = model.events[before.moment().candidate->event];
-  Effects verdict;
-  if (operation.check) {
-    execute(before, operation.check->body, always, operation.fields, verdict);
-  } else {
-    verdict.accepts = model.ideal_safeguard ? judgement.certificate() : always;
-    verdict.undecided = never;
-  }
-  return verdict;
+  if (model.events[before.moment().candidate->event].check) return run_check(before);
+  return {.accepts = model.ideal_safeguard ? judgement.certificate() : always, .undecided = never};
 }
 
 }  // namespace orcheck

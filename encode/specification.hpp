@@ -54,6 +54,8 @@ class Judgement {
   std::vector<Site> sites_;
 };
 
+/// What the `check` of the operation makes of the attempt.
+Effects run_check(Reader& before);
 /// What the safeguard makes of the attempt, in `accepts` and, if it has a `check`, in `rejections` and `undecided`.
 Effects decide(Reader& before, const Judgement& judgement);
 

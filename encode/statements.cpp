@@ -72,8 +72,11 @@ class Executor {
   }
 
   void store(const Place& place, int cell, Term condition, const Symbolic& value) {
-    Symbolic& target = place.is_result ? reader_.local(place.index) : effects_.cells[cell];
-    target = choose(terms_, condition, value, target);
+    if (place.is_result) {
+      reader_.local(place.index) = choose(terms_, condition, value, reader_.local(place.index));
+    } else {
+      effects_.cells.set(cell, choose(terms_, condition, value, effects_.cells[cell]));
+    }
   }
 
   std::vector<std::pair<int, Term>> cells_of(const Place& place) {
@@ -97,7 +100,7 @@ class Executor {
     const Place& place = statement.place;
     const auto cells = cells_of(place);
     const auto passes = [&](const Symbolic& value) {
-      const Symbolics cells_before = effects_.cells;
+      const Cells cells_before = effects_.cells;
       const Symbolic result_before = place.is_result ? reader_.local(place.index) : Symbolic{};
       for (const auto& [cell, chosen] : cells) store(place, cell, chosen, value);
       const Term holds = reader_.without_probe().term(statement.value);

@@ -25,11 +25,13 @@ struct Site {
   Location location;
   Term fails = never;
   Term reached = never;  ///< Of an `accept` or `reject`.
+  /// What it is a part of.
+  enum class Role { certificate, allowance, verdict, contract } role = Role::certificate;
 };
 
 /// What blocks have done so far, on all their paths at once.
 struct Effects {
-  Symbolics cells;
+  Cells cells;
   Term faulty = never;
   std::vector<Choice> choices;  ///< In the order of execution.
   Term accepts = never;

@@ -117,9 +117,11 @@ Stored Storage::add_state(const Type& type, const std::optional<Value>& initial,
 Stored Storage::add_cell(const Variable& variable, int cell) {
   Stored place = add_state(variable.type, variable.initial, "the variable " + variable.name, variable.location);
   Tag own{variable.name};
-  Int rest = cell;
-  for (auto key = variable.keys.rbegin(); key != variable.keys.rend(); rest = rest / (key++)->scalar_count()) {
-    own.add(*key, {key->scalar_at(rest % key->scalar_count())});
+  // In the order of the keys, which is how a query most often lists the same names.
+  Int entries = variable.cell_count;
+  for (const Type& key : variable.keys) {
+    entries = entries / key.scalar_count();
+    own.add(key, {key.scalar_at(Int(cell) / entries % key.scalar_count())});
   }
   tag(place, own);
   return place;
@@ -149,6 +151,7 @@ Symbolic Storage::input(const Type& type, bool is_argument) {
     if (position == pool.size()) {
       if (is_name) system_.sorts[scalar.id_type].arguments.push_back(static_cast<int>(system_.inputs.size()));
       pool.push_back(system_.inputs.emplace_back(fresh(scalar)));
+      if (scalar.kind == Type::Kind::integer) system_.ordered_inputs.push_back(pool.back());
     }
     return pool[position];
   });

@@ -45,6 +45,8 @@ class Storage {
   Stored add_cell(const Variable& variable, int cell);
   /// A place may have several tags. It needs none if no permutation of ids moves it.
   void tag(const Stored& place, const Tag& tag);
+  /// Says that a permutation of ids moves some place in a way that its tag does not tell.
+  void note_unlabelled() { system_.labels_are_complete = false; }
   /// Adds to a transition what makes the place hold the value, which must fit its type.
   void store(Transition& transition, const Stored& place, const Symbolic& value);
 

@@ -10,22 +10,27 @@ constexpr int first_family = 1 << 28;
 
 }  // namespace
 
-Watcher::Watcher(const Model& runner, const Symbolics& runner_cells, System& system, std::optional<int> horizon,
+Watcher::Watcher(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options,
                  Pace& pace)
     : runner_(runner),
       watch_(*runner.watch),
-      shop_(watch_.watcher, system, horizon, pace, first_family),
-      cells_(with_world(watch_, Symbolics(watch_.watcher.cell_count), runner_cells)) {
+      shop_(watch_.watcher, system, options, pace, first_family) {
+  Symbolics cells = with_world(watch_, Symbolics(watch_.watcher.cell_count), runner_cells);
   for (const Variable& variable : watch_.watcher.variables) {
     for (int cell = 0; cell < variable.cell_count && variable.owner == Owner::safeguard; ++cell) {
       const int index = variable.first_cell + cell;
-      cells_[index] = places_.emplace(index, shop_.storage.add_cell(variable, cell)).first->second.value;
+      cells[index] = places_.emplace(index, shop_.storage.add_cell(variable, cell)).first->second.value;
     }
   }
+  cells_ = Cells(std::move(cells));
+}
+
+Cells Watcher::proposed_by(const EncodedAction& encoded) const {
+  return cells_.changed_to(with_world(watch_, cells_.all(), encoded.proposed.all()));
 }
 
 void Watcher::compare(const Happening& happening, EncodedAction& encoded) {
-  const Symbolics proposed = with_world(watch_, cells_, encoded.proposed);
+  const Cells proposed = proposed_by(encoded);
   const Symbolics context = picked(encoded.context, watch_.context);
   Reader before(shop_, {.cells = &cells_, .proposed = &proposed, .candidate = &happening, .context = &context},
                 happening.fields);
@@ -54,7 +59,7 @@ void Watcher::observe(const Action& action, EncodedAction& encoded) {
   if (action.kind == Action::Kind::attempt) compare(happening, encoded);
 
   const Event& event = watch_.watcher.events[twin.event];
-  Effects effects{with_world(watch_, cells_, encoded.proposed)};
+  Effects effects{proposed_by(encoded)};
   Reader reader(shop_, {.cells = &effects.cells, .appended = &happening}, happening.fields);
   run_handlers(reader, event.safeguard_handlers, event.fields, effects);
   reaction.cells = std::move(effects.cells);

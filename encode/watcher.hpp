@@ -9,26 +9,27 @@ namespace orcheck {
 /// steps.
 class Watcher {
  public:
-  Watcher(const Model& runner, const Symbolics& runner_cells, System& system, std::optional<int> horizon, Pace& pace);
+  Watcher(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options, Pace& pace);
 
   /// For each action in turn. Adds the differences to what it `breaks`.
   void observe(const Action& action, EncodedAction& encoded);
   /// Once all are observed.
   void update(std::vector<Transition>& transitions);
-  const Monitors& monitors() const { return shop_.monitors; }
+  Monitors& monitors() { return shop_.monitors; }
 
  private:
   struct Reaction {
     Recording recording;
-    Symbolics cells;
+    Cells cells;
   };
 
+  Cells proposed_by(const EncodedAction& encoded) const;
   void compare(const Happening& happening, EncodedAction& encoded);
 
   const Model& runner_;
   const Watch& watch_;
   Workshop shop_;
-  Symbolics cells_;
+  Cells cells_;
   std::map<int, Stored> places_;  ///< Of the safeguard's cells.
   std::vector<Reaction> reactions_;
 };

@@ -2,13 +2,14 @@
 
 namespace orcheck {
 
-Workshop::Workshop(const Model& encoded, System& system, std::optional<int> horizon, Pace& own_pace, int first_family)
+Workshop::Workshop(const Model& encoded, System& system, const EncodingOptions& own_options, Pace& own_pace, int first_family)
     : model(encoded),
+      options(own_options),
       terms(system.terms),
       pace(own_pace),
       storage(system, first_family),
-      history(horizon ? std::optional(History(model, terms, storage, *horizon)) : std::nullopt),
-      monitors(model, terms, storage, history ? &*history : nullptr, pace),
+      history(options.horizon ? std::optional(History(model, terms, storage, *options.horizon)) : std::nullopt),
+      monitors(model, terms, storage, history ? &*history : nullptr, options, pace),
       recollection(model, storage) {}
 
 }  // namespace orcheck

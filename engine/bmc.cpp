@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "base/errors.hpp"
 #include "engine/assignment.hpp"
 #include "engine/solvers.hpp"
+#include "solver/player.hpp"
 
 namespace orcheck {
 
@@ -18,6 +20,17 @@ std::optional<Path> Bmc::find(const Target& target, int length) {
   const std::vector<Term> conditions = unroller_.reaching(target, length);
   if (std::ranges::find(conditions, never) != conditions.end() || !solver_->solve(conditions, {})) return std::nullopt;
   return unroller_.path(*solver_, length);
+}
+
+std::optional<std::pair<Path, int>> Bmc::find_any(std::span<const Target> targets, int length) {
+  std::vector<Term> conditions;
+  for (const Target& target : targets) conditions.push_back(target.condition);
+  std::optional<Path> path = find({system_.terms.any(conditions), targets.front().on_step}, length);
+  if (!path) return std::nullopt;
+  Player player(system_);
+  const auto reached = std::ranges::find_if(targets, [&](const Target& target) { return player.reaches(*path, target); });
+  if (reached == targets.end()) throw InternalFault("a trace that a solver gave does not replay");
+  return std::pair(std::move(*path), static_cast<int>(reached - targets.begin()));
 }
 
 Path Bmc::simplest(const Target& target, Path path) {

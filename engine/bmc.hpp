@@ -12,6 +12,8 @@ class Bmc {
   Solver& solver() { return *solver_; }
   Backend backend() const { return choice_.backend; }
   std::optional<Path> find(const Target& target, int length);
+  /// A path to any of the targets, which are all of a step or all of a state, and the first that it reaches.
+  std::optional<std::pair<Path, int>> find_any(std::span<const Target> targets, int length);
   /// Among the runs of the path's length, the first in the order of its inputs, as far as the solver's allowance goes:
   /// earlier transitions and smaller arguments come first. The object is good for nothing else afterwards.
   Path simplest(const Target& target, Path path);

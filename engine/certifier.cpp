@@ -1,70 +1,213 @@
+// Lemmas are an inductive invariant if they hold at first, and each transition keeps those whose variables it updates.
+// Each question may assume any of the lemmas in the state before the step, so a small one is first asked with only
+// those about its own variables.
 #include "engine/certifier.hpp"
 
+#include <utility>
+
 #include "base/errors.hpp"
-#include "engine/case_split.hpp"
-#include "engine/induction.hpp"
-#include "engine/solvers.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck {
+namespace {
 
-Certifier::Certifier(System system, std::span<const Term> conditions, Backend wanted, Pace& pace)
-    : system_(std::move(system)),
-      whole_(whole_of(system_)),
-      start_(at_start(system_)),
-      next_(one_step_on(system_, whole_)),
-      pace_(pace) {
-  for (Sort& sort : system_.sorts) sort.permutes_runs = false;
-  std::vector<Term> asked(conditions.begin(), conditions.end());
-  asked.push_back(whole_.possible);
-  choice_ = word_level_solver(wanted, cone_of(system_, asked));
-  if (choice_.theory == Theory::bit_vectors) choice_.theory = Theory::bits_without_models;
-}
+using Op = Node::Op;
 
-Solver& Certifier::solver() {
-  if (!solver_) solver_ = make_solver(system_.terms, choice_, pace_);
-  return *solver_;
-}
+constexpr std::size_t few_lemmas = 32;
+constexpr std::size_t few_variables = 32;
+constexpr std::size_t many_variables = 256;
+constexpr std::int64_t most_names = 1 << 12;
 
-void Certifier::expect_impossible(const std::vector<Term>& conditions, const char* otherwise) {
-  if (std::ranges::find(conditions, never) == conditions.end() && solver().solve(conditions, {})) {
-    throw InternalFault(std::string("a proof failed its re-check: ") + otherwise);
+[[noreturn]] void fail(const char* reason) { throw InternalFault(std::string("a proof failed its re-check: ") + reason); }
+
+}  // namespace
+
+Certifier::Certifier(const System& system, const Writers& writers, const Terms& source,
+                     const std::vector<std::pair<Term, int>>& variables, CaseSolver& cases, Backend wanted, Pace& pace)
+    : system_(system),
+      writers_(writers),
+      source_(source),
+      cases_(cases),
+      wanted_(wanted),
+      pace_(pace),
+      from_system_(system.terms, terms_),
+      from_source_(source, terms_),
+      source_variables_(variables.begin(), variables.end()),
+      simplify_(terms_) {
+  for (const auto& [term, number] : variables) {
+    const Term own = from_system_(system.state[number].term);
+    from_source_.bind(term, own);
+    variables_[own] = number;
   }
 }
 
-bool Certifier::holds_case_by_case(std::size_t first_new, std::span<const Term> excluded) {
-  if (key_input(system_) < 0) return false;
-  const std::optional<std::vector<Term>> cases = CaseSplit(system_, whole_, lemmas_, pace_).cases(first_new, excluded);
-  return cases && std::ranges::none_of(*cases, [this](Term failure) { return solver().solve({failure}); });
-}
-
-void Certifier::certify_invariant(const Terms& source, std::span<const Term> lemmas, std::span<const Term> excluded) {
-  Terms& terms = system_.terms;
-  Substitution import(source, terms);
-  const std::size_t first_new = lemmas_.size();
-  for (const Term lemma : lemmas) lemmas_.push_back(import(lemma));
-  const Term invariant = terms.all(std::span(lemmas_).subspan(first_new));
-  // That a sum stays the same is plain arithmetic, and hard for its circuits.
-  Sweep(terms).from(invariant, [&](Term part) {
-    if (terms[part].op == Node::Op::sum && terms[part].args.size() > 1) choice_.theory = Theory::integers;
-  });
-
-  // The lemmas that the solver already has hide no initial state: each of those meets them.
-  expect_impossible({start_(system_.initially), !start_(invariant)}, "an initial state breaks its invariant");
-  if (holds_case_by_case(first_new, excluded)) return;
-  for (; lemmas_in_solver_ < lemmas_.size(); ++lemmas_in_solver_) solver().add(lemmas_[lemmas_in_solver_]);
-  expect_impossible({whole_.possible, !next_(invariant)}, "a step breaks its invariant");
-  expect_impossible({terms.any(excluded)}, "its invariant allows a counterexample");
-}
-
-void Certifier::certify_induction(const Target& target, int k) {
-  Unroller base(system_, whole_, Unroller::From::initial_state, pace_);
-  for (int steps = 0; steps < k; ++steps) {
-    expect_impossible(base.reaching({target.condition}, steps), "the base case has a counterexample");
+std::vector<Term> Certifier::imported(std::span<const Term> lemmas) {
+  std::vector<Term> own;
+  Sweep sweep(source_);
+  for (const Term lemma : lemmas) {
+    // An input has another value in each step, so nothing that is said of it carries over to the next.
+    sweep.from(lemma, [this](Term part) {
+      if (source_[part].op == Op::variable && !source_variables_.contains(part))
+        fail("a lemma is about something other than the state");
+    });
+    own.push_back(from_source_(lemma));
   }
-  const std::vector<int> variables = cone_of(system_, {&target.condition, 1}).variables;
-  Unroller step(system_, whole_, Unroller::From::any_state, pace_);
-  expect_impossible(induction_step(system_, step, variables, target, k), "the induction step has a counterexample");
+  return own;
+}
+
+/// Of two variables that a lemma says are equal, the wider gives way to the other.
+void Certifier::substitute_equalities(std::span<const Term> lemmas) {
+  boost::unordered_flat_map<Term, bool> is_replaced;
+  const auto rank = [this](Term side) { return std::pair(terms_.range(side).size(), side); };
+  for (const Term lemma : lemmas) {
+    const Node& node = terms_[lemma];
+    Term from = lemma.positive();
+    Term to = truth(!lemma.negated());
+    if ((node.op == Op::equal || node.op == Op::iff) && !lemma.negated()) {
+      std::tie(to, from) = std::minmax(node.args[0], node.args[1], [&](Term a, Term b) { return rank(a) < rank(b); });
+      if (is_replaced.contains(from)) std::swap(from, to);
+    }
+    const bool is_plain = variables_.contains(from) && (variables_.contains(to) || terms_.is_constant(to));
+    if (!is_plain || is_replaced.contains(from) || is_replaced[to]) continue;
+    is_replaced[from] = true;
+    simplify_.bind(from, terms_.is_bool(from) ? to : terms_.clamp(to, terms_.range(from)));
+  }
+}
+
+void Certifier::add_hypothesis(Term lemma) {
+  const Term hypothesis = simplify_(lemma);
+  if (hypothesis == always) return;
+  hypotheses_.push_back(hypothesis);
+  for (const Term variable : variables_in(terms_, hypothesis)) hypotheses_about_[variable].push_back(hypothesis);
+}
+
+std::vector<Term> Certifier::terms_about(const Index& index, std::span<const Term> variables) {
+  std::vector<Term> found;
+  for (const Term variable : variables) {
+    if (const auto about = index.find(variable); about != index.end())
+      found.insert(found.end(), about->second.begin(), about->second.end());
+  }
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+void Certifier::expect_impossible(Term condition, const char* otherwise) {
+  if (condition == never) return;
+  if (const std::vector<Term> variables = variables_in(terms_, condition); variables.size() <= few_variables) {
+    std::vector<Term> parts = terms_about(hypotheses_about_, variables);
+    parts.push_back(condition);
+    if (parts.size() <= few_lemmas && !cases_.can_hold(terms_, terms_.all(parts))) return;
+  }
+  if (!theory_of_hypotheses_) theory_of_hypotheses_ = checking_solver(wanted_, terms_, terms_.all(hypotheses_)).theory;
+  SolverChoice choice = checking_solver(wanted_, terms_, condition);
+  choice.theory = std::max(choice.theory, *theory_of_hypotheses_);
+  auto& [solver, known] = solvers_[choice.theory];
+  if (!solver) solver = make_solver(terms_, choice, pace_);
+  for (; known < hypotheses_.size(); ++known) solver->add(hypotheses_[known]);
+  if (solver->solve({condition})) fail(otherwise);
+}
+
+void Certifier::check_start(std::span<const Term> lemmas) {
+  Substitution start(terms_);
+  const auto bind = [&](Term variable, int number) {
+    if (const std::optional<Int> initial = system_.state[number].initial)
+      start.bind(variable, terms_.constant_like(variable, *initial));
+  };
+  for (const auto& [variable, number] : variables_) bind(variable, number);
+  const Term broken = !start(terms_.all(lemmas));
+  if (broken == never) return;
+  // Without its conjuncts on other variables, `initially` only allows more.
+  std::vector<Term> parts{broken};
+  for (const Term conjunct : conjuncts_of(terms_, from_system_(system_.initially))) {
+    if (std::ranges::any_of(variables_in(terms_, conjunct), [this](Term variable) { return variables_.contains(variable); }))
+      parts.push_back(start(conjunct));
+  }
+  if (cases_.can_hold(terms_, terms_.all(parts))) fail("an initial state breaks its invariant");
+}
+
+std::vector<Term> Certifier::narrow_inputs(const StepCase& steps) const {
+  std::vector<Term> inputs;
+  Sweep sweep(terms_);
+  const auto note = [&](Term part) {
+    const Node& node = terms_[part];
+    if (node.op == Op::variable && !node.is_bool && Interval{2, most_names}.contains(node.range.size()) &&
+        !variables_.contains(part))
+      inputs.push_back(part);
+  };
+  sweep.from(steps.condition, note);
+  for (const StepCase::Change& change : steps.changes) sweep.from(change.after, note);
+  std::ranges::sort(inputs, std::greater());
+  return inputs;
+}
+
+void Certifier::check_steps(std::span<const Term> lemmas) {
+  Index lemmas_about;
+  std::map<int, StepCase> by_transition;
+  for (const Term lemma : lemmas) {
+    for (const Term variable : variables_in(terms_, lemma)) {
+      lemmas_about[variable].push_back(lemma);
+      if (lemmas_about[variable].size() > 1) continue;
+      for (const auto& [transition, value] : writers_[variables_.at(variable)])
+        by_transition[transition].changes.push_back({variable, simplify_(variable), simplify_(from_system_(value))});
+    }
+  }
+  const auto touched_by = [&](const StepCase& steps) {
+    std::vector<Term> variables;
+    for (const StepCase::Change& change : steps.changes) variables.push_back(change.variable);
+    return terms_about(lemmas_about, variables);
+  };
+  const auto check = [&](const StepCase& steps) {
+    Substitution next(terms_);
+    for (const StepCase::Change& change : steps.changes) next.bind(change.variable, change.after);
+    std::vector<Term> kept;
+    for (const Term lemma : touched_by(steps)) kept.push_back(simplify_(next(lemma)));
+    expect_impossible(terms_.both(steps.condition, !terms_.all(kept)), "a step breaks its invariant");
+  };
+  const auto is_large = [&](const StepCase& steps) {
+    return steps.changes.size() > few_lemmas || touched_by(steps).size() > few_lemmas;
+  };
+  for (auto& [transition, steps] : by_transition) {
+    const Term selector = from_system_(system_.selector());
+    Substitution taken(terms_, selector);
+    taken.bind(selector, terms_.number(transition));
+    steps.condition = taken(simplify_(from_system_(system_.transitions[transition].possible)));
+    for (StepCase::Change& change : steps.changes) change.after = taken(change.after);
+    CaseSplit(terms_, pace_, is_large, check).split(steps, narrow_inputs(steps));
+  }
+}
+
+void Certifier::assume(Term invariant) {
+  has_simplified_ = true;
+  for (const Term conjunct : conjuncts_of(terms_, from_system_(invariant))) add_hypothesis(conjunct);
+  theory_of_hypotheses_.reset();
+}
+
+void Certifier::certify_lemmas(std::span<const Term> lemmas) {
+  if (lemmas.empty()) return;
+  const std::vector<Term> own = imported(lemmas);
+  check_start(own);
+  if (!std::exchange(has_simplified_, true)) substitute_equalities(own);
+  for (const Term lemma : own) add_hypothesis(lemma);
+  theory_of_hypotheses_.reset();
+  check_steps(own);
+}
+
+void Certifier::certify_exclusion(Term condition) {
+  has_simplified_ = true;
+  // Which transition it is about says nothing of the state, and would keep like cases apart.
+  std::vector<Term> parts = conjuncts_of(terms_, simplify_(from_system_(condition)));
+  const Term selector = from_system_(system_.selector());
+  const auto selects = [&](Term part) { return terms_[part].op == Op::equal && terms_[part].args[0] == selector; };
+  const auto reads_selector = [&](Term part) { return std::ranges::binary_search(variables_in(terms_, part), selector); };
+  if (std::ranges::count_if(parts, reads_selector) == 1) std::erase_if(parts, selects);
+
+  const StepCase steps{terms_.all(parts)};
+  const auto is_large = [this](const StepCase& some) { return variables_in(terms_, some.condition).size() > many_variables; };
+  const auto check = [this](const StepCase& some) {
+    expect_impossible(some.condition, "its invariant allows a counterexample");
+  };
+  CaseSplit(terms_, pace_, is_large, check).split(steps, narrow_inputs(steps));
 }
 
 }  // namespace orcheck

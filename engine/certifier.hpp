@@ -1,36 +1,60 @@
 #pragma once
 
-#include "solver/solver.hpp"
+#include "engine/case_solver.hpp"
+#include "engine/case_split.hpp"
 #include "solver/system.hpp"
 
 namespace orcheck {
 
-/// Re-checks proofs with Z3 or cvc5, on the whole word-level system and with solvers of its own.
-/// A proof that does not hold is an `InternalFault`.
+/// Re-checks an inductive invariant with Z3 or cvc5, on the whole word-level system: without slices, merged variables
+/// or symmetry. A proof that does not hold is an `InternalFault`.
 class Certifier {
  public:
-  /// `conditions` are the targets that it may be asked about.
-  Certifier(System system, std::span<const Term> conditions, Backend wanted, Pace& pace);
+  /// Lemmas will be terms of `source`, in which each of `variables` stands for the state variable with that number.
+  Certifier(const System& system, const Writers& writers, const Terms& source,
+            const std::vector<std::pair<Term, int>>& variables, CaseSolver& cases, Backend wanted, Pace& pace);
 
-  /// That the lemmas, from a copy of the system's store, hold at first and after every step, and rule out the
-  /// conditions, given the lemmas certified before.
-  void certify_invariant(const Terms& source, std::span<const Term> lemmas, std::span<const Term> excluded);
-  void certify_induction(const Target& target, int k);
+  /// Takes a condition on the system's state as given, since it has been certified on its own.
+  void assume(Term invariant);
+  /// That the lemmas hold at first and after every step, given those certified before.
+  void certify_lemmas(std::span<const Term> lemmas);
+  /// That the lemmas so far rule out a condition of the system.
+  void certify_exclusion(Term condition);
 
  private:
-  Solver& solver();
-  void expect_impossible(const std::vector<Term>& conditions, const char* otherwise);
-  bool holds_case_by_case(std::size_t first_new, std::span<const Term> excluded);
+  using Index = boost::unordered_flat_map<Term, std::vector<Term>>;
 
-  System system_;
-  Cone whole_;
-  Substitution start_;
-  Substitution next_;
+  std::vector<Term> imported(std::span<const Term> lemmas);
+  void substitute_equalities(std::span<const Term> lemmas);
+  void add_hypothesis(Term lemma);
+  void check_start(std::span<const Term> lemmas);
+  void check_steps(std::span<const Term> lemmas);
+  std::vector<Term> narrow_inputs(const StepCase& steps) const;
+  void expect_impossible(Term condition, const char* otherwise);
+  static std::vector<Term> terms_about(const Index& index, std::span<const Term> variables);
+
+  const System& system_;
+  const Writers& writers_;
+  const Terms& source_;
+  CaseSolver& cases_;
+  Backend wanted_;
   Pace& pace_;
-  SolverChoice choice_;
-  std::unique_ptr<Solver> solver_;
-  std::vector<Term> lemmas_;
-  std::size_t lemmas_in_solver_ = 0;
+  Terms terms_;
+  Substitution from_system_;
+  Substitution from_source_;
+  boost::unordered_flat_map<Term, int> source_variables_;
+  boost::unordered_flat_map<Term, int> variables_;  ///< The same in its own store.
+  /// In a state where the lemmas hold, it changes no value.
+  Substitution simplify_;
+  bool has_simplified_ = false;
+  std::vector<Term> hypotheses_;
+  Index hypotheses_about_;
+  struct Incremental {
+    std::unique_ptr<Solver> solver;
+    std::size_t hypotheses = 0;
+  };
+  std::map<Theory, Incremental> solvers_;
+  std::optional<Theory> theory_of_hypotheses_;
 };
 
 }  // namespace orcheck

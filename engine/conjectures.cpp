@@ -20,36 +20,34 @@ bool is_wide(const System& system, int variable) {
   return system.state[variable].ordered && system.terms.range(system.state[variable].term).size() > few_values;
 }
 
-class Conjectures {
+}  // namespace
+
+class Conjectures::Houdini {
  public:
-  Conjectures(StepSolver& step, Pace& pace)
+  Houdini(StepSolver& step, Pace& pace)
       : step_(step), system_(step.system), terms_(system_.terms), pace_(pace), evaluator_(terms_) {}
 
   void guess(std::span<const Term> targets) {
     choose_quantities();
     std::vector<std::vector<Int>> samples;
-    Simulation(system_, step_.cone, pace_).sample(for_sampling, [&](const std::vector<Int>& state) {
-      if (samples.size() < most_samples) samples.push_back(state);
+    Simulation(system_, step_.cone, pace_).sample(for_sampling, [&](const Player& player) {
+      if (samples.size() < most_samples) samples.push_back(player.state());
     });
     guess_differences(samples);
     guess_from_guards(targets);
     for (const std::vector<Int>& state : samples) allow(state);
   }
 
-  /// Drops conjectures until the rest hold at first and after every step.
+  /// Weakens the conjectures until they hold at first and after every step. It can go on after `OutOfWork`.
   std::vector<Cube> prove(Solver& solver) {
-    for (const Term lemma : step_.lemmas) solver.add(lemma);
-    for (const bool at_start : {true, false}) {
-      while (true) {
-        std::vector<Term> assumptions = standing();
-        std::vector<Term> broken;
-        for (const Term conjecture : assumptions) broken.push_back(!(at_start ? conjecture : step_.next(conjecture)));
-        if (at_start) assumptions.clear();
-        assumptions.push_back(at_start ? step_.cone.initial : step_.cone.possible);
-        if (broken.empty() || !solver.solve(assumptions, broken)) break;
-        const std::vector<Int> state = state_in(solver, system_, step_.cone);
-        if (!allow(at_start ? state : successor(state, inputs_in(solver, system_)))) return {};
-      }
+    for (; lemmas_assumed_ < step_.lemmas.size(); ++lemmas_assumed_) solver.add(step_.lemmas[lemmas_assumed_]);
+    // Equations with large factors are not put forward, so a weaker hull can bring up new ones, which no initial
+    // state has been asked about yet.
+    while (true) {
+      std::optional<std::vector<Int>> state = counterexample(solver, true);
+      if (!state) state = counterexample(solver, false);
+      if (!state) break;
+      if (!allow(*state)) return {};
     }
     std::vector<Cube> unreachable;
     for (const Term conjecture : standing()) unreachable.push_back({!conjecture});
@@ -57,6 +55,19 @@ class Conjectures {
   }
 
  private:
+  /// A state that breaks a conjecture: an initial one, or the successor of one that keeps them all.
+  std::optional<std::vector<Int>> counterexample(Solver& solver, bool at_start) {
+    std::vector<Term> assumptions = standing();
+    std::vector<Term> broken;
+    for (const Term conjecture : assumptions) broken.push_back(!(at_start ? step_.start : step_.next)(conjecture));
+    std::erase(broken, never);
+    if (at_start) assumptions.clear();
+    assumptions.push_back(at_start ? step_.cone.initial : step_.cone.possible);
+    if (broken.empty() || !solver.solve(assumptions, broken)) return std::nullopt;
+    const std::vector<Int> state = state_in(solver, system_, step_.cone);
+    return at_start ? state : successor(state, inputs_in(solver, system_));
+  }
+
   /// Integers, and for the rest whether they have each of their values. Names have no part in arithmetic.
   void choose_quantities() {
     for (const int index : step_.cone.variables) {
@@ -174,28 +185,36 @@ class Conjectures {
   std::vector<Term> quantities_;
   std::optional<AffineHull> hull_;
   std::set<Term> bounds_;
+  std::size_t lemmas_assumed_ = 0;
 };
-
-}  // namespace
 
 bool has_wide_state(const System& system, const Cone& cone) {
   return std::ranges::any_of(cone.variables, [&](int variable) { return is_wide(system, variable); });
 }
 
-bool prove_conjectures(StepSolver& step, std::span<const Term> targets, Backend wanted, std::int64_t work, Pace& pace) {
-  Conjectures conjectures(step, pace);
-  conjectures.guess(targets);
-  const std::unique_ptr<Solver> solver = make_solver(step.system.terms, solver_for_sums(wanted, step.cone), pace);
-  solver->allow(work);
+Conjectures::Conjectures(StepSolver& step, std::span<const Term> targets, Backend wanted, Pace& pace)
+    : step_(step),
+      houdini_(std::make_unique<Houdini>(step, pace)),
+      solver_(make_solver(step.system.terms, solver_for_sums(wanted, step.cone), pace)) {
+  houdini_->guess(targets);
+}
+
+Conjectures::~Conjectures() = default;
+
+bool Conjectures::prove(std::int64_t work) {
+  if (!solver_) return false;
+  solver_->allow(work);
+  std::vector<Cube> unreachable;
   try {
-    const std::vector<Cube> unreachable = conjectures.prove(*solver);
-    step.learn(unreachable);
-    return !unreachable.empty();
+    unreachable = houdini_->prove(*solver_);
   } catch (const OutOfWork&) {
     return false;
   } catch (const Undecidable&) {
-    return false;
+    // Nothing is learnt, now or later.
   }
+  solver_.reset();
+  step_.learn(unreachable);
+  return !unreachable.empty();
 }
 
 }  // namespace orcheck

@@ -5,9 +5,22 @@
 namespace orcheck {
 
 /// Guesses arithmetic invariants from random runs, and has the step solver learn those that hold together (Houdini, by
-/// Flanagan and Leino). IC3 would have to find `spent == paid` value by value. Says whether anything was learnt.
-/// It gives up, having learnt nothing, after about this much work.
-bool prove_conjectures(StepSolver& step, std::span<const Term> targets, Backend wanted, std::int64_t work, Pace& pace);
+/// Flanagan and Leino). IC3 would have to find `spent + left == budget` value by value.
+class Conjectures {
+ public:
+  Conjectures(StepSolver& step, std::span<const Term> targets, Backend wanted, Pace& pace);
+  ~Conjectures();
+
+  /// Goes on for about this much work, and says whether that ended with something learnt.
+  bool prove(std::int64_t work);
+
+ private:
+  class Houdini;
+
+  StepSolver& step_;
+  std::unique_ptr<Houdini> houdini_;
+  std::unique_ptr<Solver> solver_;  ///< Null once it is done.
+};
 
 /// Whether the cone has an integer with so many values that this is better done before IC3 starts.
 bool has_wide_state(const System& system, const Cone& cone);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "solver/terms.hpp"
@@ -13,6 +14,25 @@ using Cube = std::vector<Term>;
 inline std::vector<Term> negated(Cube cube) {
   for (Term& literal : cube) literal = !literal;
   return cube;
+}
+
+inline bool has(const Cube& cube, Term literal) { return std::ranges::binary_search(cube, literal); }
+
+inline Cube with(Cube cube, Term literal) {
+  if (literal != always && !has(cube, literal)) cube.insert(std::ranges::upper_bound(cube, literal), literal);
+  return cube;
+}
+
+inline Cube without(Cube cube, Term literal) {
+  std::erase(cube, literal);
+  return cube;
+}
+
+inline Cube cube_of(std::vector<Term> literals) {
+  std::erase(literals, always);
+  std::ranges::sort(literals);
+  literals.erase(std::unique(literals.begin(), literals.end()), literals.end());
+  return literals;
 }
 
 }  // namespace orcheck

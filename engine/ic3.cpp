@@ -4,218 +4,182 @@
 
 #include "base/errors.hpp"
 #include "engine/solvers.hpp"
+#include "solver/player.hpp"
 
 namespace orcheck {
-namespace {
-
-/// How far an unbounded quantity's bound is loosened in one go.
-constexpr std::int64_t widest_loosening = 64;
-
-Cube without(Cube cube, Term literal) {
-  std::erase(cube, literal);
-  return cube;
-}
-
-bool covers(const std::vector<Cube>& cubes, const Cube& cube) {
-  return std::ranges::any_of(cubes, [&](const Cube& larger) { return std::ranges::includes(cube, larger); });
-}
-
-bool has(const Cube& cube, Term literal) { return std::ranges::binary_search(cube, literal); }
-
-}  // namespace
 
 Ic3::Ic3(StepSolver& step, Target target)
-    : step_(step), terms_(step.system.terms), solver_(*step.solver), target_(target), frames_{{step.cone.initial}} {}
+    : step_(step), terms_(step.system.terms), solver_(*step.solver), target_(target), frames_(step) {}
 
-std::vector<Term> Ic3::frame(int level) const {
-  if (level == 0) return {frames_[0].active};
-  std::vector<Term> active;
-  for (int later = top(); later >= level; --later) active.push_back(frames_[later].active);
-  return active;
+bool Ic3::solve_in(std::vector<Term> frame, const std::vector<Term>& asymmetric, std::span<const Term> conditions,
+                   std::span<const Term> clause) {
+  frame.insert(frame.end(), asymmetric.begin(), asymmetric.end());
+  frame.insert(frame.end(), conditions.begin(), conditions.end());
+  if (solver_.solve(frame, clause)) return true;
+  proof_is_symmetric_ = std::ranges::none_of(asymmetric, [this](Term literal) { return solver_.needed(literal); });
+  return false;
+}
+
+bool Ic3::can_hit(std::vector<Term> frame, const std::vector<Term>& asymmetric) {
+  if (solve_in(frame, asymmetric, std::array{step_.symmetry.first_names(), target_.condition}, {})) return true;
+  return !proof_is_symmetric_ && solve_in(std::move(frame), asymmetric, {&target_.condition, 1}, {});
 }
 
 std::optional<Path> Ic3::run() {
-  if (!step_.symmetric) give_up_symmetry();
-  const auto can_hit = [this](Term frame) {
-    return solver_.solve({frame, symmetric_ ? step_.symmetry.first_names() : always, target_.condition});
-  };
-  if (top() == 0 && (target_.condition == never || !can_hit(always))) return std::nullopt;
+  if (frames_.top() == 0 && (target_.condition == never || !can_hit({}, without({step_.asymmetric}, always))))
+    return std::nullopt;
   while (true) {
-    if (std::optional<Path> path = block_threats()) return path;
-    threats_.clear();
-    if (can_hit(frames_.back().active)) {
-      const int threat = threat_in_model({&target_.condition, 1}, -1);
-      queue_.emplace(top(), -threat);
+    if (std::optional<Path> path = block_obligations()) return path;
+    obligations_.clear();
+    const int top = frames_.top();
+    if (can_hit(frames_.assumptions(top, true), frames_.assumptions(top, false))) {
+      enqueue(lifted({&target_.condition, 1}), -1, top);
       continue;
     }
-    frames_.push_back({terms_.fresh_bool()});
+    frames_.add_level();
     if (propagate()) return std::nullopt;
   }
 }
 
-int Ic3::threat_in_model(std::span<const Term> conditions, int successor) {
-  std::vector<Int> inputs = inputs_in(solver_, step_.system);
-  Cube cube = step_.projection.around(state_in(solver_, step_.system, step_.cone), inputs, conditions);
-  threats_.push_back({std::move(cube), std::move(inputs), successor});
-  return static_cast<int>(threats_.size()) - 1;
+Cube Ic3::lifted(std::span<const Term> conditions) {
+  return step_.lifting.around(state_in(solver_, step_.system, step_.cone), inputs_in(solver_, step_.system), conditions);
 }
 
-std::optional<Path> Ic3::block_threats() {
+/// From the solver's latest model.
+Cube Ic3::predecessor_of(const Cube& cube) {
+  std::vector<Term> conditions{step_.system.transitions[solver_.value(step_.system.selector()).small()].possible};
+  for (const Term literal : cube) conditions.push_back(step_.next(literal));
+  return lifted(conditions);
+}
+
+void Ic3::enqueue(Cube cube, int successor, int level) {
+  queue_.emplace(level, -static_cast<int>(obligations_.size()));
+  obligations_.push_back({std::move(cube), successor});
+}
+
+std::optional<Path> Ic3::block_obligations() {
   while (!queue_.empty()) {
     const auto entry = *queue_.begin();
-    const int threat = -entry.second;
+    const int obligation = -entry.second;
     int level = entry.first;
-    Cube cube = threats_[threat].cube;
-    if (meets_start(cube)) return path_from(threat);
+    Cube cube = obligations_[obligation].cube;
+    if (meets_start(cube)) return path_from(obligation);
     if (level == 0) throw InternalFault("a solver gave a state as initial that is not");
-    if (!is_blocked(cube, level)) {
-      if (can_enter(cube, level)) {
-        queue_.emplace(level - 1, -threat_in_model(entering(cube), threat));
+    if (!frames_.blocks(cube, level)) {
+      if (!is_inductive(cube, level)) {
+        enqueue(predecessor_of(cube), obligation, level - 1);
         continue;
       }
-      generalise(cube, level);
-      while (level < top() && !can_enter(cube, level + 1)) ++level;
-      block(cube, level);
+      level = block(std::move(cube), level);
     }
     queue_.erase(entry);
     // Trying it again one step later finds runs that are longer than the frames.
-    if (level < top()) queue_.emplace(level + 1, -threat);
+    if (level < frames_.top()) queue_.emplace(level + 1, -obligation);
   }
   return std::nullopt;
 }
 
-Path Ic3::path_from(int threat) {
-  std::vector<Term> conditions = threats_[threat].cube;
-  conditions.push_back(step_.cone.initial);
-  solver_.solve(conditions, {});
-  Path path{state_in(solver_, step_.system, step_.cone)};
-  for (; threat >= 0; threat = threats_[threat].successor) {
-    if (threats_[threat].successor >= 0 || target_.on_step) path.steps.push_back(threats_[threat].inputs);
+/// The inputs that lead on from a cube may differ from state to state, so each step is asked for.
+Path Ic3::path_from(int obligation) {
+  const System& system = step_.system;
+  const auto require = [this](const std::vector<Term>& conditions) {
+    solver_.allow(INT32_MAX);
+    if (!solver_.solve(conditions, {})) throw InternalFault("a proof obligation does not lead to its successor");
+  };
+  require(with(obligations_[obligation].cube, step_.cone.initial));
+  Path path{state_in(solver_, system, step_.cone)};
+  Player player(system);
+  player.start(path.initial);
+  for (; obligation >= 0; obligation = obligations_[obligation].successor) {
+    const int successor = obligations_[obligation].successor;
+    if (successor < 0 && !target_.on_step) break;
+    std::vector<Term> conditions;
+    for (const int variable : step_.cone.variables)
+      conditions.push_back(terms_.is(system.state[variable].term, player.state()[variable]));
+    conditions.push_back(successor < 0 ? target_.condition : step_.cone.possible);
+    for (const Term literal : successor < 0 ? Cube() : obligations_[successor].cube)
+      conditions.push_back(step_.next(literal));
+    require(conditions);
+    player.offer(path.steps.emplace_back(inputs_in(solver_, system)));
+    player.take();
   }
   return path;
 }
 
 bool Ic3::meets_start(const Cube& cube) {
-  std::vector<Term> open;
+  std::vector<Term> open{step_.cone.initial};
   for (const Term literal : cube) {
     const Term at_start = step_.start(literal);
     if (at_start == never) return false;
     if (at_start != always) open.push_back(literal);
   }
-  if (open.empty()) return true;
-  open.push_back(step_.cone.initial);
-  return solver_.solve(open, {});
+  return open.size() == 1 || solver_.solve(open, {});
 }
 
-std::vector<Term> Ic3::entering(const Cube& cube) {
-  std::vector<Term> conditions{step_.cone.possible};
-  for (const Term literal : cube) conditions.push_back(step_.next(literal));
-  return conditions;
-}
-
-/// Whether a step leads into the cube from outside it, within the frame before `level`. If not, the cube loses the
-/// literals that played no part in that. It holds no initial state, before or after.
-bool Ic3::can_enter(Cube& cube, int level) {
-  std::vector<Term> assumptions = frame(level - 1);
-  std::ranges::copy(entering(cube), std::back_inserter(assumptions));
-  if (solver_.solve(assumptions, negated(cube))) return true;
+/// Relative induction: whether no step leads into the cube from outside it, within the frame before `level`. If so,
+/// the cube loses the literals that played no part in that. It holds no initial state, before or after.
+bool Ic3::is_inductive(Cube& cube, int level) {
+  // A core leans to the first assumptions, and generalisation would drop the most active literals last.
+  std::vector<Term> order = cube;
+  std::ranges::stable_sort(order, std::greater(), [this](Term literal) {
+    return std::pair(step_.lifting.is_predicate(literal), activity_[literal]);
+  });
+  std::vector<Term> conditions{step_.possible_into(cube)};
+  for (const Term literal : order) conditions.push_back(step_.next(literal));
+  if (solve_in(frames_.assumptions(level - 1, true), frames_.assumptions(level - 1, false), conditions, negated(cube)))
+    return false;
 
   Cube core;
   std::ranges::copy_if(cube, std::back_inserter(core),
                        [&](Term literal) { return solver_.needed(step_.next(literal)); });
   if (core.size() < cube.size() && meets_start(core)) {
-    const auto shield = std::ranges::find_if(cube, [&](Term literal) { return step_.start(literal) == never; });
-    if (shield == cube.end()) return false;
-    core.insert(std::ranges::upper_bound(core, *shield), *shield);
+    const auto shield = std::ranges::find_if(order, [&](Term literal) { return step_.start(literal) == never; });
+    if (shield == order.end()) return true;
+    core = with(std::move(core), *shield);
   }
   cube = std::move(core);
-  return false;
+  return true;
 }
 
-bool Ic3::is_blocked(const Cube& cube, int level) const {
-  return std::any_of(frames_.begin() + level, frames_.end(), [&](const Frame& frame) {
-    return std::ranges::any_of(frame.blocked, [&](const Orbit& known) { return covers(known, cube); });
-  });
+/// Takes the wider cube in place of the other, if it is blocked too.
+bool Ic3::widen(Cube& cube, Cube wider, int level) {
+  if (meets_start(wider) || !is_inductive(wider, level)) return false;
+  cube = std::move(wider);
+  return true;
 }
 
-void Ic3::generalise(Cube& cube, int level) {
-  std::vector<Term> order = cube;
-  std::ranges::stable_sort(order, {}, [this](Term literal) { return activity_[literal]; });
-  for (const Term literal : order) {
-    if (!has(cube, literal)) continue;
-    Cube smaller = without(cube, literal);
-    if (!meets_start(smaller) && !can_enter(smaller, level)) cube = std::move(smaller);
-  }
-  for (const Term literal : Cube(cube)) loosen(cube, literal, level);
-  for (const Term literal : cube) activity_[literal] += 1;
+/// Of a cube that has just been found inductive. Gives the level of its lemma.
+int Ic3::block(Cube cube, int level) {
+  generalise(cube, level);
+  while (level < frames_.top() && is_inductive(cube, level + 1)) ++level;
+  add_lemma(cube, level);
+  return level;
 }
 
-/// Moves a bound outwards as far as the cube stays blocked.
-void Ic3::loosen(Cube& cube, Term literal, int level) {
-  const std::optional<Term> excess = step_.projection.excess(literal);
-  if (!excess) return;
-  Int good = 0;
-  Int bad = terms_.range(*excess).hi.is_finite() ? terms_.range(*excess).hi : widest_loosening;
-  while (good + 1 < bad && has(cube, literal)) {
-    const Int slack = good == 0 ? 1 : (good + bad) / 2;
-    const Term looser = terms_.at_most(*excess, terms_.number(slack));
-    Cube wider = without(cube, literal);
-    if (!has(wider, looser)) wider.insert(std::ranges::upper_bound(wider, looser), looser);
-    if (meets_start(wider) || can_enter(wider, level)) {
-      bad = slack;
-    } else {
-      cube = std::move(wider);
-      literal = looser;
-      good = slack;
-    }
-  }
+void Ic3::add_lemma(const Cube& cube, int level) {
+  std::optional<std::vector<Cube>> orbit = proof_is_symmetric_ ? step_.symmetry.orbit(cube) : std::nullopt;
+  step_.met_large_orbit = step_.met_large_orbit || (proof_is_symmetric_ && !orbit);
+  frames_.add({std::make_shared<std::vector<Cube>>(orbit ? std::move(*orbit) : std::vector<Cube>{cube}), orbit.has_value()},
+              level);
 }
 
-void Ic3::block(const Cube& cube, int level) {
-  std::optional<Orbit> orbit = symmetric_ ? step_.symmetry.orbit(cube) : std::nullopt;
-  if (!orbit) {
-    give_up_symmetry();
-    orbit = {cube};
-  }
-  for (int earlier = 1; earlier <= level; ++earlier) {
-    std::erase_if(frames_[earlier].blocked, [&](const Orbit& known) { return covers(*orbit, known.front()); });
-  }
-  for (const Cube& image : *orbit) {
-    std::vector<Term> clause = negated(image);
-    clause.push_back(!frames_[level].active);
-    solver_.add_clause(clause);
-  }
-  frames_[level].blocked.push_back(std::move(*orbit));
-}
-
-void Ic3::give_up_symmetry() {
-  if (!std::exchange(symmetric_, false)) return;
-  for (Frame& frame : frames_) {
-    for (const Orbit& orbit : std::exchange(frame.blocked, {})) {
-      for (const Cube& cube : orbit) frame.blocked.push_back({cube});
-    }
-  }
-}
-
-/// Carries lemmas to later frames. If that empties a frame, the later ones are an inductive invariant.
+/// Carries lemmas to later frames. If that empties a level, the later ones are an inductive invariant.
 bool Ic3::propagate() {
-  const auto first_cubes = [this](int level) {
-    std::vector<Cube> cubes;
-    for (const Orbit& orbit : frames_[level].blocked) cubes.push_back(orbit.front());
-    return cubes;
-  };
-  for (int level = 1; level < top(); ++level) {
-    for (Cube cube : first_cubes(level)) {
-      const auto is_this = [&](const Orbit& orbit) { return orbit.front() == cube; };
-      if (std::ranges::any_of(frames_[level].blocked, is_this) && !can_enter(cube, level + 1)) block(cube, level + 1);
+  for (int level = 1; level < frames_.top(); ++level) {
+    for (const Frames::Lemma& lemma : std::vector(frames_.lemmas_at(level))) {
+      Cube cube = lemma.cube();
+      if (!frames_.holds(lemma, level) || !is_inductive(cube, level + 1)) continue;
+      if (cube == lemma.cube() && (proof_is_symmetric_ || !lemma.symmetric)) {
+        frames_.add(lemma, level + 1);
+        continue;
+      }
+      add_lemma(cube, level + 1);
+      if (!frames_.holds(lemma, level)) continue;
+      // Only the one image has gone on, so each of the others has to be asked about.
+      frames_.separate(lemma, level);
     }
-    if (!frames_[level].blocked.empty()) continue;
-    std::vector<Cube> invariant;
-    for (int later = 1; later <= top(); ++later) {
-      solver_.add(!frames_[later].active);
-      if (later > level) std::ranges::copy(first_cubes(later), std::back_inserter(invariant));
-    }
-    step_.learn(invariant);
+    if (!frames_.lemmas_at(level).empty()) continue;
+    frames_.learn_above(level);
     return true;
   }
   return false;

@@ -2,12 +2,12 @@
 
 #include <set>
 
-#include "engine/step_solver.hpp"
+#include "engine/frames.hpp"
 
 namespace orcheck {
 
-/// IC3 (Bradley; as Eén, Mishchenko and Brayton arrange it). Frame `k` holds lemmas that are true for `k` steps. States
-/// that lead to the target are blocked frame by frame, until two frames agree or such a state is an initial one.
+/// IC3 (Bradley, 2011; as Eén, Mishchenko and Brayton, 2011, arrange it). States that lead to the target are blocked
+/// frame by frame, until two frames agree or such a state is an initial one.
 class Ic3 {
  public:
   Ic3(StepSolver& step, Target target);
@@ -15,45 +15,45 @@ class Ic3 {
   /// A path to the target, or nothing if there is none: the step solver has then learnt why.
   /// After `OutOfWork` it can be called again, and goes on where it was.
   std::optional<Path> run();
+  /// No path of up to this many steps reaches the target.
+  int clear_depth() const { return frames_.top() - (target_.on_step ? 0 : 1); }
 
  private:
-  /// A cube and its images. The first stands for all.
-  using Orbit = std::vector<Cube>;
-  struct Frame {
-    Term active;
-    std::vector<Orbit> blocked;  ///< Those for which this is the last frame.
-  };
-  /// States from which the inputs lead to the states of `successor`, or to the target.
-  struct Threat {
+  /// States from which a step leads to the states of `successor`, or that are in the target.
+  struct Obligation {
     Cube cube;
-    std::vector<Int> inputs;
     int successor = -1;
   };
 
-  int top() const { return static_cast<int>(frames_.size()) - 1; }
-  std::vector<Term> frame(int level) const;
-  int threat_in_model(std::span<const Term> conditions, int successor);
-  std::optional<Path> block_threats();
-  Path path_from(int threat);
+  bool solve_in(std::vector<Term> frame, const std::vector<Term>& asymmetric, std::span<const Term> conditions,
+                std::span<const Term> clause);
+  bool can_hit(std::vector<Term> frame, const std::vector<Term>& asymmetric);
+  Cube lifted(std::span<const Term> conditions);
+  Cube predecessor_of(const Cube& cube);
+  void enqueue(Cube cube, int successor, int level);
+  std::optional<Path> block_obligations();
+  Path path_from(int obligation);
 
   bool meets_start(const Cube& cube);
-  std::vector<Term> entering(const Cube& cube);
-  bool can_enter(Cube& cube, int level);
-  bool is_blocked(const Cube& cube, int level) const;
-  void generalise(Cube& cube, int level);
-  void loosen(Cube& cube, Term literal, int level);
-  void block(const Cube& cube, int level);
-  void give_up_symmetry();
+  bool is_inductive(Cube& cube, int level);
+  bool widen(Cube& cube, Cube wider, int level);
+  int block(Cube cube, int level);
+  void add_lemma(const Cube& cube, int level);
   bool propagate();
+
+  void generalise(Cube& cube, int level);
+  void drop_literals(Cube& cube, int level);
+  void combine_bounds(Cube& cube, int level);
+  void loosen(Cube& cube, Term literal, int level);
 
   StepSolver& step_;
   Terms& terms_;
   Solver& solver_;
   Target target_;
-  bool symmetric_ = true;  ///< Whether the frames hold their own images.
-  std::vector<Frame> frames_;
-  std::vector<Threat> threats_;
-  std::set<std::pair<int, int>> queue_;  ///< The level, and the threat's number negated so that newer ones come first.
+  Frames frames_;
+  bool proof_is_symmetric_ = true;  ///< Whether the latest refutation rested on symmetric lemmas alone.
+  std::vector<Obligation> obligations_;
+  std::set<std::pair<int, int>> queue_;  ///< The level, and the obligation's number negated: newer ones come first.
   boost::unordered_flat_map<Term, double> activity_;
 };
 

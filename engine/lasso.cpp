@@ -7,20 +7,24 @@ namespace orcheck {
 namespace {
 
 std::vector<int> variables_that_matter(System& system, const Liveness& liveness) {
-  std::vector<Term> read = liveness.observed;
-  read.insert(read.end(), {liveness.trigger, liveness.response});
-  for (const Fairness& demand : liveness.fairness) read.push_back(demand.enabled);
-  for (const Transition& transition : system.transitions) read.push_back(transition.possible);
   std::vector<bool> changes(system.state.size());
   for (const Transition& transition : system.transitions) {
     for (const Update& update : transition.updates) changes[update.variable] = true;
   }
-  std::vector<int> variables = cone_of(system, read).variables;
+  std::vector<int> variables = cone_of(system, read_by_lasso(system, liveness)).variables;
   std::erase_if(variables, [&](int variable) { return !changes[variable]; });
   return variables;
 }
 
 }  // namespace
+
+std::vector<Term> read_by_lasso(const System& system, const Liveness& liveness) {
+  std::vector<Term> read = liveness.observed;
+  read.insert(read.end(), {liveness.trigger, liveness.response});
+  for (const Fairness& demand : liveness.fairness) read.push_back(demand.enabled);
+  for (const Transition& transition : system.transitions) read.push_back(transition.possible);
+  return read;
+}
 
 Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
   Lasso lasso;
@@ -37,7 +41,6 @@ Lasso lasso_of(System system, const Liveness& liveness, bool compare_counters) {
     StateVariable copy = system.state[variable];
     const Term original = copy.term;
     const bool is_counter = !terms.range(original).is_finite();
-    lasso.has_counters = lasso.has_counters || is_counter;
     if (is_counter && !compare_counters) continue;
     copy.term = terms.fresh_like(original);
     copy.label = {};

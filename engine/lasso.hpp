@@ -12,8 +12,10 @@ struct Lasso {
   Target target;
   Term looping;
   Term closed;
-  bool has_counters = false;  ///< If so, a run can go on for ever without coming back to a state.
 };
+
+/// The terms whose cone a loop has to bring back.
+std::vector<Term> read_by_lasso(const System& system, const Liveness& liveness);
 
 /// Without `compare_counters`, a loop need not bring back what is unbounded: every endless run then has one, but not
 /// every loop can be repeated.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "solver/backend.hpp"
 
 namespace orcheck {
@@ -12,7 +15,26 @@ struct Reductions {
   bool symmetry = true;
   bool conjectures = true;
   bool simulation = true;
+  bool splitting = true;
+  bool equalities = true;
+  bool predicates = true;
+  bool arithmetic = true;
+  bool freezing = true;
+  bool ranks = true;
 };
+
+constexpr std::array<std::pair<const char*, bool Reductions::*>, 10> reduction_names{{
+    {"cone", &Reductions::cone},
+    {"splitting", &Reductions::splitting},
+    {"symmetry", &Reductions::symmetry},
+    {"equalities", &Reductions::equalities},
+    {"conjectures", &Reductions::conjectures},
+    {"predicates", &Reductions::predicates},
+    {"arithmetic", &Reductions::arithmetic},
+    {"freezing", &Reductions::freezing},
+    {"ranks", &Reductions::ranks},
+    {"simulation", &Reductions::simulation},
+}};
 
 struct SearchOptions {
   Engine engine = Engine::automatic;

@@ -5,7 +5,6 @@
 namespace orcheck {
 
 Rounds rounds_of(System system, const Liveness& liveness) {
-  constexpr std::array limits{2, 5, 15};
   Terms& terms = system.terms;
   const Debt debt = track_debt(system, liveness);
   std::vector<Term> met_before;
@@ -17,13 +16,13 @@ Rounds rounds_of(System system, const Liveness& liveness) {
   for (std::size_t index = 0; index < met.size(); ++index) {
     add_watcher(system, {met_before[index], 0}, terms.all({debt.owed, met[index], !round_ends}));
   }
-  const Term rounds = terms.fresh_int({0, limits.back()});
+  const Term rounds = terms.fresh_int({0, round_limits.back()});
   const Term counted = terms.clamp(terms.add(rounds, terms.indicator(round_ends)), terms.range(rounds));
   add_watcher(system, {.term = rounds, .initial = 0, .ordered = true}, terms.ite(debt.owed, counted, terms.number(0)));
 
   std::vector<Target> targets;
-  targets.reserve(limits.size());
-  for (const int limit : limits)
+  targets.reserve(round_limits.size());
+  for (const int limit : round_limits)
     targets.push_back({terms.either(debt.may_idle, terms.at_most(terms.number(limit), rounds))});
   return {std::move(system), std::move(targets)};
 }

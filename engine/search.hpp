@@ -9,13 +9,14 @@
 
 namespace orcheck {
 
-/// A target, and the question that it serves.
+/// A target, and the part of a question that it serves. A question is whether any of its parts can be reached.
 struct Aim {
   int question = 0;
   Target target;
+  int part = 0;
 };
 
-/// A system with things to reach in it. Where a system only approximates what a question is about, the question has two
+/// A system with things to reach in it. Where a system only approximates what a part is about, the part is in two
 /// problems, and each says which of its answers count.
 struct Problem {
   const System* system = nullptr;
@@ -25,6 +26,14 @@ struct Problem {
   bool depths_count = true;
   /// Only whether its targets can be reached matters, and that is worth no more than a fixed amount of work.
   bool is_survey = false;
+  /// Fills in the system and the targets, if the problems before this one leave its questions open.
+  std::function<void(Problem&)> complete;
+};
+
+/// What is wanted of a question.
+struct Request {
+  /// For a question that matters only if none of these can be reached. Any path will do for it.
+  std::vector<int> premises;
 };
 
 /// What gave an answer.
@@ -43,13 +52,16 @@ struct Finding {
   bool shortest = false;
   Method method = Method::bmc;
   Backend solver = Backend::automatic;
+  std::vector<int> open_parts;
+  bool was_cut_short = false;  ///< Work on it was still to be done at the stop, or was given up for lack of memory.
   bool out_of_memory = false;
+  bool met_large_orbit = false;  ///< Some lemma had too many images to be learnt for all names at once.
 };
 
 /// Answers the questions, as far as it gets before `stop`. Every proof has been re-checked. Unless it is stopped, the
 /// findings are the same every time, apart from `method` and `solver`.
-std::vector<Finding> search(const std::vector<Problem>& problems, int questions, const SearchOptions& options,
-                            Turns& turns, const std::stop_token& stop,
+std::vector<Finding> search(std::vector<Problem> problems, const std::vector<Request>& requests,
+                            const SearchOptions& options, Turns& turns, const std::stop_token& stop,
                             const std::function<void(const std::vector<Finding>&)>& on_progress = {});
 
 }  // namespace orcheck

@@ -2,16 +2,23 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+
+#include "engine/solvers.hpp"
 
 namespace orcheck {
 namespace {
 
 /// A run in which nothing has changed for this many tries is taken to be stuck.
 constexpr int patience = 400;
+constexpr std::size_t most_solved_starts = 8;
+constexpr std::int64_t for_a_start = 20'000;
+constexpr int most_repeats = 1 << 12;
+constexpr std::int64_t few_values = 16;
 
 }  // namespace
 
-Simulation::Simulation(const System& system, const Cone& cone, Pace& pace)
+Simulation::Simulation(System& system, const Cone& cone, Pace& pace)
     : system_(system), cone_(cone), pace_(pace), player_(system, Player::Steps::many) {
   for (const Term input : system.inputs) inputs_.push_back(default_value(system.terms[input]));
 }
@@ -38,28 +45,88 @@ bool Simulation::restart() {
     path_.initial.push_back(variable.initial ? *variable.initial : random_value(variable.term));
   }
   player_.start(path_.initial);
-  tries_left_ = 0;
-  if (!player_.holds(system_.initially)) return false;
+  tries_left_ = repeats_left_ = 0;
+  if (!player_.holds(system_.initially) && !repair_start()) return false;
   // Every other run is twice as long, every fourth four times, and so on.
   tries_left_ = (100 + 20 * std::ssize(cone_.variables)) << std::countr_zero(++runs_);
   tries_in_vain_ = 0;
   return true;
 }
 
+/// Keeps as many of the random values as `initially` readily allows.
+bool Simulation::repair_start() {
+  Terms& terms = system_.terms;
+  if (solved_starts_.size() < std::min<std::size_t>(most_solved_starts, 1 + runs_ / 4)) {
+    if (!solver_) solver_ = make_solver(terms, {Backend::builtin}, pace_);
+    std::vector<Term> wishes{at_start(system_)(system_.initially)};
+    for (const int index : cone_.variables) {
+      if (!system_.state[index].initial) wishes.push_back(terms.is(system_.state[index].term, path_.initial[index]));
+    }
+    solver_->allow(for_a_start);
+    try {
+      while (!solver_->solve(wishes, {})) {
+        const auto kept = std::remove_if(wishes.begin() + 1, wishes.end(), [&](Term wish) { return solver_->needed(wish); });
+        if (kept == wishes.end()) return false;
+        wishes.erase(kept, wishes.end());
+      }
+    } catch (const OutOfWork&) {
+      ++runs_;
+      return false;
+    }
+    for (const int index : cone_.variables) {
+      if (!system_.state[index].initial) path_.initial[index] = solver_->value(system_.state[index].term);
+    }
+    solved_starts_.push_back(path_.initial);
+  } else {
+    path_.initial = solved_starts_[below(solved_starts_.size())];
+  }
+  player_.start(path_.initial);
+  return true;
+}
+
+void Simulation::choose_inputs() {
+  if (repeats_left_ > 0) {
+    --repeats_left_;
+    ++tries_left_;
+    return;
+  }
+  for (const int input : cone_.inputs) inputs_[input] = random_value(system_.inputs[input]);
+}
+
+/// Chance alone never takes one step hundreds of times in a row, which is how a counter comes to its limit.
+void Simulation::plan_repeat() {
+  const bool counts = std::ranges::any_of(player_.changes(), [this](const auto& change) {
+    const Int difference = player_.state()[change.first] - change.second;
+    const StateVariable& variable = system_.state[change.first];
+    return variable.ordered && system_.terms.range(variable.term).size() > few_values &&
+           Interval{-1, 1}.contains(difference);
+  });
+  if (!counts) {
+    repeats_left_ = 0;
+  } else if (repeats_left_ == 0 && below(8) == 0) {
+    repeats_left_ = static_cast<int>(below(most_repeats >> below(6)));
+  }
+}
+
 void Simulation::wander(std::int64_t work, const std::function<bool(bool)>& look) {
-  const std::int64_t end = player_.work() + work;
+  const auto spent = [this] { return player_.work() + (solver_ ? solver_->work() : 0); };
+  const std::int64_t end = spent() + work;
   bool wanted = true;
-  for (std::int64_t tries = 0; wanted && player_.work() + tries / 4 < end; ++tries) {
+  for (std::int64_t tries = 0; wanted && spent() + tries / 4 < end; ++tries) {
     if (tries % 16 == 0) pace_.checkpoint();
     if (--tries_left_ < 0 || ++tries_in_vain_ > patience + std::ssize(cone_.variables)) {
       if (restart()) wanted = look(false);
       continue;
     }
-    for (const int input : cone_.inputs) inputs_[input] = random_value(system_.inputs[input]);
+    choose_inputs();
     player_.offer(inputs_);
     wanted = look(true);
     const bool matters = std::ranges::binary_search(cone_.transitions, inputs_.front().small());
-    if (!matters || !player_.possible() || !player_.take()) continue;
+    if (!matters || !player_.possible() || !player_.take()) {
+      repeats_left_ = 0;
+      continue;
+    }
+    plan_repeat();
     tries_in_vain_ = 0;
     path_.steps.push_back(inputs_);
     wanted = look(false);
@@ -68,23 +135,36 @@ void Simulation::wander(std::int64_t work, const std::function<bool(bool)>& look
 
 void Simulation::run(std::int64_t work, std::vector<Target>& targets,
                      const std::function<void(int, const Path&)>& reached) {
-  const auto is_wanted = [](const Target& target) { return target.condition != never; };
-  if (std::ranges::none_of(targets, is_wanted)) return;
-  wander(work, [&](bool on_step) {
-    for (int index = 0; index < std::ssize(targets); ++index) {
-      if (targets[index].on_step != on_step || !player_.holds(targets[index].condition)) continue;
+  // Those about the state, those about any step, and those about each transition.
+  constexpr int of_state = -2;
+  std::map<int, std::vector<int>> wanted;
+  int left = 0;
+  for (int index = 0; index < std::ssize(targets); ++index) {
+    if (targets[index].condition == never) continue;
+    wanted[targets[index].on_step ? targets[index].transition : of_state].push_back(index);
+    ++left;
+  }
+  const auto look_at = [&](int group) {
+    for (const int index : wanted[group]) {
+      if (!player_.holds(targets[index].condition)) continue;
       targets[index].condition = never;
+      --left;
       Path path = path_;
-      if (on_step) path.steps.push_back(inputs_);
+      if (group != of_state) path.steps.push_back(inputs_);
       reached(index, path);
     }
-    return std::ranges::any_of(targets, is_wanted);
+  };
+  if (left == 0) return;
+  wander(work, [&](bool on_step) {
+    look_at(on_step ? -1 : of_state);
+    if (on_step) look_at(static_cast<int>(inputs_.front().small()));
+    return left > 0;
   });
 }
 
-void Simulation::sample(std::int64_t work, const std::function<void(const std::vector<Int>&)>& visit) {
+void Simulation::sample(std::int64_t work, const std::function<void(const Player&)>& visit) {
   wander(work, [&](bool on_step) {
-    if (!on_step) visit(player_.state());
+    if (!on_step) visit(player_);
     return true;
   });
 }

@@ -9,9 +9,7 @@ namespace {
 constexpr std::int64_t wide = 1 << 12;
 constexpr std::int64_t wide_sum = 1 << 7;
 
-Theory theory_for(const Cone& cone) {
-  return cone.widest > wide || cone.widest_sum > wide_sum ? Theory::integers : Theory::bit_vectors;
-}
+Theory theory_for(const Cone& cone) { return has_wide_sums(cone) ? Theory::integers : Theory::bit_vectors; }
 
 }  // namespace
 
@@ -24,17 +22,20 @@ SolverChoice solver_for_states(Backend wanted, const Cone& cone) {
   return cone.is_finite() && !adds_wide ? solver_for_runs(wanted, cone) : word_level_solver(wanted, cone);
 }
 
+SolverChoice solver_for_steps(Backend wanted, const Cone& cone) {
+  if (!cone.is_finite()) return word_level_solver(wanted, cone);
+  return {wanted == Backend::automatic ? Backend::builtin : wanted, theory_for(cone)};
+}
+
+bool has_wide_sums(const Cone& cone) { return cone.widest_sum > wide_sum || cone.widest > wide; }
+
 SolverChoice solver_for_sums(Backend wanted, const Cone& cone) {
   if (wanted == Backend::cadical) return solver_for_states(wanted, cone);
   return {word_level_solver(wanted, cone).backend, Theory::integers};
 }
 
 SolverChoice word_level_solver(Backend wanted, const Cone& cone) {
-  if (wanted == Backend::automatic || wanted == Backend::cadical) {
-    const std::vector<Backend> linked = linked_backends();
-    wanted = *std::ranges::find_if(linked, [](Backend backend) { return backend != Backend::cadical; });
-  }
-  return {wanted, theory_for(cone)};
+  return {word_level_backend(wanted), theory_for(cone)};
 }
 
 std::vector<Int> state_in(Solver& solver, const System& system, const Cone& cone) {

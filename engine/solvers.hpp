@@ -11,6 +11,10 @@ namespace orcheck {
 SolverChoice solver_for_runs(Backend wanted, const Cone& cone);
 /// For questions about any state.
 SolverChoice solver_for_states(Backend wanted, const Cone& cone);
+/// The same for very many short questions.
+SolverChoice solver_for_steps(Backend wanted, const Cone& cone);
+/// Whether there are sums so wide that reasoning about integers may beat reasoning about bits.
+bool has_wide_sums(const Cone& cone);
 /// For questions about sums of state variables.
 SolverChoice solver_for_sums(Backend wanted, const Cone& cone);
 /// Z3 or cvc5, whatever is wanted.

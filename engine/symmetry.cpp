@@ -1,16 +1,18 @@
 #include "engine/symmetry.hpp"
 
+#include <boost/container_hash/hash.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <numeric>
-#include <set>
 
 namespace orcheck {
 namespace {
 
-constexpr std::size_t most_images = 1 << 16;
+/// Beside two for each variable.
+constexpr std::size_t most_images = 1 << 12;
 
 }  // namespace
 
-Symmetry::Symmetry(System& system, const Cone& cone) : system_(system) {
+Symmetry::Symmetry(System& system, const std::vector<int>& variables) : system_(system), variables_(variables) {
   for (const StateVariable& variable : system.state) {
     if (variable.sort >= 0) value_sorts_[variable.term] = variable.sort;
   }
@@ -23,12 +25,12 @@ Symmetry::Symmetry(System& system, const Cone& cone) : system_(system) {
     std::vector<int> rotation = swap;
     std::swap(swap[0], swap[1]);
     std::rotate(rotation.begin(), rotation.begin() + 1, rotation.end());
-    std::optional<Generator> first = generator(cone, number, std::move(swap));
-    std::optional<Generator> second = generator(cone, number, std::move(rotation));
+    std::optional<Generator> first = generator(number, std::move(swap));
+    std::optional<Generator> second = generator(number, std::move(rotation));
     if (!first || !second) continue;
     generators_.push_back(std::move(*first));
-    generators_.push_back(std::move(*second));
-    largest_orbit_ = std::min(most_images, largest_orbit_ + std::size_t{2} * sort.size * sort.size);
+    if (sort.size > 2) generators_.push_back(std::move(*second));
+    if (!sort.arguments.empty()) first_arguments_.push_back(system.inputs[sort.arguments.front()]);
     for (int position = 0; position < std::ssize(sort.arguments); ++position) {
       const Term argument = system.inputs[sort.arguments[position]];
       first_names_ = system.terms.both(first_names_, system.terms.at_most(argument, system.terms.number(position)));
@@ -36,9 +38,9 @@ Symmetry::Symmetry(System& system, const Cone& cone) : system_(system) {
   }
 }
 
-std::optional<Symmetry::Generator> Symmetry::generator(const Cone& cone, int sort, std::vector<int> names) {
+std::optional<Symmetry::Generator> Symmetry::generator(int sort, std::vector<int> names) {
   Generator result{sort, std::move(names), Substitution(system_.terms)};
-  for (const int index : cone.variables) {
+  for (const int index : variables_) {
     const StateVariable& variable = system_.state[index];
     if (variable.sort == sort && variable.initial >= Int(0)) return std::nullopt;
     Label label = variable.label;
@@ -47,10 +49,11 @@ std::optional<Symmetry::Generator> Symmetry::generator(const Cone& cone, int sor
     }
     if (label == variable.label) continue;
     const auto found = system_.labels.find(label);
-    if (found == system_.labels.end() || !std::ranges::binary_search(cone.variables, found->second))
+    if (found == system_.labels.end() || !std::ranges::binary_search(variables_, found->second))
       return std::nullopt;
     const StateVariable& twin = system_.state[found->second];
-    if (system_.terms.range(twin.term) != system_.terms.range(variable.term)) return std::nullopt;
+    if (system_.terms.range(twin.term) != system_.terms.range(variable.term) || twin.initial != variable.initial)
+      return std::nullopt;
     result.variables.bind(variable.term, twin.term);
   }
   return result;
@@ -70,12 +73,27 @@ Term Symmetry::image(Generator& generator, Term literal) {
   return generator.variables(literal);
 }
 
+void Symmetry::bind_first_names(Substitution& substitution) const {
+  for (const Term argument : first_arguments_) {
+    if (system_.terms.range(argument).lo == 0) substitution.bind(argument, system_.terms.number(0));
+  }
+}
+
+bool Symmetry::respects(Substitution& merge) {
+  return std::ranges::all_of(generators_, [&](Generator& generator) {
+    return std::ranges::all_of(variables_, [&](int index) {
+      const Term variable = system_.state[index].term;
+      return merge(generator.variables(variable)) == merge(generator.variables(merge(variable)));
+    });
+  });
+}
+
 std::optional<std::vector<Cube>> Symmetry::orbit(const Cube& cube) {
   std::vector<Cube> members{cube};
   if (generators_.empty()) return members;
-  std::set<Cube> known{cube};
+  boost::unordered_flat_set<Cube> known{cube};
   for (std::size_t next = 0; next < members.size(); ++next) {
-    if (members.size() > largest_orbit_) return std::nullopt;
+    if (members.size() > most_images + 2 * variables_.size()) return std::nullopt;
     for (Generator& generator : generators_) {
       Cube moved;
       for (const Term literal : members[next]) moved.push_back(image(generator, literal));

@@ -8,16 +8,21 @@
 
 namespace orcheck {
 
-/// The permutations of names that map a cone onto itself. What is proved of a cube is then true of its images too,
-/// provided that the proof assumed only sets of lemmas that hold their own images.
+/// The permutations of names that map some variables onto themselves. What is proved of a cube is then true of its
+/// images too, provided that the proof assumed only sets of lemmas that hold their own images.
 class Symmetry {
  public:
-  Symmetry(System& system, const Cone& cone);
+  /// The variables are ascending.
+  Symmetry(System& system, const std::vector<int>& variables);
 
-  /// The cube and its images, unless there are too many.
+  /// The cube and its images, unless there are too many. The cube comes first.
   std::optional<std::vector<Cube>> orbit(const Cube& cube);
   /// That the arguments of a step are the first names. Some image of any step is like that.
   Term first_names() const { return first_names_; }
+  /// Puts a constant in place of each argument that `first_names` leaves only one value.
+  void bind_first_names(Substitution& substitution) const;
+  /// Whether variables that have the same image under `merge` have that under every permutation too.
+  bool respects(Substitution& merge);
 
  private:
   /// A permutation of one sort.
@@ -27,13 +32,14 @@ class Symmetry {
     Substitution variables;
   };
 
-  std::optional<Generator> generator(const Cone& cone, int sort, std::vector<int> names);
+  std::optional<Generator> generator(int sort, std::vector<int> names);
   Term image(Generator& generator, Term literal);
 
   System& system_;
+  std::vector<int> variables_;
   boost::unordered_flat_map<Term, int> value_sorts_;
   std::vector<Generator> generators_;
-  std::size_t largest_orbit_ = 24;
+  std::vector<Term> first_arguments_;
   Term first_names_ = always;
 };
 

@@ -24,6 +24,9 @@ Json result_json(const Model& model, const Result& result) {
                        {"location", location_json(story.location)},
                        {"trace", trace_json(model, story, false, goal.params)}});
   }
+  Json open = Json::array();
+  for (const OpenCase& each : result.open)
+    open.push_back({{"operation", each.operation}, {"location", location_json(each.location)}});
   return {{"name", goal.name},
           {"kind", goal.is_property() ? name_of(goal.kind) : "obligation"},
           {"verdict", name_of(result.verdict)},
@@ -33,6 +36,7 @@ Json result_json(const Model& model, const Result& result) {
           {"solver", text_or_null(result.solver)},
           {"explanation", explanation_of(model, result)},
           {"limitation", text_or_null(result.limitation)},
+          {"open", std::move(open)},
           {"location", location_json(location_of(model, result))},
           {"trace", trace_json(model, result.story, result.shortest, goal.params)},
           {"further", std::move(further)}};

@@ -37,11 +37,17 @@ std::vector<Backend> linked_backends() {
   return backends;
 }
 
+Backend word_level_backend(Backend wanted) {
+  const auto has_words = [](Backend backend) { return backend == Backend::z3 || backend == Backend::cvc5; };
+  return has_words(wanted) ? wanted : std::ranges::find_if(entries(), has_words, &BackendEntry::backend)->backend;
+}
+
 std::string name_of(Backend backend) {
   switch (backend) {
     case Backend::z3: return "z3";
     case Backend::cvc5: return "cvc5";
     case Backend::cadical: return "cadical";
+    case Backend::builtin: return "builtin";
     case Backend::automatic: break;
   }
   return "auto";
@@ -50,6 +56,7 @@ std::string name_of(Backend backend) {
 std::string version_of(Backend backend) { return entry(backend).version(); }
 
 std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace) {
+  if (choice.backend == Backend::builtin) return make_builtin_solver(terms, pace);
   return entry(choice.backend).make(terms, choice.theory, pace);
 }
 

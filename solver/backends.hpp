@@ -12,6 +12,8 @@ struct BackendEntry {
   std::string (*version)();
 };
 
+std::unique_ptr<Solver> make_builtin_solver(const Terms& terms, Pace& pace);
+
 BackendEntry cadical_backend();
 BackendEntry z3_backend();
 BackendEntry cvc5_backend();

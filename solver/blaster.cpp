@@ -116,7 +116,7 @@ Word Blaster::variable(Term term) {
   offset.push_back(never);
   layout.in_range = circuit_.both(at_most(constant(range.lo - layout.base), offset),
                                   at_most(offset, constant(range.hi - layout.base)));
-  if (layout.in_range != always) range_conditions_.push_back(layout.in_range);
+  if (layout.in_range != always) ranged_variables_.push_back(layout);
   Word result = terms_.is_bool(term) ? layout.bits : add(offset, constant(layout.base), width);
   encoding_index_[term.node()] = static_cast<std::uint32_t>(encodings_.size());
   encodings_.push_back(std::move(layout));

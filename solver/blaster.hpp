@@ -29,8 +29,8 @@ class Blaster {
   const Encoding& encoding(Term variable);
   /// The bits that `encoding(variable)` takes when the variable equals `value`.
   std::vector<Term> bits_for(Term variable, Term value);
-  /// What keeps the variables met since the last call within their ranges.
-  std::vector<Term> take_range_conditions() { return std::exchange(range_conditions_, {}); }
+  /// The variables met since the last call whose bits can spell a value outside their range.
+  std::vector<Encoding> take_ranged_variables() { return std::exchange(ranged_variables_, {}); }
 
  private:
   void translate(Term term);
@@ -49,7 +49,7 @@ class Blaster {
   std::vector<Word> words_;  ///< By node; a Boolean has one bit.
   std::vector<Encoding> encodings_;
   std::vector<std::uint32_t> encoding_index_;
-  std::vector<Term> range_conditions_;
+  std::vector<Encoding> ranged_variables_;
 };
 
 /// The bits of a two's complement word that holds every value of a finite range.

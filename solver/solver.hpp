@@ -23,6 +23,14 @@ class Solver {
   /// Asserts for good that one of the literals holds.
   virtual void add_clause(std::span<const Term> literals) = 0;
   void add(Term fact) { add_clause({&fact, 1}); }
+  /// Asserts the clause for the questions that assume `activation`, a variable that has no other use.
+  virtual void add_clause_under(Term activation, std::span<const Term> literals) {
+    std::vector<Term> clause(literals.begin(), literals.end());
+    clause.push_back(!activation);
+    add_clause(clause);
+  }
+  /// Says that it will not be assumed again.
+  virtual void retire(Term activation) { add(!activation); }
 
   /// Whether the facts can hold together with all the assumptions and, unless it is empty, one literal of the clause.
   /// Throws `Stopped` within a second of a request to stop.
@@ -48,8 +56,7 @@ class Solver {
 };
 
 /// How Z3 and cvc5 are told about integers. Only `integers` can have a range without an end.
-/// With `bits_without_models` a solver may take a faster way, after which its values cannot be asked for.
-enum class Theory { bit_vectors, bits_without_models, integers };
+enum class Theory { bit_vectors, integers };
 
 struct SolverChoice {
   Backend backend = Backend::cadical;

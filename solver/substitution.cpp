@@ -4,9 +4,14 @@
 
 namespace orcheck {
 
+void Substitution::add_page(std::size_t page) {
+  if (page >= pages_.size()) pages_.resize(page + page / 4 + 1);
+  (pages_[page] = std::make_unique<Page>())->fill(unknown);
+}
+
 Term Substitution::operator()(Term term) {
   const auto image = [this](Term part) {
-    return part.node() < oldest_ ? part : images_[part.node() - oldest_].negated_if(part.negated());
+    return part.node() < oldest_ ? part : slot(part).negated_if(part.negated());
   };
   const auto known = [&](Term part) {
     const Term result = image(part);
@@ -14,7 +19,7 @@ Term Substitution::operator()(Term term) {
   };
   const auto rebuilt = [&](Term part) {
     const Node& node = (*from_)[part];
-    if (node.op == Node::Op::variable) return part;
+    if (node.op == Node::Op::variable && from_ == to_) return part;
     if (node.op == Node::Op::ite) {
       if (const auto condition = known(node.args[0])) return image(node.args[*condition ? 1 : 2]);
     }
@@ -28,7 +33,7 @@ Term Substitution::operator()(Term term) {
   };
   walk_lazily(
       *from_, term, [this](Term part) { return part.node() < oldest_ || slot(part) != unknown; }, known,
-      [&](Term part) { images_[part.node() - oldest_] = rebuilt(part); });
+      [&](Term part) { slot(part) = rebuilt(part); });
   return image(term);
 }
 

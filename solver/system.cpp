@@ -5,10 +5,6 @@
 #include "solver/walk.hpp"
 
 namespace orcheck {
-namespace {
-
-/// For each state variable, the transitions that update it, and the values that they give it.
-using Writers = std::vector<std::vector<std::pair<int, Term>>>;
 
 Writers writers_of(const System& system) {
   Writers writers(system.state.size());
@@ -19,6 +15,8 @@ Writers writers_of(const System& system) {
   }
   return writers;
 }
+
+namespace {
 
 Term next_value(System& system, Term now, const std::vector<std::pair<int, Term>>& writers) {
   Terms& terms = system.terms;
@@ -35,6 +33,12 @@ Term next_value(System& system, Term now, const std::vector<std::pair<int, Term>
 }
 
 }  // namespace
+
+std::vector<Name> names_by_sort(const Label& label) {
+  std::vector<Name> names = label.names;
+  std::ranges::stable_sort(names, {}, &Name::sort);
+  return names;
+}
 
 int key_input(const System& system) {
   int input = -1;

@@ -32,6 +32,9 @@ struct Label {
   friend auto operator<=>(const Label&, const Label&) = default;
 };
 
+/// Its names in the order of their sorts, in which those of two families can be compared.
+std::vector<Name> names_by_sort(const Label& label);
+
 struct StateVariable {
   Term term;
   std::optional<Int> initial;  ///< Absent if any value will do that `System::initially` allows.
@@ -58,6 +61,7 @@ struct System {
   Term initially = always;
   /// Chosen afresh in each step. The first is the number of the transition to take.
   std::vector<Term> inputs;
+  std::vector<Term> ordered_inputs;  ///< Those that are quantities, and not only names.
   std::vector<Transition> transitions;
 
   std::vector<Sort> sorts;
@@ -73,12 +77,14 @@ struct System {
 struct Target {
   Term condition = never;
   bool on_step = false;
+  int transition = -1;  ///< If the condition holds only of steps that take this one.
 };
 
 /// A run is fair to this if, again and again, it is not enabled or it is taken.
 struct Fairness {
   Term enabled;
   Term taken;  ///< Of the inputs.
+  std::vector<int> transitions;  ///< Those that can make `taken` true.
 };
 
 /// In every fair run, `response` holds at or after each `trigger`. A run may stop where nothing fair is enabled.
@@ -112,6 +118,10 @@ struct Cone {
 
   bool is_finite() const { return widest.is_finite(); }
 };
+
+/// For each state variable, the transitions that update it, and the values that they give it.
+using Writers = std::vector<std::vector<std::pair<int, Term>>>;
+Writers writers_of(const System& system);
 
 /// The input that picks one of many names, and so decides which few variables a step is about; -1 if there is none.
 int key_input(const System& system);

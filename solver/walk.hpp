@@ -71,4 +71,9 @@ class Sweep {
   std::vector<bool> seen_;
 };
 
+/// The variables below a term, ascending. Its cost follows the term, however large the store is.
+std::vector<Term> variables_in(const Terms& terms, Term root);
+/// The parts of a conjunction, through any nesting.
+std::vector<Term> conjuncts_of(const Terms& terms, Term root);
+
 }  // namespace orcheck

@@ -13,25 +13,27 @@
 namespace orcheck {
 namespace {
 
-/// Whether the premises of Theorem 7 are proved. One that is not listed for the model holds trivially.
-bool decides_by_certificate(const Model& model, const CheckReport& report) {
-  using enum Goal::Kind;
-  constexpr std::array premises{accept_soundness, reject_soundness, totality, diagnostic_coherence};
-  const auto is_premise = [&](const Goal& goal) { return std::ranges::find(premises, goal.kind) != premises.end(); };
-  const auto is_proved_premise = [&](const Result& result) {
-    return result.verdict == Verdict::proved && is_premise(model.goals[result.goal]);
-  };
-  return std::ranges::count(model.goals, accept_soundness, &Goal::kind) > 0 &&
-         std::ranges::count_if(report.results, is_proved_premise) == std::ranges::count_if(model.goals, is_premise);
+bool is_premise(const Goal& goal) { return std::ranges::count(premises_of_theorem_7, goal.kind) > 0; }
+
+/// Whether the premises of Theorem 7 are all among the goals. One that the model does not list holds trivially.
+bool has_premises(const Model& model, const std::vector<const Goal*>& goals) {
+  return std::ranges::count(model.goals, Goal::Kind::accept_soundness, &Goal::kind) > 0 &&
+         std::ranges::count_if(goals, [](const Goal* goal) { return is_premise(*goal); }) ==
+             std::ranges::count_if(model.goals, is_premise);
 }
 
-std::optional<bool> accepts_exactly_certified(const Model& model, const CheckOptions& options,
-                                              const Deadline& deadline) {
-  const auto direct = std::ranges::find(model.side_goals, Goal::Kind::completeness, &Goal::kind);
-  if (direct == model.side_goals.end()) return true;
-  const Verdict verdict = decide(model, {&*direct}, options, deadline).front().verdict;
-  if (verdict != Verdict::proved && verdict != Verdict::refuted) return std::nullopt;
-  return verdict == Verdict::proved;
+/// A safeguard that gives `unmet` is not covered by the theorem, and has the conclusion among its goals.
+std::optional<bool> accepts_exactly_certified(const std::vector<const Goal*>& goals, const std::vector<Result>& results) {
+  bool is_exact = true;
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    const Verdict verdict = results[index].verdict;
+    if (goals[index]->kind == Goal::Kind::completeness && verdict == Verdict::refuted) {
+      is_exact = false;
+    } else if ((is_premise(*goals[index]) || goals[index]->kind == Goal::Kind::completeness) && verdict != Verdict::proved) {
+      return std::nullopt;
+    }
+  }
+  return is_exact;
 }
 
 /// One story may show several clauses failing, so another is kept only if it shows something new.
@@ -60,6 +62,15 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
 
 CheckReport check(const Model& model, const CheckOptions& options, const Interim<CheckReport>& interim) {
   const std::vector<int> listed = goals_named(model, options.only);
+  const Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
+  std::optional<Statistics> statistics = options.statistics ? std::optional(Statistics()) : std::nullopt;
+  const auto statistics_now = [&] {
+    if (statistics) {
+      statistics->seconds = deadline.seconds_passed();
+      statistics->efforts = deadline.turns().efforts();
+    }
+    return statistics;
+  };
   const auto hand_in = [&](std::vector<Result> so_far) {
     so_far.resize(listed.size());
     for (std::size_t index = 0; index < listed.size(); ++index) {
@@ -68,44 +79,39 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
       if (options.every_clause && result.story && model.goals[result.goal].is_about_steps())
         result.limitation = "It may fail at further clauses.";
     }
-    if (interim) interim({.results = std::move(so_far)});
+    if (interim) interim({.results = std::move(so_far), .statistics = statistics_now()});
   };
   hand_in(std::vector(listed.size(), not_looked_at(options)));
-  const Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
   const bool warns = options.warnings && options.only.empty();
   auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
                              [&] { return find_warnings(model, options, deadline); });
   std::vector<const Goal*> goals;
   goals.reserve(listed.size());
   for (const int goal : listed) goals.push_back(&model.goals[goal]);
+  const bool concludes = has_premises(model, goals);
   for (const Goal& goal : model.side_goals) {
-    if (goal.kind == Goal::Kind::flag && warns) goals.push_back(&goal);
+    if (goal.kind == Goal::Kind::flag ? warns : concludes) goals.push_back(&goal);
   }
 
   CheckReport report;
-  Statistics* statistics = options.statistics ? &report.statistics.emplace() : nullptr;
-  std::vector<Result> results = decide(model, goals, options, deadline, statistics, hand_in);
+  std::vector<Result> results = decide(model, goals, options, deadline, statistics ? &*statistics : nullptr, hand_in);
+  if (concludes) report.accepts_exactly_certified = accepts_exactly_certified(goals, results);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];
     if (index < listed.size()) {
       report.results.emplace_back(std::move(result)).goal = listed[index];
-    } else if (result.story) {
+    } else if (result.story && goals[index]->kind == Goal::Kind::flag) {
       report.warnings.push_back({"flag", fmt::format("the flag `{}` can fire", goals[index]->name),
                                  goals[index]->location, std::move(result.story)});
     }
-  }
-  if (decides_by_certificate(model, report)) {
-    report.accepts_exactly_certified = accepts_exactly_certified(model, options, deadline);
   }
   for (Result& result : report.results) {
     if (options.every_clause && result.story) add_further_stories(model, result, options, deadline);
   }
   if (warns) std::ranges::move(warnings.get(), std::back_inserter(report.warnings));
   std::erase_if(report.warnings, is_silenced);
-  if (statistics != nullptr) {
-    statistics->seconds = deadline.seconds_passed();
-    statistics->efforts = deadline.turns().efforts();
-  }
+  report.statistics = statistics_now();
+  report.cutoff = cutoff_of(options, deadline);
   return report;
 }
 

@@ -5,6 +5,7 @@
 #include "base/patience.hpp"
 #include "verify/plan.hpp"
 #include "verify/statistics.hpp"
+#include "verify/undecided.hpp"
 
 namespace orcheck {
 namespace {
@@ -21,11 +22,21 @@ std::string progress_line(const std::vector<Finding>& findings) {
   return depth < 0 ? count : fmt::format("{}, the rest searched to depth {}", count, depth);
 }
 
+bool is_interrupted(const CheckOptions& options) { return options.interrupt != nullptr && *options.interrupt; }
+
+std::vector<Request> requests_for(const std::vector<const Goal*>& goals) {
+  std::vector<Request> requests(goals.size());
+  for (std::size_t question = 0; question < goals.size(); ++question) {
+    for (int other = 0; goals[question]->kind == Goal::Kind::completeness && other < std::ssize(goals); ++other) {
+      if (std::ranges::count(premises_of_theorem_7, goals[other]->kind) > 0) requests[question].premises.push_back(other);
+    }
+  }
+  return requests;
+}
+
 std::string why_undecided(const Goal& goal, const Finding& finding, const CheckOptions& options,
                           const Deadline& deadline) {
-  if (finding.out_of_memory || deadline.has_lost_thread()) return "Memory ran out.";
-  if (deadline.token().stop_requested())
-    return options.interrupt != nullptr && *options.interrupt ? "The check was interrupted." : "Time ran out.";
+  if (finding.was_cut_short) return finding.out_of_memory ? "Memory ran out." : cutoff_of(options, deadline);
   switch (options.search.engine) {
     case Engine::bmc: return "BMC alone proves nothing.";
     case Engine::k_induction: return "k-induction found no proof within the depth.";
@@ -46,7 +57,10 @@ Result result_of(const Goal& goal, const Finding& finding, const CheckOptions& o
       result.shortest = finding.shortest;
       break;
     case Finding::Status::open:
-      result.verdict = !wants_path && finding.clear_depth >= options.search.depth ? Verdict::bounded : Verdict::unknown;
+      // A longer run may well refute what a search that was cut short has not.
+      result.verdict = !wants_path && !finding.was_cut_short && finding.clear_depth >= options.search.depth
+                           ? Verdict::bounded
+                           : Verdict::unknown;
       result.depth = finding.clear_depth;
       result.engine = options.search.engine == Engine::ic3 ? "ic3" : "bmc";
       result.solver =
@@ -82,19 +96,28 @@ class Teller {
       if (finding.status == Finding::Status::reachable) story = tell(model_, goal, plan->run_of(question, finding));
     } catch (const Stopped&) {
       finding.status = Finding::Status::open;
+      finding.was_cut_short = true;
     } catch (const std::bad_alloc&) {
       ++memory_shortages();
       finding.status = Finding::Status::open;
-      finding.out_of_memory = true;
+      finding.was_cut_short = finding.out_of_memory = true;
     }
     Result result = result_of(goal, finding, options_);
     result.story = std::move(story);
     if (finding.status != Finding::Status::open) return result;
-    const std::string obstacle = plan ? plan->obstacle(question) : "";
-    const std::string cause = why_undecided(goal, finding, options_, deadline_);
-    result.limitation = obstacle.empty()                     ? cause
-                        : result.verdict == Verdict::bounded ? obstacle
-                                                             : cause + " " + obstacle;
+    std::vector<std::string> sentences{why_undecided(goal, finding, options_, deadline_)};
+    if (plan && !finding.open_parts.empty()) {
+      const std::string obstacle = obstacle_text(*plan, question, finding);
+      if (!obstacle.empty() && result.verdict == Verdict::bounded) sentences.clear();
+      sentences.push_back(obstacle);
+      result.open = open_cases(model_, *plan, question, finding);
+      if (options_.search.engine != Engine::bmc)
+        sentences.push_back(open_cases_text(result.open, static_cast<int>(plan->parts(question).size())));
+      if (finding.was_cut_short && !finding.out_of_memory && obstacle.empty() && !is_interrupted(options_))
+        sentences.push_back(advice_text(model_, *plan, question, finding));
+    }
+    std::erase(sentences, "");
+    result.limitation = fmt::format("{}", fmt::join(sentences, " "));
     return result;
   }
 
@@ -129,6 +152,12 @@ std::vector<const Goal*> pointers_to(const std::vector<Goal>& goals) {
   return pointers;
 }
 
+std::string cutoff_of(const CheckOptions& options, const Deadline& deadline) {
+  if (deadline.was_short_of_memory()) return "Memory ran out.";
+  if (!deadline.token().stop_requested()) return "";
+  return is_interrupted(options) ? "The check was interrupted." : "Time ran out.";
+}
+
 Result not_looked_at(const CheckOptions& options) { return result_of({}, {}, options); }
 
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
@@ -141,13 +170,21 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
 
   Teller teller(model, goals, options, deadline);
   std::optional<Plan> plan;
-  std::vector<Finding> findings(goals.size());
+  std::vector<Finding> findings(goals.size(), {.was_cut_short = true});
+  bool has_lost_symmetry = false;
+  const auto note_lost_symmetry = [&](const std::vector<Finding>& so_far) {
+    if (statistics == nullptr || !plan || std::ranges::none_of(so_far, &Finding::met_large_orbit)) return;
+    if (!std::exchange(has_lost_symmetry, true))
+      statistics->advice.push_back(symmetry_advice(model, plan->encoding(), {}, true).back());
+  };
   try {
     plan.emplace(model, goals, options.search, pace);
+    if (statistics != nullptr) *statistics = measure(model, *plan);
     pace.idle([&] {
-      findings = search(plan->problems(), static_cast<int>(goals.size()), options.search, turns, stop,
+      findings = search(plan->problems(), requests_for(goals), options.search, turns, stop,
                         [&](const std::vector<Finding>& so_far) {
                           if (options.on_progress) options.on_progress(progress_line(so_far));
+                          note_lost_symmetry(so_far);
                           if (interim && stop.stop_requested()) interim(teller.results(plan, so_far));
                         });
     });
@@ -159,13 +196,13 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
     if (!caught_lack_of_memory()) throw;
     ++memory_shortages();
     plan.reset();
-    for (Finding& finding : findings) finding.out_of_memory = true;
+    findings.assign(goals.size(), {.was_cut_short = true, .out_of_memory = true});
   }
 
   pace.begin("replay");
+  note_lost_symmetry(findings);
   std::vector<Result> results = teller.results(plan, findings);
   if (interim) interim(results);
-  if (statistics != nullptr && plan) *statistics = measure(model, plan->encoding());
   return results;
 }
 

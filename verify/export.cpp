@@ -13,10 +13,11 @@ namespace orcheck {
 
 std::string export_goal(const Model& model, const std::string& name, ExportFormat format, int depth) {
   const Goal& goal = model.goals[goals_named(model, {name}).front()];
-  const SearchOptions options{.depth = depth, .reductions = {.symmetry = false}};
+  const SearchOptions options{.depth = depth, .reductions = {.symmetry = false, .splitting = false, .freezing = false}};
   Pace pace;
   const Plan plan(model, {&goal}, options, pace);
-  const Problem& problem = *std::ranges::find(plan.problems(), true, &Problem::paths_count);
+  Problem problem = *std::ranges::find(plan.problems(), true, &Problem::paths_count);
+  if (problem.complete) problem.complete(problem);
   System system = *problem.system;
   const Target& target = problem.aims.front().target;
   const Cone cone = cone_of(system, {&target.condition, 1});

@@ -1,28 +1,42 @@
 #include "verify/plan.hpp"
 
-#include <fmt/format.h>
-
-#include <filesystem>
+#include <algorithm>
 
 #include "engine/solvers.hpp"
 
 namespace orcheck {
 namespace {
 
-std::string place(const Location& location) {
-  return fmt::format("{}:{}", std::filesystem::path(location.file->path).filename().string(), location.line());
+Target target_of(const Question& question, const Subgoal& subgoal) {
+  return {subgoal.condition, question.target.on_step, subgoal.action};
+}
+
+/// All the ways of one action to break the goal, or with -1 of every action.
+Subgoal in_action(Terms& terms, const Question& question, int action) {
+  if (action < 0) return {.condition = question.target.condition};
+  std::vector<Term> ways;
+  for (const Subgoal& subgoal : question.subgoals) {
+    if (subgoal.action == action) ways.push_back(subgoal.condition);
+  }
+  return {.action = action, .condition = terms.any(ways)};
+}
+
+void set_targets(Problem& problem, const Rounds& rounds) {
+  problem.system = &rounds.system;
+  for (std::size_t index = 0; index < rounds.targets.size(); ++index) problem.aims[index].target = rounds.targets[index];
+}
+
+Problem problem_for_rounds(int question) {
+  return {.aims = std::vector(round_limits.size(), Aim{question}), .paths_count = false, .depths_count = false};
 }
 
 }  // namespace
 
 Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace)
-    : model_(model),
-      goals_(goals),
-      options_(options),
-      pace_(pace),
-      monitored_(encoded(std::nullopt)),
-      obstacles_(goals.size()) {
+    : model_(model), goals_(goals), options_(options), pace_(pace), monitored_(encoded(std::nullopt)), parts_(goals.size()) {
   require_initial_state();
+  slicer_.emplace(monitored_.system);
+  find_guesses();
   for (int question = 0; question < std::ssize(goals); ++question) {
     pace.checkpoint();
     if (monitored_.questions[question].liveness) {
@@ -34,10 +48,11 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const Sear
 }
 
 Encoding Plan::encoded(std::optional<int> horizon) const {
-  Encoding encoding = encode(model_, goals_, horizon, pace_);
+  const Reductions& reductions = options_.reductions;
+  Encoding encoding = encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks}, pace_);
   System& system = encoding.system;
-  for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && options_.reductions.symmetry;
-  if (!options_.reductions.cone) system.observed = terms_of(encoding.cells);
+  for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
+  if (!reductions.cone) system.observed = terms_of(encoding.cells);
   return encoding;
 }
 
@@ -55,92 +70,107 @@ void Plan::require_initial_state() {
   }
 }
 
+void Plan::find_guesses() {
+  std::vector<Term> inputs;
+  for (const Guess& guess : monitored_.guesses) inputs.insert(inputs.end(), guess.inputs.begin(), guess.inputs.end());
+  is_guessed_ = slicer_->influenced_by(inputs);
+  // A path can be told as a run only if no guess decides which choices it reaches.
+  const auto is_guessed_choice = [this](const Choice& choice) { return is_guessed(choice.reached); };
+  const auto is_guessed_term = [this](Term term) { return is_guessed(term); };
+  choices_are_guessed_ = std::ranges::any_of(monitored_.system.observed, is_guessed_term);
+  for (const std::vector<Choice>& choices : monitored_.choices)
+    choices_are_guessed_ = choices_are_guessed_ || std::ranges::any_of(choices, is_guessed_choice);
+}
+
 Encoding& Plan::with_history() {
   if (!history_) history_ = encoded(options_.depth);
   return *history_;
 }
 
-/// Aims in one problem share their solvers, so those that need different ones go in different groups.
-void Plan::add_aim(Problem problem, Source source, const Aim& aim, int group) {
-  if (problem.system == nullptr)
-    problem.system = source.lasso != nullptr ? &source.lasso->system : &source.encoding->system;
-  std::size_t index = 0;
-  while (index < problems_.size() && (problems_[index].system != problem.system || groups_[index] != group)) ++index;
-  if (index == problems_.size()) {
-    problems_.push_back(std::move(problem));
-    sources_.push_back(source);
-    groups_.push_back(group);
+void Plan::add_aim(Problem problem, const Encoding& encoding, const Aim& aim) {
+  problem.system = &encoding.system;
+  auto same = std::ranges::find_if(problems_, [&](const Problem& other) {
+    return other.system == problem.system && other.paths_count == problem.paths_count;
+  });
+  if (same == problems_.end()) {
+    same = problems_.insert(same, std::move(problem));
+    sources_.push_back({&encoding});
   }
-  problems_[index].aims.push_back(aim);
+  same->aims.push_back(aim);
 }
 
-/// Says whether the cone holds a guess.
-bool Plan::note_obstacle(int question, const Cone& cone, const System& system) {
-  for (const Guess& guess : monitored_.guesses) {
-    const auto is_guessed = [&](int input) {
-      return std::ranges::find(guess.inputs, system.inputs[input]) != guess.inputs.end();
-    };
-    if (std::ranges::none_of(cone.inputs, is_guessed)) continue;
-    obstacles_[question] =
-        fmt::format("It depends on {} ({}), which is checked on the bounded trace.", guess.what, place(guess.location));
-    return true;
+void Plan::add_safety(int number) {
+  const Question& question = monitored_.questions[number];
+  std::vector<Subgoal> subgoals = question.subgoals;
+  if (!options_.reductions.splitting || subgoals.empty()) subgoals = {{.condition = question.target.condition}};
+  std::vector<Subgoal>& parts = parts_[number];
+  for (auto first = subgoals.begin(); first != subgoals.end();) {
+    const int action = first->action;
+    const auto last = std::find_if(first, subgoals.end(), [&](const Subgoal& other) { return other.action != action; });
+    if (std::ranges::any_of(first, last, [this](const Subgoal& subgoal) { return needs_history(subgoal.condition); })) {
+      // The two encodings have the same actions, but may fold their clauses differently.
+      const int part = static_cast<int>(parts.size());
+      parts.push_back(in_action(monitored_.system.terms, question, action));
+      add_aim({.paths_count = false, .depths_count = false}, monitored_, {number, target_of(question, parts.back()), part});
+      Encoding& history = with_history();
+      const Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
+      add_aim({.proofs_count = false}, history, {number, target_of(question, bounded), part});
+    } else {
+      for (const Subgoal& subgoal : std::span(first, last)) {
+        add_aim({}, monitored_, {number, target_of(question, subgoal), static_cast<int>(parts.size())});
+        parts.push_back(subgoal);
+      }
+    }
+    first = last;
   }
-  for (const Counter& counter : monitored_.counters) {
-    if (!std::ranges::binary_search(cone.variables, counter.variable)) continue;
-    obstacles_[question] =
-        fmt::format("It depends on a total that has no finite monitor ({}), which is checked on the bounded trace.",
-                    place(counter.location));
-    break;
-  }
-  return false;
 }
 
-/// A path can be told as a run only if no guess decides which choices it reaches.
-std::vector<Term> Plan::choice_conditions() const {
-  std::vector<Term> conditions;
-  for (const std::vector<Choice>& choices : monitored_.choices) {
-    for (const Choice& choice : choices) conditions.push_back(choice.reached);
+/// Rounds on the cone of the property alone. Steps outside it may come at any time, and only the fairness of steps
+/// inside it is assumed, so there are only more runs.
+void Plan::add_local_rounds(int question) {
+  const Liveness& liveness = *monitored_.questions[question].liveness;
+  std::vector<Term> conditions{liveness.trigger, liveness.response};
+  const std::vector<int> writers = slicer_->writers(slicer_->cone(conditions));
+  if (2 * writers.size() > monitored_.system.transitions.size()) return;
+  for (const Fairness& demand : liveness.fairness) {
+    if (std::ranges::includes(writers, demand.transitions)) conditions.insert(conditions.end(), {demand.enabled, demand.taken});
   }
-  return conditions;
+  Slice slice = slicer_->slice(conditions, true);
+  Liveness local{slice.conditions[0], slice.conditions[1]};
+  for (std::size_t index = 2; index < conditions.size(); index += 2)
+    local.fairness.push_back({slice.conditions[index], slice.conditions[index + 1]});
+  set_targets(problems_.emplace_back(problem_for_rounds(question)), rounds_.emplace_back(rounds_of(std::move(slice.system), local)));
+  sources_.emplace_back();
 }
 
-void Plan::add_safety(int question) {
-  System& system = monitored_.system;
-  const Target& target = monitored_.questions[question].target;
-  bool guessed = false;
-  bool finite = true;
-  if (!monitored_.counters.empty() || !monitored_.guesses.empty()) {
-    const Cone cone = cone_of(system, {&target.condition, 1});
-    finite = cone.is_finite();
-    guessed = note_obstacle(question, cone, system);
-  }
-  if (!guessed && !monitored_.guesses.empty() && target.condition != never) {
-    guessed = note_obstacle(question, cone_of(system, choice_conditions()), system);
-  }
-  const int group = (guessed ? 2 : 0) + (finite ? 1 : 0);
-  add_aim({.paths_count = !guessed, .depths_count = !guessed}, {&monitored_}, {question, target}, group);
-  if (guessed)
-    add_aim({.proofs_count = false}, {&with_history()}, {question, with_history().questions[question].target});
+void Plan::add_lasso(int question, Problem problem, const Encoding& encoding, bool compare_counters) {
+  Lasso& lasso = lassos_.emplace_back();
+  problem.aims = {{question}};
+  problem.complete = [&lasso, &encoding, question, compare_counters](Problem& own) {
+    lasso = lasso_of(encoding.system, *encoding.questions[question].liveness, compare_counters);
+    own.system = &lasso.system;
+    own.aims.front().target = lasso.target;
+  };
+  problems_.push_back(std::move(problem));
+  sources_.push_back({&encoding, &lasso});
 }
 
 void Plan::add_liveness(int question) {
-  const auto add_lasso = [&](const Encoding& encoding, bool compare_counters) -> Lasso& {
-    return lassos_.emplace_back(lasso_of(encoding.system, *encoding.questions[question].liveness, compare_counters));
+  const Liveness& liveness = *monitored_.questions[question].liveness;
+  const std::vector<Term> read = read_by_lasso(monitored_.system, liveness);
+  parts_[question].push_back({.condition = liveness.trigger});
+  if (options_.reductions.cone) add_local_rounds(question);
+
+  const bool guessed = std::ranges::any_of(read, [this](Term term) { return needs_history(term); });
+  const bool exact = !guessed && std::ranges::all_of(read, [this](Term term) { return slicer_->is_finite(term); });
+  add_lasso(question, {.paths_count = exact}, monitored_, false);
+  if (!exact) add_lasso(question, {.proofs_count = false, .depths_count = false}, guessed ? with_history() : monitored_, true);
+
+  Rounds& rounds = rounds_.emplace_back();
+  problems_.emplace_back(problem_for_rounds(question)).complete = [&rounds, &liveness, this](Problem& own) {
+    set_targets(own, rounds = rounds_of(monitored_.system, liveness));
   };
-  const Rounds& rounds = rounds_.emplace_back(rounds_of(monitored_.system, *monitored_.questions[question].liveness));
-  for (const Target& target : rounds.targets) {
-    add_aim({.system = &rounds.system, .paths_count = false, .depths_count = false}, {}, {question, target});
-  }
-  Lasso& loose = add_lasso(monitored_, false);
-  std::vector<Term> conditions = choice_conditions();
-  conditions.push_back(loose.target.condition);
-  const bool guessed = note_obstacle(question, cone_of(loose.system, conditions), loose.system);
-  const bool exact = !guessed && !loose.has_counters;
-  add_aim({.paths_count = exact}, {&monitored_, &loose}, {question, loose.target});
-  if (exact) return;
-  const Encoding& encoding = guessed ? with_history() : monitored_;
-  const Lasso& strict = add_lasso(encoding, true);
-  add_aim({.proofs_count = false, .depths_count = false}, {&encoding, &strict}, {question, strict.target});
+  sources_.emplace_back();
 }
 
 Run Plan::run_of(int question, const Finding& finding) const {

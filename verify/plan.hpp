@@ -6,6 +6,7 @@
 #include "engine/lasso.hpp"
 #include "engine/rounds.hpp"
 #include "engine/search.hpp"
+#include "solver/slice.hpp"
 
 namespace orcheck {
 
@@ -14,12 +15,17 @@ class Plan {
  public:
   /// Throws `InputError` if the model has no initial state.
   Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
 
   const std::vector<Problem>& problems() const { return problems_; }
-  Encoding& encoding() { return monitored_; }
+  const Encoding& encoding() const { return monitored_; }
+  const Slicer& slicer() const { return *slicer_; }
+  /// By `Aim::part`. The condition of a `progress` says only what it depends on.
+  const std::vector<Subgoal>& parts(int question) const { return parts_[question]; }
+  /// Whether a term of the encoding has a guess in its cone.
+  bool is_guessed(Term term) const { return is_guessed_[term.node()]; }
   Run run_of(int question, const Finding& finding) const;
-  /// What the question depends on that has no finite monitor, as a sentence, or nothing.
-  const std::string& obstacle(int question) const { return obstacles_[question]; }
 
  private:
   struct Source {
@@ -29,25 +35,29 @@ class Plan {
 
   Encoding encoded(std::optional<int> horizon) const;
   void require_initial_state();
+  void find_guesses();
+  bool needs_history(Term term) const { return term != never && (choices_are_guessed_ || is_guessed(term)); }
   void add_safety(int question);
   void add_liveness(int question);
-  bool note_obstacle(int question, const Cone& cone, const System& system);
-  std::vector<Term> choice_conditions() const;
+  void add_local_rounds(int question);
+  void add_lasso(int question, Problem problem, const Encoding& encoding, bool compare_counters);
   Encoding& with_history();
-  void add_aim(Problem problem, Source source, const Aim& aim, int group = 0);
+  void add_aim(Problem problem, const Encoding& encoding, const Aim& aim);
 
   const Model& model_;
   std::vector<const Goal*> goals_;
   const SearchOptions& options_;
   Pace& pace_;
   Encoding monitored_;
+  std::optional<Slicer> slicer_;
+  std::vector<bool> is_guessed_;  ///< By node.
+  bool choices_are_guessed_ = false;
   std::optional<Encoding> history_;
   std::deque<Lasso> lassos_;
   std::deque<Rounds> rounds_;
   std::vector<Problem> problems_;
-  std::vector<Source> sources_;  ///< By problem, like the next.
-  std::vector<int> groups_;
-  std::vector<std::string> obstacles_;
+  std::vector<Source> sources_;  ///< By problem.
+  std::vector<std::vector<Subgoal>> parts_;
 };
 
 }  // namespace orcheck

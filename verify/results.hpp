@@ -11,6 +11,12 @@ namespace orcheck {
 
 enum class Verdict { proved, bounded, refuted, unknown };
 
+/// Where an obligation is neither proved nor refuted.
+struct OpenCase {
+  std::string operation;  ///< Or the step or event.
+  Location location;      ///< The clause or `reject`, or else the operation.
+};
+
 struct Result {
   int goal = 0;  ///< Index in `Model::goals`.
   Verdict verdict = Verdict::unknown;
@@ -23,7 +29,8 @@ struct Result {
   bool shortest = false;
   /// With `--all`: a counterexample for each further operation or clause at which the obligation fails.
   std::vector<Story> further_stories;
-  std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, as a sentence.
+  std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, in sentences.
+  std::vector<OpenCase> open;
 };
 
 struct Warning {
@@ -60,6 +67,8 @@ struct CheckReport {
   /// Whether the safeguard accepts exactly the certified calls (Theorem 7). Absent unless the theorem's premises are
   /// proved. It can be false only for a safeguard that gives `unmet`, which the theorem does not cover.
   std::optional<bool> accepts_exactly_certified;
+  /// Set if time, memory or an interrupt ended any of the work, even if only the search for warnings.
+  std::string cutoff;
 };
 
 enum class SetRelation { equivalent, looser, stricter, incomparable };

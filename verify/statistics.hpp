@@ -1,11 +1,17 @@
 #pragma once
 
-#include "encode/encoding.hpp"
+#include "verify/plan.hpp"
 #include "verify/results.hpp"
 
 namespace orcheck {
 
-/// The sizes of an encoding, and what could make it smaller.
-Statistics measure(const Model& model, Encoding& encoding);
+/// Everything but the times, and what only the search can tell.
+Statistics measure(const Model& model, const Plan& plan);
+
+/// What takes up these state variables, the largest first.
+std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding, const std::vector<int>& variables);
+/// Why ids that these state variables are about are not treated alike.
+std::vector<std::string> symmetry_advice(const Model& model, const Encoding& encoding, const std::vector<int>& variables,
+                                         bool met_large_orbit);
 
 }  // namespace orcheck

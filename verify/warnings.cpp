@@ -74,7 +74,7 @@ class Suspicions {
         step_goal(Goal::Kind::accepted, event.location), attempted);
     for (const Location& site : rejects_of(event)) {
       // A check of several operations has one copy of the statement for each.
-      if (std::ranges::any_of(all, [&](const Suspicion& known) { return known.goal.site == site; })) continue;
+      if (!rejects_.emplace(site.file.get(), site.begin).second) continue;
       add({"dead_reject", "this `reject` is never reached", site}, step_goal(Goal::Kind::rejected, {}, site));
     }
   }
@@ -113,6 +113,7 @@ class Suspicions {
   }
 
   const Model& model_;
+  std::set<std::pair<const SourceFile*, std::size_t>> rejects_;
   std::set<int> required_;
   std::set<int> needed_;
 };
@@ -131,7 +132,7 @@ std::vector<Finding> survey(const Model& model, const std::vector<Suspicion>& su
     std::vector<Problem> problems = plan.problems();
     for (Problem& problem : problems) problem.is_survey = true;
     pace.idle([&] {
-      findings = search(problems, static_cast<int>(goals.size()), options, deadline.turns(), deadline.token());
+      findings = search(problems, std::vector<Request>(goals.size()), options, deadline.turns(), deadline.token());
     });
   } catch (const Stopped&) {
     // What is known stands, as it does if memory runs out.
@@ -139,6 +140,7 @@ std::vector<Finding> survey(const Model& model, const std::vector<Suspicion>& su
     throw;
   } catch (...) {
     if (!caught_lack_of_memory()) throw;
+    ++memory_shortages();
   }
   return findings;
 }

@@ -4,6 +4,7 @@
 #include "solver/backends.hpp"
 #include "solver/blaster.hpp"
 #include "solver/evaluator.hpp"
+#include "solver/tseitin.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck {
@@ -72,7 +73,7 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
     std::vector<int> literals;
     literals.reserve(conditions.size());
     for (const Term condition : conditions) literals.push_back(literal(blaster_.bit(condition)));
-    for (const Term condition : blaster_.take_range_conditions()) emit({literal(condition)});
+    for (const Blaster::Encoding& integer : blaster_.take_ranged_variables()) emit({literal(integer.in_range)});
     return literals;
   }
 
@@ -88,29 +89,12 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
     charge(1);
     const Node& node = blaster_.circuit()[gate];
     const int out = variables_[gate.node()] = ++variable_count_;
-    const auto in = [&](int index) { return known_literal(node.args[index]); };
-    switch (node.op) {
-      case Node::Op::constant: emit({out}); break;
-      case Node::Op::all:
-        for (const Term part : node.args) emit({-out, known_literal(part)});
-        for (const Term part : node.args) sat_.add(-known_literal(part));
-        emit({out});
-        break;
-      case Node::Op::iff: emit_choice(out, in(0), in(1), -in(1)); break;
-      case Node::Op::ite:
-        emit_choice(out, in(0), in(1), in(2));
-        emit({out, -in(1), -in(2)});
-        emit({-out, in(1), in(2)});
-        break;
-      default: emit({out, -out});  // Makes an input known to the solver.
-    }
-  }
-
-  void emit_choice(int out, int condition, int then, int otherwise) {
-    emit({-condition, -then, out});
-    emit({-condition, then, -out});
-    emit({condition, -otherwise, out});
-    emit({condition, otherwise, -out});
+    if (node.op == Node::Op::constant) emit({out});
+    if (node.op == Node::Op::variable) emit({out, -out});  // Makes an input known to the solver.
+    tseitin_clauses(blaster_.circuit(), gate, [this](std::span<const Term> literals) {
+      for (const Term literal : literals) sat_.add(known_literal(literal));
+      sat_.add(0);
+    });
   }
 
   void emit(std::initializer_list<int> clause) {

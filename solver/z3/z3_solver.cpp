@@ -24,11 +24,11 @@ class Z3Api {
     Expr& operator=(const Expr&) = default;
   };
 
-  /// The solver for `QF_FD` is the faster one, but in 4.8.12 its models can be wrong when it is used incrementally.
-  Z3Api(Theory theory, Pace& pace)
-      : pace_(pace),
-        solver_(theory == Theory::bits_without_models ? z3::solver(context_, "QF_FD")
-                                                      : z3::solver(context_, z3::solver::simple())) {}
+  /// The solver for `QF_FD` is faster on bits, but in 4.8.12 its answers can be wrong when it is used incrementally.
+  Z3Api(Theory /*theory*/, Pace& pace) : pace_(pace), solver_(context_, z3::solver::simple()) {
+    // Otherwise Z3 takes over SIGINT for as long as it works on a question.
+    solver_.set("ctrl_c", false);
+  }
 
   Expr truth() { return context_.bool_val(true); }
   Expr fresh_bool() { return fresh(context_.bool_sort()); }
@@ -63,7 +63,7 @@ class Z3Api {
     core_.reset();
     // Z3 cannot give way in the middle of a question, so a long one is asked in growing slices.
     const std::int64_t slice = std::clamp(work_left, shortest_slice, slice_);
-    context_.set("rlimit", static_cast<int>(slice * resources_per_work));
+    if (slice != std::exchange(limit_, slice)) context_.set("rlimit", static_cast<int>(slice * resources_per_work));
     const z3::check_result answer = interruptible_check(vector_of(assumptions));
     const std::int64_t spent = resources_spent() - resources_before_;
     resources_before_ += spent;
@@ -127,7 +127,8 @@ class Z3Api {
   std::int64_t resources_spent() {
     const z3::stats stats = solver_.statistics();
     for (unsigned index = 0; index < stats.size(); ++index) {
-      if (stats.key(index) == "rlimit count") return stats.uint_value(index);
+      if (stats.key(index) != "rlimit count") continue;
+      return stats.is_uint(index) ? stats.uint_value(index) : static_cast<std::int64_t>(stats.double_value(index));
     }
     return resources_before_;
   }
@@ -140,6 +141,7 @@ class Z3Api {
   std::optional<std::unordered_set<unsigned>> core_;
   int names_ = 0;
   std::int64_t resources_before_ = 0;
+  std::int64_t limit_ = 0;
   std::int64_t slice_ = 2'000'000;
 };
 

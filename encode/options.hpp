@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+namespace orcheck {
+
+struct EncodingOptions {
+  /// Where a query has no monitor, the system guesses its answer: it then has every run of the model, and maybe more.
+  /// Given a horizon, it keeps the trace instead, and has exactly the model's runs up to that many steps.
+  std::optional<int> horizon;
+  /// Whether a query may have one monitor, for operands that are chosen at the start, in place of a large table.
+  bool freezes = false;
+  /// Whether a count of the events beyond a wide bound may be read from the few most extreme.
+  bool ranks = false;
+};
+
+}  // namespace orcheck

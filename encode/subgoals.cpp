@@ -1,0 +1,70 @@
+#include "encode/subgoals.hpp"
+
+#include <algorithm>
+
+#include "encode/state_limit.hpp"
+
+namespace orcheck {
+namespace {
+
+using Op = Expr::Op;
+
+constexpr std::int64_t few_values = 256;
+
+std::optional<Site::Role> role_in(Goal::Kind obligation) {
+  using enum Goal::Kind;
+  if (obligation == accept_soundness) return Site::Role::certificate;
+  if (obligation == acceptance_adequacy || obligation == enforcement) return Site::Role::allowance;
+  if (obligation == reject_soundness || obligation == completeness) return Site::Role::verdict;
+  return std::nullopt;
+}
+
+bool reads_trace(const Model& model, const Expr& expr) {
+  constexpr std::array queries{Op::seen, Op::count, Op::sum, Op::last, Op::current, Op::stale, Op::granted};
+  if (std::ranges::count(queries, expr.op) > 0) return true;
+  if (expr.op == Op::call && reads_trace(model, model.definitions[expr.index].body)) return true;
+  return std::ranges::any_of(expr.args, [&](const Expr& arg) { return reads_trace(model, arg); });
+}
+
+}  // namespace
+
+std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, const EncodedAction& action, Term taken) {
+  const auto broken = action.breaks.find(goal.kind);
+  if (broken == action.breaks.end()) return {};
+  const bool by_reaching = goal.kind == Goal::Kind::rejected || goal.kind == Goal::Kind::completeness;
+  std::vector<Subgoal> sites;
+  for (const Site& site : action.sites) {
+    const Term fails = by_reaching ? site.reached : site.fails;
+    if (fails == never || (goal.site.file ? site.location != goal.site : site.role != role_in(goal.kind))) continue;
+    auto same = std::ranges::find(sites, site.location, &Subgoal::site);
+    if (same == sites.end()) same = sites.insert(same, {number, site.location});
+    same->condition = terms.either(same->condition, fails);
+  }
+  if (!goal.site.file) {
+    // The last takes whatever the others leave, so nothing depends on the sites being complete.
+    if (sites.empty()) sites.push_back({number});
+    std::vector<Term> others;
+    for (const Subgoal& site : std::span(sites).first(sites.size() - 1)) others.push_back(site.condition);
+    sites.back().condition = !terms.any(others);
+  }
+  for (Subgoal& site : sites) site.condition = terms.all({taken, action.guard, broken->second, site.condition});
+  std::erase_if(sites, [](const Subgoal& site) { return site.condition == never; });
+  return sites;
+}
+
+Term skolemised(Reader& reader, const Goal& goal) {
+  Workshop& shop = reader.shop();
+  std::vector<Local> variables;
+  Int values = 1;
+  const Expr* body = &goal.condition;
+  for (; body->op == (goal.kind == Goal::Kind::invariant ? Op::forall : Op::exists); body = &body->args.front()) {
+    const Type& type = variables.emplace_back(body->binder.value_or(Local{})).type;
+    if (type.kind == Type::Kind::integer && !type.is_set) values = values * type.scalar_count();
+    if (type.is_set) values = values * Int::power_of_two(static_cast<int>(std::min(entries_of(type), Int(32)).small()));
+  }
+  if (!shop.options.freezes || values <= few_values || !reads_trace(shop.model, *body)) return reader.term(goal.condition);
+  for (const Local& variable : variables) reader.local(variable.slot) = shop.monitors.add_frozen(variable.type, goal.location);
+  return reader.term(*body);
+}
+
+}  // namespace orcheck

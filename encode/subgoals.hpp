@@ -1,0 +1,21 @@
+#pragma once
+
+#include "encode/actions.hpp"
+
+namespace orcheck {
+
+/// One way to break a goal: in one action, and maybe at one clause or `reject`.
+struct Subgoal {
+  int action = -1;  ///< -1 for a goal about states.
+  Location site;
+  Term condition = never;
+};
+
+/// The ways in which the action, once it is taken, breaks the goal. Together they are all of them.
+std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, const EncodedAction& action, Term taken);
+
+/// The condition of an `invariant` or `reachable`. Where its outermost binders have too many values for a table of
+/// monitors, a run chooses their values at its start: it is enough that some run shows the goal for some of them.
+Term skolemised(Reader& reader, const Goal& goal);
+
+}  // namespace orcheck

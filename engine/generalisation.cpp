@@ -1,0 +1,69 @@
+// IC3's inductive generalisation: a blocked cube is widened for as long as it stays blocked. Beside dropping literals,
+// it adds up bounds and moves them outwards, since a lemma about amounts is rarely a part of the cube.
+#include "engine/ic3.hpp"
+#include "engine/linear.hpp"
+
+namespace orcheck {
+namespace {
+
+/// How far an unbounded quantity's bound is loosened in one go.
+constexpr std::int64_t widest_loosening = 64;
+constexpr std::int64_t few_values = 16;
+constexpr std::size_t most_bounds_combined = 6;
+
+}  // namespace
+
+void Ic3::generalise(Cube& cube, int level) {
+  drop_literals(cube, level);
+  if (step_.reductions.arithmetic) combine_bounds(cube, level);
+  for (const Term literal : Cube(cube)) loosen(cube, literal, level);
+  for (const Term literal : cube) activity_[literal] += 1;
+}
+
+void Ic3::drop_literals(Cube& cube, int level) {
+  std::vector<Term> order = cube;
+  std::ranges::stable_sort(order, {}, [this](Term literal) {
+    return std::pair(step_.lifting.is_predicate(literal), activity_[literal]);
+  });
+  for (const Term literal : order) {
+    if (has(cube, literal)) widen(cube, without(cube, literal), level);
+  }
+}
+
+/// Replaces two bounds by their sum, which they imply (Fourier and Motzkin): `a > t` and `b <= t` by `a > b`.
+void Ic3::combine_bounds(Cube& cube, int level) {
+  std::vector<std::pair<Term, Term>> bounds;
+  for (const Term literal : cube) {
+    const std::optional<Term> excess = step_.lifting.excess(literal);
+    if (excess && terms_.range(*excess).size() > few_values) bounds.emplace_back(literal, *excess);
+  }
+  if (bounds.size() > most_bounds_combined) return;
+  for (auto first = bounds.begin(); first != bounds.end(); ++first) {
+    for (auto second = first + 1; second != bounds.end(); ++second) {
+      const Term sum = terms_.at_most(terms_.add(first->second, second->second), terms_.number(0));
+      if (terms_.is_constant(sum)) continue;
+      if (widen(cube, with(without(without(cube, first->first), second->first), sum), level))
+        return combine_bounds(cube, level);
+    }
+  }
+}
+
+/// Moves a bound outwards as far as the cube stays blocked.
+void Ic3::loosen(Cube& cube, Term literal, int level) {
+  const std::optional<Term> excess = step_.lifting.excess(literal);
+  if (!excess) return;
+  Int good = 0;
+  Int bad = terms_.range(*excess).hi.is_finite() ? terms_.range(*excess).hi : widest_loosening;
+  while (good + 1 < bad && has(cube, literal)) {
+    const Int slack = good == 0 ? 1 : (good + bad) / 2;
+    const Term looser = terms_.at_most(*excess, terms_.number(slack));
+    if (widen(cube, with(without(cube, literal), looser), level)) {
+      literal = looser;
+      good = slack;
+    } else {
+      bad = slack;
+    }
+  }
+}
+
+}  // namespace orcheck

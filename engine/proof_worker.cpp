@@ -1,0 +1,217 @@
+// The worker that runs IC3 on each aim of a cluster in turn, with growing allowances, and has its proofs re-checked.
+#include <list>
+
+#include "engine/certifier.hpp"
+#include "engine/conjectures.hpp"
+#include "engine/ic3.hpp"
+#include "engine/simulation.hpp"
+#include "engine/solvers.hpp"
+#include "engine/workers.hpp"
+
+namespace orcheck {
+namespace {
+
+/// Allowances, in solver work.
+constexpr std::int64_t before_others = 4'000;
+constexpr std::int64_t longest_slice = 1'000'000;
+constexpr std::int64_t before_induction = 1'000'000;
+/// With unbounded state IC3 need not end, and the user is better served by `bounded` now than at the timeout.
+constexpr std::int64_t last_unbounded_slice = 700'000;
+constexpr std::int64_t last_survey_slice = 100'000;
+
+class Prover {
+ public:
+  Prover(SearchContext& context, const Cluster& cluster, StepSolver::Choose choose, CaseSolver& cases, Pace& pace)
+      : context_(context),
+        results_(context.results),
+        options_(context.options),
+        cluster_(cluster),
+        problem_(*cluster.problem),
+        cases_(cases),
+        pace_(pace),
+        step_(cluster.slice.system, cluster.slice.conditions, options_, choose, pace),
+        simulation_(step_.system, step_.cone, pace),
+        is_assumed_(cluster.neighbours.size()) {
+    step_.learn(cluster.unreachable);
+    for (int aim = 0; aim < std::ssize(cluster.aims); ++aim) open_.emplace_back(aim, Ic3(step_, cluster.targets[aim]));
+  }
+
+  /// Whether a second prover, on integers, may succeed where this one on bits does not.
+  bool wants_arithmetic() const {
+    return step_.choice.backend == Backend::builtin && has_wide_sums(step_.cone) && !problem_.is_survey;
+  }
+
+  /// `on_effort` is told now and then how much work has been done, and `on_round` when a round leaves something open.
+  void run(bool simulates, const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& on_round) {
+    // A question to the solver takes time in proportion to the system.
+    std::int64_t slice = before_others + 20 * std::ssize(step_.cone.variables);
+    for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
+      if (round > 0 && !step_.cone.is_finite() && slice > last_unbounded_slice) return;
+      if (round > 0 && problem_.is_survey && slice > last_survey_slice) return;
+      assume_neighbours();
+      if (simulates && options_.reductions.simulation && problem_.paths_count) simulate(round == 0 ? slice / 8 : slice / 3);
+      drop_unwanted();
+      if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
+      open_.remove_if([&](Attempt& attempt) {
+        on_effort(step_.solver->work());
+        return advance(attempt, slice);
+      });
+      certify();
+      drop_unwanted();
+      if (!open_.empty()) on_round();
+    }
+  }
+
+ private:
+  using Attempt = std::pair<int, Ic3>;
+
+  void drop_unwanted() {
+    open_.remove_if([this](const Attempt& attempt) { return !results_.wants_proof(cluster_.aims[attempt.first]); });
+  }
+
+  void assume_neighbours() {
+    for (std::size_t index = 0; index < is_assumed_.size(); ++index) {
+      if (is_assumed_[index] || !results_.is_proved_in(cluster_.neighbours[index], cluster_.problem_number)) continue;
+      is_assumed_[index] = true;
+      step_.solver->add(!cluster_.neighbourhood[index]);
+      to_assume_.push_back(!cluster_.neighbours[index].target.condition);
+    }
+  }
+
+  void simulate(std::int64_t work) {
+    pace_.begin("random runs");
+    std::vector<Target> targets = cluster_.targets;
+    for (std::size_t aim = 0; aim < targets.size(); ++aim) {
+      if (!results_.wants_path(cluster_.aims[aim])) targets[aim] = {};
+    }
+    simulation_.run(work, targets, [&](int aim, const Path& path) {
+      report_path(context_, cluster_, aim, path, Method::simulation, step_.choice.backend, pace_);
+    });
+  }
+
+  /// On integers it is worth doing first. On bits it is for what IC3 does not settle readily.
+  void conjecture(int round, std::int64_t slice) {
+    constexpr int rounds_without = 3;
+    const bool is_wide = has_wide_state(step_.system, step_.cone);
+    const int first_round = !is_wide ? rounds_without : step_.choice.backend == Backend::builtin ? 1 : 0;
+    if (round < first_round || open_.empty()) return;
+    pace_.begin("conjectures");
+    if (!conjectures_) conjectures_.emplace(step_, cluster_.slice.conditions, options_.backend, pace_);
+    if (!conjectures_->prove(is_wide ? 2 * slice : slice / 4)) return;
+    // The frames so far are full of special cases of what is now known.
+    for (const Attempt& attempt : std::exchange(open_, {}))
+      open_.emplace_back(attempt.first, Ic3(step_, cluster_.targets[attempt.first]));
+  }
+
+  /// Says whether the attempt is over.
+  bool advance(Attempt& attempt, std::int64_t work) {
+    auto& [index, ic3] = attempt;
+    const Aim& aim = cluster_.aims[index];
+    const auto is_its_part = [&](int other) {
+      return cluster_.aims[other].question == aim.question && cluster_.aims[other].part == aim.part;
+    };
+    if (std::ranges::any_of(proved_, is_its_part) || !results_.wants_proof(aim)) return true;
+    pace_.begin("ic3");
+    step_.solver->allow(work);
+    try {
+      const std::optional<Path> path = ic3.run();
+      if (!path) proved_.push_back(index);
+      if (path && problem_.paths_count)
+        report_path(context_, cluster_, index, *path, Method::ic3, step_.choice.backend, pace_);
+    } catch (const OutOfWork&) {
+      if (step_.met_large_orbit) results_.note_large_orbit(aim);
+      return false;
+    } catch (const Undecidable&) {
+      // The attempt is over all the same.
+    }
+    if (step_.met_large_orbit) results_.note_large_orbit(aim);
+    return true;
+  }
+
+  void certify() {
+    std::erase_if(proved_, [this](int aim) { return !results_.wants_proof(cluster_.aims[aim]); });
+    if (proved_.empty()) return;
+    pace_.begin("re-check");
+    if (!certifier_) {
+      std::vector<std::pair<Term, int>> variables;
+      for (const int number : cluster_.slice.variables)
+        variables.emplace_back(step_.system.state[variables.size()].term, number);
+      certifier_.emplace(*problem_.system, context_.tasks[cluster_.problem_number].writers, step_.system.terms,
+                         variables, cases_, options_.backend, pace_);
+      certifier_->certify_lemmas(cluster_.equalities);
+    }
+    for (const Term invariant : std::exchange(to_assume_, {})) certifier_->assume(invariant);
+    certifier_->certify_lemmas(std::span(step_.lemmas).subspan(std::exchange(certified_lemmas_, step_.lemmas.size())));
+    for (const int index : std::exchange(proved_, {})) {
+      certifier_->certify_exclusion(cluster_.aims[index].target.condition);
+      results_.note_proof(cluster_.aims[index], cluster_.problem_number, Method::ic3, step_.choice.backend);
+    }
+  }
+
+  SearchContext& context_;
+  Results& results_;
+  const SearchOptions& options_;
+  const Cluster& cluster_;
+  const Problem& problem_;
+  CaseSolver& cases_;
+  Pace& pace_;
+  StepSolver step_;
+  Simulation simulation_;
+  std::optional<Conjectures> conjectures_;
+  std::list<Attempt> open_;
+  std::vector<int> proved_;
+  std::vector<bool> is_assumed_;  ///< By neighbour.
+  std::vector<Term> to_assume_;
+  std::optional<Certifier> certifier_;
+  std::size_t certified_lemmas_ = 0;
+};
+
+void run_arithmetic_prover(SearchContext& context, const Cluster& cluster, Pace& pace) {
+  pace.begin("ic3");
+  CaseSolver cases(context.options.backend, pace);
+  Prover(context, cluster, solver_for_sums, cases, pace).run(false, [](std::int64_t) {}, [] {});
+}
+
+}  // namespace
+
+void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, Pace& pace,
+                const std::function<void()>& after_first_round) {
+  const Problem& problem = *cluster.problem;
+  const Engine engine = context.options.engine;
+  const bool automatic = engine == Engine::automatic;
+  const bool has_ic3 = problem.proofs_count && (automatic || engine == Engine::ic3);
+  // Nothing but BMC can work on a bounded trace.
+  const bool has_bmc = (problem.paths_count || problem.depths_count) && (automatic || !has_ic3);
+  const auto spawn = [&](void (*job)(SearchContext&, const Cluster&, Pace&)) {
+    context.portfolio.spawn(cluster.aims, [&context, &cluster, job](Pace& own) { job(context, cluster, own); });
+  };
+  if (!has_ic3) {
+    if (problem.proofs_count && engine == Engine::k_induction) start_induction(context, cluster.problem_number);
+    after_first_round();
+    if (has_bmc) run_bmc(context, cluster, pace);
+    return;
+  }
+
+  pace.begin("ic3");
+  Prover prover(context, cluster, solver_for_steps, cases, pace);
+  // A survey stays on one thread, so that no race decides how far its fixed amount of work goes.
+  bool needs_bmc = has_bmc;
+  bool is_first_round = true;
+  const auto on_effort = [&](std::int64_t work) {
+    if (problem.is_survey) return;
+    if (work > before_others && std::exchange(needs_bmc, false)) spawn(run_bmc);
+    if (work > before_induction && automatic && problem.paths_count) start_induction(context, cluster.problem_number);
+  };
+  prover.run(automatic, on_effort, [&] {
+    if (problem.is_survey || !std::exchange(is_first_round, false)) return;
+    if (prover.wants_arithmetic()) spawn(run_arithmetic_prover);
+    if (std::exchange(needs_bmc, false)) spawn(run_bmc);
+    after_first_round();
+  });
+  const bool is_open = std::ranges::any_of(cluster.aims, [&](const Aim& aim) { return context.results.wants_path(aim); });
+  if (is_open && automatic && problem.paths_count && !problem.is_survey) start_induction(context, cluster.problem_number);
+  if (is_open && needs_bmc && problem.is_survey) run_bmc(context, cluster, pace);
+  if (is_open && needs_bmc && !problem.is_survey) spawn(run_bmc);
+}
+
+}  // namespace orcheck

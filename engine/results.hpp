@@ -1,0 +1,74 @@
+#pragma once
+
+#include <mutex>
+
+#include "engine/search.hpp"
+
+namespace orcheck {
+
+/// What the workers of a search have found, part by part. Any thread may use it.
+class Results {
+ public:
+  /// `on_all_settled` is called once every question has had its last word.
+  Results(const std::vector<Problem>& problems, const std::vector<Request>& requests,
+          std::function<void()> on_all_settled);
+
+  std::vector<Finding> findings() const;
+
+  /// Whether a proof of the part would still be of use.
+  bool wants_proof(const Aim& aim) const;
+  /// Whether the part is open, and nobody has a path for its question.
+  bool wants_path(const Aim& aim) const;
+  /// Whether the part is open, and its question has not had its last word.
+  bool is_unsettled(const Aim& aim) const;
+  bool is_proved(const Aim& aim) const;
+  bool is_proved_in(const Aim& aim, int problem) const;
+  int clear_depth(const Aim& aim) const;
+  const std::vector<int>& problems_of(int question) const { return entries_[question].problems; }
+  /// The shortest path that has been reported for the question.
+  Finding best_path(int question) const;
+
+  void note_clear(const Aim& aim, int depth);
+  void note_proof(const Aim& aim, int problem, Method method, Backend solver);
+  void note_large_orbit(const Aim& aim);
+  /// Says whether it is now time to look for the path that is reported. That is said once for a question.
+  [[nodiscard]] bool note_path(const Aim& aim, const Finding& finding, bool is_final);
+  /// The search for that path waits until each cluster of the question has had its first round.
+  void expect_first_round(int question);
+  [[nodiscard]] bool end_first_round(int question);
+  void post(int question, const Finding& finding, bool is_final);
+
+  /// Work that has begun and does not end by itself counts as cut short.
+  void begin_work(std::span<const Aim> aims) { count_work(aims, 1); }
+  void end_work(std::span<const Aim> aims) { count_work(aims, -1); }
+
+ private:
+  struct Part {
+    int proved_in = -1;
+    int clear_depth = -1;
+    bool is_reached = false;
+  };
+  struct Entry {
+    Finding finding;
+    std::vector<Part> parts;
+    std::vector<int> problems;
+    std::vector<int> dependants;
+    int unproved = 0;
+    int first_rounds = 0;
+    int work = 0;
+    bool needs_simplest = true;
+    bool is_being_traced = false;
+    bool is_settled = false;
+  };
+
+  void count_work(std::span<const Aim> aims, int change);
+  bool start_tracing(Entry& entry);
+  void settle(Entry& entry);
+
+  mutable std::mutex mutex_;
+  std::vector<Entry> entries_;
+  std::size_t settled_ = 0;
+  std::function<void()> on_all_settled_;
+};
+
+}  // namespace orcheck

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+
+#include "engine/case_solver.hpp"
+#include "engine/cluster.hpp"
+#include "engine/portfolio.hpp"
+
+// The jobs that a search runs side by side. They race to learn *whether* a target can be reached. The path that is
+// reported is then found afresh, by work that depends on nothing but the problem, so the race never picks it.
+
+namespace orcheck {
+
+/// `auto` finds a shortest path whenever there is one of up to this many steps.
+constexpr int always_shortest = 8;
+/// The solver work that a question gets before it first makes way for others.
+constexpr std::int64_t first_slice = 20'000;
+
+/// A problem, with what all its workers share.
+struct Task {
+  Problem problem;
+  std::optional<Slicer> slicer;
+  Writers writers;  ///< For the re-check.
+  std::vector<Cluster> clusters;
+  std::atomic<bool> has_induction = false;
+};
+
+struct SearchContext {
+  const SearchOptions& options;
+  Portfolio& portfolio;
+  Results& results;
+  std::deque<Task> tasks;  ///< By problem.
+};
+
+/// Works on a reduced cluster, and starts the other workers that it turns out to need. Calls `after_first_round` if
+/// there is still something to do then.
+void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, Pace& pace,
+                const std::function<void()>& after_first_round);
+void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace);
+/// Starts k-induction on the problem, unless that has been done.
+void start_induction(SearchContext& context, int problem);
+
+/// Posts a path of the cluster's slice to the aim with this index.
+void report_path(SearchContext& context, const Cluster& cluster, int aim, const Path& path, Method method,
+                 Backend solver, Pace& pace);
+/// Starts the work that turns the knowledge that a question has a path into the path to report.
+void start_tracing(SearchContext& context, int question);
+
+}  // namespace orcheck

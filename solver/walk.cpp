@@ -1,0 +1,38 @@
+#include "solver/walk.hpp"
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
+
+namespace orcheck {
+
+std::vector<Term> variables_in(const Terms& terms, Term root) {
+  if (terms[root].op == Node::Op::variable) return {root.positive()};
+  std::vector<Term> variables;
+  boost::unordered_flat_set<Term> seen;
+  walk(
+      terms, root, [&](Term part) { return seen.contains(part); },
+      [&](Term part) {
+        seen.insert(part);
+        if (terms[part].op == Node::Op::variable) variables.push_back(part);
+      });
+  std::ranges::sort(variables);
+  return variables;
+}
+
+std::vector<Term> conjuncts_of(const Terms& terms, Term root) {
+  std::vector<Term> conjuncts;
+  boost::unordered_flat_set<Term> seen{always};
+  for (std::vector<Term> pending{root}; !pending.empty();) {
+    const Term part = pending.back();
+    pending.pop_back();
+    if (!seen.insert(part).second) continue;
+    if (terms[part].op == Node::Op::all && !part.negated()) {
+      pending.insert(pending.end(), terms[part].args.rbegin(), terms[part].args.rend());
+    } else {
+      conjuncts.push_back(part);
+    }
+  }
+  return conjuncts;
+}
+
+}  // namespace orcheck

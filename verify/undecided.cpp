@@ -1,0 +1,104 @@
+#include "verify/undecided.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "model/words.hpp"
+#include "solver/walk.hpp"
+#include "verify/statistics.hpp"
+
+namespace orcheck {
+namespace {
+
+constexpr std::size_t most_cases_named = 4;
+constexpr std::int64_t wide_factor = 1 << 8;
+
+std::string place(const Location& location) {
+  return fmt::format("{}:{}", std::filesystem::path(location.file->path).filename().string(), location.line());
+}
+
+Slice open_slice(const Plan& plan, int question, const Finding& finding) {
+  const Encoding& encoding = plan.encoding();
+  std::vector<Term> conditions;
+  for (const int part : finding.open_parts) conditions.push_back(plan.parts(question)[part].condition);
+  if (const std::optional<Liveness>& liveness = encoding.questions[question].liveness)
+    conditions = read_by_lasso(encoding.system, *liveness);
+  for (const std::vector<Choice>& choices : encoding.choices) {
+    for (const Choice& choice : choices) {
+      if (plan.is_guessed(choice.reached)) conditions.push_back(choice.reached);
+    }
+  }
+  return plan.slicer().slice(conditions);
+}
+
+bool multiplies_wide_values(const Terms& terms) {
+  const auto is_wide = [&](Term factor) { return terms.range(factor).size() > wide_factor; };
+  for (Term term; term.node() < terms.size(); term.code += 2) {
+    if (terms[term].op == Node::Op::product && std::ranges::all_of(terms[term].args, is_wide)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const Finding& finding) {
+  std::vector<OpenCase> open;
+  for (const int part : finding.open_parts) {
+    const Subgoal& subgoal = plan.parts(question)[part];
+    if (subgoal.action < 0) continue;
+    const Action& action = model.actions[subgoal.action];
+    open.push_back({action.name, subgoal.site.file ? subgoal.site : action.location});
+  }
+  return open;
+}
+
+std::string open_cases_text(const std::vector<OpenCase>& open, int all_cases) {
+  if (open.empty()) return "";
+  std::vector<std::string> names;
+  for (const OpenCase& each : std::span(open).first(std::min(open.size(), most_cases_named)))
+    names.push_back(fmt::format("{} at {}", each.operation, place(each.location)));
+  if (open.size() > names.size()) names.push_back(counted(std::ssize(open) - std::ssize(names), "more case"));
+  const std::int64_t proved = all_cases - std::ssize(open);
+  const std::string rest = proved == 0   ? ""
+                           : proved == 1 ? "; the one other case is proved"
+                                         : fmt::format("; the other {} cases are proved", proved);
+  return fmt::format("It is open for {}{}.", listed(names), rest);
+}
+
+std::string obstacle_text(const Plan& plan, int question, const Finding& finding) {
+  const Encoding& encoding = plan.encoding();
+  if (encoding.guesses.empty() && encoding.counters.empty()) return "";
+  const Slice slice = open_slice(plan, question, finding);
+  for (const Guess& guess : encoding.guesses) {
+    const auto is_guessed = [&](int input) { return std::ranges::count(guess.inputs, encoding.system.inputs[input]) > 0; };
+    if (std::ranges::any_of(slice.inputs, is_guessed))
+      return fmt::format("It depends on {} ({}), which is checked on the bounded trace.", guess.what, place(guess.location));
+  }
+  for (const Counter& counter : encoding.counters) {
+    if (!std::ranges::binary_search(slice.variables, counter.variable)) continue;
+    return fmt::format("It depends on a total that has no finite monitor ({}), which is checked on the bounded trace.",
+                       place(counter.location));
+  }
+  return "";
+}
+
+std::string advice_text(const Model& model, const Plan& plan, int question, const Finding& finding) {
+  const Slice slice = open_slice(plan, question, finding);
+  std::vector<std::string> sentences;
+  const std::vector<Statistics::Share> shares = shares_of(model, plan.encoding(), slice.variables);
+  if (!shares.empty() && shares.front().location.file) {
+    const Statistics::Share& largest = shares.front();
+    sentences.push_back(fmt::format("Of the state that it depends on, {} ({}) is the largest, with {}{}{}.", largest.what,
+                                    place(largest.location), counted(largest.bits, "bit"),
+                                    largest.advice.empty() ? "" : "; ", largest.advice));
+  }
+  if (multiplies_wide_values(slice.system.terms))
+    sentences.emplace_back("It depends on a product of two wide values, which solvers find hard.");
+  std::ranges::move(symmetry_advice(model, plan.encoding(), slice.variables, finding.met_large_orbit), std::back_inserter(sentences));
+  if (!plan.encoding().questions[question].liveness)
+    sentences.emplace_back("If you know why it holds, say so in an `invariant`: the search assumes those that it proves.");
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+}  // namespace orcheck

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "verify/plan.hpp"
+#include "verify/results.hpp"
+
+// What there is to say about a goal that the search has left open.
+
+namespace orcheck {
+
+/// The operations and clauses at which it is neither proved nor refuted. There are none for a goal about states.
+std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const Finding& finding);
+/// Names them, and says how many others are proved. It is empty if there is only one case.
+std::string open_cases_text(const std::vector<OpenCase>& open, int all_cases);
+
+/// What the open cases depend on that has no finite monitor, as a sentence, or nothing.
+std::string obstacle_text(const Plan& plan, int question, const Finding& finding);
+/// What makes the open cases large, and what a designer can do about it.
+std::string advice_text(const Model& model, const Plan& plan, int question, const Finding& finding);
+
+}  // namespace orcheck
