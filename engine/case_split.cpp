@@ -16,7 +16,7 @@ StepCase CaseSplit::narrowed(const StepCase& steps, Term input, Term part) {
 }
 
 std::size_t CaseSplit::size_of(const StepCase& steps) const {
-  return steps.changes.empty() ? variables_in(terms_, steps.condition).size() : steps.changes.size();
+  return steps.changes.size() + variables_in(terms_, steps.condition).size();
 }
 
 /// Halving a range again and again sheds half of the step each time, where one value after the other would go through

@@ -28,12 +28,12 @@ Certifier::Certifier(const System& system, const Writers& writers, const Terms& 
       writers_(writers),
       source_(source),
       cases_(cases),
-      wanted_(wanted),
       pace_(pace),
       from_system_(system.terms, terms_),
       from_source_(source, terms_),
       source_variables_(variables.begin(), variables.end()),
-      simplify_(terms_) {
+      simplify_(terms_),
+      refuter_(terms_, wanted, pace) {
   for (const auto& [term, number] : variables) {
     const Term own = from_system_(system.state[number].term);
     from_source_.bind(term, own);
@@ -77,7 +77,7 @@ void Certifier::substitute_equalities(std::span<const Term> lemmas) {
 void Certifier::add_hypothesis(Term lemma) {
   const Term hypothesis = simplify_(lemma);
   if (hypothesis == always) return;
-  hypotheses_.push_back(hypothesis);
+  refuter_.add(hypothesis);
   for (const Term variable : variables_in(terms_, hypothesis)) hypotheses_about_[variable].push_back(hypothesis);
 }
 
@@ -99,13 +99,7 @@ void Certifier::expect_impossible(Term condition, const char* otherwise) {
     parts.push_back(condition);
     if (parts.size() <= few_lemmas && !cases_.can_hold(terms_, terms_.all(parts))) return;
   }
-  if (!theory_of_hypotheses_) theory_of_hypotheses_ = checking_solver(wanted_, terms_, terms_.all(hypotheses_)).theory;
-  SolverChoice choice = checking_solver(wanted_, terms_, condition);
-  choice.theory = std::max(choice.theory, *theory_of_hypotheses_);
-  auto& [solver, known] = solvers_[choice.theory];
-  if (!solver) solver = make_solver(terms_, choice, pace_);
-  for (; known < hypotheses_.size(); ++known) solver->add(hypotheses_[known]);
-  if (solver->solve({condition})) fail(otherwise);
+  if (refuter_.can_hold(condition)) fail(otherwise);
 }
 
 void Certifier::check_start(std::span<const Term> lemmas) {
@@ -180,7 +174,6 @@ void Certifier::check_steps(std::span<const Term> lemmas) {
 void Certifier::assume(Term invariant) {
   has_simplified_ = true;
   for (const Term conjunct : conjuncts_of(terms_, from_system_(invariant))) add_hypothesis(conjunct);
-  theory_of_hypotheses_.reset();
 }
 
 void Certifier::certify_lemmas(std::span<const Term> lemmas) {
@@ -189,7 +182,6 @@ void Certifier::certify_lemmas(std::span<const Term> lemmas) {
   check_start(own);
   if (!std::exchange(has_simplified_, true)) substitute_equalities(own);
   for (const Term lemma : own) add_hypothesis(lemma);
-  theory_of_hypotheses_.reset();
   check_steps(own);
 }
 

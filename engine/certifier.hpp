@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/case_solver.hpp"
+#include "engine/refuter.hpp"
 #include "engine/case_split.hpp"
 #include "solver/system.hpp"
 
@@ -37,7 +37,6 @@ class Certifier {
   const Writers& writers_;
   const Terms& source_;
   CaseSolver& cases_;
-  Backend wanted_;
   Pace& pace_;
   Terms terms_;
   Substitution from_system_;
@@ -47,14 +46,8 @@ class Certifier {
   /// In a state where the lemmas hold, it changes no value.
   Substitution simplify_;
   bool has_simplified_ = false;
-  std::vector<Term> hypotheses_;
   Index hypotheses_about_;
-  struct Incremental {
-    std::unique_ptr<Solver> solver;
-    std::size_t hypotheses = 0;
-  };
-  std::map<Theory, Incremental> solvers_;
-  std::optional<Theory> theory_of_hypotheses_;
+  Refuter refuter_;
 };
 
 }  // namespace orcheck

@@ -8,7 +8,7 @@ namespace {
 
 /// How far an unbounded quantity's bound is loosened in one go.
 constexpr std::int64_t widest_loosening = 64;
-constexpr std::int64_t few_values = 16;
+constexpr std::int64_t few_values = 4;
 constexpr std::size_t most_bounds_combined = 6;
 
 }  // namespace

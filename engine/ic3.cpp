@@ -25,11 +25,14 @@ bool Ic3::can_hit(std::vector<Term> frame, const std::vector<Term>& asymmetric) 
   return !proof_is_symmetric_ && solve_in(std::move(frame), asymmetric, {&target_.condition, 1}, {});
 }
 
-std::optional<Path> Ic3::run() {
+std::optional<Path> Ic3::run() { return search(std::nullopt); }
+std::optional<Path> Ic3::run_to(int limit) { return search(limit); }
+
+std::optional<Path> Ic3::search(std::optional<int> limit) {
   if (frames_.top() == 0 && (target_.condition == never || !can_hit({}, without({step_.asymmetric}, always))))
     return std::nullopt;
-  while (true) {
-    if (std::optional<Path> path = block_obligations()) return path;
+  while (!limit || clear_depth() < *limit) {
+    if (std::optional<Path> path = block_obligations(!limit)) return path;
     obligations_.clear();
     const int top = frames_.top();
     if (can_hit(frames_.assumptions(top, true), frames_.assumptions(top, false))) {
@@ -37,8 +40,9 @@ std::optional<Path> Ic3::run() {
       continue;
     }
     frames_.add_level();
-    if (propagate()) return std::nullopt;
+    if (clear_depth() != limit && propagate()) break;
   }
+  return std::nullopt;
 }
 
 Cube Ic3::lifted(std::span<const Term> conditions) {
@@ -57,7 +61,7 @@ void Ic3::enqueue(Cube cube, int successor, int level) {
   obligations_.push_back({std::move(cube), successor});
 }
 
-std::optional<Path> Ic3::block_obligations() {
+std::optional<Path> Ic3::block_obligations(bool finds_longer) {
   while (!queue_.empty()) {
     const auto entry = *queue_.begin();
     const int obligation = -entry.second;
@@ -74,7 +78,7 @@ std::optional<Path> Ic3::block_obligations() {
     }
     queue_.erase(entry);
     // Trying it again one step later finds runs that are longer than the frames.
-    if (level < frames_.top()) queue_.emplace(level + 1, -obligation);
+    if (finds_longer && level < frames_.top()) queue_.emplace(level + 1, -obligation);
   }
   return std::nullopt;
 }

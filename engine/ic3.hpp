@@ -15,6 +15,8 @@ class Ic3 {
   /// A path to the target, or nothing if there is none: the step solver has then learnt why.
   /// After `OutOfWork` it can be called again, and goes on where it was.
   std::optional<Path> run();
+  /// The same for a shortest path. There is none either if all of up to `limit` steps are ruled out.
+  std::optional<Path> run_to(int limit);
   /// No path of up to this many steps reaches the target.
   int clear_depth() const { return frames_.top() - (target_.on_step ? 0 : 1); }
 
@@ -31,7 +33,8 @@ class Ic3 {
   Cube lifted(std::span<const Term> conditions);
   Cube predecessor_of(const Cube& cube);
   void enqueue(Cube cube, int successor, int level);
-  std::optional<Path> block_obligations();
+  std::optional<Path> search(std::optional<int> limit);
+  std::optional<Path> block_obligations(bool finds_longer);
   Path path_from(int obligation);
 
   bool meets_start(const Cube& cube);

@@ -1,5 +1,6 @@
 // The worker that runs IC3 on each aim of a cluster in turn, with growing allowances, and has its proofs re-checked.
 #include <list>
+#include <set>
 
 #include "engine/certifier.hpp"
 #include "engine/conjectures.hpp"
@@ -14,6 +15,7 @@ namespace {
 /// Allowances, in solver work.
 constexpr std::int64_t before_others = 4'000;
 constexpr std::int64_t longest_slice = 1'000'000;
+constexpr std::int64_t before_partial_proofs = 300'000;
 constexpr std::int64_t before_induction = 1'000'000;
 /// With unbounded state IC3 need not end, and the user is better served by `bounded` now than at the timeout.
 constexpr std::int64_t last_unbounded_slice = 700'000;
@@ -32,7 +34,7 @@ class Prover {
         step_(cluster.slice.system, cluster.slice.conditions, options_, choose, pace),
         simulation_(step_.system, step_.cone, pace),
         is_assumed_(cluster.neighbours.size()) {
-    step_.learn(cluster.unreachable);
+    cluster.teach(step_);
     for (int aim = 0; aim < std::ssize(cluster.aims); ++aim) open_.emplace_back(aim, Ic3(step_, cluster.targets[aim]));
   }
 
@@ -46,8 +48,8 @@ class Prover {
     // A question to the solver takes time in proportion to the system.
     std::int64_t slice = before_others + 20 * std::ssize(step_.cone.variables);
     for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
-      if (round > 0 && !step_.cone.is_finite() && slice > last_unbounded_slice) return;
-      if (round > 0 && problem_.is_survey && slice > last_survey_slice) return;
+      if (round > 0 && !step_.cone.is_finite() && slice > last_unbounded_slice) break;
+      if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
       assume_neighbours();
       if (simulates && options_.reductions.simulation && problem_.paths_count) simulate(round == 0 ? slice / 8 : slice / 3);
       drop_unwanted();
@@ -56,10 +58,11 @@ class Prover {
         on_effort(step_.solver->work());
         return advance(attempt, slice);
       });
-      certify();
       drop_unwanted();
+      certify(step_.solver->work() > before_partial_proofs);
       if (!open_.empty()) on_round();
     }
+    certify(true);
   }
 
  private:
@@ -107,30 +110,38 @@ class Prover {
   bool advance(Attempt& attempt, std::int64_t work) {
     auto& [index, ic3] = attempt;
     const Aim& aim = cluster_.aims[index];
-    const auto is_its_part = [&](int other) {
-      return cluster_.aims[other].question == aim.question && cluster_.aims[other].part == aim.part;
-    };
-    if (std::ranges::any_of(proved_, is_its_part) || !results_.wants_proof(aim)) return true;
+    if (!results_.wants_proof(aim)) return true;
     pace_.begin("ic3");
     step_.solver->allow(work);
+    bool is_over = true;
+    std::optional<Path> path;
     try {
-      const std::optional<Path> path = ic3.run();
-      if (!path) proved_.push_back(index);
-      if (path && problem_.paths_count)
-        report_path(context_, cluster_, index, *path, Method::ic3, step_.choice.backend, pace_);
+      path = ic3.run();
+      if (!path) {
+        proved_.push_back(index);
+        results_.note_ruled_out(aim);
+      }
     } catch (const OutOfWork&) {
-      if (step_.met_large_orbit) results_.note_large_orbit(aim);
-      return false;
+      is_over = false;
     } catch (const Undecidable&) {
-      // The attempt is over all the same.
+      // The attempt is over, with what it has shown so far.
     }
     if (step_.met_large_orbit) results_.note_large_orbit(aim);
-    return true;
+    if (problem_.depths_count) results_.note_clear(aim, results_.is_ruled_out(aim) ? options_.depth : std::min(ic3.clear_depth(), options_.depth));
+    if (path && problem_.paths_count) report_path(context_, cluster_, index, *path, Method::ic3, step_.choice.backend, pace_);
+    return is_over;
   }
 
-  void certify() {
-    std::erase_if(proved_, [this](int aim) { return !results_.wants_proof(cluster_.aims[aim]); });
-    if (proved_.empty()) return;
+  /// A part of a question that turns out to have a path needs no re-check, so it waits for the other parts a while.
+  void certify(bool even_partly) {
+    std::set<int> waiting;
+    for (const Attempt& attempt : open_) waiting.insert(cluster_.aims[attempt.first].question);
+    const auto can_wait = [&](int aim) { return !even_partly && waiting.contains(cluster_.aims[aim].question); };
+    std::erase_if(proved_, [this](int aim) { return !results_.is_open(cluster_.aims[aim].question); });
+    const auto first = std::stable_partition(proved_.begin(), proved_.end(), can_wait);
+    const std::vector<int> due(first, proved_.end());
+    proved_.erase(first, proved_.end());
+    if (due.empty()) return;
     pace_.begin("re-check");
     if (!certifier_) {
       std::vector<std::pair<Term, int>> variables;
@@ -142,7 +153,8 @@ class Prover {
     }
     for (const Term invariant : std::exchange(to_assume_, {})) certifier_->assume(invariant);
     certifier_->certify_lemmas(std::span(step_.lemmas).subspan(std::exchange(certified_lemmas_, step_.lemmas.size())));
-    for (const int index : std::exchange(proved_, {})) {
+    for (const int index : due) {
+      if (!results_.is_open(cluster_.aims[index].question)) continue;
       certifier_->certify_exclusion(cluster_.aims[index].target.condition);
       results_.note_proof(cluster_.aims[index], cluster_.problem_number, Method::ic3, step_.choice.backend);
     }

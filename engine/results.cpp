@@ -45,21 +45,25 @@ std::vector<Finding> Results::findings() const {
 bool Results::wants_proof(const Aim& aim) const {
   const std::lock_guard lock(mutex_);
   const Entry& entry = entries_[aim.question];
-  return !entry.is_settled && entry.parts[aim.part].proved_in < 0 && !entry.parts[aim.part].is_reached;
+  return !entry.is_settled && !entry.parts[aim.part].is_ruled_out && !entry.parts[aim.part].is_reached;
 }
 
-bool Results::wants_path(const Aim& aim) const {
+bool Results::is_open(int question) const {
   const std::lock_guard lock(mutex_);
-  const Entry& entry = entries_[aim.question];
-  return !entry.is_settled && entry.finding.status == Status::open && entry.parts[aim.part].proved_in < 0;
+  return !entries_[question].is_settled && entries_[question].finding.status == Status::open;
 }
+
+bool Results::wants_path(const Aim& aim) const { return is_open(aim.question) && !is_ruled_out(aim); }
 
 bool Results::is_unsettled(const Aim& aim) const {
   const std::lock_guard lock(mutex_);
   return !entries_[aim.question].is_settled && entries_[aim.question].parts[aim.part].proved_in < 0;
 }
 
-bool Results::is_proved(const Aim& aim) const { return !is_proved_in(aim, -1); }
+bool Results::is_ruled_out(const Aim& aim) const {
+  const std::lock_guard lock(mutex_);
+  return entries_[aim.question].parts[aim.part].is_ruled_out;
+}
 
 bool Results::is_proved_in(const Aim& aim, int problem) const {
   const std::lock_guard lock(mutex_);
@@ -82,11 +86,17 @@ void Results::note_clear(const Aim& aim, int depth) {
   known = std::max(known, depth);
 }
 
+void Results::note_ruled_out(const Aim& aim) {
+  const std::lock_guard lock(mutex_);
+  entries_[aim.question].parts[aim.part].is_ruled_out = true;
+}
+
 void Results::note_proof(const Aim& aim, int problem, Method method, Backend solver) {
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[aim.question];
   if (entry.is_settled || entry.parts[aim.part].proved_in >= 0) return;
   entry.parts[aim.part].proved_in = problem;
+  entry.parts[aim.part].is_ruled_out = true;
   if (--entry.unproved > 0) return;
   entry.finding = {.status = Status::unreachable,
                    .method = method,

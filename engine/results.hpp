@@ -17,11 +17,14 @@ class Results {
 
   /// Whether a proof of the part would still be of use.
   bool wants_proof(const Aim& aim) const;
-  /// Whether the part is open, and nobody has a path for its question.
+  /// Whether nobody has a path for the question, or a proof.
+  bool is_open(int question) const;
+  /// That, and the part is not ruled out.
   bool wants_path(const Aim& aim) const;
   /// Whether the part is open, and its question has not had its last word.
   bool is_unsettled(const Aim& aim) const;
-  bool is_proved(const Aim& aim) const;
+  /// Whether an engine has shown that no path reaches it, even if that has not been re-checked.
+  bool is_ruled_out(const Aim& aim) const;
   bool is_proved_in(const Aim& aim, int problem) const;
   int clear_depth(const Aim& aim) const;
   const std::vector<int>& problems_of(int question) const { return entries_[question].problems; }
@@ -29,6 +32,7 @@ class Results {
   Finding best_path(int question) const;
 
   void note_clear(const Aim& aim, int depth);
+  void note_ruled_out(const Aim& aim);
   void note_proof(const Aim& aim, int problem, Method method, Backend solver);
   void note_large_orbit(const Aim& aim);
   /// Says whether it is now time to look for the path that is reported. That is said once for a question.
@@ -47,6 +51,7 @@ class Results {
     int proved_in = -1;
     int clear_depth = -1;
     bool is_reached = false;
+    bool is_ruled_out = false;
   };
   struct Entry {
     Finding finding;

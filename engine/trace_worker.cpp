@@ -1,17 +1,17 @@
-// From the knowledge that a question has a path to the path that is reported. A part that has been proved can be
+// From the knowledge that a question has a path to the path that is reported. A part that has been ruled out can be
 // skipped at any time without changing the outcome; nothing else that other workers find is used.
+#include <list>
+
 #include "base/errors.hpp"
-#include "engine/bmc.hpp"
-#include "engine/ic3.hpp"
+#include "engine/path_search.hpp"
 #include "engine/shorten.hpp"
-#include "engine/simulation.hpp"
-#include "engine/solvers.hpp"
 #include "engine/workers.hpp"
 
 namespace orcheck {
 namespace {
 
 /// Allowances, in solver work.
+constexpr std::int64_t first_turn = 2'000;
 constexpr std::int64_t for_simplest = 30'000;
 constexpr std::int64_t for_shortest = 15'000;
 
@@ -25,79 +25,6 @@ struct Source {
 };
 
 bool is_bounded(const Source& source) { return !source.cluster->problem->proofs_count; }
-
-/// Simulation, IC3 and BMC in turn, for one part and with nothing that a race has decided.
-class DeepSearch {
- public:
-  DeepSearch(const Source& source, const SearchOptions& options, Pace& pace)
-      : source_(source),
-        options_(options),
-        pace_(pace),
-        step_(source.cluster->slice.system, source.cluster->slice.conditions, options, solver_for_steps, pace),
-        ic3_(step_, source.target()),
-        simulation_(step_.system, step_.cone, pace),
-        has_ic3_(!is_bounded(source)) {
-    step_.learn(source.cluster->unreachable);
-  }
-
-  bool is_exhausted() const { return !has_ic3_ && !has_bmc(); }
-  Method method() const { return method_; }
-  Backend solver() const { return method_ == Method::bmc ? bmc_->backend() : step_.choice.backend; }
-
-  std::optional<Path> advance(std::int64_t work) {
-    std::optional<Path> path;
-    if (has_ic3_ && options_.engine == Engine::automatic && options_.reductions.simulation) {
-      method_ = Method::simulation;
-      std::vector<Target> targets{source_.target()};
-      simulation_.run(work, targets, [&](int, const Path& found) { path = found; });
-    }
-    if (!path && has_ic3_) path = within(*step_.solver, work, Method::ic3, [this] { return run_ic3(); });
-    if (!path && has_bmc()) {
-      if (!bmc_) bmc_.emplace(source_.cluster->slice.system, std::span(&source_.target().condition, 1), options_.backend, true, pace_);
-      path = within(bmc_->solver(), work / 2, Method::bmc, [this] { return run_bmc(); });
-    }
-    return path;
-  }
-
- private:
-  bool has_bmc() const { return depth_ <= options_.depth && (options_.engine == Engine::automatic || is_bounded(source_)); }
-
-  template <class Search>
-  std::optional<Path> within(Solver& solver, std::int64_t work, Method method, Search search) {
-    method_ = method;
-    solver.allow(work);
-    try {
-      return search();
-    } catch (const OutOfWork&) {
-      return std::nullopt;
-    }
-  }
-
-  std::optional<Path> run_ic3() {
-    std::optional<Path> path = ic3_.run();
-    has_ic3_ = false;
-    depth_ = INT32_MAX;
-    return path;
-  }
-
-  std::optional<Path> run_bmc() {
-    for (; depth_ <= options_.depth; ++depth_) {
-      if (std::optional<Path> path = bmc_->find(source_.target(), depth_)) return path;
-    }
-    return std::nullopt;
-  }
-
-  Source source_;
-  const SearchOptions& options_;
-  Pace& pace_;
-  StepSolver step_;
-  Ic3 ic3_;
-  Simulation simulation_;
-  std::optional<Bmc> bmc_;
-  bool has_ic3_;
-  int depth_ = options_.engine == Engine::automatic ? always_shortest + 1 : 0;
-  Method method_ = Method::ic3;
-};
 
 class Tracer {
  public:
@@ -131,12 +58,6 @@ class Tracer {
   }
 
  private:
-  std::vector<Source> unproved() const {
-    std::vector<Source> sources = sources_;
-    std::erase_if(sources, [this](const Source& source) { return results_.is_proved(source.aim()); });
-    return sources;
-  }
-
   void take(const Source& source, const Path& path, Method method, Backend solver, bool shortest) {
     finding_.path = source.cluster->in_whole(path, pace_);
     finding_.problem = source.cluster->problem_number;
@@ -148,67 +69,47 @@ class Tracer {
 
   /// Says whether there is a path of up to this length, and then has the simplest of the shortest.
   bool find_shallow(int limit) {
-    for (int depth = 0; depth <= limit; ++depth) {
-      std::vector<Source> sources = unproved();
-      std::erase_if(sources, [&](const Source& source) { 
-        return results_.clear_depth(source.aim()) >= depth || (is_bounded(source) && depth > options_.depth);
+    const bool has_path = limit == finding_.path.length();
+    std::list<std::pair<Source, PathSearch>> open;
+    for (const Source& source : sources_) {
+      if (results_.is_ruled_out(source.aim())) continue;
+      open.emplace_back(std::piecewise_construct, std::tuple(source),
+                        std::forward_as_tuple(*source.cluster, source.index, results_.clear_depth(source.aim()) + 1, options_, pace_));
+    }
+    std::map<int, std::vector<Source>> by_length;
+    for (std::int64_t work = first_turn; !open.empty(); work += work / 2) {
+      open.remove_if([&](std::pair<Source, PathSearch>& entry) {
+        auto& [source, search] = entry;
+        const int own_limit = is_bounded(source) ? std::min(limit, options_.depth) : limit;
+        if (results_.is_ruled_out(source.aim())) return true;
+        // The only candidate for a length at which there is a path need not be asked.
+        const bool is_last_candidate = has_path && by_length.empty() && open.size() == 1;
+        if (is_last_candidate && search.first_length() == limit) {
+          by_length[limit].push_back(source);
+          return true;
+        }
+        const std::optional<Path> path = search.find_shortest(work, own_limit);
+        if (path) by_length[limit = path->length()].push_back(source);
+        return path || search.first_length() > own_limit;
       });
-      // With one candidate for a length at which there is a path, there is nothing to screen.
-      if (sources.size() > 1 || depth < finding_.path.length()) sources = reached_at(sources, depth);
-      if (sources.empty()) continue;
-      screens_.clear();
-      take_simplest(sources, depth);
-      return true;
     }
-    if (limit == finding_.path.length()) throw InternalFault("a run that one engine found does not exist for another");
-    screens_.clear();
-    return false;
+    if (by_length.empty() && has_path) throw InternalFault("a run that one engine found does not exist for another");
+    if (!by_length.empty()) take_simplest(by_length.begin()->second, by_length.begin()->first);
+    return !by_length.empty();
   }
 
-  std::vector<Source> reached_at(const std::vector<Source>& sources, int depth) {
-    std::vector<Source> reached;
-    for (auto first = sources.begin(); first != sources.end();) {
-      const Cluster* cluster = first->cluster;
-      const auto last = std::find_if(first, sources.end(), [&](const Source& other) { return other.cluster != cluster; });
-      screen({first, last}, depth, reached);
-      first = last;
-    }
-    return reached;
-  }
-
-  /// Of parts of one cluster. It works in slices, since a part that is hard to rule out may be proved meanwhile.
-  void screen(std::vector<Source> open, int depth, std::vector<Source>& reached) {
-    const Cluster& cluster = *open.front().cluster;
-    for (std::int64_t work = first_slice; true;) {
-      std::erase_if(open, [this](const Source& source) { return results_.is_proved(source.aim()); });
-      if (open.empty()) return;
-      std::vector<Target> targets;
-      std::vector<Term> conditions;
-      for (const Source& source : open) conditions.push_back(targets.emplace_back(source.target()).condition);
-      std::unique_ptr<Bmc>& bmc = screens_[&cluster];
-      if (!bmc) bmc = std::make_unique<Bmc>(cluster.slice.system, cluster.slice.conditions, options_.backend, true, pace_);
-      bmc->solver().allow(work);
-      try {
-        const auto found = bmc->find_any(targets, depth);
-        if (!found) return;
-        reached.push_back(open[found->second]);
-        open.erase(open.begin() + found->second);
-      } catch (const OutOfWork&) {
-        work += work / 4;
-      }
-    }
-  }
-
-  void take_simplest(const std::vector<Source>& sources, int depth) {
+  void take_simplest(const std::vector<Source>& sources, int length) {
     std::optional<Finding> best;
     const auto order = [](const Finding& finding) { return std::tie(finding.problem, finding.path.steps, finding.path.initial); };
     for (const Source& source : sources) {
-      Bmc bmc(source.cluster->slice.system, {&source.target().condition, 1}, options_.backend, true, pace_);
-      const std::optional<Path> path = bmc.find(source.target(), depth);
-      if (!path) throw InternalFault("a run that one engine found does not exist for another");
-      if (!best) take(source, *path, Method::bmc, bmc.backend(), true);
-      bmc.solver().allow(for_simplest);
-      take(source, bmc.simplest(source.target(), *path), Method::bmc, bmc.backend(), true);
+      PathSearch search(*source.cluster, source.index, length, options_, pace_);
+      std::optional<Path> path;
+      for (std::int64_t work = first_slice; !path; work *= 2) {
+        if (search.first_length() > length) throw InternalFault("a run that one engine found does not exist for another");
+        path = search.find_shortest(work, length);
+      }
+      if (!best) take(source, *path, search.method(), search.solver(), true);
+      take(source, search.simplest(*path, for_simplest), search.method(), search.solver(), true);
       if (!best || order(finding_) < order(*best)) best = finding_;
     }
     finding_ = *best;
@@ -216,20 +117,21 @@ class Tracer {
 
   void find_deep() {
     pace_.begin("long traces");
-    std::map<std::pair<const Cluster*, int>, DeepSearch> searches;
-    for (std::int64_t work = first_slice / 8; true; work *= 2) {
+    const int first_length = options_.engine == Engine::automatic ? always_shortest + 1 : 0;
+    std::map<std::pair<const Cluster*, int>, PathSearch> searches;
+    for (std::int64_t work = first_turn; true; work *= 2) {
       bool is_hopeful = false;
       for (const Source& source : sources_) {
-        if (results_.is_proved(source.aim())) continue;
-        DeepSearch& search = searches.try_emplace({source.cluster, source.index}, source, options_, pace_).first->second;
-        if (const std::optional<Path> path = search.advance(work)) {
+        if (results_.is_ruled_out(source.aim())) continue;
+        PathSearch& search = searches.try_emplace({source.cluster, source.index}, *source.cluster, source.index, first_length, options_, pace_).first->second;
+        if (const std::optional<Path> path = search.find_any(work)) {
           take(source, *path, search.method(), search.solver(), false);
           pace_.begin("cutting traces down");
           take(source, shortened(source.cluster->slice.system, source.target(), *path, pace_), search.method(),
                search.solver(), false);
           return rule_out_shorter(source.target());
         }
-        is_hopeful = is_hopeful || !search.is_exhausted();
+        is_hopeful = is_hopeful || search.first_length() < INT32_MAX;
       }
       if (!is_hopeful) throw InternalFault("one engine found a run, and another proved that there is none");
     }
@@ -272,7 +174,6 @@ class Tracer {
   Finding finding_;
   std::vector<const Task*> tasks_;
   std::vector<Source> sources_;
-  std::map<const Cluster*, std::unique_ptr<Bmc>> screens_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "engine/case_solver.hpp"
+#include "engine/refuter.hpp"
 #include "engine/cluster.hpp"
 #include "engine/portfolio.hpp"
 

@@ -57,7 +57,7 @@ std::string version_of(Backend backend) { return entry(backend).version(); }
 
 std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace) {
   if (choice.backend == Backend::builtin) return make_builtin_solver(terms, pace);
-  return entry(choice.backend).make(terms, choice.theory, pace);
+  return entry(choice.backend).make(terms, choice, pace);
 }
 
 }  // namespace orcheck

@@ -8,7 +8,7 @@ namespace orcheck {
 
 struct BackendEntry {
   Backend backend;
-  std::unique_ptr<Solver> (*make)(const Terms&, Theory, Pace&);
+  std::unique_ptr<Solver> (*make)(const Terms&, SolverChoice, Pace&);
   std::string (*version)();
 };
 

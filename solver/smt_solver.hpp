@@ -8,15 +8,15 @@
 namespace orcheck {
 
 /// The part of a `Solver` that Z3 and cvc5 have in common. Beside what `SmtTranslation` needs, `Api` has:
-///   Api(Theory, Pace&)
+///   Api(SolverChoice, Pace&); void push(), pop(), one level deep
 ///   std::optional<bool> check(const std::vector<Expr>& assumptions, std::int64_t work_left, std::int64_t& work_done)
 ///   Int value(Expr), unsigned for a bit-vector; bool in_core(Expr)
 /// `check` may come back without an answer at any time, and is then called again.
 template <class Api>
 class SmtSolver final : public Solver {
  public:
-  SmtSolver(const Terms& terms, Theory theory, Pace& pace)
-      : terms_(terms), pace_(pace), api_(theory, pace), translate_(terms, theory, api_, pace) {}
+  SmtSolver(const Terms& terms, SolverChoice choice, Pace& pace)
+      : terms_(terms), pace_(pace), api_(choice, pace), translate_(terms, choice.theory, api_, pace) {}
 
   void add_clause(std::span<const Term> literals) override { api_.require(disjunction(literals)); }
 
@@ -33,6 +33,24 @@ class SmtSolver final : public Solver {
       const std::optional<bool> answer = api_.check(assumed, work_left(), work_done);
       charge(work_done);
       if (answer) return *answer;
+    }
+  }
+
+  bool can_hold(Term condition) override {
+    // The ranges of new variables are asserted on the way, and must outlive the scope.
+    const Expr expr = translate_(condition);
+    api_.push();
+    api_.require(expr);
+    try {
+      const bool answer = solve({}, {});
+      api_.pop();
+      return answer;
+    } catch (const OutOfWork&) {
+      api_.pop();
+      throw;
+    } catch (const Undecidable&) {
+      api_.pop();
+      throw;
     }
   }
 
@@ -76,8 +94,8 @@ class SmtSolver final : public Solver {
 };
 
 template <class Api>
-std::unique_ptr<Solver> make_smt_solver(const Terms& terms, Theory theory, Pace& pace) {
-  return std::make_unique<SmtSolver<Api>>(terms, theory, pace);
+std::unique_ptr<Solver> make_smt_solver(const Terms& terms, SolverChoice choice, Pace& pace) {
+  return std::make_unique<SmtSolver<Api>>(terms, choice, pace);
 }
 
 }  // namespace orcheck

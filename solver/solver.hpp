@@ -37,6 +37,9 @@ class Solver {
   virtual bool solve(std::span<const Term> assumptions, std::span<const Term> clause) = 0;
   bool solve(std::initializer_list<Term> assumptions) { return solve({assumptions.begin(), assumptions.size()}, {}); }
 
+  /// Whether the condition can hold with the facts. Nothing of it is kept, and there are no values afterwards.
+  virtual bool can_hold(Term condition) { return solve({condition}); }
+
   /// After `true`, and until the next clause or question.
   virtual Int value(Term variable) = 0;
   /// After `false`: whether the answer may rest on this assumption.
@@ -61,6 +64,7 @@ enum class Theory { bit_vectors, integers };
 struct SolverChoice {
   Backend backend = Backend::cadical;
   Theory theory = Theory::bit_vectors;
+  bool only_refutes = false;  ///< Its questions are expected to have no solution, and little that is not linear.
 };
 
 std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace);

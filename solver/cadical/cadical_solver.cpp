@@ -114,7 +114,7 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
 
 BackendEntry cadical_backend() {
   return {Backend::cadical,
-          [](const Terms& terms, Theory, Pace& pace) -> std::unique_ptr<Solver> {
+          [](const Terms& terms, SolverChoice, Pace& pace) -> std::unique_ptr<Solver> {
             return std::make_unique<CadicalSolver>(terms, pace);
           },
           [] { return std::string(CaDiCaL::Solver::version()); }};

@@ -15,7 +15,7 @@ class Cvc5Api {
  public:
   using Expr = cvc5::Term;
 
-  Cvc5Api(Theory theory, Pace& /*pace*/) : bit_vectors_(theory != Theory::integers) {
+  Cvc5Api(SolverChoice choice, Pace& /*pace*/) : bit_vectors_(choice.theory != Theory::integers) {
     for (const char* option : {"incremental", "produce-models", "produce-unsat-assumptions"}) {
       solver_.setOption(option, "true");
     }
@@ -27,6 +27,9 @@ class Cvc5Api {
     if (bit_vectors_) solver_.setOption("decision", "internal");
     solver_.setLogic(bit_vectors_ ? "QF_BV" : "QF_NIA");
   }
+
+  void push() { solver_.push(); }
+  void pop() { solver_.pop(); }
 
   Expr truth() { return solver_.mkTrue(); }
   Expr fresh_bool() { return solver_.mkConst(solver_.getBooleanSort()); }

@@ -13,7 +13,7 @@ namespace orcheck {
 namespace {
 
 constexpr std::int64_t resources_per_work = 4;
-constexpr std::int64_t shortest_slice = 50'000;
+constexpr std::int64_t shortest_slice = 20'000;
 
 class Z3Api {
  public:
@@ -25,9 +25,22 @@ class Z3Api {
   };
 
   /// The solver for `QF_FD` is faster on bits, but in 4.8.12 its answers can be wrong when it is used incrementally.
-  Z3Api(Theory /*theory*/, Pace& pace) : pace_(pace), solver_(context_, z3::solver::simple()) {
+  Z3Api(SolverChoice choice, Pace& pace) : pace_(pace), solver_(context_, z3::solver::simple()) {
     // Otherwise Z3 takes over SIGINT for as long as it works on a question.
     solver_.set("ctrl_c", false);
+    if (!choice.only_refutes) return;
+    // Both are several times as fast on re-checks. The older simplex gives up sooner on products.
+    solver_.set("relevancy", 0U);
+    solver_.set("arith.solver", 2U);
+  }
+
+  void push() {
+    scope_ = facts_.size();
+    solver_.push();
+  }
+  void pop() {
+    solver_.pop();
+    facts_.erase(facts_.begin() + static_cast<std::ptrdiff_t>(std::exchange(scope_, SIZE_MAX)), facts_.end());
   }
 
   Expr truth() { return context_.bool_val(true); }
@@ -74,7 +87,10 @@ class Z3Api {
     if (work_done < slice) throw Undecidable{};
     // A limit that strikes while Z3 takes in facts makes it forget some, so it starts again from all of them.
     solver_.reset();
-    for (const Expr& fact : facts_) solver_.add(fact);
+    for (std::size_t index = 0; index < facts_.size(); ++index) {
+      if (index == scope_) solver_.push();
+      solver_.add(facts_[index]);
+    }
     if (slice == slice_) slice_ = std::min<std::int64_t>(slice_ * 2, INT32_MAX / resources_per_work);
     return std::nullopt;
   }
@@ -137,6 +153,7 @@ class Z3Api {
   z3::context context_;
   z3::solver solver_;
   std::vector<Expr> facts_;
+  std::size_t scope_ = SIZE_MAX;  ///< The first fact that `pop` takes back.
   std::optional<z3::model> model_;
   std::optional<std::unordered_set<unsigned>> core_;
   int names_ = 0;

@@ -57,7 +57,7 @@ std::pair<int, std::string> check_with(const std::string& engine) {
 BackendEntry cadical_backend() {
   return {
       Backend::cadical,
-      [](const Terms& terms, Theory, Pace&) -> std::unique_ptr<Solver> { return std::make_unique<LyingSolver>(terms); },
+      [](const Terms& terms, SolverChoice, Pace&) -> std::unique_ptr<Solver> { return std::make_unique<LyingSolver>(terms); },
       [] { return std::string("0"); }};
 }
 

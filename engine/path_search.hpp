@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/bmc.hpp"
+#include "engine/cluster.hpp"
+#include "engine/ic3.hpp"
+#include "engine/simulation.hpp"
+
+namespace orcheck {
+
+/// The engines in turn, on one aim of a cluster and with nothing that a race has decided. What it finds depends only on
+/// its arguments.
+class PathSearch {
+ public:
+  /// No path is shorter than `first_length`.
+  PathSearch(const Cluster& cluster, int aim, int first_length, const SearchOptions& options, Pace& pace);
+
+  /// Each goes on for about this much work in each engine.
+  std::optional<Path> find_any(std::int64_t work);
+  std::optional<Path> find_shortest(std::int64_t work, int limit);
+  /// Of a path that it has found. The object is good for nothing else afterwards.
+  Path simplest(const Path& path, std::int64_t work);
+
+  /// No path is shorter.
+  int first_length() const { return length_; }
+  /// What found the path.
+  Method method() const { return method_; }
+  Backend solver() const { return method_ == Method::bmc ? bmc_->backend() : step_->choice.backend; }
+
+ private:
+  void start_ic3();
+  Bmc& bmc();
+  std::optional<Path> run_ic3(std::int64_t work, std::optional<int> limit);
+  std::optional<Path> run_bmc(std::int64_t work, int limit);
+
+  const Cluster& cluster_;
+  Target target_;
+  const SearchOptions& options_;
+  Pace& pace_;
+  bool has_ic3_;
+  bool has_bmc_;
+  int length_;
+  std::optional<StepSolver> step_;
+  std::optional<Ic3> ic3_;
+  std::optional<Simulation> simulation_;
+  std::optional<Bmc> bmc_;
+  Method method_ = Method::bmc;
+};
+
+}  // namespace orcheck
