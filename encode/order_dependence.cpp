@@ -1,5 +1,5 @@
 // The rounds of `for x` commute if each has its own part of whatever the loop writes: the entries of a map under the
-// key `x`, always in the same position, or the member `x` of a set.
+// key `x`, always in the same position, or the member `x` of a set or of the sets in a map.
 #include "encode/order_dependence.hpp"
 
 #include <algorithm>
@@ -16,6 +16,10 @@ void for_statements(const Block& block, const Visit& visit) {
     visit(statement);
     for (const Block& inner : statement.blocks) for_statements(inner, visit);
   }
+}
+
+bool is_same_key(const Expr& a, const Expr& b) {
+  return a.op == b.op && ((a.op == Op::local && a.index == b.index) || (a.op == Op::constant && a.value == b.value));
 }
 
 class Loop {
@@ -37,11 +41,11 @@ class Loop {
 
   bool is_own_member_update(const Statement& statement) const {
     const Expr& value = statement.value;
-    if (statement.kind != Statement::Kind::assign || !statement.place.keys.empty()) return false;
+    if (statement.kind != Statement::Kind::assign) return false;
     if (value.op != Op::set_union && value.op != Op::set_difference) return false;
     const Expr& set = value.args[0];
     const Expr& member = value.args[1];
-    return set.op == Op::variable && set.index == statement.place.index && set.args.empty() &&
+    return set.op == Op::variable && set.index == statement.place.index && std::ranges::equal(set.args, statement.place.keys, is_same_key) &&
            member.op == Op::set_literal && member.args.size() == 1 && is_round(member.args[0]);
   }
 
@@ -77,7 +81,7 @@ class Loop {
       case Op::compare:
         if ((expr.compare == Compare::in || expr.compare == Compare::not_in) && in_frame && is_round(expr.args[0]) &&
             written(expr.args[1]) && parts_.at(expr.args[1].index) == as_member) {
-          return true;
+          return std::ranges::all_of(expr.args[1].args, fine);
         }
         break;
       case Op::call:

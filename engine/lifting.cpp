@@ -102,8 +102,12 @@ void Lifting::keep_comparison(const Node& node) {
   const Term right = simplified(node.args[1]);
   if (node.op == Op::at_most) return keep(terms_.at_most(left, right));
   if (is_name(left) || is_name(right)) return keep(terms_.equal(left, right));
-  // Two bounds can be dropped or loosened one by one.
   const Int difference = evaluator_(left) - evaluator_(right);
+  // Taking sides would make a cube for each way in which several values can differ. Only projection needs it.
+  const auto is_input = [this](Term variable) { return wide_inputs_.contains(variable); };
+  if (difference != 0 && std::ranges::none_of(variables_in(terms_, terms_.equal(left, right)), is_input))
+    return keep(terms_.equal(left, right));
+  // Two bounds can be dropped or loosened one by one.
   if (difference >= 0) keep(terms_.at_most(left, right));
   if (difference <= 0) keep(terms_.at_most(right, left));
 }

@@ -4,24 +4,31 @@
 
 namespace orcheck {
 
-PathSearch::PathSearch(const Cluster& cluster, int aim, int first_length, const SearchOptions& options, Pace& pace)
+PathSearch::PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options, Pace& pace)
     : cluster_(cluster),
-      target_(cluster.targets[aim]),
+      system_(cluster.slice.system),
+      target_(cluster.targets[aims.front()]),
       options_(options),
       pace_(pace),
       has_ic3_(cluster.problem->proofs_count && (options.engine == Engine::automatic || options.engine == Engine::ic3)),
       has_bmc_(options.engine == Engine::automatic || !has_ic3_),
-      length_(first_length) {}
+      length_(first_length) {
+  std::vector<Term> conditions;
+  for (const int aim : aims) conditions.push_back(cluster.targets[aim].condition);
+  if (aims.size() > 1) target_ = {system_.terms.any(conditions), target_.on_step};
+}
 
 void PathSearch::start_ic3() {
   if (step_) return;
-  step_.emplace(cluster_.slice.system, cluster_.slice.conditions, options_, solver_for_steps, pace_);
+  std::vector<Term> conditions = cluster_.slice.conditions;
+  conditions.push_back(target_.condition);
+  step_.emplace(system_, conditions, options_, solver_for_steps, pace_);
   cluster_.teach(*step_);
   ic3_.emplace(*step_, target_);
 }
 
 Bmc& PathSearch::bmc() {
-  if (!bmc_) bmc_.emplace(cluster_.slice.system, std::span(&target_.condition, 1), options_.backend, true, pace_);
+  if (!bmc_) bmc_.emplace(system_, std::span(&target_.condition, 1), options_.backend, true, pace_);
   return *bmc_;
 }
 

@@ -7,12 +7,12 @@
 
 namespace orcheck {
 
-/// The engines in turn, on one aim of a cluster and with nothing that a race has decided. What it finds depends only on
+/// The engines in turn, on some aims of a cluster and with nothing that a race has decided. What it finds depends only on
 /// its arguments.
 class PathSearch {
  public:
   /// No path is shorter than `first_length`.
-  PathSearch(const Cluster& cluster, int aim, int first_length, const SearchOptions& options, Pace& pace);
+  PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options, Pace& pace);
 
   /// Each goes on for about this much work in each engine.
   std::optional<Path> find_any(std::int64_t work);
@@ -33,6 +33,7 @@ class PathSearch {
   std::optional<Path> run_bmc(std::int64_t work, int limit);
 
   const Cluster& cluster_;
+  System system_;
   Target target_;
   const SearchOptions& options_;
   Pace& pace_;

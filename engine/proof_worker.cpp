@@ -21,37 +21,44 @@ constexpr std::int64_t before_induction = 1'000'000;
 constexpr std::int64_t last_unbounded_slice = 700'000;
 constexpr std::int64_t last_survey_slice = 100'000;
 
+SolverChoice solver_for_arithmetic(Backend wanted, const Cone& cone) {
+  return has_wide_sums(cone) ? solver_for_sums(wanted, cone) : solver_for_steps(wanted, cone);
+}
+
 class Prover {
  public:
-  Prover(SearchContext& context, const Cluster& cluster, StepSolver::Choose choose, CaseSolver& cases, Pace& pace)
+  Prover(SearchContext& context, const Cluster& cluster, bool is_second, CaseSolver& cases, Pace& pace)
       : context_(context),
         results_(context.results),
         options_(context.options),
         cluster_(cluster),
         problem_(*cluster.problem),
+        is_second_(is_second),
         cases_(cases),
         pace_(pace),
-        step_(cluster.slice.system, cluster.slice.conditions, options_, choose, pace),
+        step_(cluster.slice.system, cluster.slice.conditions, options_, is_second ? solver_for_arithmetic : solver_for_steps, pace),
         simulation_(step_.system, step_.cone, pace),
         is_assumed_(cluster.neighbours.size()) {
     cluster.teach(step_);
     for (int aim = 0; aim < std::ssize(cluster.aims); ++aim) open_.emplace_back(aim, Ic3(step_, cluster.targets[aim]));
   }
 
-  /// Whether a second prover, on integers, may succeed where this one on bits does not.
+  /// Whether a second prover, which reasons about integers, may succeed where this one on bits does not.
   bool wants_arithmetic() const {
-    return step_.choice.backend == Backend::builtin && has_wide_sums(step_.cone) && !problem_.is_survey;
+    return !is_second_ && !problem_.is_survey && step_.choice.backend == Backend::builtin &&
+           (has_wide_sums(step_.cone) || (options_.reductions.conjectures && has_wide_state(step_.system, step_.cone)));
   }
 
   /// `on_effort` is told now and then how much work has been done, and `on_round` when a round leaves something open.
-  void run(bool simulates, const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& on_round) {
+  void run(const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& on_round) {
     // A question to the solver takes time in proportion to the system.
     std::int64_t slice = before_others + 20 * std::ssize(step_.cone.variables);
     for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
       if (round > 0 && !step_.cone.is_finite() && slice > last_unbounded_slice) break;
       if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
       assume_neighbours();
-      if (simulates && options_.reductions.simulation && problem_.paths_count) simulate(round == 0 ? slice / 8 : slice / 3);
+      if (!is_second_ && options_.engine == Engine::automatic && options_.reductions.simulation && problem_.paths_count)
+        simulate(slice / 8);
       drop_unwanted();
       if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
       open_.remove_if([&](Attempt& attempt) {
@@ -92,15 +99,15 @@ class Prover {
     });
   }
 
-  /// On integers it is worth doing first. On bits it is for what IC3 does not settle readily.
+  /// With a wide integer it is worth doing first. Otherwise it is for what IC3 does not settle readily.
   void conjecture(int round, std::int64_t slice) {
     constexpr int rounds_without = 3;
     const bool is_wide = has_wide_state(step_.system, step_.cone);
-    const int first_round = !is_wide ? rounds_without : step_.choice.backend == Backend::builtin ? 1 : 0;
+    const int first_round = !is_wide ? rounds_without : problem_.is_survey ? 1 : 0;
     if (round < first_round || open_.empty()) return;
     pace_.begin("conjectures");
     if (!conjectures_) conjectures_.emplace(step_, cluster_.slice.conditions, options_.backend, pace_);
-    if (!conjectures_->prove(is_wide ? 2 * slice : slice / 4)) return;
+    if (!conjectures_->prove(is_wide ? 4 * slice : slice / 8)) return;
     // The frames so far are full of special cases of what is now known.
     for (const Attempt& attempt : std::exchange(open_, {}))
       open_.emplace_back(attempt.first, Ic3(step_, cluster_.targets[attempt.first]));
@@ -165,6 +172,7 @@ class Prover {
   const SearchOptions& options_;
   const Cluster& cluster_;
   const Problem& problem_;
+  bool is_second_;
   CaseSolver& cases_;
   Pace& pace_;
   StepSolver step_;
@@ -181,7 +189,7 @@ class Prover {
 void run_arithmetic_prover(SearchContext& context, const Cluster& cluster, Pace& pace) {
   pace.begin("ic3");
   CaseSolver cases(context.options.backend, pace);
-  Prover(context, cluster, solver_for_sums, cases, pace).run(false, [](std::int64_t) {}, [] {});
+  Prover(context, cluster, true, cases, pace).run([](std::int64_t) {}, [] {});
 }
 
 }  // namespace
@@ -205,7 +213,7 @@ void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& case
   }
 
   pace.begin("ic3");
-  Prover prover(context, cluster, solver_for_steps, cases, pace);
+  Prover prover(context, cluster, false, cases, pace);
   // A survey stays on one thread, so that no race decides how far its fixed amount of work goes.
   bool needs_bmc = has_bmc;
   bool is_first_round = true;
@@ -214,7 +222,7 @@ void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& case
     if (work > before_others && std::exchange(needs_bmc, false)) spawn(run_bmc);
     if (work > before_induction && automatic && problem.paths_count) start_induction(context, cluster.problem_number);
   };
-  prover.run(automatic, on_effort, [&] {
+  prover.run(on_effort, [&] {
     if (problem.is_survey || !std::exchange(is_first_round, false)) return;
     if (prover.wants_arithmetic()) spawn(run_arithmetic_prover);
     if (std::exchange(needs_bmc, false)) spawn(run_bmc);

@@ -6,7 +6,7 @@
 
 namespace orcheck {
 
-inline constexpr std::array round_limits{2, 5, 15};
+inline constexpr std::array round_limits{2, 5, 15, 63};
 
 /// Liveness by counting (Claessen and Sörensson). A round is a stretch in which each fairness demand is met. If the
 /// response never stays owed for some number of rounds, it cannot stay owed for ever. This only proves, but it needs no

@@ -47,6 +47,7 @@ class Tracer {
   }
 
   void run() {
+    if (finding_.method != Method::bmc) cut_down();
     pace_.begin("shortest traces");
     const bool can_prove = std::ranges::any_of(tasks_, [](const Task* task) { return task->problem.proofs_count; });
     const bool only_bmc = !can_prove || options_.engine == Engine::bmc || options_.engine == Engine::k_induction;
@@ -67,49 +68,87 @@ class Tracer {
     results_.post(question_, finding_, false);
   }
 
+  /// What stands if time runs out from here on, and a bound for the search.
+  void cut_down() {
+    pace_.begin("cutting traces down");
+    for (const Source& source : sources_) {
+      const System& system = *source.cluster->problem->system;
+      const Target& target = source.aim().target;
+      if (source.cluster->problem_number != finding_.problem || results_.is_ruled_out(source.aim()) || !Player(system).reaches(finding_.path, target)) continue;
+      finding_.path = shortened(system, target, finding_.path, pace_);
+      return results_.post(question_, finding_, false);
+    }
+  }
+
+  std::vector<int> aims_in(const Cluster& cluster, bool only_open) const {
+    std::vector<int> aims;
+    for (int index = 0; index < std::ssize(cluster.aims); ++index) {
+      const Aim& aim = cluster.aims[index];
+      if (aim.question == question_ && !(only_open && results_.is_ruled_out(aim))) aims.push_back(index);
+    }
+    return aims;
+  }
+
+  struct Screen {
+    const Cluster* cluster = nullptr;
+    std::vector<int> aims;
+    std::optional<PathSearch> search;
+  };
+
+  /// Starts again without the aims that have been ruled out meanwhile, which may be what makes it hard.
+  bool has_open_aims(Screen& screen) {
+    std::vector<int> aims = aims_in(*screen.cluster, true);
+    if (aims.empty() || aims == screen.aims) return !aims.empty();
+    int clear = INT32_MAX;
+    for (const int aim : aims) clear = std::min(clear, results_.clear_depth(screen.cluster->aims[aim]));
+    const int first_length = std::max(clear + 1, screen.search ? screen.search->first_length() : 0);
+    screen.search.emplace(*screen.cluster, screen.aims = std::move(aims), first_length, options_, pace_);
+    return true;
+  }
+
   /// Says whether there is a path of up to this length, and then has the simplest of the shortest.
   bool find_shallow(int limit) {
     const bool has_path = limit == finding_.path.length();
-    std::list<std::pair<Source, PathSearch>> open;
+    std::list<Screen> open;
     for (const Source& source : sources_) {
-      if (results_.is_ruled_out(source.aim())) continue;
-      open.emplace_back(std::piecewise_construct, std::tuple(source),
-                        std::forward_as_tuple(*source.cluster, source.index, results_.clear_depth(source.aim()) + 1, options_, pace_));
+      if (open.empty() || open.back().cluster != source.cluster) open.emplace_back().cluster = source.cluster;
     }
-    std::map<int, std::vector<Source>> by_length;
+    open.remove_if([this](Screen& screen) { return !has_open_aims(screen); });
+    std::map<int, std::vector<const Cluster*>> by_length;
     for (std::int64_t work = first_turn; !open.empty(); work += work / 2) {
-      open.remove_if([&](std::pair<Source, PathSearch>& entry) {
-        auto& [source, search] = entry;
-        const int own_limit = is_bounded(source) ? std::min(limit, options_.depth) : limit;
-        if (results_.is_ruled_out(source.aim())) return true;
-        // The only candidate for a length at which there is a path need not be asked.
-        const bool is_last_candidate = has_path && by_length.empty() && open.size() == 1;
-        if (is_last_candidate && search.first_length() == limit) {
-          by_length[limit].push_back(source);
-          return true;
+      for (auto screen = open.begin(); screen != open.end();) {
+        const int own_limit = is_bounded({screen->cluster}) ? std::min(limit, options_.depth) : limit;
+        bool is_over = !has_open_aims(*screen);
+        if (!is_over) {
+          // The only candidate for a length at which there is a path need not be asked.
+          bool is_reached = has_path && by_length.empty() && open.size() == 1 && screen->search->first_length() == limit;
+          if (const std::optional<Path> path = is_reached ? std::nullopt : screen->search->find_shortest(work, own_limit)) {
+            is_reached = true;
+            limit = path->length();
+          }
+          if (is_reached) by_length[limit].push_back(screen->cluster);
+          is_over = is_reached || screen->search->first_length() > own_limit;
         }
-        const std::optional<Path> path = search.find_shortest(work, own_limit);
-        if (path) by_length[limit = path->length()].push_back(source);
-        return path || search.first_length() > own_limit;
-      });
+        screen = is_over ? open.erase(screen) : std::next(screen);
+      }
     }
     if (by_length.empty() && has_path) throw InternalFault("a run that one engine found does not exist for another");
     if (!by_length.empty()) take_simplest(by_length.begin()->second, by_length.begin()->first);
     return !by_length.empty();
   }
 
-  void take_simplest(const std::vector<Source>& sources, int length) {
+  void take_simplest(const std::vector<const Cluster*>& clusters, int length) {
     std::optional<Finding> best;
     const auto order = [](const Finding& finding) { return std::tie(finding.problem, finding.path.steps, finding.path.initial); };
-    for (const Source& source : sources) {
-      PathSearch search(*source.cluster, source.index, length, options_, pace_);
+    for (const Cluster* cluster : clusters) {
+      PathSearch search(*cluster, aims_in(*cluster, false), length, options_, pace_);
       std::optional<Path> path;
-      for (std::int64_t work = first_slice; !path; work *= 2) {
+      for (std::int64_t work = 2 * first_slice; !path; work *= 2) {
         if (search.first_length() > length) throw InternalFault("a run that one engine found does not exist for another");
         path = search.find_shortest(work, length);
       }
-      if (!best) take(source, *path, search.method(), search.solver(), true);
-      take(source, search.simplest(*path, for_simplest), search.method(), search.solver(), true);
+      if (!best) take({cluster}, *path, search.method(), search.solver(), true);
+      take({cluster}, search.simplest(*path, for_simplest), search.method(), search.solver(), true);
       if (!best || order(finding_) < order(*best)) best = finding_;
     }
     finding_ = *best;
@@ -123,7 +162,7 @@ class Tracer {
       bool is_hopeful = false;
       for (const Source& source : sources_) {
         if (results_.is_ruled_out(source.aim())) continue;
-        PathSearch& search = searches.try_emplace({source.cluster, source.index}, *source.cluster, source.index, first_length, options_, pace_).first->second;
+        PathSearch& search = searches.try_emplace({source.cluster, source.index}, *source.cluster, std::vector{source.index}, first_length, options_, pace_).first->second;
         if (const std::optional<Path> path = search.find_any(work)) {
           take(source, *path, search.method(), search.solver(), false);
           pace_.begin("cutting traces down");
