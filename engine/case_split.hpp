@@ -27,10 +27,17 @@ class CaseSplit {
             std::function<void(const StepCase&)> visit)
       : terms_(terms), pace_(pace), is_large_(std::move(is_large)), visit_(std::move(visit)) {}
 
-  void split(const StepCase& steps, std::vector<Term> inputs);
+  void split(const StepCase& steps, std::span<const Term> inputs);
 
  private:
-  StepCase narrowed(const StepCase& steps, Term input, Term part);
+  /// The steps with one half of an input's values, which `input` now stands for.
+  struct Half {
+    Term input;
+    StepCase steps;
+  };
+
+  Half narrowed(const StepCase& steps, Term input, bool upper);
+  void by_value(const Half& half, std::span<const Term> other_inputs);
   std::size_t size_of(const StepCase& steps) const;
 
   Terms& terms_;

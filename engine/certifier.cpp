@@ -14,9 +14,10 @@ namespace {
 using Op = Node::Op;
 
 constexpr std::size_t few_lemmas = 32;
-constexpr std::size_t few_variables = 32;
+/// A case is asked on its own if it has a few lemmas, or at most one in this many.
+constexpr std::size_t small_share = 12;
 constexpr std::size_t many_variables = 256;
-constexpr std::int64_t most_names = 1 << 12;
+constexpr std::int64_t most_names = 1 << 10;
 
 [[noreturn]] void fail(const char* reason) { throw InternalFault(std::string("a proof failed its re-check: ") + reason); }
 
@@ -94,10 +95,12 @@ std::vector<Term> Certifier::terms_about(const Index& index, std::span<const Ter
 
 void Certifier::expect_impossible(Term condition, const char* otherwise) {
   if (condition == never) return;
-  if (const std::vector<Term> variables = variables_in(terms_, condition); variables.size() <= few_variables) {
+  const std::vector<Term> variables = variables_in(terms_, condition);
+  const std::size_t few = std::max(few_lemmas, lemma_count_ / small_share);
+  if (variables.size() <= few) {
     std::vector<Term> parts = terms_about(hypotheses_about_, variables);
     parts.push_back(condition);
-    if (parts.size() <= few_lemmas && !cases_.can_hold(terms_, terms_.all(parts))) return;
+    if (parts.size() <= few && !cases_.can_hold(terms_, terms_.all(parts))) return;
   }
   if (refuter_.can_hold(condition)) fail(otherwise);
 }
@@ -131,7 +134,7 @@ std::vector<Term> Certifier::narrow_inputs(const StepCase& steps) const {
   };
   sweep.from(steps.condition, note);
   for (const StepCase::Change& change : steps.changes) sweep.from(change.after, note);
-  std::ranges::sort(inputs, std::greater());
+  std::ranges::sort(inputs);
   return inputs;
 }
 
@@ -179,6 +182,7 @@ void Certifier::assume(Term invariant) {
 void Certifier::certify_lemmas(std::span<const Term> lemmas) {
   if (lemmas.empty()) return;
   const std::vector<Term> own = imported(lemmas);
+  lemma_count_ += own.size();
   check_start(own);
   if (!std::exchange(has_simplified_, true)) substitute_equalities(own);
   for (const Term lemma : own) add_hypothesis(lemma);

@@ -46,6 +46,7 @@ class Certifier {
   /// In a state where the lemmas hold, it changes no value.
   Substitution simplify_;
   bool has_simplified_ = false;
+  std::size_t lemma_count_ = 0;
   Index hypotheses_about_;
   Refuter refuter_;
 };

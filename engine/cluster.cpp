@@ -6,10 +6,9 @@
 
 #include "base/errors.hpp"
 #include "engine/correspondence.hpp"
-#include "engine/guarded_equalities.hpp"
+#include "engine/mirror_invariants.hpp"
 #include "engine/solvers.hpp"
 #include "solver/evaluator.hpp"
-#include "solver/walk.hpp"
 
 namespace orcheck {
 namespace {
@@ -59,27 +58,7 @@ bool absorb(Bundle& cluster, const Bundle& bundle) {
   return true;
 }
 
-std::vector<Term> axioms_of(const System& system) {
-  std::set<Term> changing;
-  for (const Transition& transition : system.transitions) {
-    for (const Update& update : transition.updates) changing.insert(system.state[update.variable].term);
-  }
-  std::vector<Term> axioms = conjuncts_of(system.terms, system.initially);
-  std::erase_if(axioms, [&](Term conjunct) {
-    return std::ranges::any_of(variables_in(system.terms, conjunct), [&](Term variable) { return changing.contains(variable); });
-  });
-  return axioms;
-}
-
 }  // namespace
-
-void Cluster::teach(StepSolver& step) const {
-  std::vector<Cube> broken;
-  for (const Term axiom : axioms) broken.push_back({!axiom});
-  // Ids have no literals, so `initially` holds its own images.
-  step.add_lemmas(broken, true);
-  step.learn(unreachable);
-}
 
 std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer, Pace& pace) {
   const std::vector<Bundle> bundles = bundles_of(problem, slicer, pace);
@@ -129,9 +108,8 @@ void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options
     pace.begin("equalities");
     cluster.equalities = merge_equal_variables(slice.system, slice.conditions, options, pace);
     if (options.engine == Engine::automatic || options.engine == Engine::ic3)
-      cluster.unreachable = guarded_equalities(slice.system, cone_of(slice.system, slice.conditions), options.backend, pace);
+      cluster.unreachable = mirror_invariants(slice.system, cone_of(slice.system, slice.conditions), options.backend, pace);
   }
-  if (options.reductions.equalities) cluster.axioms = axioms_of(slice.system);
   for (const Aim& aim : cluster.aims) {
     const int transition = aim.target.transition < 0 ? -1 : slice.transition_for(aim.target.transition);
     cluster.targets.push_back({slice.conditions[cluster.targets.size()], aim.target.on_step, transition});

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/cube.hpp"
 #include "engine/search.hpp"
-#include "engine/step_solver.hpp"
 #include "solver/slice.hpp"
 
 namespace orcheck {
@@ -19,11 +19,8 @@ struct Cluster {
   std::vector<Target> targets;      ///< By aim.
   std::vector<Term> neighbourhood;  ///< By neighbour: its condition.
   std::vector<Term> equalities;     ///< Of the variables that were merged.
-  std::vector<Term> axioms;         ///< What `initially` says of variables that never change.
   std::vector<Cube> unreachable;
 
-  /// Gives a solver for the slice the lemmas that are known from the start.
-  void teach(StepSolver& step) const;
   /// The path in the problem's system.
   Path in_whole(const Path& path, Pace& pace) const;
 };

@@ -8,26 +8,40 @@ namespace {
 
 /// How far an unbounded quantity's bound is loosened in one go.
 constexpr std::int64_t widest_loosening = 64;
-constexpr std::int64_t few_values = 4;
+constexpr std::int64_t few_values = 16;
 constexpr std::size_t most_bounds_combined = 6;
 
 }  // namespace
 
-void Ic3::generalise(Cube& cube, int level) {
-  drop_literals(cube, level);
+void Ic3::generalise(Cube& cube, int level, bool blocks_obstacles) {
+  drop_literals(cube, level, blocks_obstacles && level > 1);
   if (step_.reductions.arithmetic) combine_bounds(cube, level);
   for (const Term literal : Cube(cube)) loosen(cube, literal, level);
   for (const Term literal : cube) activity_[literal] += 1;
 }
 
-void Ic3::drop_literals(Cube& cube, int level) {
+void Ic3::drop_literals(Cube& cube, int level, bool blocks_obstacles) {
   std::vector<Term> order = cube;
   std::ranges::stable_sort(order, {}, [this](Term literal) {
     return std::pair(step_.lifting.is_predicate(literal), activity_[literal]);
   });
   for (const Term literal : order) {
-    if (has(cube, literal)) widen(cube, without(cube, literal), level);
+    Cube wider = without(cube, literal);
+    if (wider.size() == cube.size() || meets_start(wider)) continue;
+    if (is_inductive(wider, level) || (blocks_obstacles && block_obstacle(wider, level) && is_inductive(wider, level)))
+      cube = std::move(wider);
   }
+}
+
+/// The state that keeps a cube from being inductive may itself be unreachable (a counterexample to generalisation:
+/// Hassan, Bradley and Somenzi, 2013). Says whether it could be blocked at once.
+bool Ic3::block_obstacle(const Cube& cube, int level) {
+  Cube obstacle = predecessor_of(cube);
+  const bool was_symmetric = proof_is_symmetric_;
+  if (meets_start(obstacle) || !is_inductive(obstacle, level - 1)) return false;
+  block(std::move(obstacle), level - 1, false);
+  proof_is_symmetric_ = was_symmetric;
+  return true;
 }
 
 /// Replaces two bounds by their sum, which they imply (Fourier and Motzkin): `a > t` and `b <= t` by `a > b`.

@@ -29,8 +29,13 @@ std::optional<Path> Ic3::run() { return search(std::nullopt); }
 std::optional<Path> Ic3::run_to(int limit) { return search(limit); }
 
 std::optional<Path> Ic3::search(std::optional<int> limit) {
-  if (frames_.top() == 0 && (target_.condition == never || !can_hit({}, without({step_.asymmetric}, always))))
-    return std::nullopt;
+  if (lemmas_tried_ != step_.lemmas.size() + step_.assumed) {
+    if (target_.condition == never || !can_hit({}, without({step_.asymmetric}, always))) {
+      frames_.learn_above(frames_.top());
+      return std::nullopt;
+    }
+    lemmas_tried_ = step_.lemmas.size() + step_.assumed;
+  }
   while (!limit || clear_depth() < *limit) {
     if (std::optional<Path> path = block_obligations(!limit)) return path;
     obligations_.clear();
@@ -43,6 +48,11 @@ std::optional<Path> Ic3::search(std::optional<int> limit) {
     if (clear_depth() != limit && propagate()) break;
   }
   return std::nullopt;
+}
+
+void Ic3::narrow(Term condition) {
+  target_.condition = condition;
+  queue_.clear();
 }
 
 Cube Ic3::lifted(std::span<const Term> conditions) {
@@ -74,7 +84,7 @@ std::optional<Path> Ic3::block_obligations(bool finds_longer) {
         enqueue(predecessor_of(cube), obligation, level - 1);
         continue;
       }
-      level = block(std::move(cube), level);
+      level = block(std::move(cube), level, true);
     }
     queue_.erase(entry);
     // Trying it again one step later finds runs that are longer than the frames.
@@ -153,8 +163,8 @@ bool Ic3::widen(Cube& cube, Cube wider, int level) {
 }
 
 /// Of a cube that has just been found inductive. Gives the level of its lemma.
-int Ic3::block(Cube cube, int level) {
-  generalise(cube, level);
+int Ic3::block(Cube cube, int level, bool blocks_obstacles) {
+  generalise(cube, level, blocks_obstacles);
   while (level < frames_.top() && is_inductive(cube, level + 1)) ++level;
   add_lemma(cube, level);
   return level;

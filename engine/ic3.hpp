@@ -17,6 +17,8 @@ class Ic3 {
   std::optional<Path> run();
   /// The same for a shortest path. There is none either if all of up to `limit` steps are ruled out.
   std::optional<Path> run_to(int limit);
+  /// Goes on with a target that implies the old one.
+  void narrow(Term condition);
   /// No path of up to this many steps reaches the target.
   int clear_depth() const { return frames_.top() - (target_.on_step ? 0 : 1); }
 
@@ -40,12 +42,13 @@ class Ic3 {
   bool meets_start(const Cube& cube);
   bool is_inductive(Cube& cube, int level);
   bool widen(Cube& cube, Cube wider, int level);
-  int block(Cube cube, int level);
+  int block(Cube cube, int level, bool blocks_obstacles);
   void add_lemma(const Cube& cube, int level);
   bool propagate();
 
-  void generalise(Cube& cube, int level);
-  void drop_literals(Cube& cube, int level);
+  void generalise(Cube& cube, int level, bool blocks_obstacles);
+  void drop_literals(Cube& cube, int level, bool blocks_obstacles);
+  bool block_obstacle(const Cube& cube, int level);
   void combine_bounds(Cube& cube, int level);
   void loosen(Cube& cube, Term literal, int level);
 
@@ -54,6 +57,7 @@ class Ic3 {
   Solver& solver_;
   Target target_;
   Frames frames_;
+  std::optional<std::size_t> lemmas_tried_;  ///< How many the step solver had when they last failed to rule the target out.
   bool proof_is_symmetric_ = true;  ///< Whether the latest refutation rested on symmetric lemmas alone.
   std::vector<Obligation> obligations_;
   std::set<std::pair<int, int>> queue_;  ///< The level, and the obligation's number negated: newer ones come first.

@@ -1,34 +1,52 @@
 #include "engine/path_search.hpp"
 
+#include "base/errors.hpp"
 #include "engine/solvers.hpp"
 
 namespace orcheck {
 
 PathSearch::PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options, Pace& pace)
     : cluster_(cluster),
-      system_(cluster.slice.system),
-      target_(cluster.targets[aims.front()]),
+      aims_(aims),
       options_(options),
       pace_(pace),
       has_ic3_(cluster.problem->proofs_count && (options.engine == Engine::automatic || options.engine == Engine::ic3)),
       has_bmc_(options.engine == Engine::automatic || !has_ic3_),
-      length_(first_length) {
-  std::vector<Term> conditions;
-  for (const int aim : aims) conditions.push_back(cluster.targets[aim].condition);
-  if (aims.size() > 1) target_ = {system_.terms.any(conditions), target_.on_step};
+      length_(first_length) {}
+
+std::vector<Target> PathSearch::targets() const {
+  std::vector<Target> all;
+  for (const int aim : aims_) all.push_back(cluster_.targets[aim]);
+  return all;
+}
+
+std::vector<Term> PathSearch::conditions() const {
+  std::vector<Term> all;
+  for (const int aim : aims_) all.push_back(cluster_.targets[aim].condition);
+  return all;
+}
+
+void PathSearch::narrow(const std::vector<int>& aims) {
+  aims_ = aims;
+  if (ic3_) ic3_->narrow(step_->system.terms.any(conditions()));
+}
+
+int PathSearch::first_reached(const Path& path) const {
+  Player player(cluster_.slice.system);
+  const auto reached = std::ranges::find_if(aims_, [&](int aim) { return player.reaches(path, cluster_.targets[aim]); });
+  if (reached == aims_.end()) throw InternalFault("a trace that an engine gave does not replay");
+  return *reached;
 }
 
 void PathSearch::start_ic3() {
   if (step_) return;
-  std::vector<Term> conditions = cluster_.slice.conditions;
-  conditions.push_back(target_.condition);
-  step_.emplace(system_, conditions, options_, solver_for_steps, pace_);
-  cluster_.teach(*step_);
-  ic3_.emplace(*step_, target_);
+  step_.emplace(cluster_.slice.system, cluster_.slice.conditions, options_, solver_for_steps, pace_);
+  step_->learn(cluster_.unreachable);
+  ic3_.emplace(*step_, Target{step_->system.terms.any(conditions()), targets().front().on_step});
 }
 
 Bmc& PathSearch::bmc() {
-  if (!bmc_) bmc_.emplace(system_, std::span(&target_.condition, 1), options_.backend, true, pace_);
+  if (!bmc_) bmc_.emplace(cluster_.slice.system, conditions(), options_.backend, true, pace_);
   return *bmc_;
 }
 
@@ -39,7 +57,8 @@ std::optional<Path> PathSearch::run_ic3(std::int64_t work, std::optional<int> li
   step_->solver->allow(work);
   try {
     std::optional<Path> path = limit ? ic3_->run_to(*limit) : ic3_->run();
-    if (!path) length_ = limit ? *limit + 1 : INT32_MAX;
+    if (limit) length_ = path ? path->length() : *limit + 1;
+    if (!limit && !path) length_ = INT32_MAX;
     return path;
   } catch (const OutOfWork&) {
     length_ = std::max(length_, ic3_->clear_depth() + 1);
@@ -56,7 +75,7 @@ std::optional<Path> PathSearch::run_bmc(std::int64_t work, int limit) {
   bmc().solver().allow(work);
   try {
     for (; length_ <= limit; ++length_) {
-      if (std::optional<Path> path = bmc().find(target_, length_)) return path;
+      if (auto found = bmc().find_any(targets(), length_)) return std::move(found->first);
     }
   } catch (const OutOfWork&) {
     // It goes on at the same length next time.
@@ -75,8 +94,8 @@ std::optional<Path> PathSearch::find_any(std::int64_t work) {
     start_ic3();
     if (!simulation_) simulation_.emplace(step_->system, step_->cone, pace_);
     method_ = Method::simulation;
-    std::vector<Target> targets{target_};
-    simulation_->run(work, targets, [&](int, const Path& found) { path = found; });
+    std::vector<Target> wanted = targets();
+    simulation_->run(work, wanted, [&](int, const Path& found) { path = found; });
   }
   if (!path && length_ < INT32_MAX) path = run_ic3(2 * work, std::nullopt);
   if (!path) path = run_bmc(work / 2, options_.depth);
@@ -86,7 +105,7 @@ std::optional<Path> PathSearch::find_any(std::int64_t work) {
 
 Path PathSearch::simplest(const Path& path, std::int64_t work) {
   bmc().solver().allow(work);
-  return bmc().simplest(target_, path);
+  return bmc().simplest(targets().front(), path);
 }
 
 }  // namespace orcheck

@@ -17,9 +17,14 @@ class PathSearch {
   /// Each goes on for about this much work in each engine.
   std::optional<Path> find_any(std::int64_t work);
   std::optional<Path> find_shortest(std::int64_t work, int limit);
-  /// Of a path that it has found. The object is good for nothing else afterwards.
+  /// Goes on with fewer aims.
+  void narrow(const std::vector<int>& aims);
+  /// Of the aims, the first that a path reaches.
+  int first_reached(const Path& path) const;
+  /// Of a path that it has found for one aim. The object is good for nothing else afterwards.
   Path simplest(const Path& path, std::int64_t work);
 
+  const std::vector<int>& aims() const { return aims_; }
   /// No path is shorter.
   int first_length() const { return length_; }
   /// What found the path.
@@ -27,14 +32,15 @@ class PathSearch {
   Backend solver() const { return method_ == Method::bmc ? bmc_->backend() : step_->choice.backend; }
 
  private:
+  std::vector<Target> targets() const;
+  std::vector<Term> conditions() const;
   void start_ic3();
   Bmc& bmc();
   std::optional<Path> run_ic3(std::int64_t work, std::optional<int> limit);
   std::optional<Path> run_bmc(std::int64_t work, int limit);
 
   const Cluster& cluster_;
-  System system_;
-  Target target_;
+  std::vector<int> aims_;
   const SearchOptions& options_;
   Pace& pace_;
   bool has_ic3_;

@@ -14,6 +14,7 @@ namespace {
 
 /// Allowances, in solver work.
 constexpr std::int64_t before_others = 4'000;
+constexpr std::int64_t for_an_aim = 100;
 constexpr std::int64_t longest_slice = 1'000'000;
 constexpr std::int64_t before_partial_proofs = 300'000;
 constexpr std::int64_t before_induction = 1'000'000;
@@ -39,7 +40,7 @@ class Prover {
         step_(cluster.slice.system, cluster.slice.conditions, options_, is_second ? solver_for_arithmetic : solver_for_steps, pace),
         simulation_(step_.system, step_.cone, pace),
         is_assumed_(cluster.neighbours.size()) {
-    cluster.teach(step_);
+    step_.learn(cluster.unreachable);
     for (int aim = 0; aim < std::ssize(cluster.aims); ++aim) open_.emplace_back(aim, Ic3(step_, cluster.targets[aim]));
   }
 
@@ -58,12 +59,16 @@ class Prover {
       if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
       assume_neighbours();
       if (!is_second_ && options_.engine == Engine::automatic && options_.reductions.simulation && problem_.paths_count)
-        simulate(slice / 8);
+        simulate(slice / 8 + for_an_aim * std::ssize(open_));
       drop_unwanted();
       if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
+      // Hard aims often lack the same lemma, which one of them finds sooner than all side by side.
+      int stalled = 0;
       open_.remove_if([&](Attempt& attempt) {
         on_effort(step_.solver->work());
-        return advance(attempt, slice);
+        const bool is_over = advance(attempt, slice / (1 + stalled));
+        stalled += is_over ? 0 : 1;
+        return is_over;
       });
       drop_unwanted();
       certify(step_.solver->work() > before_partial_proofs);
@@ -84,6 +89,7 @@ class Prover {
       if (is_assumed_[index] || !results_.is_proved_in(cluster_.neighbours[index], cluster_.problem_number)) continue;
       is_assumed_[index] = true;
       step_.solver->add(!cluster_.neighbourhood[index]);
+      ++step_.assumed;
       to_assume_.push_back(!cluster_.neighbours[index].target.condition);
     }
   }
@@ -102,9 +108,10 @@ class Prover {
   /// With a wide integer it is worth doing first. Otherwise it is for what IC3 does not settle readily.
   void conjecture(int round, std::int64_t slice) {
     constexpr int rounds_without = 3;
+    constexpr std::size_t few_variables = 32;
     const bool is_wide = has_wide_state(step_.system, step_.cone);
     const int first_round = !is_wide ? rounds_without : problem_.is_survey ? 1 : 0;
-    if (round < first_round || open_.empty()) return;
+    if (round < first_round || open_.empty() || (problem_.is_survey && step_.cone.variables.size() > few_variables)) return;
     pace_.begin("conjectures");
     if (!conjectures_) conjectures_.emplace(step_, cluster_.slice.conditions, options_.backend, pace_);
     if (!conjectures_->prove(is_wide ? 4 * slice : slice / 8)) return;

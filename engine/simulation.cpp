@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 #include "engine/solvers.hpp"
 
@@ -13,6 +12,9 @@ namespace {
 constexpr int patience = 400;
 constexpr std::size_t most_solved_starts = 8;
 constexpr std::int64_t for_a_start = 20'000;
+constexpr int runs_for_favourite = 6;
+constexpr int tries_for_favourite = 32;
+constexpr std::size_t many_transitions = 8;
 constexpr int most_repeats = 1 << 12;
 constexpr std::int64_t few_values = 16;
 
@@ -50,6 +52,13 @@ bool Simulation::restart() {
   // Every other run is twice as long, every fourth four times, and so on.
   tries_left_ = (100 + 20 * std::ssize(cone_.variables)) << std::countr_zero(++runs_);
   tries_in_vain_ = 0;
+  while (!favourites_.empty() && targets_left_[favourites_.back()] == 0) favourites_.pop_back();
+  favourite_ = favourites_.empty() ? -1 : favourites_.back();
+  if (favourite_ >= 0) {
+    favourites_.pop_back();
+    tries_left_ = tries_for_favourite;
+    --runs_;
+  }
   return true;
 }
 
@@ -91,6 +100,7 @@ void Simulation::choose_inputs() {
     return;
   }
   for (const int input : cone_.inputs) inputs_[input] = random_value(system_.inputs[input]);
+  if (favourite_ >= 0 && below(2) == 0) inputs_.front() = favourite_;
 }
 
 /// Chance alone never takes one step hundreds of times in a row, which is how a counter comes to its limit.
@@ -139,22 +149,34 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
   constexpr int of_state = -2;
   std::map<int, std::vector<int>> wanted;
   int left = 0;
+  targets_left_.clear();
   for (int index = 0; index < std::ssize(targets); ++index) {
     if (targets[index].condition == never) continue;
     wanted[targets[index].on_step ? targets[index].transition : of_state].push_back(index);
     ++left;
+    ++targets_left_[targets[index].transition];
   }
   const auto look_at = [&](int group) {
     for (const int index : wanted[group]) {
       if (!player_.holds(targets[index].condition)) continue;
       targets[index].condition = never;
       --left;
+      --targets_left_[group];
       Path path = path_;
       if (group != of_state) path.steps.push_back(inputs_);
       reached(index, path);
     }
   };
   if (left == 0) return;
+  // Among many transitions, chance seldom takes the same one twice before it is too late.
+  if (favourites_.empty() && cone_.transitions.size() > many_transitions) {
+    for (int run = 0; run < runs_for_favourite; ++run) {
+      for (const auto& group : wanted) {
+        if (group.first >= 0) favourites_.push_back(group.first);
+      }
+    }
+    if (!favourites_.empty()) tries_left_ = 0;
+  }
   wander(work, [&](bool on_step) {
     look_at(on_step ? -1 : of_state);
     if (on_step) look_at(static_cast<int>(inputs_.front().small()));
@@ -163,6 +185,10 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
 }
 
 void Simulation::sample(std::int64_t work, const std::function<void(const Player&)>& visit) {
+  if (cone_.transitions.size() > many_transitions) {
+    favourites_ = cone_.transitions;
+    for (const int transition : favourites_) targets_left_[transition] = 1;
+  }
   wander(work, [&](bool on_step) {
     if (!on_step) visit(player_);
     return true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <random>
 
 #include "solver/player.hpp"
@@ -44,6 +45,9 @@ class Simulation {
   std::int64_t tries_left_ = 0;
   int tries_in_vain_ = 0;
   int repeats_left_ = 0;
+  std::vector<int> favourites_;  ///< Transitions that are each owed a short run in which they come often.
+  int favourite_ = -1;
+  std::map<int, int> targets_left_;  ///< By transition.
 };
 
 }  // namespace orcheck

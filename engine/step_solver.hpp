@@ -33,6 +33,7 @@ class StepSolver {
   SolverChoice choice;
   std::unique_ptr<Solver> solver;
   std::vector<Term> lemmas;
+  std::size_t assumed = 0;  ///< How many other invariants the solver has been given.
   /// Switches on the lemmas that come without their images; `always` while there are none.
   Term asymmetric = always;
   bool met_large_orbit = false;

@@ -80,78 +80,72 @@ class Tracer {
     }
   }
 
-  std::vector<int> aims_in(const Cluster& cluster, bool only_open) const {
-    std::vector<int> aims;
-    for (int index = 0; index < std::ssize(cluster.aims); ++index) {
-      const Aim& aim = cluster.aims[index];
-      if (aim.question == question_ && !(only_open && results_.is_ruled_out(aim))) aims.push_back(index);
+  /// The search for the shortest path in each cluster that has open parts.
+  std::list<std::pair<const Cluster*, PathSearch>> shallow_searches() {
+    std::list<std::pair<const Cluster*, PathSearch>> searches;
+    for (auto source = sources_.begin(); source != sources_.end();) {
+      const Cluster* cluster = source->cluster;
+      std::vector<int> aims;
+      int clear = INT32_MAX;
+      for (; source != sources_.end() && source->cluster == cluster; ++source) {
+        if (results_.is_ruled_out(source->aim())) continue;
+        aims.push_back(source->index);
+        clear = std::min(clear, results_.clear_depth(source->aim()));
+      }
+      if (!aims.empty())
+        searches.emplace_back(std::piecewise_construct, std::tuple(cluster), std::forward_as_tuple(*cluster, aims, clear + 1, options_, pace_));
     }
-    return aims;
+    return searches;
   }
 
-  struct Screen {
-    const Cluster* cluster = nullptr;
-    std::vector<int> aims;
-    std::optional<PathSearch> search;
-  };
-
-  /// Starts again without the aims that have been ruled out meanwhile, which may be what makes it hard.
-  bool has_open_aims(Screen& screen) {
-    std::vector<int> aims = aims_in(*screen.cluster, true);
-    if (aims.empty() || aims == screen.aims) return !aims.empty();
-    int clear = INT32_MAX;
-    for (const int aim : aims) clear = std::min(clear, results_.clear_depth(screen.cluster->aims[aim]));
-    const int first_length = std::max(clear + 1, screen.search ? screen.search->first_length() : 0);
-    screen.search.emplace(*screen.cluster, screen.aims = std::move(aims), first_length, options_, pace_);
-    return true;
+  /// Of the parts that have a shortest path, the first, if that path has up to `limit` steps. It is lowered to them.
+  std::optional<Source> first_of_shortest(int& limit) {
+    const bool has_path = limit == finding_.path.length();
+    std::optional<Source> best;
+    auto searches = shallow_searches();
+    for (std::int64_t work = first_turn; !searches.empty(); work += work / 2) {
+      for (auto entry = searches.begin(); entry != searches.end();) {
+        auto& [cluster, search] = *entry;
+        std::vector<int> aims = search.aims();
+        std::erase_if(aims, [&, in = cluster, length = search.first_length()](int index) {
+          const Aim& aim = in->aims[index];
+          return results_.is_ruled_out(aim) || (best && length == limit && aim.part >= best->aim().part);
+        });
+        const int own_limit = is_bounded({cluster}) ? std::min(limit, options_.depth) : limit;
+        if (aims.empty() || search.first_length() > own_limit) {
+          entry = searches.erase(entry);
+          continue;
+        }
+        // The only candidate for a length at which there is a path need not be asked.
+        if (has_path && !best && searches.size() == 1 && aims.size() == 1 && search.first_length() == limit)
+          return Source{cluster, aims.front()};
+        if (aims != search.aims()) search.narrow(aims);
+        if (const std::optional<Path> path = search.find_shortest(work, own_limit)) {
+          const Source found{cluster, search.first_reached(*path)};
+          if (!best || std::pair(path->length(), found.aim().part) < std::pair(limit, best->aim().part)) best = found;
+          limit = path->length();
+        } else {
+          ++entry;
+        }
+      }
+    }
+    if (!best && has_path) throw InternalFault("a run that one engine found does not exist for another");
+    return best;
   }
 
   /// Says whether there is a path of up to this length, and then has the simplest of the shortest.
-  bool find_shallow(int limit) {
-    const bool has_path = limit == finding_.path.length();
-    std::list<Screen> open;
-    for (const Source& source : sources_) {
-      if (open.empty() || open.back().cluster != source.cluster) open.emplace_back().cluster = source.cluster;
+  bool find_shallow(int length) {
+    const std::optional<Source> source = first_of_shortest(length);
+    if (!source) return false;
+    PathSearch search(*source->cluster, {source->index}, length, options_, pace_);
+    std::optional<Path> path;
+    for (std::int64_t work = 2 * first_slice; !path; work *= 2) {
+      if (search.first_length() > length) throw InternalFault("a run that one engine found does not exist for another");
+      path = search.find_shortest(work, length);
     }
-    open.remove_if([this](Screen& screen) { return !has_open_aims(screen); });
-    std::map<int, std::vector<const Cluster*>> by_length;
-    for (std::int64_t work = first_turn; !open.empty(); work += work / 2) {
-      for (auto screen = open.begin(); screen != open.end();) {
-        const int own_limit = is_bounded({screen->cluster}) ? std::min(limit, options_.depth) : limit;
-        bool is_over = !has_open_aims(*screen);
-        if (!is_over) {
-          // The only candidate for a length at which there is a path need not be asked.
-          bool is_reached = has_path && by_length.empty() && open.size() == 1 && screen->search->first_length() == limit;
-          if (const std::optional<Path> path = is_reached ? std::nullopt : screen->search->find_shortest(work, own_limit)) {
-            is_reached = true;
-            limit = path->length();
-          }
-          if (is_reached) by_length[limit].push_back(screen->cluster);
-          is_over = is_reached || screen->search->first_length() > own_limit;
-        }
-        screen = is_over ? open.erase(screen) : std::next(screen);
-      }
-    }
-    if (by_length.empty() && has_path) throw InternalFault("a run that one engine found does not exist for another");
-    if (!by_length.empty()) take_simplest(by_length.begin()->second, by_length.begin()->first);
-    return !by_length.empty();
-  }
-
-  void take_simplest(const std::vector<const Cluster*>& clusters, int length) {
-    std::optional<Finding> best;
-    const auto order = [](const Finding& finding) { return std::tie(finding.problem, finding.path.steps, finding.path.initial); };
-    for (const Cluster* cluster : clusters) {
-      PathSearch search(*cluster, aims_in(*cluster, false), length, options_, pace_);
-      std::optional<Path> path;
-      for (std::int64_t work = 2 * first_slice; !path; work *= 2) {
-        if (search.first_length() > length) throw InternalFault("a run that one engine found does not exist for another");
-        path = search.find_shortest(work, length);
-      }
-      if (!best) take({cluster}, *path, search.method(), search.solver(), true);
-      take({cluster}, search.simplest(*path, for_simplest), search.method(), search.solver(), true);
-      if (!best || order(finding_) < order(*best)) best = finding_;
-    }
-    finding_ = *best;
+    take(*source, *path, search.method(), search.solver(), true);
+    take(*source, search.simplest(*path, for_simplest), search.method(), search.solver(), true);
+    return true;
   }
 
   void find_deep() {

@@ -9,6 +9,6 @@ namespace orcheck {
 
 /// Invariants such as `known[r] implies copy[r] == made[r]`, as the cubes that they rule out. Together they are
 /// inductive.
-std::vector<Cube> guarded_equalities(System& system, const Cone& cone, Backend wanted, Pace& pace);
+std::vector<Cube> mirror_invariants(System& system, const Cone& cone, Backend wanted, Pace& pace);
 
 }  // namespace orcheck

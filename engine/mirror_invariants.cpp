@@ -1,7 +1,8 @@
 // A step that copies a value from one variable to another, or stores one value in both, suggests that they are equal
-// for as long as a flag stands that the same step raises. Houdini (Flanagan and Leino, 2001) keeps the suggestions that
+// for as long as a flag stands that the same step raises. One that adds an amount to two totals, which much the
+// same steps change, suggests that one bounds the other. Houdini (Flanagan and Leino, 2001) keeps the suggestions that
 // are inductive together. A counterexample to one drops it for all names.
-#include "engine/guarded_equalities.hpp"
+#include "engine/mirror_invariants.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <set>
@@ -15,11 +16,12 @@ namespace {
 
 constexpr std::int64_t for_a_question = 30'000;
 constexpr std::size_t most_names = 4;
+constexpr std::int64_t few_values = 16;
 /// For one variable and one step. More than this is a table, in which nothing says which entries belong together.
 constexpr std::size_t most_suggestions = 48;
 
-/// The variables whose value a term may simply pass on.
-std::set<Term> sources_of(const Terms& terms, Term value) {
+/// The variables whose value a term may simply pass on or, with `through_sums`, add to something.
+std::set<Term> sources_of(const Terms& terms, Term value, bool through_sums) {
   std::set<Term> sources;
   std::set<Term> seen;
   for (std::vector<Term> pending{value}; !pending.empty();) {
@@ -29,7 +31,8 @@ std::set<Term> sources_of(const Terms& terms, Term value) {
     const Node& node = terms[term];
     if (node.op == Node::Op::variable) sources.insert(term);
     if (node.op == Node::Op::ite) pending.insert(pending.end(), {node.args[1], node.args[2]});
-    if (node.op == Node::Op::clamp) pending.push_back(node.args[0]);
+    if (node.op == Node::Op::clamp || (through_sums && node.op == Node::Op::sum))
+      pending.insert(pending.end(), node.args.begin(), node.args.end());
   }
   return sources;
 }
@@ -39,15 +42,18 @@ class Houdini {
   Houdini(System& system, const Cone& cone, Pace& pace)
       : system_(system), terms_(system.terms), cone_(cone), pace_(pace), start_(at_start(system)) {
     for (const int index : cone.variables) variable_of_[system.state[index].term] = &system.state[index];
-    for (const int transition : cone.transitions) suggest_from(system.transitions[transition]);
+    const Writers writers = writers_of(system);
+    for (const int transition : cone.transitions) {
+      suggest_from(system.transitions[transition]);
+      suggest_bounds(system.transitions[transition], writers);
+    }
   }
 
   std::vector<Cube> prove(Backend wanted) {
     if (candidates_.empty()) return {};
-    const std::unique_ptr<Solver> solver = make_solver(terms_, solver_for_steps(wanted, cone_), pace_);
     const int count = static_cast<int>(cone_.transitions.size());
     for (int kept = 0, next = 0; kept < count; next = (next + 1) % count, ++kept) {
-      while (!keeps_candidates(*solver, cone_.transitions[next])) kept = 0;
+      while (!keeps_candidates(wanted, cone_.transitions[next])) kept = 0;
     }
     std::vector<Cube> unreachable;
     for (const Candidate& candidate : candidates_) {
@@ -58,7 +64,10 @@ class Houdini {
 
  private:
   using Variable = const StateVariable*;
+  /// Of the flag and the two variables. In place of a flag there may be one of the next two.
   using Families = std::array<int, 3>;
+  static constexpr int no_flag = INT32_MIN;
+  static constexpr int bound = INT32_MIN + 1;
 
   struct Candidate {
     Cube cube;
@@ -87,7 +96,7 @@ class Houdini {
       const Variable variable = &system_.state[update.variable];
       if (!variable_of_.contains(variable->term)) continue;
       const Names names = names_by_sort(variable->label);
-      std::set<Term> sources = sources_of(terms_, update.value);
+      std::set<Term> sources = sources_of(terms_, update.value, false);
       sources.erase(variable->term);
       if (sources.empty() && terms_.is_bool(variable->term) && variable->initial) flags[names].push_back(variable);
       for (const Term source : sources) {
@@ -123,10 +132,33 @@ class Houdini {
 
   void suggest(Variable guard, Variable a, Variable b) {
     const Term raised = guard == nullptr ? always : guard->term.negated_if(guard->initial == Int(1));
-    const Cube cube = cube_of({raised, !terms_.equal(a->term, b->term)});
+    add(cube_of({raised, !terms_.equal(a->term, b->term)}), {guard == nullptr ? no_flag : family_of(guard), family_of(a), family_of(b)});
+  }
+
+  void suggest_bounds(const Transition& transition, const Writers& writers) {
+    std::map<std::pair<std::vector<Name>, Term>, std::vector<int>> totals;
+    for (const Update& update : transition.updates) {
+      const StateVariable& total = system_.state[update.variable];
+      if (!total.ordered || !variable_of_.contains(total.term) || terms_.range(total.term).size() <= few_values) continue;
+      const std::set<Term> copied = sources_of(terms_, update.value, false);
+      for (const Term amount : sources_of(terms_, update.value, true)) {
+        if (amount != total.term && !copied.contains(amount)) totals[{names_by_sort(total.label), amount}].push_back(update.variable);
+      }
+    }
+    for (const auto& [amount, group] : totals) {
+      for (const int a : group) {
+        for (const int b : group) {
+          const auto [fewer, more] = std::minmax({writers[a].size(), writers[b].size()});
+          if (a == b || group.size() * group.size() > most_suggestions || 2 * fewer < more) continue;
+          add({terms_.less(system_.state[b].term, system_.state[a].term)}, {bound, family_of(&system_.state[a]), family_of(&system_.state[b])});
+        }
+      }
+    }
+  }
+
+  void add(const Cube& cube, const Families& families) {
     const Term holds = !terms_.all(cube);
     if (holds == always || !known_.insert(holds).second) return;
-    const Families families{guard == nullptr ? INT32_MIN : family_of(guard), family_of(a), family_of(b)};
     if (start_(holds) != always) refuted_.insert(families);
     for (const Term variable : variables_in(terms_, holds)) about_[variable].push_back(candidates_.size());
     candidates_.push_back({cube, holds, families});
@@ -142,7 +174,7 @@ class Houdini {
   }
 
   /// If not, it drops some.
-  bool keeps_candidates(Solver& solver, int number) {
+  bool keeps_candidates(Backend wanted, int number) {
     const Transition& transition = system_.transitions[number];
     Substitution next(terms_);
     std::vector<Term> updated;
@@ -158,6 +190,10 @@ class Houdini {
     for (const std::size_t index : standing_about(variables)) assumptions.push_back(candidates_[index].holds);
     std::erase_if(broken, [](Term part) { return part == never; });
     const std::size_t refuted_before = refuted_.size();
+    const bool is_about_sums = std::ranges::any_of(touched, [this](std::size_t index) { return candidates_[index].families[0] == bound; });
+    std::unique_ptr<Solver>& chosen = is_about_sums ? solver_for_bounds_ : solver_;
+    if (!chosen) chosen = make_solver(terms_, (is_about_sums ? solver_for_sums : solver_for_steps)(wanted, cone_), pace_);
+    Solver& solver = *chosen;
     solver.allow(for_a_question);
     try {
       if (!solver.solve(assumptions, broken)) return true;
@@ -185,11 +221,13 @@ class Houdini {
   std::set<Term> known_;
   boost::unordered_flat_map<Term, std::vector<std::size_t>> about_;  ///< The candidates, by variable.
   std::set<Families> refuted_;
+  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Solver> solver_for_bounds_;
 };
 
 }  // namespace
 
-std::vector<Cube> guarded_equalities(System& system, const Cone& cone, Backend wanted, Pace& pace) {
+std::vector<Cube> mirror_invariants(System& system, const Cone& cone, Backend wanted, Pace& pace) {
   return Houdini(system, cone, pace).prove(wanted);
 }
 
