@@ -17,6 +17,8 @@ constexpr std::int64_t most_integer_keys = 1 << 11;
 constexpr std::int64_t most_monitors = 1 << 17;
 /// Beyond this many, one monitor for frozen operands is better where it is exact.
 constexpr std::int64_t few_integer_keys = 1 << 6;
+/// Beyond this many, it is better even where its other answers are guesses.
+constexpr std::int64_t many_monitors = 1 << 13;
 
 bool wants_high(Compare op) { return op == Compare::greater || op == Compare::greater_equal; }
 bool is_bound(Compare op) { return wants_high(op) || op == Compare::less || op == Compare::less_equal; }
@@ -82,13 +84,12 @@ Answer Monitors::answer_anew(Query query) {
   if (auto answer = by_members(query)) return *answer;
   const std::optional<Table> layout = table_for(query);
   const bool may_freeze = options_.freezes && history_ == nullptr && query.kind != Kind::just;
-  if (may_freeze && (!layout || (only_judges_ && layout->integer_keys > few_integer_keys))) {
+  const bool is_large = layout && layout->integer_keys > few_integer_keys && (only_judges_ || layout->monitors > many_monitors);
+  if (may_freeze && (!layout || is_large)) {
     if (auto answer = by_freezing(query)) return *answer;
   }
   if (layout) {
-    Int entries = entries_of(value_type(model_, query));
-    for (const Key& key : layout->keys) entries = entries * std::ssize(key.values);
-    require_room(entries, "the monitors of a query", query.location);
+    require_room(entries_of(value_type(model_, query)) * layout->monitors, "the monitors of a query", query.location);
     return table(query, layout->keys);
   }
   if (query.kind == Kind::just) return by_latest_fields(query);
@@ -235,7 +236,7 @@ std::optional<Monitors::Table> Monitors::table_for(Query& query) {
     for (const auto& member : operand.members) add_key(member.second, integer_type({0, 1}));
   });
   if (integer_keys > most_integer_keys || monitors > most_monitors) return std::nullopt;
-  return Table{keys, integer_keys};
+  return Table{keys, integer_keys, monitors};
 }
 
 Answer Monitors::table(const Query& query, std::span<const Key> keys) {

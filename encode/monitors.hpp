@@ -65,6 +65,7 @@ class Monitors {
   struct Table {
     std::vector<Key> keys;
     Int integer_keys = 1;
+    Int monitors = 1;
   };
 
   Answer read(const Query& query);

@@ -15,7 +15,7 @@ constexpr std::size_t most_bounds_combined = 6;
 
 void Ic3::generalise(Cube& cube, int level, bool blocks_obstacles) {
   drop_literals(cube, level, blocks_obstacles && level > 1);
-  if (step_.reductions.arithmetic) combine_bounds(cube, level);
+  combine_bounds(cube, level);
   for (const Term literal : Cube(cube)) loosen(cube, literal, level);
   for (const Term literal : cube) activity_[literal] += 1;
 }
@@ -44,22 +44,46 @@ bool Ic3::block_obstacle(const Cube& cube, int level) {
   return true;
 }
 
-/// Replaces two bounds by their sum, which they imply (Fourier and Motzkin): `a > t` and `b <= t` by `a > b`.
-void Ic3::combine_bounds(Cube& cube, int level) {
+/// The cube with two of its bounds replaced by their sum, which they imply (Fourier and Motzkin): `a > t` and `b <= t`
+/// by `a > b`. With `keeps_one` there are also those that still have one of the two.
+std::vector<Cube> Ic3::with_summed_bounds(const Cube& cube, bool keeps_one) {
   std::vector<std::pair<Term, Term>> bounds;
   for (const Term literal : cube) {
     const std::optional<Term> excess = step_.lifting.excess(literal);
     if (excess && terms_.range(*excess).size() > few_values) bounds.emplace_back(literal, *excess);
   }
-  if (bounds.size() > most_bounds_combined) return;
+  std::vector<Cube> cubes;
+  if (!step_.reductions.arithmetic || bounds.size() > most_bounds_combined) return cubes;
   for (auto first = bounds.begin(); first != bounds.end(); ++first) {
     for (auto second = first + 1; second != bounds.end(); ++second) {
       const Term sum = terms_.at_most(terms_.add(first->second, second->second), terms_.number(0));
       if (terms_.is_constant(sum)) continue;
-      if (widen(cube, with(without(without(cube, first->first), second->first), sum), level))
-        return combine_bounds(cube, level);
+      const Cube summed = with(without(without(cube, first->first), second->first), sum);
+      cubes.push_back(summed);
+      if (keeps_one) cubes.insert(cubes.end(), {with(summed, first->first), with(summed, second->first)});
     }
   }
+  return cubes;
+}
+
+void Ic3::combine_bounds(Cube& cube, int level) {
+  const auto is_blocked = [&](const Cube& wider) { return widen(cube, wider, level); };
+  while (std::ranges::any_of(with_summed_bounds(cube, false), is_blocked)) {
+  }
+}
+
+/// A frame bounds every counter, so within one a cube is blocked for a reason that does not last. This first tries
+/// whether a sum of its bounds is inductive without any frame.
+bool Ic3::block_by_sum(const Cube& cube) {
+  const int beyond = frames_.top() + 2;
+  for (const Cube& wider : with_summed_bounds(cube, true)) {
+    Cube lemma;
+    if (!sums_tried_.insert(wider).second || !widen(lemma, wider, beyond)) continue;
+    generalise(lemma, beyond, false);
+    add_lemma(lemma, frames_.top());
+    return true;
+  }
+  return false;
 }
 
 /// Moves a bound outwards as far as the cube stays blocked.

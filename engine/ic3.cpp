@@ -41,7 +41,8 @@ std::optional<Path> Ic3::search(std::optional<int> limit) {
     obligations_.clear();
     const int top = frames_.top();
     if (can_hit(frames_.assumptions(top, true), frames_.assumptions(top, false))) {
-      enqueue(lifted({&target_.condition, 1}), -1, top);
+      Cube cube = lifted({&target_.condition, 1});
+      if (top == 0 || !block_by_sum(cube)) enqueue(std::move(cube), -1, top);
       continue;
     }
     frames_.add_level();

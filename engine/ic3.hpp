@@ -49,6 +49,8 @@ class Ic3 {
   void generalise(Cube& cube, int level, bool blocks_obstacles);
   void drop_literals(Cube& cube, int level, bool blocks_obstacles);
   bool block_obstacle(const Cube& cube, int level);
+  std::vector<Cube> with_summed_bounds(const Cube& cube, bool keeps_one);
+  bool block_by_sum(const Cube& cube);
   void combine_bounds(Cube& cube, int level);
   void loosen(Cube& cube, Term literal, int level);
 
@@ -61,6 +63,7 @@ class Ic3 {
   bool proof_is_symmetric_ = true;  ///< Whether the latest refutation rested on symmetric lemmas alone.
   std::vector<Obligation> obligations_;
   std::set<std::pair<int, int>> queue_;  ///< The level, and the obligation's number negated: newer ones come first.
+  std::set<Cube> sums_tried_;
   boost::unordered_flat_map<Term, double> activity_;
 };
 

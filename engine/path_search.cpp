@@ -1,9 +1,13 @@
 #include "engine/path_search.hpp"
 
 #include "base/errors.hpp"
+#include "engine/shorten.hpp"
 #include "engine/solvers.hpp"
 
 namespace orcheck {
+namespace {
+constexpr std::size_t many_transitions = 32;
+}
 
 PathSearch::PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options, Pace& pace)
     : cluster_(cluster),
@@ -54,6 +58,7 @@ std::optional<Path> PathSearch::run_ic3(std::int64_t work, std::optional<int> li
   if (!has_ic3_ || length_ > limit.value_or(length_)) return std::nullopt;
   start_ic3();
   method_ = Method::ic3;
+  solver_ = step_->choice.backend;
   step_->solver->allow(work);
   try {
     std::optional<Path> path = limit ? ic3_->run_to(*limit) : ic3_->run();
@@ -72,6 +77,7 @@ std::optional<Path> PathSearch::run_ic3(std::int64_t work, std::optional<int> li
 std::optional<Path> PathSearch::run_bmc(std::int64_t work, int limit) {
   if (!has_bmc_ || length_ > limit) return std::nullopt;
   method_ = Method::bmc;
+  solver_ = bmc().backend();
   bmc().solver().allow(work);
   try {
     for (; length_ <= limit; ++length_) {
@@ -83,20 +89,55 @@ std::optional<Path> PathSearch::run_bmc(std::int64_t work, int limit) {
   return std::nullopt;
 }
 
+std::optional<Path> PathSearch::simulate(std::int64_t work, std::vector<Target> wanted) {
+  if (!has_ic3_ || !has_bmc_ || !options_.reductions.simulation) return std::nullopt;
+  start_ic3();
+  if (!simulation_) simulation_.emplace(step_->system, step_->cone, pace_);
+  method_ = Method::simulation;
+  solver_ = step_->choice.backend;
+  std::optional<Path> path;
+  simulation_->run(work, wanted, [&](int, const Path& found) { path = found; });
+  return path;
+}
+
+/// Among many transitions BMC is slow to find even a path that is easy. The few that a random path takes often do.
+std::optional<Path> PathSearch::run_restricted_bmc(std::int64_t work) {
+  const System& system = cluster_.slice.system;
+  const Target target = targets().front();
+  if (system.transitions.size() <= many_transitions) return std::nullopt;
+  if (restricted_.aim != aims_.front()) {
+    const std::optional<Path> sample = simulate(work, {target});
+    if (!sample) return std::nullopt;
+    System few = system;
+    few.transitions.assign(system.transitions.size(), {never});
+    for (const std::vector<Int>& step : shortened(system, target, *sample, pace_).steps)
+      few.transitions[step.front().small()] = system.transitions[step.front().small()];
+    restricted_.aim = aims_.front();
+    restricted_.clear_length = -1;
+    restricted_.bmc.emplace(std::move(few), std::span(&target.condition, 1), options_.backend, true, pace_);
+  }
+  if (restricted_.clear_length >= length_) return std::nullopt;
+  method_ = Method::bmc;
+  solver_ = restricted_.bmc->backend();
+  restricted_.bmc->solver().allow(4 * work);
+  try {
+    std::optional<Path> path = restricted_.bmc->find(target, length_);
+    if (!path) restricted_.clear_length = length_;
+    return path;
+  } catch (const OutOfWork&) {
+    return std::nullopt;
+  }
+}
+
 std::optional<Path> PathSearch::find_shortest(std::int64_t work, int limit) {
-  std::optional<Path> path = run_bmc(work, limit);
+  std::optional<Path> path = run_restricted_bmc(work);
+  is_restricted_path_ = path.has_value();
+  if (!path) path = run_bmc(work, limit);
   return path ? path : run_ic3(2 * work, limit);
 }
 
 std::optional<Path> PathSearch::find_any(std::int64_t work) {
-  std::optional<Path> path;
-  if (has_ic3_ && has_bmc_ && options_.reductions.simulation && length_ < INT32_MAX) {
-    start_ic3();
-    if (!simulation_) simulation_.emplace(step_->system, step_->cone, pace_);
-    method_ = Method::simulation;
-    std::vector<Target> wanted = targets();
-    simulation_->run(work, wanted, [&](int, const Path& found) { path = found; });
-  }
+  std::optional<Path> path = length_ < INT32_MAX ? simulate(work, targets()) : std::nullopt;
   if (!path && length_ < INT32_MAX) path = run_ic3(2 * work, std::nullopt);
   if (!path) path = run_bmc(work / 2, options_.depth);
   if (!has_ic3_ && length_ > options_.depth) length_ = INT32_MAX;
@@ -104,8 +145,9 @@ std::optional<Path> PathSearch::find_any(std::int64_t work) {
 }
 
 Path PathSearch::simplest(const Path& path, std::int64_t work) {
-  bmc().solver().allow(work);
-  return bmc().simplest(targets().front(), path);
+  Bmc& own = is_restricted_path_ ? *restricted_.bmc : bmc();
+  own.solver().allow(work);
+  return own.simplest(targets().front(), path);
 }
 
 }  // namespace orcheck

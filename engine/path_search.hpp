@@ -29,7 +29,7 @@ class PathSearch {
   int first_length() const { return length_; }
   /// What found the path.
   Method method() const { return method_; }
-  Backend solver() const { return method_ == Method::bmc ? bmc_->backend() : step_->choice.backend; }
+  Backend solver() const { return solver_; }
 
  private:
   std::vector<Target> targets() const;
@@ -37,6 +37,8 @@ class PathSearch {
   void start_ic3();
   Bmc& bmc();
   std::optional<Path> run_ic3(std::int64_t work, std::optional<int> limit);
+  std::optional<Path> simulate(std::int64_t work, std::vector<Target> wanted);
+  std::optional<Path> run_restricted_bmc(std::int64_t work);
   std::optional<Path> run_bmc(std::int64_t work, int limit);
 
   const Cluster& cluster_;
@@ -50,7 +52,15 @@ class PathSearch {
   std::optional<Ic3> ic3_;
   std::optional<Simulation> simulation_;
   std::optional<Bmc> bmc_;
+  /// BMC for one aim, with only the transitions of some path to it.
+  struct Restricted {
+    int aim = -1;
+    int clear_length = -1;
+    std::optional<Bmc> bmc;
+  } restricted_;
+  bool is_restricted_path_ = false;
   Method method_ = Method::bmc;
+  Backend solver_ = Backend::automatic;
 };
 
 }  // namespace orcheck

@@ -21,6 +21,8 @@ constexpr std::int64_t before_induction = 1'000'000;
 /// With unbounded state IC3 need not end, and the user is better served by `bounded` now than at the timeout.
 constexpr std::int64_t last_unbounded_slice = 700'000;
 constexpr std::int64_t last_survey_slice = 100'000;
+/// Proofs of the other parts of a question that has a path only help to show that the path is shortest.
+constexpr double share_when_refuted = 0.25;
 
 SolverChoice solver_for_arithmetic(Backend wanted, const Cone& cone) {
   return has_wide_sums(cone) ? solver_for_sums(wanted, cone) : solver_for_steps(wanted, cone);
@@ -66,6 +68,7 @@ class Prover {
       int stalled = 0;
       open_.remove_if([&](Attempt& attempt) {
         on_effort(step_.solver->work());
+        pace_.set_share(results_.is_open(cluster_.aims[attempt.first].question) ? 1 : share_when_refuted);
         const bool is_over = advance(attempt, slice / (1 + stalled));
         stalled += is_over ? 0 : 1;
         return is_over;
