@@ -44,44 +44,49 @@ bool Ic3::block_obstacle(const Cube& cube, int level) {
   return true;
 }
 
-/// The cube with two of its bounds replaced by their sum, which they imply (Fourier and Motzkin): `a > t` and `b <= t`
-/// by `a > b`. With `keeps_one` there are also those that still have one of the two.
-std::vector<Cube> Ic3::with_summed_bounds(const Cube& cube, bool keeps_one) {
+/// For each two bounds in the cube, their sum, which they imply (Fourier and Motzkin): of `a > t` and `b <= t`, `a > b`.
+std::vector<Ic3::Sum> Ic3::sums_in(const Cube& cube) {
   std::vector<std::pair<Term, Term>> bounds;
   for (const Term literal : cube) {
     const std::optional<Term> excess = step_.lifting.excess(literal);
     if (excess && terms_.range(*excess).size() > few_values) bounds.emplace_back(literal, *excess);
   }
-  std::vector<Cube> cubes;
-  if (!step_.reductions.arithmetic || bounds.size() > most_bounds_combined) return cubes;
+  std::vector<Sum> sums;
+  if (!step_.reductions.arithmetic || bounds.size() > most_bounds_combined) return sums;
   for (auto first = bounds.begin(); first != bounds.end(); ++first) {
     for (auto second = first + 1; second != bounds.end(); ++second) {
       const Term sum = terms_.at_most(terms_.add(first->second, second->second), terms_.number(0));
-      if (terms_.is_constant(sum)) continue;
-      const Cube summed = with(without(without(cube, first->first), second->first), sum);
-      cubes.push_back(summed);
-      if (keeps_one) cubes.insert(cubes.end(), {with(summed, first->first), with(summed, second->first)});
+      if (!terms_.is_constant(sum)) sums.push_back({first->first, second->first, sum});
     }
   }
-  return cubes;
+  return sums;
 }
 
 void Ic3::combine_bounds(Cube& cube, int level) {
-  const auto is_blocked = [&](const Cube& wider) { return widen(cube, wider, level); };
-  while (std::ranges::any_of(with_summed_bounds(cube, false), is_blocked)) {
+  const auto is_blocked = [&](const Sum& sum) {
+    return widen(cube, with(without(without(cube, sum.first), sum.second), sum.literal), level);
+  };
+  while (std::ranges::any_of(sums_in(cube), is_blocked)) {
   }
 }
 
-/// A frame bounds every counter, so within one a cube is blocked for a reason that does not last. This first tries
-/// whether a sum of its bounds is inductive without any frame.
+/// A frame bounds every counter, so within one a cube is blocked for a reason that does not last. This first looks for
+/// a part of the cube, with a sum of its bounds, that is inductive without any frame. Such a part has only literals
+/// that hold in each counterexample to induction (Bradley's `down`).
 bool Ic3::block_by_sum(const Cube& cube) {
   const int beyond = frames_.top() + 2;
-  for (const Cube& wider : with_summed_bounds(cube, true)) {
-    Cube lemma;
-    if (!sums_tried_.insert(wider).second || !widen(lemma, wider, beyond)) continue;
-    generalise(lemma, beyond, false);
-    add_lemma(lemma, frames_.top());
-    return true;
+  for (const Sum& sum : sums_in(cube)) {
+    Cube part = with(cube, sum.literal);
+    if (!sums_tried_.insert(part).second) continue;
+    while (has(part, sum.literal) && !meets_start(part)) {
+      if (is_inductive(part, beyond)) {
+        generalise(part, beyond, false);
+        add_lemma(part, frames_.top());
+        return true;
+      }
+      predecessor_of(part);
+      if (std::erase_if(part, [this](Term literal) { return !step_.lifting.held(literal); }) == 0) break;
+    }
   }
   return false;
 }

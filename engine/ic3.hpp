@@ -29,6 +29,13 @@ class Ic3 {
     int successor = -1;
   };
 
+  /// Two bounds, and the literal that adds them up.
+  struct Sum {
+    Term first;
+    Term second;
+    Term literal;
+  };
+
   bool solve_in(std::vector<Term> frame, const std::vector<Term>& asymmetric, std::span<const Term> conditions,
                 std::span<const Term> clause);
   bool can_hit(std::vector<Term> frame, const std::vector<Term>& asymmetric);
@@ -49,7 +56,7 @@ class Ic3 {
   void generalise(Cube& cube, int level, bool blocks_obstacles);
   void drop_literals(Cube& cube, int level, bool blocks_obstacles);
   bool block_obstacle(const Cube& cube, int level);
-  std::vector<Cube> with_summed_bounds(const Cube& cube, bool keeps_one);
+  std::vector<Sum> sums_in(const Cube& cube);
   bool block_by_sum(const Cube& cube);
   void combine_bounds(Cube& cube, int level);
   void loosen(Cube& cube, Term literal, int level);

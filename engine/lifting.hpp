@@ -21,6 +21,8 @@ class Lifting {
 
   /// The conditions hold for these values, and so for some inputs in every state of the result.
   Cube around(const std::vector<Int>& state, const std::vector<Int>& inputs, std::span<const Term> conditions);
+  /// Of the values that `around` was last given.
+  bool held(Term condition) { return evaluator_.holds(condition); }
   /// A term that is at most 0 exactly where the literal holds, if the literal bounds a quantity.
   std::optional<Term> excess(Term literal);
 

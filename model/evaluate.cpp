@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/errors.hpp"
+#include "model/initial_reads.hpp"
 #include "model/bases.hpp"
 #include "model/diagnostics.hpp"
 #include "model/enabled.hpp"
@@ -70,7 +71,9 @@ Value over_binder(const View& view, Frame& frame, const Expr& expr) {
 Value read_cell(const View& view, Frame& frame, const Expr& expr) {
   const std::vector<Value>* cells = expr.op == Op::proposed ? view.proposed : &view.cells;
   if (cells == nullptr) throw InternalFault("a primed variable is read outside an attempt");
-  return (*cells)[cells_under(view.model.variables[expr.index], evaluate_all(view, frame, expr.args)).first];
+  const int cell = cells_under(view.model.variables[expr.index], evaluate_all(view, frame, expr.args)).first;
+  InitialReads::note_read(view.model, cell);
+  return (*cells)[cell];
 }
 
 bool was_rejected(const View& view, ReasonKind kind) {

@@ -10,6 +10,7 @@
 #include "model/explain_cat.hpp"
 #include "model/explain_knowledge.hpp"
 #include "model/explain_step.hpp"
+#include "model/initial_reads.hpp"
 #include "model/interpreter.hpp"
 #include "model/lasso.hpp"
 #include "model/onlooker.hpp"
@@ -40,8 +41,7 @@ void explain_state(const Model& model, const Goal& goal, const State& state, Sto
   }
 }
 
-Story play(const Model& model, const Goal& goal, const Run& run) {
-  if (!is_initial(model, run.initial)) throw InternalFault("it does not start in an initial state");
+Story play(const Model& model, const Goal& goal, const Run& run, InitialReads& reads) {
   if (run.loop && goal.kind != Goal::Kind::progress) throw InternalFault("it has a loop");
   if (run.moves.empty() && goal.is_about_steps()) throw InternalFault("it has no step");
 
@@ -69,6 +69,7 @@ Story play(const Model& model, const Goal& goal, const Run& run) {
       return story;
     }
     if (outcome->faulty()) throw fault("is faulty and leads to no state");
+    for (const Change& change : story.steps.back().changes) reads.note_change(change.cell);
     if (onlooker) onlooker->follow(model.actions[move.action], *outcome);
     if (goal.kind != Goal::Kind::progress) states.clear();
     states.push_back(std::move(outcome->next));
@@ -118,7 +119,11 @@ Story narrate(const Model& model, const Run& run) {
 
 Story tell(const Model& model, const Goal& goal, const Run& run) {
   try {
-    Story story = play(model, goal, run);
+    if (!is_initial(model, run.initial)) throw InternalFault("it does not start in an initial state");
+    InitialReads reads(model);
+    Story story = play(model, goal, run, reads);
+    // The other model of a `diff` reads the world too, under its own numbers.
+    if (!model.watch) story.reads_initial = reads.by_cell();
     const auto placed =
         std::ranges::find_if(story.remarks, [](const Remark& remark) { return remark.location.file != nullptr; });
     story.location = placed == story.remarks.end() ? goal.location : placed->location;

@@ -40,6 +40,8 @@ struct Story {
   std::string headline;  ///< Such as `the safeguard accepted a call that has no certificate`.
   std::vector<Remark> remarks;
   Location location;  ///< The clause or conjunct that failed.
+  /// By cell: whether anything in the story reads its initial value. If it is empty, that is not known.
+  std::vector<bool> reads_initial;
 };
 
 /// Plays a run in the interpreter and explains how it ends. Throws `InternalFault` unless the run starts in an initial

@@ -16,6 +16,7 @@ std::string render_statistics(const Statistics& statistics) {
     text += fmt::format("  {:<20} {:7.3f} s", activity, effort.seconds);
     text += effort.solver_calls > 0 ? fmt::format(" {:8} solver calls\n", effort.solver_calls) : "\n";
   }
+  if (statistics.state_bits == 0) return text;
   text += fmt::format("State bits: {} encoded, {} that a goal depends on, {} up to symmetry.\n", statistics.state_bits,
                       statistics.bits_in_cone, statistics.bits_after_symmetry);
   for (const Statistics::Share& share : statistics.largest) {

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <numeric>
+#include <span>
 
 #include "model/words.hpp"
 #include "report/printable.hpp"
@@ -12,6 +15,7 @@ namespace {
 
 constexpr std::size_t line_width = 118;
 constexpr int most_entries_shown = 12;
+constexpr std::size_t fewest_repeats_folded = 4;
 
 std::string indented(std::string_view text, const std::string& indent) {
   std::string lines;
@@ -23,17 +27,21 @@ std::string indented(std::string_view text, const std::string& indent) {
   return lines;
 }
 
-/// A map names its commonest value once, unless it is small.
-void describe_start(const Model& model, const Variable& variable, const Run& run, std::vector<std::string>& items) {
+/// Only the values that the story reads. Where those are many, a map names its commonest value once.
+void describe_start(const Model& model, const Variable& variable, const Story& story, std::vector<std::string>& items) {
+  const Run& run = story.run;
+  const auto is_read = [&](int cell) { return story.reads_initial.empty() || story.reads_initial[cell]; };
   const auto first = run.initial.begin() + variable.first_cell;
   std::vector<Value> sorted(first, first + variable.cell_count);
   std::ranges::sort(sorted);
   const Value common = std::ranges::max(sorted, {}, [&](const Value& value) {
     return std::ranges::upper_bound(sorted, value) - std::ranges::lower_bound(sorted, value);
   });
-  const bool abridged = variable.cell_count > most_entries_shown;
-  for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
-    if (abridged && run.initial[cell] == common) continue;
+  std::vector<int> cells(variable.cell_count);
+  std::iota(cells.begin(), cells.end(), variable.first_cell);
+  const bool abridged = std::ranges::count_if(cells, is_read) > most_entries_shown;
+  for (const int cell : cells) {
+    if (abridged ? run.initial[cell] == common : !is_read(cell)) continue;
     items.push_back(place_text(model, variable, keys_of(variable, cell)) + " = " +
                     value_text(model, variable.type, run.initial[cell]));
   }
@@ -43,10 +51,10 @@ void describe_start(const Model& model, const Variable& variable, const Run& run
   }
 }
 
-std::string start_text(const Model& model, const Run& run) {
+std::string start_text(const Model& model, const Story& story) {
   std::vector<std::string> items;
   for (const Variable& variable : model.variables) {
-    if (!variable.initial) describe_start(model, variable, run, items);
+    if (!variable.initial) describe_start(model, variable, story, items);
   }
   if (items.empty()) return "";
   items.front() = "initially " + items.front();
@@ -84,9 +92,46 @@ std::string verdict_text(const Model& model, const StoryStep& step) {
 
 int number_width(const Story& story) { return static_cast<int>(std::to_string(story.steps.size()).size()); }
 
-std::string step_line(const Model& model, const Story& story, std::size_t index, const Style& style) {
-  const std::string verdict = verdict_text(model, story.steps[index]);
-  return fmt::format("  {:>{}}  {}{}\n", index + 1, number_width(story), move_text(model, story, index),
+/// Steps that are told in one line.
+struct Stretch {
+  std::size_t first = 0;
+  std::size_t count = 1;
+};
+
+std::vector<Stretch> stretches_of(const Story& story) {
+  const auto is_repeat = [&](std::size_t index) {
+    const auto shown = [&](std::size_t at) {
+      const StoryStep& step = story.steps[at];
+      return std::tie(step.action, step.fields, step.faulty, step.accepted, step.reason_text, step.decided_at, story.run.moves[at].context);
+    };
+    return story.run.loop != static_cast<int>(index) && shown(index) == shown(index - 1);
+  };
+  std::vector<Stretch> stretches;
+  for (std::size_t first = 0; first < story.steps.size(); first += stretches.back().count) {
+    std::size_t end = first + 1;
+    while (end < story.steps.size() && is_repeat(end)) ++end;
+    stretches.push_back({first, end - first < fewest_repeats_folded ? 1 : end - first});
+  }
+  return stretches;
+}
+
+/// From before its first step to after its last.
+std::vector<Change> changes_in(const Story& story, const Stretch& stretch) {
+  std::map<int, Change> by_cell;
+  for (const StoryStep& step : std::span(story.steps).subspan(stretch.first, stretch.count)) {
+    for (const Change& change : step.changes) by_cell.try_emplace(change.cell, change).first->second.after = change.after;
+  }
+  std::vector<Change> changes;
+  for (const auto& [cell, change] : by_cell) {
+    if (change.before != change.after) changes.push_back(change);
+  }
+  return changes;
+}
+
+std::string step_line(const Model& model, const Story& story, const Stretch& stretch, const Style& style) {
+  const std::string verdict = verdict_text(model, story.steps[stretch.first]);
+  return fmt::format("  {:>{}}  {}{}{}\n", stretch.first + 1, number_width(story), move_text(model, story, stretch.first),
+                     stretch.count == 1 ? "" : fmt::format(", {} times", stretch.count),
                      verdict.empty() ? "" : "      " + style.bold(verdict));
 }
 
@@ -124,25 +169,27 @@ std::string wrapped(const std::vector<std::string>& items, const std::string& in
 }
 
 std::string trace_text(const Model& model, const Story& story, const Style& style) {
-  std::string text = start_text(model, story.run);
+  std::string text = start_text(model, story);
   const std::string change_indent(number_width(story) + 6, ' ');
-  for (std::size_t index = 0; index < story.steps.size(); ++index) {
-    text += step_line(model, story, index, style);
-    text += wrapped(change_items(model, story.steps[index].changes), change_indent);
+  for (const Stretch& stretch : stretches_of(story)) {
+    text += step_line(model, story, stretch, style);
+    text += wrapped(change_items(model, changes_in(story, stretch)), change_indent);
   }
   return text + loop_text(story);
 }
 
 std::string compact_trace_text(const Model& model, const Story& story, const Style& style) {
   constexpr std::size_t kept_at_each_end = 10;
-  const std::size_t length = story.steps.size();
-  std::string text = start_text(model, story.run);
+  const std::vector<Stretch> stretches = stretches_of(story);
+  const std::size_t length = stretches.size();
+  std::string text = start_text(model, story);
   for (std::size_t index = 0; index < length; ++index) {
     if (index == kept_at_each_end && length > 3 * kept_at_each_end) {
-      text += style.dim(fmt::format("  ... {} more steps; --format json has them all", length - 2 * index)) + "\n";
       index = length - kept_at_each_end;
+      const std::size_t left_out = stretches[index].first - stretches[kept_at_each_end].first;
+      text += style.dim(fmt::format("  ... {} more steps; --format json has them all", left_out)) + "\n";
     }
-    text += step_line(model, story, index, style);
+    text += step_line(model, story, stretches[index], style);
   }
   return text;
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <future>
+#include <mutex>
 
 #include "verify/deadline.hpp"
 #include "verify/decide.hpp"
@@ -58,30 +59,67 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
   }
 }
 
+/// Hands in what is known, as results come in and once more at the stop, after which the work may never end.
+class InterimReport {
+ public:
+  InterimReport(const Model& model, const std::vector<int>& listed, const CheckOptions& options, const Deadline& deadline,
+                const Interim<CheckReport>& interim)
+      : model_(model), listed_(listed), options_(options), deadline_(deadline), interim_(interim) {
+    if (options.statistics) statistics_.emplace();
+    set_results(std::vector(listed.size(), not_looked_at(options)));
+    if (options.statistics) at_stop_.emplace(deadline.token(), [this] { hand_in(); });
+  }
+
+  void set_statistics(Statistics measured) {
+    const std::lock_guard lock(mutex_);
+    statistics_ = std::move(measured);
+  }
+
+  void set_results(std::vector<Result> results) {
+    results.resize(listed_.size());
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      Result& result = results[index];
+      result.goal = listed_[index];
+      if (options_.every_clause && result.story && model_.goals[result.goal].is_about_steps())
+        result.limitation = "It may fail at further clauses.";
+    }
+    const std::lock_guard lock(mutex_);
+    results_ = std::move(results);
+    hand_in();
+  }
+
+  std::optional<Statistics> statistics() {
+    const std::lock_guard lock(mutex_);
+    if (statistics_) {
+      statistics_->seconds = deadline_.seconds_passed();
+      statistics_->efforts = deadline_.turns().efforts();
+    }
+    return statistics_;
+  }
+
+ private:
+  void hand_in() {
+    const std::lock_guard lock(mutex_);
+    if (interim_) interim_({.results = results_, .statistics = statistics()});
+  }
+
+  const Model& model_;
+  const std::vector<int>& listed_;
+  const CheckOptions& options_;
+  const Deadline& deadline_;
+  const Interim<CheckReport>& interim_;
+  std::recursive_mutex mutex_;
+  std::vector<Result> results_;
+  std::optional<Statistics> statistics_;
+  std::optional<std::stop_callback<std::function<void()>>> at_stop_;
+};
+
 }  // namespace
 
 CheckReport check(const Model& model, const CheckOptions& options, const Interim<CheckReport>& interim) {
   const std::vector<int> listed = goals_named(model, options.only);
   const Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
-  std::optional<Statistics> statistics = options.statistics ? std::optional(Statistics()) : std::nullopt;
-  const auto statistics_now = [&] {
-    if (statistics) {
-      statistics->seconds = deadline.seconds_passed();
-      statistics->efforts = deadline.turns().efforts();
-    }
-    return statistics;
-  };
-  const auto hand_in = [&](std::vector<Result> so_far) {
-    so_far.resize(listed.size());
-    for (std::size_t index = 0; index < listed.size(); ++index) {
-      Result& result = so_far[index];
-      result.goal = listed[index];
-      if (options.every_clause && result.story && model.goals[result.goal].is_about_steps())
-        result.limitation = "It may fail at further clauses.";
-    }
-    if (interim) interim({.results = std::move(so_far), .statistics = statistics_now()});
-  };
-  hand_in(std::vector(listed.size(), not_looked_at(options)));
+  InterimReport so_far(model, listed, options, deadline, interim);
   const bool warns = options.warnings && options.only.empty();
   auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
                              [&] { return find_warnings(model, options, deadline); });
@@ -94,7 +132,9 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
   }
 
   CheckReport report;
-  std::vector<Result> results = decide(model, goals, options, deadline, statistics ? &*statistics : nullptr, hand_in);
+  std::vector<Result> results = decide(model, goals, options, deadline, 
+      options.statistics ? std::bind_front(&InterimReport::set_statistics, &so_far) : Interim<Statistics>(),
+      std::bind_front(&InterimReport::set_results, &so_far));
   if (concludes) report.accepts_exactly_certified = accepts_exactly_certified(goals, results);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];
@@ -110,7 +150,7 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
   }
   if (warns) std::ranges::move(warnings.get(), std::back_inserter(report.warnings));
   std::erase_if(report.warnings, is_silenced);
-  report.statistics = statistics_now();
+  report.statistics = so_far.statistics();
   report.cutoff = cutoff_of(options, deadline);
   return report;
 }

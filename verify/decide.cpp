@@ -161,7 +161,7 @@ std::string cutoff_of(const CheckOptions& options, const Deadline& deadline) {
 Result not_looked_at(const CheckOptions& options) { return result_of({}, {}, options); }
 
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-                           const Deadline& deadline, Statistics* statistics,
+                           const Deadline& deadline, const Interim<Statistics>& measured,
                            const Interim<std::vector<Result>>& interim) {
   const std::stop_token stop = deadline.token();
   Turns& turns = deadline.turns();
@@ -173,13 +173,12 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   std::vector<Finding> findings(goals.size(), {.was_cut_short = true});
   bool has_lost_symmetry = false;
   const auto note_lost_symmetry = [&](const std::vector<Finding>& so_far) {
-    if (statistics == nullptr || !plan || std::ranges::none_of(so_far, &Finding::met_large_orbit)) return;
-    if (!std::exchange(has_lost_symmetry, true))
-      statistics->advice.push_back(symmetry_advice(model, plan->encoding(), {}, true).back());
+    if (measured && plan && std::ranges::any_of(so_far, &Finding::met_large_orbit) && !std::exchange(has_lost_symmetry, true))
+      measured(measure(model, *plan, true));
   };
   try {
     plan.emplace(model, goals, options.search, pace);
-    if (statistics != nullptr) *statistics = measure(model, *plan);
+    if (measured) measured(measure(model, *plan, false));
     pace.idle([&] {
       findings = search(plan->problems(), requests_for(goals), options.search, turns, stop,
                         [&](const std::vector<Finding>& so_far) {

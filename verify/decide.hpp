@@ -25,7 +25,7 @@ std::string cutoff_of(const CheckOptions& options, const Deadline& deadline);
 /// `completeness` is decided only while none of the `premises_of_theorem_7` among them is refuted.
 /// `interim` gets them as soon as they are known, since a solver may be slow to stop or to be freed.
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-                           const Deadline& deadline, Statistics* statistics = nullptr,
+                           const Deadline& deadline, const Interim<Statistics>& measured = {},
                            const Interim<std::vector<Result>>& interim = {});
 
 }  // namespace orcheck

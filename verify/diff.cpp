@@ -26,7 +26,7 @@ void find_gains(const Model& runner, const CheckOptions& options, const Deadline
   std::vector<Goal> goals;
   goals.reserve(sets.size());
   for (const auto& [name, kind] : sets) goals.push_back({{name}, kind});
-  decide(runner, pointers_to(goals), options, deadline, nullptr, interim);
+  decide(runner, pointers_to(goals), options, deadline, {}, interim);
 }
 
 SetDifference combined(const char* name, Result looser, Result stricter) {

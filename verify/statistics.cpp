@@ -84,7 +84,7 @@ std::vector<std::string> symmetry_advice(const Model& model, const Encoding& enc
   return advice;
 }
 
-Statistics measure(const Model& model, const Plan& plan) {
+Statistics measure(const Model& model, const Plan& plan, bool met_large_orbit) {
   const Encoding& encoding = plan.encoding();
   const System& system = encoding.system;
   const std::vector<int> cone = plan.slicer().cone(goal_conditions(encoding));
@@ -101,7 +101,7 @@ Statistics measure(const Model& model, const Plan& plan) {
   }
 
   statistics.largest = shares_of(model, encoding, cone);
-  statistics.advice = symmetry_advice(model, encoding, cone, false);
+  statistics.advice = symmetry_advice(model, encoding, cone, met_large_orbit);
   const auto is_guessed = [&](Term condition) { return plan.is_guessed(condition); };
   if (std::ranges::any_of(goal_conditions(encoding), is_guessed)) {
     statistics.advice.push_back(fmt::format("The bounded trace is kept for {}, and its cost grows with --depth.",

@@ -5,8 +5,8 @@
 
 namespace orcheck {
 
-/// Everything but the times, and what only the search can tell.
-Statistics measure(const Model& model, const Plan& plan);
+/// Everything but the times.
+Statistics measure(const Model& model, const Plan& plan, bool met_large_orbit);
 
 /// What takes up these state variables, the largest first.
 std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding, const std::vector<int>& variables);

@@ -56,11 +56,10 @@ def matches(want: Expected, got: Json) -> bool:
     if want.depth is None:
         return bool(verdict == VERDICTS[want.outcome])
     if want.outcome in ("bounded", "unreached"):
-        # Knowing more than was expected is right too.
+        # The depth that was asked for may be greater, and only a longer trace can then be news.
         if got.get("trace"):
             return bool(depth > want.depth)
-        settled = "proved" if want.outcome == "bounded" else "refuted"
-        return bool(verdict == settled or verdict == VERDICTS[want.outcome] and depth >= want.depth)
+        return bool(verdict == VERDICTS[want.outcome] and depth >= want.depth)
     if verdict != VERDICTS[want.outcome] or len(got["trace"]["steps"]) != depth:
         return False
     exact = got["trace"]["shortest"] or want.depth <= ALWAYS_SHORTEST

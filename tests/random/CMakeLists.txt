@@ -16,4 +16,5 @@ set_source_files_properties(${unhurried} audit_agreement.cpp PROPERTIES COMPILE_
 
 add_test(NAME random_models COMMAND random_models --seed 1 --count 300)
 add_test(NAME random_models.extended COMMAND random_models --extended --seed 1001 --count 150)
+add_test(NAME random_models.mirrors COMMAND random_models --mirrors --seed 2001 --count 60)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)

@@ -18,4 +18,7 @@ struct Comparison {
 /// Runs `check`, and says where its results contradict the reference search or a theorem.
 Comparison compare(const Model& model, const Reference& reference, const CheckOptions& options);
 
+/// Where one check has a trace that another has ruled out. It reaches deeper than the reference search does.
+std::vector<std::string> contradictions(const Model& model, const std::vector<Result>& a, const std::vector<Result>& b);
+
 }  // namespace orcheck::random

@@ -18,6 +18,8 @@ struct Options {
   std::optional<std::uint64_t> print;
   std::string save;
   bool extended = false;
+  bool mirrors = false;
+  double least_decided = 90;
   std::string engine;
   std::string solver;
   bool all = false;
@@ -44,42 +46,43 @@ struct Checker {
   Reductions reductions;
 };
 
-/// Each is off in a quarter of the cases.
-Reductions random_reductions(Dice& dice) {
-  const auto on = [&] { return dice.between(0, 3) > 0; };
-  return {on(), on(), on(), on()};
+Reductions random_reductions(Dice& dice, int percent_off) {
+  Reductions reductions;
+  for (const auto& [name, is_on] : reduction_names) reductions.*is_on = !dice.chance(percent_off);
+  return reductions;
 }
 
 std::string flags_for(const Reductions& reductions) {
   std::string flags;
-  for (const auto& [on, name] : {std::pair{reductions.cone, "cone"},
-                                 {reductions.symmetry, "symmetry"},
-                                 {reductions.conjectures, "conjectures"},
-                                 {reductions.simulation, "simulation"}}) {
-    if (!on) flags += fmt::format(" --without {}", name);
+  for (const auto& [name, is_on] : reduction_names) {
+    if (!(reductions.*is_on)) flags += fmt::format(" --without {}", name);
   }
   return flags;
 }
 
+/// One seed in eight gives a safeguard that mirrors its specification.
+RandomModel source_for(std::uint64_t seed, const Options& options) {
+  return options.mirrors || (!options.extended && seed % 8 == 0) ? generate_mirror(seed) : generate(seed, options.extended);
+}
+
 /// `auto`, and every engine with every solver or one such pair in rotation. Z3 and cvc5 are slow, and together
-/// get 4% of the turns.
+/// get 2% of the turns.
 std::vector<Checker> checkers_for(const Options& options, std::uint64_t seed) {
   if (options.reference_only) return {};
   const bool is_chosen = !options.engine.empty() || !options.solver.empty();
   if (is_chosen)
     return {{options.engine.empty() ? "auto" : options.engine, options.solver.empty() ? "auto" : options.solver}};
   std::vector<Checker> pairs;
-  for (const Backend backend : linked_backends()) {
+  for (const auto& [name, backend] : solvers()) {
     const int turns = options.all || backend == Backend::cvc5 ? 1 : backend == Backend::z3 ? 2 : 72;
-    for (const auto& engine : engines) pairs.insert(pairs.end(), turns, {engine.first, name_of(backend)});
+    for (const auto& engine : engines) pairs.insert(pairs.end(), turns, {engine.first, name});
   }
   if (!options.all) {
     Dice dice(~seed);
     Checker second = pairs[dice.between(0, std::ssize(pairs) - 1)];
-    second.reductions = random_reductions(dice);
+    second.reductions = random_reductions(dice, dice.chance(20) ? 100 : 30);
     return {{}, second};
   }
-  pairs.emplace_back();
   return pairs;
 }
 
@@ -96,15 +99,19 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
   if (options.mix) mix.add_constructs(model, source, reference);
 
   std::vector<std::string> problems;
+  std::vector<Result> first_results;
   for (const Checker& checker : checkers_for(options, seed)) {
     const SearchOptions search{engines.at(checker.engine), solvers().at(checker.solver), options.depth, 1,
                                checker.reductions};
     const std::string flags = fmt::format("--engine {} --solver {}", checker.engine, checker.solver);
+    const std::string without = flags_for(checker.reductions);
     start = std::chrono::steady_clock::now();
-    const Comparison comparison = compare(model, reference, {.search = search, .timeout_seconds = options.timeout});
-    mix.add_results(flags, model, comparison, seconds_since(start));
+    Comparison comparison = compare(model, reference, {.search = search, .timeout_seconds = options.timeout});
+    if (first_results.empty()) first_results = comparison.results;
+    std::ranges::move(contradictions(model, first_results, comparison.results), std::back_inserter(comparison.disagreements));
+    mix.add_results(flags + (without.empty() ? "" : ", some off"), model, comparison, seconds_since(start));
     for (const std::string& problem : comparison.disagreements)
-      problems.push_back(flags + flags_for(checker.reductions) + ": " + problem);
+      problems.push_back(flags + without + ": " + problem);
   }
   return problems;
 }
@@ -115,7 +122,7 @@ void print_model(const RandomModel& source) {
 }
 
 bool agrees(std::uint64_t seed, const Options& options, Mix& mix) {
-  const RandomModel source = generate(seed, options.extended);
+  const RandomModel source = source_for(seed, options);
   std::vector<std::string> problems;
   try {
     problems = problems_of(source, seed, options, mix);
@@ -140,6 +147,8 @@ int run(int argc, char** argv) {
   app.add_option("--seed", options.seed, "The seed of the first model; the others follow");
   app.add_option("--count", options.count, "How many models")->check(CLI::PositiveNumber);
   app.add_flag("--extended", options.extended, "Give every model knowledge, cat checks or both");
+  app.add_flag("--mirrors", options.mirrors, "Give every model a safeguard that mirrors its specification");
+  app.add_option("--decided", options.least_decided, "Fail if auto proves or refutes less than this percentage");
   auto* print = app.add_option("--print", options.print, "Only print the model of this seed");
   app.add_option("--save", options.save, "Write that model's files into this folder instead")->needs(print);
   auto* engine = app.add_option("--engine", options.engine, "Only this engine")->check(CLI::IsMember(engines));
@@ -156,7 +165,7 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   if (options.print) {
-    const RandomModel source = generate(*options.print, options.extended);
+    const RandomModel source = source_for(*options.print, options);
     if (options.save.empty()) {
       print_model(source);
     } else {
@@ -168,8 +177,12 @@ int run(int argc, char** argv) {
   int passed = 0;
   for (int index = 0; index < options.count; ++index) passed += agrees(options.seed + index, options, mix) ? 1 : 0;
   mix.print();
-  fmt::print("{} passed, {} failed\n", passed, options.count - passed);
-  return passed == options.count ? 0 : 1;
+  // A checker that decides nothing contradicts nothing.
+  const std::optional<double> decided = mix.percent_decided("--engine auto --solver auto");
+  const bool is_empty = decided && *decided < options.least_decided;
+  if (is_empty) fmt::print("auto decided only {:.1f}% of the results\n", *decided);
+  fmt::print("{} passed, {} failed\n", passed, options.count - passed + (is_empty ? 1 : 0));
+  return passed == options.count && !is_empty ? 0 : 1;
 }
 
 }  // namespace

@@ -61,6 +61,12 @@ void Mix::add_results(const std::string& checker, const Model& model, const Comp
   for (const TheoremUse& use : comparison.theorems) ++theorem_uses_[use.number];
 }
 
+std::optional<double> Mix::percent_decided(const std::string& checker) const {
+  const auto tally = tallies_.find(checker);
+  if (tally == tallies_.end()) return std::nullopt;
+  return 100 * ratio(tally->second.proved + tally->second.refuted, tally->second.results);
+}
+
 void Mix::print() const {
   if (!constructs_.empty()) fmt::print("| Construct | Models |\n|---|---:|\n");
   for (const auto& [label, models] : constructs_) fmt::print("| {} | {} |\n", label, models);

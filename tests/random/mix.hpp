@@ -15,6 +15,8 @@ class Mix {
   void add_constructs(const Model& model, const RandomModel& source, const Reference& reference);
   void add_reference(const Model& model, const Reference& reference, double seconds);
   void add_results(const std::string& checker, const Model& model, const Comparison& comparison, double seconds);
+  /// Of the checker's results, if it has any.
+  std::optional<double> percent_decided(const std::string& checker) const;
   void print() const;
 
  private:

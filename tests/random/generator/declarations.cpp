@@ -21,7 +21,7 @@ std::string variable(Draft& draft, Names& owned) {
   }
   std::string type = name.sort.text;
   for (auto key = name.keys.rbegin(); key != name.keys.rend(); ++key) type = fill("map[$, $]", {key->text, type});
-  const bool is_any = needs_any || (cells * name.sort.size() <= 4 && dice.chance(20));
+  const bool is_any = needs_any || (cells * name.sort.size() <= 4 && dice.chance(name.sort.is(Sort::Kind::id) ? 50 : 20));
   owned.push_back(name);
   return fill("  var $: $ = $\n", {name.text, type, is_any ? "any" : literal(dice, name.sort)});
 }
@@ -49,12 +49,17 @@ std::string types(Draft& draft) {
     if (dice.chance(30)) scalars.push_back(with_none(colour));
     if (dice.chance(45)) scalars.push_back(enum_sort("Tone", {dice.word({"grey", "blue", "none"}), "red"}, text));
   }
-  const Sort id{Sort::Kind::id, "Order", 0, dice.between(1, 2) + (draft.has_many_ids ? 1 : 0), {}};
+  const Sort id{Sort::Kind::id, "Order", 0, draft.has_many_ids ? dice.pick<std::int64_t>({2, 2, 3, 3, 4, 5}) : dice.between(1, 2), {}, "Order"};
   if (draft.has_many_ids || dice.chance(45)) {
     text += fill("type Order = id[$]\n", {number(id.size())});
     // A sort that is listed more often is picked more often.
     scalars.insert(scalars.end(), draft.has_many_ids ? 3 : 1, id);
     if (dice.chance(65)) scalars.push_back(with_none(id));
+    if (dice.chance(35)) {
+      const Sort other{Sort::Kind::id, "Agent", 0, dice.between(0, 2), {}, "Agent"};
+      text += fill("type Agent = id[$]\n", {number(other.size())});
+      scalars.insert(scalars.end(), {other, with_none(other)});
+    }
   }
 
   draft.sorts = scalars;

@@ -35,15 +35,14 @@ Sort without_none(Sort sort) {
   return sort;
 }
 
-// A model has at most one id type.
 bool fits(const Sort& part, const Sort& whole) {
   const auto listed = [&](const std::string& literal) { return std::ranges::count(whole.literals, literal) > 0; };
-  return part.kind == whole.kind && part.is_set() == whole.is_set() && whole.lo <= part.lo && part.hi <= whole.hi &&
+  return part.kind == whole.kind && part.id_type == whole.id_type && part.is_set() == whole.is_set() && whole.lo <= part.lo && part.hi <= whole.hi &&
          std::ranges::all_of(part.literals, listed);
 }
 
 bool comparable(const Sort& a, const Sort& b) {
-  if (a.kind != b.kind || a.is_set() != b.is_set()) return false;
+  if (a.kind != b.kind || a.id_type != b.id_type || a.is_set() != b.is_set()) return false;
   const std::vector<std::string> symbols = without_none(a).literals;
   return a.kind != Sort::Kind::symbol || std::ranges::find_first_of(symbols, b.literals) != symbols.end();
 }

@@ -18,6 +18,7 @@ struct Sort {
   std::int64_t lo = 0;  ///< With `hi`, the range of an integer or the numbers of an id.
   std::int64_t hi = 1;
   std::vector<std::string> literals = {"false", "true"};  ///< None for an integer, and at most `none` for an id.
+  std::string id_type;
   std::string element_text;                               ///< Of a set.
 
   bool is_set() const { return !element_text.empty(); }
@@ -78,7 +79,7 @@ struct Draft {
   Dice dice;
   bool uses_queries = false;
   bool bounds_trace = false;  ///< Guards limit how often each event is recorded.
-  bool has_many_ids = false;  ///< Three or four, and used all over.
+  bool has_many_ids = false;  ///< Three to six, and used all over.
   bool needs_operation = false;
   int stages = 0;  ///< The world's `stage` counts up to this, which makes traces deep.
 

@@ -40,6 +40,11 @@ std::string property(Draft& draft) {
 
 }  // namespace
 
+RandomModel generate_mirror(std::uint64_t seed) {
+  Dice dice(seed);
+  return {mirrors(dice)};
+}
+
 RandomModel generate(std::uint64_t seed, bool extended) {
   Draft draft{Dice(seed)};
   Dice& dice = draft.dice;

@@ -75,8 +75,9 @@ std::string let(const Context& context, int depth) {
   return fill("let $ = $; $", {local.text, value, statements(context.reading({local}), depth)});
 }
 
-Name id_variable(Draft& draft) {
-  const auto is_id = [](const Sort& sort) { return sort.is(Sort::Kind::id) && !sort.has_none(); };
+Name id_variable(Draft& draft, const Name& target) {
+  const std::string& type = (target.keys.empty() ? target.sort : target.keys[0]).id_type;
+  const auto is_id = [&](const Sort& sort) { return sort.id_type == type && !sort.has_none(); };
   return {draft.fresh("x"), *std::ranges::find_if(draft.scalars, is_id), {}, false, true};
 }
 
@@ -86,7 +87,7 @@ bool has_entry_for_each_id(const Name& name) {
 
 /// Each round changes only its own id's entry, and does not read the target, so the order does not matter.
 std::string pointwise_loop(Context context, const Name& target) {
-  const Name id = id_variable(context.draft);
+  const Name id = id_variable(context.draft, target);
   std::erase_if(context.names, [&](const Name& name) { return name.text == target.text; });
   const Context inside = context.reading({id});
   const std::string change = target.keys.empty()
@@ -97,7 +98,7 @@ std::string pointwise_loop(Context context, const Name& target) {
 
 /// The last id that passes a test wins, so the ids are not interchangeable.
 std::string ordered_loop(const Context& context, const Name& target) {
-  const Name id = id_variable(context.draft);
+  const Name id = id_variable(context.draft, target);
   return fill("for $: $ { if $ { $ = $ } }",
               {id.text, id.sort.text, condition(context.reading({id}), 0), target.text, id.text});
 }

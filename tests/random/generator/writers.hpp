@@ -87,6 +87,11 @@ std::string reliance_failure(const Context& context, const Signature& claim);
 /// An operation that is accepted only where Theorem 1 or 2 fails, and invariants that say that it never is.
 std::string theorem_probe(Draft& draft, bool has_orchestrator);
 
+// mirrors.cpp
+
+/// A whole model.
+std::string mirrors(Dice& dice);
+
 // cat.cpp
 
 /// Adds `cat` files by name, and gives the declarations that go with them.

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "base/errors.hpp"
+#include "engine/induction_certifier.hpp"
 #include "engine/shorten.hpp"
 
 namespace orcheck {
@@ -19,8 +20,11 @@ struct Evens {
     }
   }
   void certify(Term lemma, Term excluded) {
-    Certifier certifier(system, {&excluded, 1}, Backend::automatic, pace);
-    certifier.certify_invariant(terms, {&lemma, 1}, {&excluded, 1});
+    const Writers writers = writers_of(system);
+    CaseSolver cases(Backend::automatic, pace);
+    Certifier certifier(system, writers, terms, {{n, 0}}, cases, Backend::automatic, pace);
+    certifier.certify_lemmas({&lemma, 1});
+    certifier.certify_exclusion(excluded);
   }
 
   System system;
@@ -39,9 +43,32 @@ TEST_CASE_FIXTURE(Evens, "each part of an invariant proof is checked") {
   CHECK_THROWS_WITH_AS(certify(even, terms.is(n, 4)), doctest::Contains("allows"), InternalFault);
 }
 
+TEST_CASE_FIXTURE(Evens, "a lemma may not mention an input") {
+  // With `n` going 0, 1, 2, this is kept by every step if the selector is read as the same before and after.
+  const Term one = terms.is(n, 1);
+  system.transitions = {{terms.is(n, 0), {{0, terms.number(1)}}}, {one, {{0, terms.number(2)}}}};
+  const Term lemma = terms.both(!terms.is(n, 2), !terms.both(one, terms.is(system.selector(), 1)));
+  CHECK_THROWS_WITH_AS(certify(lemma, terms.is(n, 2)), doctest::Contains("other than the state"), InternalFault);
+}
+
+TEST_CASE_FIXTURE(Evens, "an equality that is substituted is still checked") {
+  const Term copy = terms.fresh_int({0, 9});
+  system.state.push_back({copy, 0});
+  system.transitions[0].updates.push_back({1, system.transitions[0].updates[0].value});
+  const auto certify_copy = [&] {
+    const Writers writers = writers_of(system);
+    CaseSolver cases(Backend::automatic, pace);
+    Certifier(system, writers, terms, {{n, 0}, {copy, 1}}, cases, Backend::automatic, pace)
+        .certify_lemmas(std::array{terms.equal(n, copy)});
+  };
+  CHECK_THROWS_WITH_AS(certify_copy(), doctest::Contains("a step breaks"), InternalFault);
+  system.transitions[1].updates.push_back({1, system.transitions[1].updates[0].value});
+  CHECK_NOTHROW(certify_copy());
+}
+
 TEST_CASE_FIXTURE(Evens, "both halves of a k-induction are checked") {
   const auto induct = [&](Term bad, int k) {
-    Certifier(system, {&bad, 1}, Backend::automatic, pace).certify_induction({bad}, k);
+    InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, k);
   };
   CHECK_NOTHROW(induct(!even, 1));
   CHECK_THROWS_WITH_AS(induct(even, 1), doctest::Contains("base case"), InternalFault);
@@ -54,7 +81,7 @@ TEST_CASE_FIXTURE(Evens, "a step of a k-induction need not change every variable
   system.inputs = {terms.fresh_int({0, 2})};
   system.transitions.push_back({always, {{1, always}}});
   const Term bad = terms.both(flag, terms.is(n, 2));
-  CHECK_THROWS_WITH_AS(Certifier(system, {&bad, 1}, Backend::automatic, pace).certify_induction({bad}, 1),
+  CHECK_THROWS_WITH_AS(InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, 1),
                        doctest::Contains("induction step"), InternalFault);
 }
 

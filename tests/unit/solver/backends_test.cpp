@@ -65,6 +65,12 @@ struct Samples {
   Sample y{terms.fresh_int({5, 7})};
 };
 
+std::vector<Backend> all_backends() {
+  std::vector<Backend> backends = linked_backends();
+  backends.push_back(Backend::builtin);
+  return backends;
+}
+
 /// More pigeons than holes, which no solver refutes soon.
 void add_pigeons(Terms& terms, Solver& solver) {
   std::vector<Term> holes;
@@ -78,14 +84,14 @@ void add_pigeons(Terms& terms, Solver& solver) {
 }  // namespace
 
 TEST_CASE("folding, evaluation and every back end agree with plain arithmetic") {
-  for (const Backend backend : linked_backends()) {
+  for (const Backend backend : all_backends()) {
     for (const Theory theory : {Theory::bit_vectors, Theory::integers}) {
       Samples samples(7);
       Terms& terms = samples.terms;
       Pace pace;
       const auto solver = make_solver(terms, {backend, theory}, pace);
       Evaluator evaluator(terms);
-      for (int round = 0; round < (backend == Backend::cadical ? 1500 : 60); ++round) {
+      for (int round = 0; round < (backend == word_level_backend(backend) ? 60 : 1500); ++round) {
         const Sample sample = samples.integer(3);
         const std::size_t row = samples.random() % sample.values.size();
         const Int x = samples.x.values[row];
@@ -103,7 +109,7 @@ TEST_CASE("folding, evaluation and every back end agree with plain arithmetic") 
 }
 
 TEST_CASE("a clause lasts for one question, and a core holds what was needed") {
-  for (const Backend backend : linked_backends()) {
+  for (const Backend backend : all_backends()) {
     Terms terms;
     Pace pace;
     const auto solver = make_solver(terms, {backend}, pace);
@@ -116,8 +122,73 @@ TEST_CASE("a clause lasts for one question, and a core holds what was needed") {
   }
 }
 
+TEST_CASE("the built-in solver agrees with a library on a long series of questions") {
+  std::mt19937 random(3);
+  Terms terms;
+  Pace pace;
+  const auto own = make_solver(terms, {Backend::builtin}, pace);
+  const auto peer = make_solver(terms, {linked_backends().front()}, pace);
+  std::vector<Term> pool;
+  while (pool.size() < 50) pool.push_back(terms.fresh_bool());
+  const auto some = [&](std::size_t count) {
+    std::vector<Term> literals;
+    while (literals.size() < count) literals.push_back(pool[random() % pool.size()].negated_if(random() % 2 == 0));
+    return literals;
+  };
+  while (pool.size() < 120) {
+    const std::vector<Term> args = some(3);
+    pool.push_back(terms.ite(args[0], args[1], args[2]));
+  }
+  std::vector<std::pair<Term, std::vector<Term>>> frames(4, {always, {}});
+  int satisfiable = 0;
+  for (int round = 0; round < 1500; ++round) {
+    auto& [activation, clauses] = frames[random() % frames.size()];
+    if (activation == always || clauses.size() > 150) {
+      for (Solver* solver : {own.get(), peer.get()}) {
+        if (activation != always) solver->retire(activation);
+      }
+      activation = terms.fresh_bool();
+      clauses.clear();
+    }
+    const std::vector<Term> added = some(3);
+    clauses.push_back(terms.any(added));
+    for (Solver* solver : {own.get(), peer.get()}) solver->add_clause_under(activation, added);
+
+    std::vector<Term> assumptions = some(random() % 4);
+    const std::vector<Term> clause = some(random() % 3);
+    std::vector<Term> wanted = assumptions;
+    wanted.insert(wanted.end(), clauses.begin(), clauses.end());
+    if (!clause.empty()) wanted.push_back(terms.any(clause));
+    assumptions.push_back(activation);
+    if (own->solve(assumptions, clause)) {
+      ++satisfiable;
+      Evaluator model(terms);
+      for (const Term variable : std::span(pool).first(50)) model.set(variable, own->value(variable));
+      REQUIRE(model.holds(terms.all(wanted)));
+    } else {
+      std::erase_if(assumptions, [&](Term assumption) { return !own->needed(assumption); });
+      REQUIRE_FALSE(peer->solve(assumptions, clause));
+    }
+  }
+  CHECK(satisfiable > 300);
+  CHECK(satisfiable < 1400);
+}
+
+TEST_CASE("a question in a scope leaves nothing behind") {
+  for (const Backend backend : all_backends()) {
+    Terms terms;
+    Pace pace;
+    const auto solver = make_solver(terms, {backend, Theory::integers, true}, pace);
+    const Term x = terms.fresh_int({0, 9});
+    const Term y = terms.fresh_int({0, 9});
+    CHECK(solver->can_hold(terms.is(x, 3)));
+    CHECK(solver->can_hold(terms.is(x, 4)));
+    CHECK_FALSE(solver->can_hold(terms.both(terms.is(terms.add(x, y), 17), terms.is(x, 7))));
+  }
+}
+
 TEST_CASE("every back end stops when asked, and when its allowance is used up") {
-  for (const Backend backend : linked_backends()) {
+  for (const Backend backend : all_backends()) {
     Terms terms;
     Turns turns(1);
     std::stop_source stop;

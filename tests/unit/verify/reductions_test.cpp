@@ -14,22 +14,22 @@ const std::string world = R"(
   type Key = id[6]
   def other_is_set(k: Key) = exists (j: Key) j != k and m[j]
   world { var m: map[Key, bool] = false  var s: set[Key] = {}  var last_one: Key? = none
-          var grid: map[Key, map[Key, bool]] = false }
+          var grid: map[Key, map[Key, bool]] = false  var rows: map[Key, set[Key]] = {} }
 )";
 
 bool commutes(const std::string& body) {
   return interchangeable_ids(
-      load_text("test.orch", world + "world { step go(p: Key) { for k: Key { " + body + " } } }"))[0];
+      load_text("test.orch", world + "world { step go(p: Key, q: Key) { for k: Key { " + body + " } } }"))[0];
 }
 
 }  // namespace
 
 TEST_CASE("ids are interchangeable only if each round of a loop keeps to its own entries") {
-  for (const char* body : {"m[k] = not m[k]", "if m[k] and k not in s { s += k }", "grid[p][k] = m[p]", "m[k] = any"}) {
+  for (const char* body : {"m[k] = not m[k]", "if m[k] and k not in s { s += k }", "grid[p][k] = m[p]", "m[k] = any", "if k not in rows[p] { rows[p] += k }"}) {
     CHECK_MESSAGE(commutes(body), body);
   }
   for (const char* body : {"last_one = k", "m[k] = not m[p]", "m[k] = other_is_set(k)", "if size(s) < 2 { s += k }",
-                           "grid[p][k] = true  grid[k][p] = false", "grid[p][k] = grid[k][p]"}) {
+                           "grid[p][k] = true  grid[k][p] = false", "grid[p][k] = grid[k][p]", "rows[p] = rows[q] + k", "if p in rows[q] { rows[q] += k }", "rows[p] += k  rows[k] = {}"}) {
     CHECK_MESSAGE(!commutes(body), body);
   }
 }
@@ -47,11 +47,16 @@ TEST_CASE("the re-check by cases finds a flaw that only one id has") {
     world { var m: map[Key, bool] = false  var favourite: Key? = none
             step mark(p: Key) { for k: Key { favourite = k }  m[p] = p == favourite } })");
   Pace pace;
-  Encoding encoding = encode(model, {}, std::nullopt, pace);
+  Encoding encoding = encode(model, {}, {}, pace);
+  const System& system = encoding.system;
+  const Writers writers = writers_of(system);
+  std::vector<std::pair<Term, int>> variables;
+  for (const StateVariable& variable : system.state) variables.emplace_back(variable.term, std::ssize(variables));
   const auto certify_unmarked = [&](int first, int keys) {
     std::vector<Term> lemmas;
     for (int index = 0; index < keys; ++index) lemmas.push_back(!encoding.cells[(first + index) % 40].scalar);
-    Certifier(encoding.system, lemmas, Backend::automatic, pace).certify_invariant(encoding.system.terms, lemmas, {});
+    CaseSolver cases(Backend::automatic, pace);
+    Certifier(system, writers, system.terms, variables, cases, Backend::automatic, pace).certify_lemmas(lemmas);
   };
   CHECK_NOTHROW(certify_unmarked(0, 39));
   // The false lemma comes last, and then first.
