@@ -86,6 +86,7 @@ def main() -> None:
                 sys.exit(f"error: {failure}")
             return
         problems.write_wide_refund(bench.folder)
+        problems.write_families(bench.folder)
         sections = problems.sections(bench.folder)
         try:
             figures = measure(bench, sections, options.only)

@@ -29,6 +29,7 @@ class Cost:
 @dataclass(frozen=True)
 class Abc:
     pdr: Cost
+    scorr: Cost  # The same after `scorr; dc2`.
     bmc3: Cost | None  # Over the goals that have a trace, if any has.
     best: Cost
     left_out: list[str]  # The goals that have no AIGER form.
@@ -147,8 +148,11 @@ class Bench:
         traces = [goal for goal in goals if has_latches(self.circuit(goal))
                   and (goal["trace"] or goal["kind"] == "reachable" and has_trace(goal) is None)]
         pdr, bmc3 = self.abc_engine("pdr", row, goals), self.abc_engine("bmc3", row, traces)
-        best = [min(cost, bmc3.get(name, cost), key=lambda one: (one.over, one.seconds)) for name, cost in pdr.items()]
+        scorr = self.abc_engine("scorr; dc2; pdr", row, goals)
+        best = [min(cost, scorr[name], bmc3.get(name, cost), key=lambda one: (one.over, one.seconds))
+                for name, cost in pdr.items()]
         return Abc(total(list(pdr.values()), self.abc_start_up, self.limit),
+                   total(list(scorr.values()), self.abc_start_up, self.limit),
                    total(list(bmc3.values()), self.abc_start_up, self.limit) if bmc3 else None,
                    total(best, self.abc_start_up, self.limit),
                    [goal["name"] for goal in row.results if goal not in goals])

@@ -12,8 +12,8 @@ from problems import CAT_TARGET_DEPTH, Problem
 from targets import SPIN_ORDERS, Figures, Target, seconds
 
 PLOT = "benchmark.svg"
-ROWS_HEAD = ("| Problem | Verdicts | orcheck | ABC `pdr` | ABC `bmc3` | ABC, best | orcheck is |\n"
-             "|---|---|---:|---:|---:|---:|---|")
+ROWS_HEAD = ("| Problem | Verdicts | orcheck | ABC `pdr` | ABC `scorr; dc2; pdr` | ABC `bmc3` | ABC, best "
+             "| orcheck is |\n|---|---|---:|---:|---:|---:|---:|---|")
 
 
 def cell(cost: Cost | None) -> str:
@@ -35,7 +35,7 @@ def row_line(row: Row) -> str:
     verdicts = "stopped" if row.cost.over else ", ".join(f"{counts[name]} {name}" for name in sorted(counts))
     if row.abc and row.abc.left_out:
         verdicts += f"; {len(row.abc.left_out)} not given to ABC"
-    peers = [row.abc.pdr, row.abc.bmc3, row.abc.best] if row.abc else [None] * 3
+    peers = [row.abc.pdr, row.abc.scorr, row.abc.bmc3, row.abc.best] if row.abc else [None] * 4
     cells = [f"`{row.problem.label}`", verdicts, *map(cell, [row.cost, *peers]), outcome(row)]
     return f"| {' | '.join(cells)} |"
 
@@ -87,14 +87,18 @@ SPIN's search of [`refund.pml`](../bench/refund.pml) with {SPIN_ORDERS} orders t
   `tests/models` and ABC's runs are taken once.
 - **ABC** runs on one core, on the AIGER that `orcheck export` writes for each goal, and the times are added up.
   Exporting is not counted, and ABC's start-up ({bench.abc_start_up:.3f} s) is counted once for each row. `bmc3` cannot
-  prove, so it gets only the goals that have a trace. "Best" takes the faster engine for each goal. A goal with no AIGER
-  form (an unbounded count) costs ABC nothing. The benchmark fails if an answer of ABC differs from ours.
+  prove, so it gets only the goals that have a trace. "Best" takes the fastest script for each goal. A goal with no
+  AIGER form (an unbounded count) costs ABC nothing. The benchmark fails if an answer of ABC differs from ours.
   A dash means that it was not run, as on `cat` models beyond depth {CAT_TARGET_DEPTH}.
 - **SPIN** is its search alone, on one core, without generating and compiling the verifier.
 - **The limit** is {bench.limit:g} s for each tool and row, except where a target allows orcheck its default timeout.
   The geometric mean counts a time-out at its limit, and never counts an undecided run of orcheck as the faster.
-- **The models.** The orders of `refund.orch` are independent, which flatters orcheck; the agents in
-  [`bench/models`](../bench/models) are not. `refund_wide.orch` is `refund.orch` with amounts and limits up to `MOST`.
+- **The models.** The [protocols](../bench/models/protocols) are other people's designs, each written anew in this
+  language from the benchmark that its first line names. The rest are ours. The orders of `refund.orch` are
+  independent, which flatters orcheck; the agents in [`bench/models`](../bench/models) are not. `refund_wide.orch` is
+  `refund.orch` with amounts and limits up to `MOST`. The models that grow come from `bench/families.py`.
+- **Traces.** ABC stops at its first counterexample. orcheck goes on until it has ruled out all shorter ones of up to 8
+  steps, which is nearly all its time on `ring_leader.orch -D BUG=true`.
 - **The machine:** {machine()}.
 - **Versions:** {version(str(bench.orcheck.binary), "--version")}; {version("spin", "-V")};
   {version("berkeley-abc", "-s", "-q", "version")}.

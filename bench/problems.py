@@ -3,6 +3,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from families import FAMILIES
 from harness import MODELS
 from verdicts import Case, read_cases
 
@@ -84,6 +85,36 @@ def write_wide_refund(folder: Path) -> None:
     wide_refund(folder, WIDE).model.write_text(f"const MOST = 3\n{text}")
 
 
+def raced(name: str, goals: str, **constants: int | str) -> Problem:
+    only = tuple(word for goal in goals.split() for word in ("--only", goal))
+    return Problem(BENCH / f"models/{name}.orch", (*defines(**constants), *only))
+
+
+def grown(folder: Path, family: str, size: int, bug: str) -> Problem:
+    return Problem(folder / f"{family}{size}.orch", defines(BUG=bug), patient=True, with_abc=False)
+
+
+def write_families(folder: Path) -> None:
+    for family, (write, *sizes) in FAMILIES.items():
+        for size in sizes:
+            grown(folder, family, size, "false").model.write_text(f"const BUG = false\n{write(size)}")
+
+
+SOUNDNESS = "accept_soundness reject_soundness"
+AGENTS = [
+    raced("agents/airline", SOUNDNESS), *(raced("agents/airline", "accept_soundness", BUG=bug) for bug in range(1, 6)),
+    raced("agents/cached_lookup", SOUNDNESS), raced("agents/coding_agent", SOUNDNESS),
+    *(raced("agents/coding_agent", "accept_soundness", BUG=bug) for bug in (1, 4)),
+    raced("agents/rate_gap", "accept_soundness")]
+PROTOCOLS = [
+    raced("protocols/client_server_db", "safe", N=4), raced("protocols/ewd840_live", "live", N=12),
+    raced("protocols/firewall", "safe", N=8), raced("protocols/german", "safe", N=12),
+    raced("protocols/learning_switch", "safe", N=4), raced("protocols/learning_switch", "safe", N=6, BUG="true"),
+    raced("protocols/lock_server", "safe", N=12), raced("protocols/lock_service", "safe", N=12),
+    raced("protocols/paxos", "safe", N=4), raced("protocols/ring_leader", "safe", N=8),
+    raced("protocols/ring_leader", "safe", N=8, BUG="true"), raced("protocols/sharded_kv", "safe", N=4),
+    raced("protocols/ticket_lock", "safe", N=6), raced("protocols/token_ring_live", "live", N=4),
+    raced("protocols/toy_consensus", "safe", N=4)]
 LONG_TRACE = Problem(REFUND, (*defines(ORDERS=256), "--only", "all_refunded"), patient=True, with_abc=False)
 CLOSE_COUNTS = Problem(BENCH / "models/close_counts.orch", ("--only", "no_unasked_reply"), with_abc=False)
 SERIES = [
@@ -102,6 +133,10 @@ def sections(folder: Path) -> dict[str, list[Problem]]:
         return [problem for one in SERIES if one.axis == axis for problem in one.by_size.values()]
 
     return {
+        "Protocols from other checkers' benchmarks": PROTOCOLS,
+        "Whole agents": AGENTS,
+        "Models that grow": [grown(folder, family, size, bug) for family, (_, *sizes) in FAMILIES.items()
+                             for bug in ("false", "true") for size in sizes],
         "Independent orders": [refund(4), refund(64), *series("orders"), LONG_TRACE],
         "Deep bugs, wide numbers and counts": [
             quota(8, 5), quota(16, 10),

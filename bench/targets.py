@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import problems
+from families import FAMILIES
 from measuring import Cost, Row
 from problems import WIDE, Problem
 
@@ -96,17 +97,37 @@ def of_rows(figures: Figures, folder: Path) -> Iterator[Target]:
     yield from target("`count(A) <= count(B)` is proved, not `bounded`",
                       lambda row: (f"{'proved' if proved(row) else 'not proved'}, {our_time(row)}", proved(row)),
                       problems.CLOSE_COUNTS)
+    for family, (_, few, many) in FAMILIES.items():
+        for bug in ("false", "true"):
+            yield from target(f"decided, in at most 15 times the time of `{family}{few}.orch`",
+                              lambda large, small: within(15, large, small, large.decided),
+                              problems.grown(folder, family, many, bug), problems.grown(folder, family, few, bug))
     for name in ("readiness", "delegation"):
         yield from target("within the default timeout", decided, problems.with_cat(name, problems.CAT_TARGET_DEPTH))
 
 
+def race(figures: Figures, work: str, members: list[Problem], factor: float) -> Iterator[Target]:
+    rows = [figures.rows[problem] for problem in members if problem in figures.rows]
+    if len(rows) < len(members):
+        return
+    ratios = [row.ratio or 1 for row in rows]
+    mean, undecided = statistics.geometric_mean(ratios), sum(not row.decided for row in rows)
+    yield Target(f"the {len(rows)} {work}", f"at most {factor} times ABC's time by the geometric mean, all decided",
+                 f"{mean:.2f} times; {undecided} undecided", mean <= factor and not undecided)
+    yield Target(f"each of the {work}", "at most twice ABC's time",
+                 f"{sum(ratio > 2 for ratio in ratios)} over; at worst {max(ratios):.1f} times", max(ratios) <= 2)
+
+
 def judge(figures: Figures, folder: Path) -> Iterator[Target]:
+    yield from race(figures, "protocols", problems.PROTOCOLS, 0.5)
+    yield from race(figures, "agents", problems.AGENTS, 0.25)
     if figures.acceptance:
         yield acceptance(figures)
     yield from of_rows(figures, folder)
-    if ratios := [row.ratio for row in figures.rows.values() if row.ratio]:
+    if ratios := [row.ratio for problem, row in figures.rows.items()
+                  if row.ratio and problem not in problems.PROTOCOLS + problems.AGENTS]:
         mean = statistics.geometric_mean(ratios)
-        yield Target(f"the rows with a figure for ABC ({len(ratios)})", "geometric mean at or below ABC's time",
+        yield Target(f"the other rows with a figure for ABC ({len(ratios)})", "geometric mean at or below ABC's time",
                      f"{mean:.2f} times ABC's time; slower in {sum(ratio > 1 for ratio in ratios)}", mean <= 1)
     peak = max(row.cost.megabytes for row in [*figures.rows.values(), *figures.acceptance])
     yield Target("every run of orcheck", "under 2 GB", f"at most {peak:.0f} MB", peak < MEMORY_MEGABYTES)

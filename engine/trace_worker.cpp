@@ -175,7 +175,7 @@ class Tracer {
     const int length = finding_.path.length();
     const int first = options_.engine == Engine::ic3 ? (kind.on_step ? 1 : 0) : always_shortest + 1;
     finding_.shortest = length == first;
-    if (finding_.shortest || options_.engine == Engine::ic3 || tasks_.size() > 1) return;
+    if (options_.engine == Engine::ic3 || tasks_.size() > 1) return;
     pace_.begin("shortest traces");
     const Task& task = *tasks_.front();
     Cluster whole{&task.problem, finding_.problem};

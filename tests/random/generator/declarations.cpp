@@ -56,7 +56,7 @@ std::string types(Draft& draft) {
     scalars.insert(scalars.end(), draft.has_many_ids ? 3 : 1, id);
     if (dice.chance(65)) scalars.push_back(with_none(id));
     if (dice.chance(35)) {
-      const Sort other{Sort::Kind::id, "Agent", 0, dice.between(0, 2), {}, "Agent"};
+      const Sort other{Sort::Kind::id, "Agent", 0, dice.between(1, 2), {}, "Agent"};
       text += fill("type Agent = id[$]\n", {number(other.size())});
       scalars.insert(scalars.end(), {other, with_none(other)});
     }

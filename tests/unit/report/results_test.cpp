@@ -72,7 +72,6 @@ never is refuted: no run of any length reaches `size(sold) > 2`.
   m.orch:13 |  reachable never: size(sold) > 2
 
 one is reached in 1 step:
-  initially open = false
   1  shop.Sell(item: Item#2) -> (left: 1)      accepted at m.orch:9
 
 ranges is bounded: there is no counterexample of up to 20 steps.
@@ -85,12 +84,23 @@ Proved for ITEMS = 2, runs of every length:
 }
 
 TEST_CASE("a very long way to a reachable loses its middle, and says that it may not be shortest") {
-  const Model model = model_of("world { var x: 0..50 = 0  step up { x += 1 } }  reachable top: x == 50");
-  CheckReport report{{told(model, "top", Verdict::proved, std::vector<std::string>(50, "up"))}};
+  const Model model = model_of("world { var x: 0..50 = 0  step up { x += 1 }  step on { x += 1 } }  reachable top: x == 50");
+  std::vector<std::string> steps;
+  while (steps.size() < 50) steps.insert(steps.end(), {"up", "on"});
+  CheckReport report{{told(model, "top", Verdict::proved, steps)}};
   report.results[0].shortest = false;
   const std::string text = render_text(model, report, false);
-  CHECK(has(text, "  10  world up\n  ... 30 more steps; --format json has them all\n  41  world up\n"));
+  CHECK(has(text, "  10  world on\n  ... 30 more steps; --format json has them all\n  41  world up\n"));
   CHECK(has(text, "There may be a shorter trace."));
+}
+
+TEST_CASE("a step that repeats is told once, with what it changes in all") {
+  const Model model = model_of("world { var x: 0..50 = 0  step up { x += 1 }  step on { x += 1 } }  invariant low: x < 50");
+  std::vector<std::string> steps(50, "up");
+  steps[3] = steps[49] = "on";
+  const std::string text = render_text(model, {{told(model, "low", Verdict::refuted, steps)}}, false);
+  CHECK(has(text, "   3  world up\n        x: 2 -> 3\n   4  world on\n"));
+  CHECK(has(text, "   5  world up, 45 times\n        x: 4 -> 49\n  50  world on\n"));
 }
 
 TEST_CASE("the JSON is one line, with all that a replay needs") {
@@ -121,7 +131,7 @@ TEST_CASE("warnings are counted, and follow the results with their stories") {
   CHECK(text.starts_with("m.orch: 3 refuted, 1 bounded, 2 proved, 2 warnings\n"));
   CHECK(has(text,
             "  totality\n\nm.orch:14: warning: it says nothing [vacuous]\n\n"
-            "m.orch:14: warning: it can fire [flag]\n\n  initially open = false\n  1  shop.Sell"));
+            "m.orch:14: warning: it can fire [flag]\n\n  1  shop.Sell"));
   const nlohmann::json warnings = nlohmann::json::parse(render_json(model, report))["warnings"];
   CHECK(warnings[0] == nlohmann::json::parse(R"({"code": "vacuous", "message": "it says nothing", "trace": null,
                                                 "location": {"file": "m.orch", "line": 14, "column": 11}})"));

@@ -154,7 +154,7 @@ TEST_CASE("the built-in solver agrees with a library on a long series of questio
     clauses.push_back(terms.any(added));
     for (Solver* solver : {own.get(), peer.get()}) solver->add_clause_under(activation, added);
 
-    std::vector<Term> assumptions = some(random() % 4);
+    std::vector<Term> assumptions = some(random() % 14);
     const std::vector<Term> clause = some(random() % 3);
     std::vector<Term> wanted = assumptions;
     wanted.insert(wanted.end(), clauses.begin(), clauses.end());

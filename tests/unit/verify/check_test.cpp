@@ -30,8 +30,39 @@ TEST_CASE("the bounded trace proves nothing about longer runs") {
     user { event Pay(cents: 1..1000000) }
     world { var price: 1..1000000 = any }
     invariant goal: count(Pay(cents: price)) <= 9)",
-                                   {.search = {.depth = 4}});
+                                   {.search = {.depth = 4, .reductions = {.freezing = false}}});
   CHECK(result.verdict == Verdict::bounded);
+}
+
+TEST_CASE("frozen operands find a trace beyond the depth") {
+  const Result result = result_for(R"(
+    user { event Pay(cents: 1..1000000) }
+    world { var price: 1..1000000 = any }
+    invariant goal: count(Pay(cents: price)) <= 9)",
+                                   {.search = {.depth = 4}});
+  CHECK(result.verdict == Verdict::refuted);
+  CHECK(result.depth == 10);
+}
+
+TEST_CASE("an operand is frozen for all its values, also where its query is not reached") {
+  const Result result = result_for(R"(
+    type Order = id[2]
+    user { event Pay(order: Order, cents: 1..1000000) }
+    world { var price: 1..1000000 = any  var order_due: Order? = none }
+    invariant goal: order_due != none and seen(Pay(order: order_due, cents: price)))");
+  CHECK(result.verdict == Verdict::refuted);
+  CHECK(result.depth == 0);
+}
+
+TEST_CASE("a count beyond a wide bound is exact up to what it is compared with") {
+  const auto depth_for = [](const std::string& test) {
+    return result_for("user { event Run(at: 0..1000000) }  world { var t: 0..1000000 = any }\n"
+                      "reachable goal: count(Run(.at > t)) " + test).depth;
+  };
+  CHECK(depth_for("== 2") == 2);
+  CHECK(depth_for("> 2") == 3);
+  CHECK(depth_for(">= 2") == 2);
+  CHECK(depth_for("!= 0") == 1);
 }
 
 TEST_CASE("a guess under a wide binder may differ for each value") {
