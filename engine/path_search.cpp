@@ -137,8 +137,8 @@ std::optional<Path> PathSearch::find_shortest(std::int64_t work, int limit) {
 }
 
 std::optional<Path> PathSearch::find_any(std::int64_t work) {
-  std::optional<Path> path = length_ < INT32_MAX ? simulate(work, targets()) : std::nullopt;
-  if (!path && length_ < INT32_MAX) path = run_ic3(2 * work, std::nullopt);
+  std::optional<Path> path = length_ < INT32_MAX ? simulate(2 * work, targets()) : std::nullopt;
+  if (!path && length_ < INT32_MAX) path = run_ic3(work, std::nullopt);
   if (!path) path = run_bmc(work / 2, options_.depth);
   if (!has_ic3_ && length_ > options_.depth) length_ = INT32_MAX;
   return path;

@@ -61,7 +61,7 @@ class Prover {
       if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
       assume_neighbours();
       if (!is_second_ && options_.engine == Engine::automatic && options_.reductions.simulation && problem_.paths_count)
-        simulate(slice / 8 + for_an_aim * std::ssize(open_));
+        simulate(slice / (round == 0 || step_.solver->work() > before_partial_proofs ? 8 : 1) + for_an_aim * std::ssize(open_));
       drop_unwanted();
       if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
       // Hard aims often lack the same lemma, which one of them finds sooner than all side by side.

@@ -8,6 +8,8 @@
 namespace orcheck {
 namespace {
 
+constexpr std::size_t few_variables = 100;
+
 std::set<int> questions_of(std::span<const Aim> aims) {
   std::set<int> questions;
   for (const Aim& aim : aims) questions.insert(aim.question);
@@ -31,7 +33,12 @@ class Dispatcher {
     for (int number = 0; number < std::ssize(context_.tasks); ++number) {
       if (context_.tasks[number].problem.complete) enqueue({number}, context_.tasks[number].problem.aims);
     }
-    for (int thread = 0; thread < std::min<int>(context_.options.jobs, std::ssize(queue_)); ++thread) add_thread();
+    // A thread needs a solver of its own for the re-check, which takes longer to start than a small model to check.
+    const bool is_small = std::ranges::all_of(context_.tasks, [](const Task& task) {
+      return !task.problem.complete && task.problem.system->state.size() <= few_variables;
+    });
+    const int threads = is_small ? 1 : std::min<int>(context_.options.jobs, std::ssize(queue_));
+    for (int thread = 0; thread < threads; ++thread) add_thread();
   }
 
  private:

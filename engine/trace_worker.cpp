@@ -47,7 +47,10 @@ class Tracer {
   }
 
   void run() {
-    if (finding_.method != Method::bmc) cut_down();
+    const auto may_be_shallow = [this](const Source& source) {
+      return !results_.is_ruled_out(source.aim()) && results_.clear_depth(source.aim()) < always_shortest;
+    };
+    if (finding_.method != Method::bmc && std::ranges::any_of(sources_, may_be_shallow)) cut_down();
     pace_.begin("shortest traces");
     const bool can_prove = std::ranges::any_of(tasks_, [](const Task* task) { return task->problem.proofs_count; });
     const bool only_bmc = !can_prove || options_.engine == Engine::bmc || options_.engine == Engine::k_induction;

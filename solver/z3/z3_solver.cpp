@@ -15,6 +15,23 @@ namespace {
 constexpr std::int64_t resources_per_work = 4;
 constexpr std::int64_t shortest_slice = 20'000;
 
+struct Context {
+  z3::context context;
+  std::int64_t limit = 0;
+  std::int64_t resources_spent = 0;
+  int names = 0;
+};
+
+/// A context takes 10 ms to make, so the solvers of a thread share one where only their answers matter. What else is
+/// in a context changes the models and the work of a solver.
+std::shared_ptr<Context> context_for(SolverChoice choice) {
+  thread_local std::weak_ptr<Context> of_thread;
+  std::shared_ptr<Context> context = choice.only_refutes ? of_thread.lock() : nullptr;
+  if (!context) context = std::make_shared<Context>();
+  if (choice.only_refutes) of_thread = context;
+  return context;
+}
+
 class Z3Api {
  public:
   /// In 4.8.12, moving into a `z3::expr` leaks the old one, and leaks make the context take seconds to destroy.
@@ -25,7 +42,7 @@ class Z3Api {
   };
 
   /// The solver for `QF_FD` is faster on bits, but in 4.8.12 its answers can be wrong when it is used incrementally.
-  Z3Api(SolverChoice choice, Pace& pace) : pace_(pace), solver_(context_, z3::solver::simple()) {
+  Z3Api(SolverChoice choice, Pace& pace) : pace_(pace), shared_(context_for(choice)), context_(shared_->context), solver_(context_, z3::solver::simple()) {
     // Otherwise Z3 takes over SIGINT for as long as it works on a question.
     solver_.set("ctrl_c", false);
     if (!choice.only_refutes) return;
@@ -76,10 +93,10 @@ class Z3Api {
     core_.reset();
     // Z3 cannot give way in the middle of a question, so a long one is asked in growing slices.
     const std::int64_t slice = std::clamp(work_left, shortest_slice, slice_);
-    if (slice != std::exchange(limit_, slice)) context_.set("rlimit", static_cast<int>(slice * resources_per_work));
+    if (slice != std::exchange(shared_->limit, slice)) context_.set("rlimit", static_cast<int>(slice * resources_per_work));
     const z3::check_result answer = interruptible_check(vector_of(assumptions));
-    const std::int64_t spent = resources_spent() - resources_before_;
-    resources_before_ += spent;
+    const std::int64_t spent = resources_spent() - shared_->resources_spent;
+    shared_->resources_spent += spent;
     work_done = 50 + static_cast<std::uint32_t>(spent) / resources_per_work;
     if (answer != z3::unknown) return answer == z3::sat;
     pace_.checkpoint();
@@ -111,7 +128,7 @@ class Z3Api {
   }
 
  private:
-  Expr fresh(const z3::sort& sort) { return context_.constant(context_.int_symbol(names_++), sort); }
+  Expr fresh(const z3::sort& sort) { return context_.constant(context_.int_symbol(shared_->names++), sort); }
 
   z3::expr_vector vector_of(const std::vector<Expr>& exprs) {
     z3::expr_vector vector(context_);
@@ -146,19 +163,17 @@ class Z3Api {
       if (stats.key(index) != "rlimit count") continue;
       return stats.is_uint(index) ? stats.uint_value(index) : static_cast<std::int64_t>(stats.double_value(index));
     }
-    return resources_before_;
+    return shared_->resources_spent;
   }
 
   Pace& pace_;
-  z3::context context_;
+  std::shared_ptr<Context> shared_;
+  z3::context& context_;
   z3::solver solver_;
   std::vector<Expr> facts_;
   std::size_t scope_ = SIZE_MAX;  ///< The first fact that `pop` takes back.
   std::optional<z3::model> model_;
   std::optional<std::unordered_set<unsigned>> core_;
-  int names_ = 0;
-  std::int64_t resources_before_ = 0;
-  std::int64_t limit_ = 0;
   std::int64_t slice_ = 2'000'000;
 };
 
