@@ -199,11 +199,15 @@ void Certifier::certify_exclusion(Term condition) {
   if (std::ranges::count_if(parts, reads_selector) == 1) std::erase_if(parts, selects);
 
   const StepCase steps{terms_.all(parts)};
-  const auto is_large = [this](const StepCase& some) { return variables_in(terms_, some.condition).size() > many_variables; };
+  std::vector<Term> inputs = narrow_inputs(steps);
+  // Trying an input costs as much as reading the condition, so below this size only the likeliest is tried.
+  if (const int key = key_input(system_); variables_in(terms_, steps.condition).size() <= many_variables)
+    std::erase_if(inputs, [&](Term input) { return key < 0 || input != from_system_(system_.inputs[key]); });
+  const auto is_large = [this](const StepCase& some) { return variables_in(terms_, some.condition).size() > few_lemmas; };
   const auto check = [this](const StepCase& some) {
     expect_impossible(some.condition, "its invariant allows a counterexample");
   };
-  CaseSplit(terms_, pace_, is_large, check).split(steps, narrow_inputs(steps));
+  CaseSplit(terms_, pace_, is_large, check).split(steps, inputs);
 }
 
 }  // namespace orcheck

@@ -35,7 +35,7 @@ class Correspondence {
 
   void refine_by_simulation() {
     const std::int64_t work = for_sampling + 10 * std::ssize(block_of_) + 20 * std::ssize(cone_.transitions);
-    Simulation(system_, cone_, pace_).sample(work, [this](const Player& player) {
+    Simulation(system_, cone_, pace_, Player::Steps::few).sample(work, [this](const Player& player) {
       std::set<int> changed;
       for (const auto& change : player.changes()) changed.insert(members_[change.first].group);
       changed.erase(-1);

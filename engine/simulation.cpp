@@ -20,8 +20,8 @@ constexpr std::int64_t few_values = 16;
 
 }  // namespace
 
-Simulation::Simulation(System& system, const Cone& cone, Pace& pace)
-    : system_(system), cone_(cone), pace_(pace), player_(system, Player::Steps::many) {
+Simulation::Simulation(System& system, const Cone& cone, Pace& pace, Player::Steps steps)
+    : system_(system), cone_(cone), pace_(pace), player_(system, steps) {
   for (const Term input : system.inputs) inputs_.push_back(default_value(system.terms[input]));
 }
 

@@ -13,7 +13,7 @@ namespace orcheck {
 /// sooner than a solver does.
 class Simulation {
  public:
-  Simulation(System& system, const Cone& cone, Pace& pace);
+  Simulation(System& system, const Cone& cone, Pace& pace, Player::Steps steps = Player::Steps::many);
 
   /// Goes on for about this much work, in the solvers' units. Calls `reached` once for each target that it meets, and
   /// sets that target's condition to `never`. Ends early when no target is left.
