@@ -27,7 +27,8 @@ Exit exit_of(const Checked& checked, const Demands& demands) {
     exit = worse(exit, exit_for(standing_of(*checked.model, result, demands)));
   }
   if (exit == Exit::holds && !checked.report.cutoff.empty()) {
-    const std::string line = fmt::format("orcheck: the search for warnings or shorter traces did not end. {}\n", checked.report.cutoff);
+    const std::string line =
+        fmt::format("orcheck: the search for warnings or shorter traces did not end. {}\n", checked.report.cutoff);
     std::fputs(line.c_str(), stderr);
     exit = Exit::undecided;
   }

@@ -55,7 +55,8 @@ class ActionEncoder {
 
   void attempt() {
     for (const Local& entry : shop_.model.context) result_.context.push_back(shop_.storage.argument(entry.type));
-    Moment moment{.cells = &cells_, .proposed = &result_.proposed, .candidate = &happening(), .context = &result_.context};
+    Moment moment{
+        .cells = &cells_, .proposed = &result_.proposed, .candidate = &happening(), .context = &result_.context};
     // A check is read first, so that the specification shares the monitors that it needs in any case.
     Reader checker(shop_, moment, happening().fields);
     std::optional<Effects> checked = event_->check ? std::optional(run_check(checker)) : std::nullopt;

@@ -11,7 +11,7 @@ struct EncodedAction {
   Symbolics fields;  ///< As in `Move::fields`.
   Symbolics context;
   Term guard = never;  ///< With what `any when` asks of its choices, which some always give.
-  Cells proposed;  ///< The cells after the block of the event or operation.
+  Cells proposed;      ///< The cells after the block of the event or operation.
   Effects effects;
   Recording recording;
   std::map<Goal::Kind, Term> breaks;  ///< Given that the guard passes.

@@ -15,10 +15,7 @@ namespace {
 class Encoder {
  public:
   Encoder(const Model& model, const EncodingOptions& options, Pace& pace, Encoding& out)
-      : model_(model),
-        out_(out),
-        terms_(out.system.terms),
-        shop_(model, out.system, options, pace) {}
+      : model_(model), out_(out), terms_(out.system.terms), shop_(model, out.system, options, pace) {}
 
   void run(const std::vector<const Goal*>& goals, bool with_insights) {
     // A model without actions still has a transition, which is never possible.
@@ -29,8 +26,7 @@ class Encoder {
     add_variables();
     for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, cells_, action));
     for (std::size_t index = 0; with_insights && index < actions_.size(); ++index) {
-      Insight& insight =
-          out_.insights.emplace_back(look_into(shop_, cells_, model_.actions[index], actions_[index]));
+      Insight& insight = out_.insights.emplace_back(look_into(shop_, cells_, model_.actions[index], actions_[index]));
       insight.taken = terms_.both(insight.taken, taken(static_cast<int>(index)));
     }
     if (model_.watch) {
@@ -85,7 +81,8 @@ class Encoder {
     Transition& transition = out_.system.transitions.emplace_back();
     transition.possible = terms_.both(action.guard, !action.effects.faulty);
     if (transition.possible != never) {
-      for (const auto& [cell, value] : action.effects.cells.changes()) shop_.storage.store(transition, places_[cell], value);
+      for (const auto& [cell, value] : action.effects.cells.changes())
+        shop_.storage.store(transition, places_[cell], value);
       shop_.recollection.update(Reader(shop_, {&cells_}), transition, action.recording);
       shop_.monitors.update(transition, action.recording);
     }
@@ -128,7 +125,8 @@ class Encoder {
       const Location& place = goal.subject.file ? goal.subject : goal.site;
       for (const int index : actions_at_[{place.file.get(), place.begin}]) {
         if (concerns(goal, model_.actions[index]))
-          std::ranges::move(subgoals_of(terms_, goal, index, actions_[index], taken(index)), std::back_inserter(result.subgoals));
+          std::ranges::move(subgoals_of(terms_, goal, index, actions_[index], taken(index)),
+                            std::back_inserter(result.subgoals));
       }
     } else {
       result.subgoals.push_back({.condition = of_state(reader, goal)});

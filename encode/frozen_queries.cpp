@@ -38,7 +38,8 @@ std::optional<Type> type_to_hold(Terms& terms, const BoundTest& test) {
 Symbolic Monitors::add_frozen(const Type& type, const Location& location) {
   const Stored place = storage_.add_state(type, std::nullopt, "the frozen operands of a query", location);
   storage_.tag(place, {fmt::format("frozen {}", frozen_.size())});
-  for (const Term term : terms_of({place.value})) std::ranges::copy(variables_in(terms_, term), std::inserter(frozen_, frozen_.end()));
+  for (const Term term : terms_of({place.value}))
+    std::ranges::copy(variables_in(terms_, term), std::inserter(frozen_, frozen_.end()));
   return place.value;
 }
 
@@ -95,16 +96,19 @@ Term Monitors::foreseen(Term condition) {
     const auto is_read = [&](Term input) { return below.reached(input); };
     if (guess->is_unused_if == never || std::ranges::none_of(guess->inputs, is_read)) continue;
     below.from(parts.emplace_back(guess->is_unused_if));
-    for (const Term input : guess->inputs) unguessed.bind(input, terms_.constant_like(input, default_value(terms_[input])));
+    for (const Term input : guess->inputs)
+      unguessed.bind(input, terms_.constant_like(input, default_value(terms_[input])));
   }
   return unguessed(terms_.all(parts));
 }
 
 /// At least `n` matches have `.f >= x` exactly when the `n`th highest `f` among the matches does.
 std::optional<Answer> Monitors::by_ranks(const Query& query) {
-  if (!options_.ranks || history_ != nullptr || query.kind != Query::Kind::count || query.pattern.size() != 1) return std::nullopt;
+  if (!options_.ranks || history_ != nullptr || query.kind != Query::Kind::count || query.pattern.size() != 1)
+    return std::nullopt;
   BoundMatch match = query.pattern.front();
-  const auto widest = std::ranges::max_element(match.tests, {}, [this](const BoundTest& test) { return spread_of(test); });
+  const auto widest =
+      std::ranges::max_element(match.tests, {}, [this](const BoundTest& test) { return spread_of(test); });
   if (query.enough > most_ranks || widest == match.tests.end() || spread_of(*widest) <= few_bounds) return std::nullopt;
   const BoundTest test = *widest;
   match.tests.erase(widest);

@@ -83,9 +83,10 @@ Answer Monitors::answer_anew(Query query) {
   if (auto answer = by_ranks(query)) return *answer;
   if (auto answer = by_members(query)) return *answer;
   const std::optional<Table> layout = table_for(query);
-  const bool may_freeze = options_.freezes && history_ == nullptr && query.kind != Kind::just;
-  const bool is_large = layout && layout->integer_keys > few_integer_keys && (only_judges_ || layout->monitors > many_monitors);
-  if (may_freeze && (!layout || is_large)) {
+  const bool is_large =
+      layout && layout->integer_keys > few_integer_keys && (only_judges_ || layout->monitors > many_monitors);
+  if (options_.freezes && query.kind != Kind::just && (!layout || is_large)) {
+    if (history_ != nullptr) return history_->answer(query, value_type(model_, query));
     if (auto answer = by_freezing(query)) return *answer;
   }
   if (layout) {
@@ -99,7 +100,8 @@ Answer Monitors::answer_anew(Query query) {
 /// Its inputs are those of the latest guess.
 Answer Monitors::guess_answer(const Query& query) {
   const Type type = value_type(model_, query);
-  Guess& made = guesses_.emplace_back(Guess{{}, query.location, "a query whose operands have too many values for a monitor"});
+  Guess& made =
+      guesses_.emplace_back(Guess{{}, query.location, "a query whose operands have too many values for a monitor"});
   const auto input = [&](const Type& of) {
     std::vector<Term> inputs;
     Symbolic value = storage_.private_input(of, inputs);
@@ -121,7 +123,8 @@ Int Monitors::spread_of(const BoundTest& test) const {
 Term Monitors::extreme_passes(const Query& query, BoundMatch match, const BoundTest& bound, int rank) {
   match.value_field = bound.field;
   const Kind kind = wants_high(bound.compare) ? Kind::highest : Kind::lowest;
-  const Symbolic extreme = read({.kind = kind, .pattern = {match}, .since = query.since, .location = query.location, .rank = rank}).value;
+  const Symbolic extreme =
+      read({.kind = kind, .pattern = {match}, .since = query.since, .location = query.location, .rank = rank}).value;
   const Term found = terms_.within(extreme.scalar, model_.events[match.event].fields[bound.field].type.range);
   return terms_.both(found, compare(terms_, bound.compare, extreme, bound.operand));
 }
@@ -282,7 +285,8 @@ Answer Monitors::monitor(const Query& query) {
     Query before = query;
     const Term more_extreme = before.rank-- > 0 ? monitor(before).value.scalar : never;
     Monitor& added = monitors_.emplace_back(Monitor{.query = query, .type = type, .more_extreme = more_extreme});
-    for (const int event : query.kind == Kind::just ? std::vector{-1} : events_of(query)) by_event_[event].push_back(&added);
+    for (const int event : query.kind == Kind::just ? std::vector{-1} : events_of(query))
+      by_event_[event].push_back(&added);
     const std::string what = "the monitors of a query";
     if (has_found(query.kind)) {
       answer.found = added.found.emplace(storage_.add_state(Type{}, Value{}, what, query.location)).value.scalar;
@@ -314,7 +318,8 @@ Tag Monitors::tag_of(const Query& query) {
         const auto frozen = std::ranges::find_if(parts, [this](Term part) { return !terms_.is_constant(part); });
         if (frozen != parts.end()) {
           // A set that is frozen only in part may name ids.
-          if (test.operand.is_set && !std::ranges::all_of(parts.begin() + 1, parts.end(), [this](Term part) { return frozen_.contains(part); }))
+          if (test.operand.is_set && !std::ranges::all_of(parts.begin() + 1, parts.end(),
+                                                          [this](Term part) { return frozen_.contains(part); }))
             storage_.note_unlabelled();
           for (const Term part : parts) tag.family += fmt::format(" frozen {};", part.code);
           continue;

@@ -30,7 +30,8 @@ struct Counter {
 /// is one, and otherwise for frozen operands or by a guess.
 class Monitors {
  public:
-  Monitors(const Model& model, Terms& terms, Storage& storage, History* history, const EncodingOptions& options, Pace& pace)
+  Monitors(const Model& model, Terms& terms, Storage& storage, History* history, const EncodingOptions& options,
+           Pace& pace)
       : model_(model), terms_(terms), storage_(storage), history_(history), options_(options), pace_(pace) {}
 
   /// Over the trace of the current state, with one more event if it is given. `only_judges` is as in `Moment`.
@@ -99,7 +100,8 @@ class Monitors {
   std::map<int, std::vector<const Monitor*>> by_event_;  ///< Under -1 are those that every event changes.
   struct Known {
     Answer answer;
-    bool may_be_tabled = false;  ///< It was frozen by preference, which a reader who needs it in every step will not do.
+    bool may_be_tabled =
+        false;  ///< It was frozen by preference, which a reader who needs it in every step will not do.
   };
   std::map<std::vector<std::int64_t>, Known> answers_;  ///< By query, as it is written.
   std::set<Term> frozen_;

@@ -45,8 +45,9 @@ class Loop {
     if (value.op != Op::set_union && value.op != Op::set_difference) return false;
     const Expr& set = value.args[0];
     const Expr& member = value.args[1];
-    return set.op == Op::variable && set.index == statement.place.index && std::ranges::equal(set.args, statement.place.keys, is_same_key) &&
-           member.op == Op::set_literal && member.args.size() == 1 && is_round(member.args[0]);
+    return set.op == Op::variable && set.index == statement.place.index &&
+           std::ranges::equal(set.args, statement.place.keys, is_same_key) && member.op == Op::set_literal &&
+           member.args.size() == 1 && is_round(member.args[0]);
   }
 
   bool note_write(const Statement& statement) {

@@ -44,7 +44,8 @@ void Judgement::compare_worlds() {
   std::vector<Term> changes;
   std::vector<Term> trespasses;
   for (const auto& [cell, proposed] : moment.proposed->changes()) {
-    if (std::prev(std::ranges::upper_bound(variables, cell, {}, &Variable::first_cell))->owner != Owner::world) continue;
+    if (std::prev(std::ranges::upper_bound(variables, cell, {}, &Variable::first_cell))->owner != Owner::world)
+      continue;
     changes.push_back(compare(terms_, Compare::not_equal, (*moment.cells)[cell], proposed));
     if (writable_) trespasses.push_back(terms_.both(changes.back(), !terms_.any((*writable_)[cell])));
   }

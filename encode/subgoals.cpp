@@ -62,8 +62,10 @@ Term skolemised(Reader& reader, const Goal& goal) {
     if (type.kind == Type::Kind::integer && !type.is_set) values = values * type.scalar_count();
     if (type.is_set) values = values * Int::power_of_two(static_cast<int>(std::min(entries_of(type), Int(32)).small()));
   }
-  if (!shop.options.freezes || values <= few_values || !reads_trace(shop.model, *body)) return reader.term(goal.condition);
-  for (const Local& variable : variables) reader.local(variable.slot) = shop.monitors.add_frozen(variable.type, goal.location);
+  if (!shop.options.freezes || values <= few_values || !reads_trace(shop.model, *body))
+    return reader.term(goal.condition);
+  for (const Local& variable : variables)
+    reader.local(variable.slot) = shop.monitors.add_frozen(variable.type, goal.location);
   return reader.term(*body);
 }
 

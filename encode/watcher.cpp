@@ -12,9 +12,7 @@ constexpr int first_family = 1 << 28;
 
 Watcher::Watcher(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options,
                  Pace& pace)
-    : runner_(runner),
-      watch_(*runner.watch),
-      shop_(watch_.watcher, system, options, pace, first_family) {
+    : runner_(runner), watch_(*runner.watch), shop_(watch_.watcher, system, options, pace, first_family) {
   Symbolics cells = with_world(watch_, Symbolics(watch_.watcher.cell_count), runner_cells);
   for (const Variable& variable : watch_.watcher.variables) {
     for (int cell = 0; cell < variable.cell_count && variable.owner == Owner::safeguard; ++cell) {

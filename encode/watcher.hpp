@@ -9,7 +9,8 @@ namespace orcheck {
 /// steps.
 class Watcher {
  public:
-  Watcher(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options, Pace& pace);
+  Watcher(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options,
+          Pace& pace);
 
   /// For each action in turn. Adds the differences to what it `breaks`.
   void observe(const Action& action, EncodedAction& encoded);

@@ -2,7 +2,8 @@
 
 namespace orcheck {
 
-Workshop::Workshop(const Model& encoded, System& system, const EncodingOptions& own_options, Pace& own_pace, int first_family)
+Workshop::Workshop(const Model& encoded, System& system, const EncodingOptions& own_options, Pace& own_pace,
+                   int first_family)
     : model(encoded),
       options(own_options),
       terms(system.terms),

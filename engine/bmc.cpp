@@ -28,7 +28,8 @@ std::optional<std::pair<Path, int>> Bmc::find_any(std::span<const Target> target
   std::optional<Path> path = find({system_.terms.any(conditions), targets.front().on_step}, length);
   if (!path) return std::nullopt;
   Player player(system_);
-  const auto reached = std::ranges::find_if(targets, [&](const Target& target) { return player.reaches(*path, target); });
+  const auto reached =
+      std::ranges::find_if(targets, [&](const Target& target) { return player.reaches(*path, target); });
   if (reached == targets.end()) throw InternalFault("a trace that a solver gave does not replay");
   return std::pair(std::move(*path), static_cast<int>(reached - targets.begin()));
 }

@@ -26,7 +26,8 @@ template <class Attempt>
 void deepen(SearchContext& context, const Problem& problem, const std::vector<Aim>& aims, std::vector<Progress> open,
             Solver& solver, Attempt attempt) {
   while (!open.empty()) {
-    const auto next = std::ranges::min_element(open, {}, [](const Progress& entry) { return std::pair(entry.stalls, entry.depth); });
+    const auto next =
+        std::ranges::min_element(open, {}, [](const Progress& entry) { return std::pair(entry.stalls, entry.depth); });
     std::erase_if(next->aims, [&](int aim) { return !context.results.wants_path(aims[aim]); });
     if (next->aims.empty() || next->depth > context.options.depth) {
       open.erase(next);
@@ -119,7 +120,8 @@ void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace) {
 void start_induction(SearchContext& context, int problem) {
   Task& task = context.tasks[problem];
   if (task.has_induction.exchange(true)) return;
-  context.portfolio.spawn(task.problem.aims, [&context, problem](Pace& pace) { run_induction(context, problem, pace); });
+  context.portfolio.spawn(task.problem.aims,
+                          [&context, problem](Pace& pace) { run_induction(context, problem, pace); });
 }
 
 }  // namespace orcheck

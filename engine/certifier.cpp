@@ -19,7 +19,9 @@ constexpr std::size_t small_share = 12;
 constexpr std::size_t many_variables = 256;
 constexpr std::int64_t most_names = 1 << 10;
 
-[[noreturn]] void fail(const char* reason) { throw InternalFault(std::string("a proof failed its re-check: ") + reason); }
+[[noreturn]] void fail(const char* reason) {
+  throw InternalFault(std::string("a proof failed its re-check: ") + reason);
+}
 
 }  // namespace
 
@@ -117,7 +119,8 @@ void Certifier::check_start(std::span<const Term> lemmas) {
   // Without its conjuncts on other variables, `initially` only allows more.
   std::vector<Term> parts{broken};
   for (const Term conjunct : conjuncts_of(terms_, from_system_(system_.initially))) {
-    if (std::ranges::any_of(variables_in(terms_, conjunct), [this](Term variable) { return variables_.contains(variable); }))
+    if (std::ranges::any_of(variables_in(terms_, conjunct),
+                            [this](Term variable) { return variables_.contains(variable); }))
       parts.push_back(start(conjunct));
   }
   if (cases_.can_hold(terms_, terms_.all(parts))) fail("an initial state breaks its invariant");
@@ -195,7 +198,9 @@ void Certifier::certify_exclusion(Term condition) {
   std::vector<Term> parts = conjuncts_of(terms_, simplify_(from_system_(condition)));
   const Term selector = from_system_(system_.selector());
   const auto selects = [&](Term part) { return terms_[part].op == Op::equal && terms_[part].args[0] == selector; };
-  const auto reads_selector = [&](Term part) { return std::ranges::binary_search(variables_in(terms_, part), selector); };
+  const auto reads_selector = [&](Term part) {
+    return std::ranges::binary_search(variables_in(terms_, part), selector);
+  };
   if (std::ranges::count_if(parts, reads_selector) == 1) std::erase_if(parts, selects);
 
   const StepCase steps{terms_.all(parts)};
@@ -203,7 +208,9 @@ void Certifier::certify_exclusion(Term condition) {
   // Trying an input costs as much as reading the condition, so below this size only the likeliest is tried.
   if (const int key = key_input(system_); variables_in(terms_, steps.condition).size() <= many_variables)
     std::erase_if(inputs, [&](Term input) { return key < 0 || input != from_system_(system_.inputs[key]); });
-  const auto is_large = [this](const StepCase& some) { return variables_in(terms_, some.condition).size() > few_lemmas; };
+  const auto is_large = [this](const StepCase& some) {
+    return variables_in(terms_, some.condition).size() > few_lemmas;
+  };
   const auto check = [this](const StepCase& some) {
     expect_impossible(some.condition, "its invariant allows a counterexample");
   };

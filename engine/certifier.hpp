@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/refuter.hpp"
 #include "engine/case_split.hpp"
+#include "engine/refuter.hpp"
 #include "solver/system.hpp"
 
 namespace orcheck {

@@ -62,7 +62,8 @@ bool absorb(Bundle& cluster, const Bundle& bundle) {
 
 std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer, Pace& pace) {
   const std::vector<Bundle> bundles = bundles_of(problem, slicer, pace);
-  if (problem.complete) return bundles.empty() ? std::vector<Cluster>() : std::vector<Cluster>{{&problem, number, problem.aims}};
+  if (problem.complete)
+    return bundles.empty() ? std::vector<Cluster>() : std::vector<Cluster>{{&problem, number, problem.aims}};
   std::vector<Bundle> joined;
   // A cluster is found by its variables. Of a cone's, the one in the fewest clusters leaves the fewest to try.
   std::vector<std::set<std::size_t>> clusters_with(problem.system->state.size() + 1);
@@ -74,7 +75,8 @@ std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slice
       const std::size_t count = clusters_with[variable].size();
       if (count > 0 && (key == clusters_with.size() - 1 || count < clusters_with[key].size())) key = variable;
     }
-    const auto home = std::ranges::find_if(clusters_with[key], [&](std::size_t index) { return absorb(joined[index], bundle); });
+    const auto home =
+        std::ranges::find_if(clusters_with[key], [&](std::size_t index) { return absorb(joined[index], bundle); });
     const std::size_t index = home == clusters_with[key].end() ? joined.size() : *home;
     if (index == joined.size()) joined.push_back(bundle);
     for (const int variable : bundle.cone) clusters_with[variable].insert(index);
@@ -85,7 +87,9 @@ std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slice
   std::vector<Cluster> clusters;
   for (Bundle& bundle : joined) {
     // Invariants come first, since obligations may need them.
-    std::ranges::sort(bundle.aims, {}, [](const Aim& aim) { return std::tuple(aim.target.on_step, aim.question, aim.part, aim.target.condition); });
+    std::ranges::sort(bundle.aims, {}, [](const Aim& aim) {
+      return std::tuple(aim.target.on_step, aim.question, aim.part, aim.target.condition);
+    });
     clusters.push_back({&problem, number, bundle.aims});
   }
   for (const auto& [bundle, home] : about_states) {
@@ -108,7 +112,8 @@ void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options
     pace.begin("equalities");
     cluster.equalities = merge_equal_variables(slice.system, slice.conditions, options, pace);
     if (options.engine == Engine::automatic || options.engine == Engine::ic3)
-      cluster.unreachable = mirror_invariants(slice.system, cone_of(slice.system, slice.conditions), options.backend, pace);
+      cluster.unreachable =
+          mirror_invariants(slice.system, cone_of(slice.system, slice.conditions), options.backend, pace);
   }
   for (const Aim& aim : cluster.aims) {
     const int transition = aim.target.transition < 0 ? -1 : slice.transition_for(aim.target.transition);

@@ -180,7 +180,8 @@ class Correspondence {
       return give_up(suspects);
     }
     Evaluator model(terms_);
-    for (const int variable : cone_.variables) model.set(system_.state[variable].term, solver_->value(system_.state[variable].term));
+    for (const int variable : cone_.variables)
+      model.set(system_.state[variable].term, solver_->value(system_.state[variable].term));
     for (const Term input : system_.inputs) model.set(input, solver_->value(input));
     std::map<int, Int> values;
     for (const int group : groups) {

@@ -22,9 +22,8 @@ void Ic3::generalise(Cube& cube, int level, bool blocks_obstacles) {
 
 void Ic3::drop_literals(Cube& cube, int level, bool blocks_obstacles) {
   std::vector<Term> order = cube;
-  std::ranges::stable_sort(order, {}, [this](Term literal) {
-    return std::pair(step_.lifting.is_predicate(literal), activity_[literal]);
-  });
+  std::ranges::stable_sort(
+      order, {}, [this](Term literal) { return std::pair(step_.lifting.is_predicate(literal), activity_[literal]); });
   for (const Term literal : order) {
     Cube wider = without(cube, literal);
     if (wider.size() == cube.size() || meets_start(wider)) continue;
@@ -44,7 +43,8 @@ bool Ic3::block_obstacle(const Cube& cube, int level) {
   return true;
 }
 
-/// For each two bounds in the cube, their sum, which they imply (Fourier and Motzkin): of `a > t` and `b <= t`, `a > b`.
+/// For each two bounds in the cube, their sum, which they imply (Fourier and Motzkin): of `a > t` and `b <= t`, `a >
+/// b`.
 std::vector<Ic3::Sum> Ic3::sums_in(const Cube& cube) {
   std::vector<std::pair<Term, Term>> bounds;
   for (const Term literal : cube) {

@@ -57,7 +57,8 @@ void Ic3::narrow(Term condition) {
 }
 
 Cube Ic3::lifted(std::span<const Term> conditions) {
-  return step_.lifting.around(state_in(solver_, step_.system, step_.cone), inputs_in(solver_, step_.system), conditions);
+  return step_.lifting.around(state_in(solver_, step_.system, step_.cone), inputs_in(solver_, step_.system),
+                              conditions);
 }
 
 /// From the solver's latest model.
@@ -174,8 +175,9 @@ int Ic3::block(Cube cube, int level, bool blocks_obstacles) {
 void Ic3::add_lemma(const Cube& cube, int level) {
   std::optional<std::vector<Cube>> orbit = proof_is_symmetric_ ? step_.symmetry.orbit(cube) : std::nullopt;
   step_.met_large_orbit = step_.met_large_orbit || (proof_is_symmetric_ && !orbit);
-  frames_.add({std::make_shared<std::vector<Cube>>(orbit ? std::move(*orbit) : std::vector<Cube>{cube}), orbit.has_value()},
-              level);
+  frames_.add(
+      {std::make_shared<std::vector<Cube>>(orbit ? std::move(*orbit) : std::vector<Cube>{cube}), orbit.has_value()},
+      level);
 }
 
 /// Carries lemmas to later frames. If that empties a level, the later ones are an inductive invariant.

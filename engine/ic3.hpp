@@ -66,7 +66,8 @@ class Ic3 {
   Solver& solver_;
   Target target_;
   Frames frames_;
-  std::optional<std::size_t> lemmas_tried_;  ///< How many the step solver had when they last failed to rule the target out.
+  std::optional<std::size_t>
+      lemmas_tried_;                ///< How many the step solver had when they last failed to rule the target out.
   bool proof_is_symmetric_ = true;  ///< Whether the latest refutation rested on symmetric lemmas alone.
   std::vector<Obligation> obligations_;
   std::set<std::pair<int, int>> queue_;  ///< The level, and the obligation's number negated: newer ones come first.

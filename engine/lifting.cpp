@@ -160,9 +160,8 @@ std::optional<Term> Lifting::tightest_bound(Term input) {
   }
   if (terms_.range(input).lo.is_finite()) lower.push_back(terms_.number(terms_.range(input).lo));
   if (lower.empty()) return std::nullopt;
-  return std::ranges::max(lower, {}, [&](Term bound) {
-    return std::pair(evaluator_(bound), std::ranges::count(upper, bound));
-  });
+  return std::ranges::max(lower, {},
+                          [&](Term bound) { return std::pair(evaluator_(bound), std::ranges::count(upper, bound)); });
 }
 
 /// Says whether the state is still in the cube then. Any image for which it is, is sound.

@@ -132,17 +132,20 @@ class Houdini {
 
   void suggest(Variable guard, Variable a, Variable b) {
     const Term raised = guard == nullptr ? always : guard->term.negated_if(guard->initial == Int(1));
-    add(cube_of({raised, !terms_.equal(a->term, b->term)}), {guard == nullptr ? no_flag : family_of(guard), family_of(a), family_of(b)});
+    add(cube_of({raised, !terms_.equal(a->term, b->term)}),
+        {guard == nullptr ? no_flag : family_of(guard), family_of(a), family_of(b)});
   }
 
   void suggest_bounds(const Transition& transition, const Writers& writers) {
     std::map<std::pair<std::vector<Name>, Term>, std::vector<int>> totals;
     for (const Update& update : transition.updates) {
       const StateVariable& total = system_.state[update.variable];
-      if (!total.ordered || !variable_of_.contains(total.term) || terms_.range(total.term).size() <= few_values) continue;
+      if (!total.ordered || !variable_of_.contains(total.term) || terms_.range(total.term).size() <= few_values)
+        continue;
       const std::set<Term> copied = sources_of(terms_, update.value, false);
       for (const Term amount : sources_of(terms_, update.value, true)) {
-        if (amount != total.term && !copied.contains(amount)) totals[{names_by_sort(total.label), amount}].push_back(update.variable);
+        if (amount != total.term && !copied.contains(amount))
+          totals[{names_by_sort(total.label), amount}].push_back(update.variable);
       }
     }
     for (const auto& [amount, group] : totals) {
@@ -150,7 +153,8 @@ class Houdini {
         for (const int b : group) {
           const auto [fewer, more] = std::minmax({writers[a].size(), writers[b].size()});
           if (a == b || group.size() * group.size() > most_suggestions || 2 * fewer < more) continue;
-          add({terms_.less(system_.state[b].term, system_.state[a].term)}, {bound, family_of(&system_.state[a]), family_of(&system_.state[b])});
+          add({terms_.less(system_.state[b].term, system_.state[a].term)},
+              {bound, family_of(&system_.state[a]), family_of(&system_.state[b])});
         }
       }
     }
@@ -190,9 +194,11 @@ class Houdini {
     for (const std::size_t index : standing_about(variables)) assumptions.push_back(candidates_[index].holds);
     std::erase_if(broken, [](Term part) { return part == never; });
     const std::size_t refuted_before = refuted_.size();
-    const bool is_about_sums = std::ranges::any_of(touched, [this](std::size_t index) { return candidates_[index].families[0] == bound; });
+    const bool is_about_sums =
+        std::ranges::any_of(touched, [this](std::size_t index) { return candidates_[index].families[0] == bound; });
     std::unique_ptr<Solver>& chosen = is_about_sums ? solver_for_bounds_ : solver_;
-    if (!chosen) chosen = make_solver(terms_, (is_about_sums ? solver_for_sums : solver_for_steps)(wanted, cone_), pace_);
+    if (!chosen)
+      chosen = make_solver(terms_, (is_about_sums ? solver_for_sums : solver_for_steps)(wanted, cone_), pace_);
     Solver& solver = *chosen;
     solver.allow(for_a_question);
     try {

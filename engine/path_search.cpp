@@ -9,7 +9,8 @@ namespace {
 constexpr std::size_t many_transitions = 32;
 }
 
-PathSearch::PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options, Pace& pace)
+PathSearch::PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length,
+                       const SearchOptions& options, Pace& pace)
     : cluster_(cluster),
       aims_(aims),
       options_(options),
@@ -37,7 +38,8 @@ void PathSearch::narrow(const std::vector<int>& aims) {
 
 int PathSearch::first_reached(const Path& path) const {
   Player player(cluster_.slice.system);
-  const auto reached = std::ranges::find_if(aims_, [&](int aim) { return player.reaches(path, cluster_.targets[aim]); });
+  const auto reached =
+      std::ranges::find_if(aims_, [&](int aim) { return player.reaches(path, cluster_.targets[aim]); });
   if (reached == aims_.end()) throw InternalFault("a trace that an engine gave does not replay");
   return *reached;
 }

@@ -7,12 +7,13 @@
 
 namespace orcheck {
 
-/// The engines in turn, on some aims of a cluster and with nothing that a race has decided. What it finds depends only on
-/// its arguments.
+/// The engines in turn, on some aims of a cluster and with nothing that a race has decided. What it finds depends only
+/// on its arguments.
 class PathSearch {
  public:
   /// No path is shorter than `first_length`.
-  PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options, Pace& pace);
+  PathSearch(const Cluster& cluster, const std::vector<int>& aims, int first_length, const SearchOptions& options,
+             Pace& pace);
 
   /// Each goes on for about this much work in each engine.
   std::optional<Path> find_any(std::int64_t work);

@@ -55,7 +55,7 @@ std::vector<Finding> Portfolio::findings() const {
 }
 
 std::vector<Finding> Portfolio::finish(const std::stop_token& stop,
-                                   const std::function<void(const std::vector<Finding>&)>& on_progress) {
+                                       const std::function<void(const std::vector<Finding>&)>& on_progress) {
   const std::stop_callback on_stop(stop, [this] { end_.request_stop(); });
   std::unique_lock lock(mutex_);
   const auto done = [this] { return fault_ || running_ == 0 || end_.stop_requested(); };

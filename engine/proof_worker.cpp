@@ -39,7 +39,8 @@ class Prover {
         is_second_(is_second),
         cases_(cases),
         pace_(pace),
-        step_(cluster.slice.system, cluster.slice.conditions, options_, is_second ? solver_for_arithmetic : solver_for_steps, pace),
+        step_(cluster.slice.system, cluster.slice.conditions, options_,
+              is_second ? solver_for_arithmetic : solver_for_steps, pace),
         simulation_(step_.system, step_.cone, pace),
         is_assumed_(cluster.neighbours.size()) {
     step_.learn(cluster.unreachable);
@@ -61,7 +62,8 @@ class Prover {
       if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
       assume_neighbours();
       if (!is_second_ && options_.engine == Engine::automatic && options_.reductions.simulation && problem_.paths_count)
-        simulate(slice / (round == 0 || step_.solver->work() > before_partial_proofs ? 8 : 1) + for_an_aim * std::ssize(open_));
+        simulate(slice / (round == 0 || step_.solver->work() > before_partial_proofs ? 8 : 1) +
+                 for_an_aim * std::ssize(open_));
       drop_unwanted();
       if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
       // Hard aims often lack the same lemma, which one of them finds sooner than all side by side.
@@ -114,7 +116,8 @@ class Prover {
     constexpr std::size_t few_variables = 32;
     const bool is_wide = has_wide_state(step_.system, step_.cone);
     const int first_round = !is_wide ? rounds_without : problem_.is_survey ? 1 : 0;
-    if (round < first_round || open_.empty() || (problem_.is_survey && step_.cone.variables.size() > few_variables)) return;
+    if (round < first_round || open_.empty() || (problem_.is_survey && step_.cone.variables.size() > few_variables))
+      return;
     pace_.begin("conjectures");
     if (!conjectures_) conjectures_.emplace(step_, cluster_.slice.conditions, options_.backend, pace_);
     if (!conjectures_->prove(is_wide ? 4 * slice : slice / 8)) return;
@@ -144,8 +147,11 @@ class Prover {
       // The attempt is over, with what it has shown so far.
     }
     if (step_.met_large_orbit) results_.note_large_orbit(aim);
-    if (problem_.depths_count) results_.note_clear(aim, results_.is_ruled_out(aim) ? options_.depth : std::min(ic3.clear_depth(), options_.depth));
-    if (path && problem_.paths_count) report_path(context_, cluster_, index, *path, Method::ic3, step_.choice.backend, pace_);
+    if (problem_.depths_count)
+      results_.note_clear(aim,
+                          results_.is_ruled_out(aim) ? options_.depth : std::min(ic3.clear_depth(), options_.depth));
+    if (path && problem_.paths_count)
+      report_path(context_, cluster_, index, *path, Method::ic3, step_.choice.backend, pace_);
     return is_over;
   }
 
@@ -238,8 +244,10 @@ void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& case
     if (std::exchange(needs_bmc, false)) spawn(run_bmc);
     after_first_round();
   });
-  const bool is_open = std::ranges::any_of(cluster.aims, [&](const Aim& aim) { return context.results.wants_path(aim); });
-  if (is_open && automatic && problem.paths_count && !problem.is_survey) start_induction(context, cluster.problem_number);
+  const bool is_open =
+      std::ranges::any_of(cluster.aims, [&](const Aim& aim) { return context.results.wants_path(aim); });
+  if (is_open && automatic && problem.paths_count && !problem.is_survey)
+    start_induction(context, cluster.problem_number);
   if (is_open && needs_bmc && problem.is_survey) run_bmc(context, cluster, pace);
   if (is_open && needs_bmc && !problem.is_survey) spawn(run_bmc);
 }

@@ -15,7 +15,8 @@ bool Refuter::can_hold(Term condition) {
     return [this, &shape](Term part) {
       const Node& node = terms_[part];
       // That a sum stays the same is plain arithmetic, and hard for its circuits.
-      shape.has_arithmetic = shape.has_arithmetic || node.range.size() > wide || (node.op == Node::Op::sum && node.args.size() > 1);
+      shape.has_arithmetic =
+          shape.has_arithmetic || node.range.size() > wide || (node.op == Node::Op::sum && node.args.size() > 1);
       shape.is_finite = shape.is_finite && node.range.is_finite();
     };
   };

@@ -11,7 +11,8 @@ namespace orcheck {
 /// that takes long is put both ways in turn.
 class Refuter {
  public:
-  Refuter(const Terms& terms, Backend wanted, Pace& pace) : terms_(terms), backend_(word_level_backend(wanted)), pace_(pace) {}
+  Refuter(const Terms& terms, Backend wanted, Pace& pace)
+      : terms_(terms), backend_(word_level_backend(wanted)), pace_(pace) {}
 
   void add(Term fact);
   /// Throws `Undecidable` if neither way has a method.

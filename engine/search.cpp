@@ -132,8 +132,11 @@ void share_paths(const Problem& problem, int number, std::vector<Finding>& findi
     Finding& finding = findings[question];
     if (finding.status != Finding::Status::reachable || finding.problem != number) continue;
     const auto same = std::ranges::find_if(earlier, [&](const Path* path) {
-      const auto is_reached = [&](const Aim& aim) { return aim.question == question && player.reaches(*path, aim.target); };
-      return finding.shortest && path->length() == finding.path.length() && std::ranges::any_of(problem.aims, is_reached);
+      const auto is_reached = [&](const Aim& aim) {
+        return aim.question == question && player.reaches(*path, aim.target);
+      };
+      return finding.shortest && path->length() == finding.path.length() &&
+             std::ranges::any_of(problem.aims, is_reached);
     });
     if (same == earlier.end()) {
       earlier.push_back(&finding.path);

@@ -74,7 +74,8 @@ bool Simulation::repair_start() {
     solver_->allow(for_a_start);
     try {
       while (!solver_->solve(wishes, {})) {
-        const auto kept = std::remove_if(wishes.begin() + 1, wishes.end(), [&](Term wish) { return solver_->needed(wish); });
+        const auto kept =
+            std::remove_if(wishes.begin() + 1, wishes.end(), [&](Term wish) { return solver_->needed(wish); });
         if (kept == wishes.end()) return false;
         wishes.erase(kept, wishes.end());
       }

@@ -49,8 +49,7 @@ std::optional<Symmetry::Generator> Symmetry::generator(int sort, std::vector<int
     }
     if (label == variable.label) continue;
     const auto found = system_.labels.find(label);
-    if (found == system_.labels.end() || !std::ranges::binary_search(variables_, found->second))
-      return std::nullopt;
+    if (found == system_.labels.end() || !std::ranges::binary_search(variables_, found->second)) return std::nullopt;
     const StateVariable& twin = system_.state[found->second];
     if (system_.terms.range(twin.term) != system_.terms.range(variable.term) || twin.initial != variable.initial)
       return std::nullopt;

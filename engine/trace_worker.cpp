@@ -57,7 +57,8 @@ class Tracer {
     const int limit = only_bmc ? finding_.path.length() : options_.engine == Engine::ic3 ? -1 : always_shortest;
     if (!find_shallow(std::min(limit, finding_.path.length()))) find_deep();
     // Beyond the depth, nothing is known of a bounded trace.
-    if (std::ranges::any_of(sources_, is_bounded) && finding_.path.length() > options_.depth + 1) finding_.shortest = false;
+    if (std::ranges::any_of(sources_, is_bounded) && finding_.path.length() > options_.depth + 1)
+      finding_.shortest = false;
     results_.post(question_, finding_, true);
   }
 
@@ -77,7 +78,9 @@ class Tracer {
     for (const Source& source : sources_) {
       const System& system = *source.cluster->problem->system;
       const Target& target = source.aim().target;
-      if (source.cluster->problem_number != finding_.problem || results_.is_ruled_out(source.aim()) || !Player(system).reaches(finding_.path, target)) continue;
+      if (source.cluster->problem_number != finding_.problem || results_.is_ruled_out(source.aim()) ||
+          !Player(system).reaches(finding_.path, target))
+        continue;
       finding_.path = shortened(system, target, finding_.path, pace_);
       return results_.post(question_, finding_, false);
     }
@@ -96,7 +99,8 @@ class Tracer {
         clear = std::min(clear, results_.clear_depth(source->aim()));
       }
       if (!aims.empty())
-        searches.emplace_back(std::piecewise_construct, std::tuple(cluster), std::forward_as_tuple(*cluster, aims, clear + 1, options_, pace_));
+        searches.emplace_back(std::piecewise_construct, std::tuple(cluster),
+                              std::forward_as_tuple(*cluster, aims, clear + 1, options_, pace_));
     }
     return searches;
   }
@@ -159,7 +163,10 @@ class Tracer {
       bool is_hopeful = false;
       for (const Source& source : sources_) {
         if (results_.is_ruled_out(source.aim())) continue;
-        PathSearch& search = searches.try_emplace({source.cluster, source.index}, *source.cluster, std::vector{source.index}, first_length, options_, pace_).first->second;
+        PathSearch& search = searches
+                                 .try_emplace({source.cluster, source.index}, *source.cluster,
+                                              std::vector{source.index}, first_length, options_, pace_)
+                                 .first->second;
         if (const std::optional<Path> path = search.find_any(work)) {
           take(source, *path, search.method(), search.solver(), false);
           pace_.begin("cutting traces down");

@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "engine/refuter.hpp"
 #include "engine/cluster.hpp"
 #include "engine/portfolio.hpp"
+#include "engine/refuter.hpp"
 
 // The jobs that a search runs side by side. They race to learn *whether* a target can be reached. The path that is
 // reported is then found afresh, by work that depends on nothing but the problem, so the race never picks it.

@@ -4,10 +4,10 @@
 #include <iterator>
 
 #include "base/errors.hpp"
-#include "model/initial_reads.hpp"
 #include "model/bases.hpp"
 #include "model/diagnostics.hpp"
 #include "model/enabled.hpp"
+#include "model/initial_reads.hpp"
 #include "model/queries.hpp"
 #include "model/specification.hpp"
 

@@ -11,7 +11,10 @@ namespace orcheck {
 class InitialReads {
  public:
   explicit InitialReads(const Model& model)
-      : model_(model), is_read_(model.cell_count), has_changed_(model.cell_count), outer_(std::exchange(current(), this)) {}
+      : model_(model),
+        is_read_(model.cell_count),
+        has_changed_(model.cell_count),
+        outer_(std::exchange(current(), this)) {}
   ~InitialReads() { current() = outer_; }
   InitialReads(const InitialReads&) = delete;
   InitialReads& operator=(const InitialReads&) = delete;

@@ -102,7 +102,8 @@ std::vector<Stretch> stretches_of(const Story& story) {
   const auto is_repeat = [&](std::size_t index) {
     const auto shown = [&](std::size_t at) {
       const StoryStep& step = story.steps[at];
-      return std::tie(step.action, step.fields, step.faulty, step.accepted, step.reason_text, step.decided_at, story.run.moves[at].context);
+      return std::tie(step.action, step.fields, step.faulty, step.accepted, step.reason_text, step.decided_at,
+                      story.run.moves[at].context);
     };
     return story.run.loop != static_cast<int>(index) && shown(index) == shown(index - 1);
   };
@@ -119,7 +120,8 @@ std::vector<Stretch> stretches_of(const Story& story) {
 std::vector<Change> changes_in(const Story& story, const Stretch& stretch) {
   std::map<int, Change> by_cell;
   for (const StoryStep& step : std::span(story.steps).subspan(stretch.first, stretch.count)) {
-    for (const Change& change : step.changes) by_cell.try_emplace(change.cell, change).first->second.after = change.after;
+    for (const Change& change : step.changes)
+      by_cell.try_emplace(change.cell, change).first->second.after = change.after;
   }
   std::vector<Change> changes;
   for (const auto& [cell, change] : by_cell) {
@@ -130,7 +132,8 @@ std::vector<Change> changes_in(const Story& story, const Stretch& stretch) {
 
 std::string step_line(const Model& model, const Story& story, const Stretch& stretch, const Style& style) {
   const std::string verdict = verdict_text(model, story.steps[stretch.first]);
-  return fmt::format("  {:>{}}  {}{}{}\n", stretch.first + 1, number_width(story), move_text(model, story, stretch.first),
+  return fmt::format("  {:>{}}  {}{}{}\n", stretch.first + 1, number_width(story),
+                     move_text(model, story, stretch.first),
                      stretch.count == 1 ? "" : fmt::format(", {} times", stretch.count),
                      verdict.empty() ? "" : "      " + style.bold(verdict));
 }

@@ -219,7 +219,9 @@ void Cdcl::bump(std::uint32_t variable) {
 
 std::optional<Term> Cdcl::next_decision() {
   const auto is_open = [this](std::uint32_t variable) { return values_[2 * variable] == 0; };
-  const auto saved = [this](std::uint32_t variable) { return Term{2 * variable}.negated_if(!variables_[variable].phase); };
+  const auto saved = [this](std::uint32_t variable) {
+    return Term{2 * variable}.negated_if(!variables_[variable].phase);
+  };
   while (!heap_.empty()) {
     if (const std::uint32_t variable = pop_most_active(); is_open(variable)) return saved(variable);
   }

@@ -45,10 +45,10 @@ class Slicer {
   const System& system_;
   boost::unordered_flat_map<Term, int> variable_of_;
   Writers writers_;
-  std::vector<bool> is_unbounded_;  ///< By node: whether its cone has something without a bound.
-  std::vector<Term> initially_;                             ///< The conjuncts.
-  std::vector<std::vector<int>> initially_about_;           ///< By variable.
-  std::vector<std::vector<const Label*>> labels_;           ///< By variable.
+  std::vector<bool> is_unbounded_;                 ///< By node: whether its cone has something without a bound.
+  std::vector<Term> initially_;                    ///< The conjuncts.
+  std::vector<std::vector<int>> initially_about_;  ///< By variable.
+  std::vector<std::vector<const Label*>> labels_;  ///< By variable.
 };
 
 }  // namespace orcheck

@@ -10,9 +10,7 @@ void Substitution::add_page(std::size_t page) {
 }
 
 Term Substitution::operator()(Term term) {
-  const auto image = [this](Term part) {
-    return part.node() < oldest_ ? part : slot(part).negated_if(part.negated());
-  };
+  const auto image = [this](Term part) { return part.node() < oldest_ ? part : slot(part).negated_if(part.negated()); };
   const auto known = [&](Term part) {
     const Term result = image(part);
     return result.positive() == always ? std::optional(result == always) : std::nullopt;

@@ -83,7 +83,7 @@ struct Target {
 /// A run is fair to this if, again and again, it is not enabled or it is taken.
 struct Fairness {
   Term enabled;
-  Term taken;  ///< Of the inputs.
+  Term taken;                    ///< Of the inputs.
   std::vector<int> transitions;  ///< Those that can make `taken` true.
 };
 

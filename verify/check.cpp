@@ -24,13 +24,15 @@ bool has_premises(const Model& model, const std::vector<const Goal*>& goals) {
 }
 
 /// A safeguard that gives `unmet` is not covered by the theorem, and has the conclusion among its goals.
-std::optional<bool> accepts_exactly_certified(const std::vector<const Goal*>& goals, const std::vector<Result>& results) {
+std::optional<bool> accepts_exactly_certified(const std::vector<const Goal*>& goals,
+                                              const std::vector<Result>& results) {
   bool is_exact = true;
   for (std::size_t index = 0; index < goals.size(); ++index) {
     const Verdict verdict = results[index].verdict;
     if (goals[index]->kind == Goal::Kind::completeness && verdict == Verdict::refuted) {
       is_exact = false;
-    } else if ((is_premise(*goals[index]) || goals[index]->kind == Goal::Kind::completeness) && verdict != Verdict::proved) {
+    } else if ((is_premise(*goals[index]) || goals[index]->kind == Goal::Kind::completeness) &&
+               verdict != Verdict::proved) {
       return std::nullopt;
     }
   }
@@ -62,8 +64,8 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
 /// Hands in what is known, as results come in and once more at the stop, after which the work may never end.
 class InterimReport {
  public:
-  InterimReport(const Model& model, const std::vector<int>& listed, const CheckOptions& options, const Deadline& deadline,
-                const Interim<CheckReport>& interim)
+  InterimReport(const Model& model, const std::vector<int>& listed, const CheckOptions& options,
+                const Deadline& deadline, const Interim<CheckReport>& interim)
       : model_(model), listed_(listed), options_(options), deadline_(deadline), interim_(interim) {
     if (options.statistics) statistics_.emplace();
     set_results(std::vector(listed.size(), not_looked_at(options)));
@@ -132,9 +134,10 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
   }
 
   CheckReport report;
-  std::vector<Result> results = decide(model, goals, options, deadline, 
-      options.statistics ? std::bind_front(&InterimReport::set_statistics, &so_far) : Interim<Statistics>(),
-      std::bind_front(&InterimReport::set_results, &so_far));
+  std::vector<Result> results =
+      decide(model, goals, options, deadline,
+             options.statistics ? std::bind_front(&InterimReport::set_statistics, &so_far) : Interim<Statistics>(),
+             std::bind_front(&InterimReport::set_results, &so_far));
   if (concludes) report.accepts_exactly_certified = accepts_exactly_certified(goals, results);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];

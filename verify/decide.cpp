@@ -28,7 +28,8 @@ std::vector<Request> requests_for(const std::vector<const Goal*>& goals) {
   std::vector<Request> requests(goals.size());
   for (std::size_t question = 0; question < goals.size(); ++question) {
     for (int other = 0; goals[question]->kind == Goal::Kind::completeness && other < std::ssize(goals); ++other) {
-      if (std::ranges::count(premises_of_theorem_7, goals[other]->kind) > 0) requests[question].premises.push_back(other);
+      if (std::ranges::count(premises_of_theorem_7, goals[other]->kind) > 0)
+        requests[question].premises.push_back(other);
     }
   }
   return requests;
@@ -173,7 +174,8 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   std::vector<Finding> findings(goals.size(), {.was_cut_short = true});
   bool has_lost_symmetry = false;
   const auto note_lost_symmetry = [&](const std::vector<Finding>& so_far) {
-    if (measured && plan && std::ranges::any_of(so_far, &Finding::met_large_orbit) && !std::exchange(has_lost_symmetry, true))
+    if (measured && plan && std::ranges::any_of(so_far, &Finding::met_large_orbit) &&
+        !std::exchange(has_lost_symmetry, true))
       measured(measure(model, *plan, true));
   };
   try {

@@ -8,7 +8,7 @@
 namespace orcheck {
 
 inline constexpr std::array premises_of_theorem_7{Goal::Kind::accept_soundness, Goal::Kind::reject_soundness,
-                                           Goal::Kind::totality, Goal::Kind::diagnostic_coherence};
+                                                  Goal::Kind::totality, Goal::Kind::diagnostic_coherence};
 
 /// Indices in `Model::goals`; all of them if there are no names. Throws `InputError` for a name that it lacks.
 std::vector<int> goals_named(const Model& model, const std::vector<std::string>& only);

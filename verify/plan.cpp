@@ -23,7 +23,8 @@ Subgoal in_action(Terms& terms, const Question& question, int action) {
 
 void set_targets(Problem& problem, const Rounds& rounds) {
   problem.system = &rounds.system;
-  for (std::size_t index = 0; index < rounds.targets.size(); ++index) problem.aims[index].target = rounds.targets[index];
+  for (std::size_t index = 0; index < rounds.targets.size(); ++index)
+    problem.aims[index].target = rounds.targets[index];
 }
 
 Problem problem_for_rounds(int question) {
@@ -33,7 +34,12 @@ Problem problem_for_rounds(int question) {
 }  // namespace
 
 Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace)
-    : model_(model), goals_(goals), options_(options), pace_(pace), monitored_(encoded(std::nullopt)), parts_(goals.size()) {
+    : model_(model),
+      goals_(goals),
+      options_(options),
+      pace_(pace),
+      monitored_(encoded(std::nullopt)),
+      parts_(goals.size()) {
   require_initial_state();
   slicer_.emplace(monitored_.system);
   find_guesses();
@@ -111,7 +117,8 @@ void Plan::add_safety(int number) {
       // The two encodings have the same actions, but may fold their clauses differently.
       const int part = static_cast<int>(parts.size());
       parts.push_back(in_action(monitored_.system.terms, question, action));
-      add_aim({.paths_count = false, .depths_count = false}, monitored_, {number, target_of(question, parts.back()), part});
+      add_aim({.paths_count = false, .depths_count = false}, monitored_,
+              {number, target_of(question, parts.back()), part});
       Encoding& history = with_history();
       const Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
       add_aim({.proofs_count = false}, history, {number, target_of(question, bounded), part});
@@ -133,13 +140,15 @@ void Plan::add_local_rounds(int question) {
   const std::vector<int> writers = slicer_->writers(slicer_->cone(conditions));
   if (2 * writers.size() > monitored_.system.transitions.size()) return;
   for (const Fairness& demand : liveness.fairness) {
-    if (std::ranges::includes(writers, demand.transitions)) conditions.insert(conditions.end(), {demand.enabled, demand.taken});
+    if (std::ranges::includes(writers, demand.transitions))
+      conditions.insert(conditions.end(), {demand.enabled, demand.taken});
   }
   Slice slice = slicer_->slice(conditions, true);
   Liveness local{slice.conditions[0], slice.conditions[1]};
   for (std::size_t index = 2; index < conditions.size(); index += 2)
     local.fairness.push_back({slice.conditions[index], slice.conditions[index + 1]});
-  set_targets(problems_.emplace_back(problem_for_rounds(question)), rounds_.emplace_back(rounds_of(std::move(slice.system), local)));
+  set_targets(problems_.emplace_back(problem_for_rounds(question)),
+              rounds_.emplace_back(rounds_of(std::move(slice.system), local)));
   sources_.emplace_back();
 }
 
@@ -164,7 +173,8 @@ void Plan::add_liveness(int question) {
   const bool guessed = std::ranges::any_of(read, [this](Term term) { return needs_history(term); });
   const bool exact = !guessed && std::ranges::all_of(read, [this](Term term) { return slicer_->is_finite(term); });
   add_lasso(question, {.paths_count = exact}, monitored_, false);
-  if (!exact) add_lasso(question, {.proofs_count = false, .depths_count = false}, guessed ? with_history() : monitored_, true);
+  if (!exact)
+    add_lasso(question, {.proofs_count = false, .depths_count = false}, guessed ? with_history() : monitored_, true);
 
   Rounds& rounds = rounds_.emplace_back();
   problems_.emplace_back(problem_for_rounds(question)).complete = [&rounds, &liveness, this](Problem& own) {

@@ -33,7 +33,8 @@ std::string advice_for(const Model& model, const System& system, const std::vect
   if (families.size() >= large_table)
     return fmt::format("it is a table of {} entries, which smaller types for its keys would shrink", families.size());
   if (variables.size() >= large_table && !types.empty())
-    return fmt::format("it grows with {}, so fewer ids are quicker to check, and prove less", fmt::join(types, " and "));
+    return fmt::format("it grows with {}, so fewer ids are quicker to check, and prove less",
+                       fmt::join(types, " and "));
   return "";
 }
 
@@ -50,21 +51,23 @@ std::vector<Term> goal_conditions(const Encoding& encoding) {
 
 }  // namespace
 
-std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding, const std::vector<int>& variables) {
+std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding,
+                                         const std::vector<int>& variables) {
   std::vector<Statistics::Share> shares;
   for (Part part : encoding.parts) {
     std::erase_if(part.variables, [&](int variable) { return !std::ranges::binary_search(variables, variable); });
     int bits = 0;
     for (const int variable : part.variables) bits += bits_of(encoding.system, variable);
-    if (bits > 0) shares.push_back({part.what, part.location, bits, advice_for(model, encoding.system, part.variables)});
+    if (bits > 0)
+      shares.push_back({part.what, part.location, bits, advice_for(model, encoding.system, part.variables)});
   }
   std::ranges::stable_sort(shares, std::greater(), &Statistics::Share::bits);
   shares.resize(std::min(shares.size(), shares_shown));
   return shares;
 }
 
-std::vector<std::string> symmetry_advice(const Model& model, const Encoding& encoding, const std::vector<int>& variables,
-                                         bool met_large_orbit) {
+std::vector<std::string> symmetry_advice(const Model& model, const Encoding& encoding,
+                                         const std::vector<int>& variables, bool met_large_orbit) {
   std::set<int> sorts;
   for (const int variable : variables) {
     for (const Name name : encoding.system.state[variable].label.names) sorts.insert(name.sort);
@@ -73,12 +76,14 @@ std::vector<std::string> symmetry_advice(const Model& model, const Encoding& enc
   const std::vector<bool> interchangeable = interchangeable_ids(model);
   for (int type = 0; type < std::ssize(interchangeable); ++type) {
     if (interchangeable[type] || !sorts.contains(type) || model.id_types[type].size < 2) continue;
-    advice.push_back(fmt::format("A `for` over {} may depend on the order of its values, so symmetry is not used for it. "
-                                 "It is if each round reads and writes only the entries under its own key.",
-                                 model.id_types[type].name));
+    advice.push_back(
+        fmt::format("A `for` over {} may depend on the order of its values, so symmetry is not used for it. "
+                    "It is if each round reads and writes only the entries under its own key.",
+                    model.id_types[type].name));
   }
   if (!encoding.system.labels_are_complete && !sorts.empty())
-    advice.emplace_back("Symmetry was given up for proofs, since a query on wide values is asked for several ids at once.");
+    advice.emplace_back(
+        "Symmetry was given up for proofs, since a query on wide values is asked for several ids at once.");
   if (met_large_orbit)
     advice.emplace_back("Symmetry was given up for some lemmas, which are about too many ids at once.");
   return advice;

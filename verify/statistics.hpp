@@ -9,9 +9,10 @@ namespace orcheck {
 Statistics measure(const Model& model, const Plan& plan, bool met_large_orbit);
 
 /// What takes up these state variables, the largest first.
-std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding, const std::vector<int>& variables);
+std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding,
+                                         const std::vector<int>& variables);
 /// Why ids that these state variables are about are not treated alike.
-std::vector<std::string> symmetry_advice(const Model& model, const Encoding& encoding, const std::vector<int>& variables,
-                                         bool met_large_orbit);
+std::vector<std::string> symmetry_advice(const Model& model, const Encoding& encoding,
+                                         const std::vector<int>& variables, bool met_large_orbit);
 
 }  // namespace orcheck

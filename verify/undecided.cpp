@@ -71,9 +71,12 @@ std::string obstacle_text(const Plan& plan, int question, const Finding& finding
   if (encoding.guesses.empty() && encoding.counters.empty()) return "";
   const Slice slice = open_slice(plan, question, finding);
   for (const Guess& guess : encoding.guesses) {
-    const auto is_guessed = [&](int input) { return std::ranges::count(guess.inputs, encoding.system.inputs[input]) > 0; };
+    const auto is_guessed = [&](int input) {
+      return std::ranges::count(guess.inputs, encoding.system.inputs[input]) > 0;
+    };
     if (std::ranges::any_of(slice.inputs, is_guessed))
-      return fmt::format("It depends on {} ({}), which is checked on the bounded trace.", guess.what, place(guess.location));
+      return fmt::format("It depends on {} ({}), which is checked on the bounded trace.", guess.what,
+                         place(guess.location));
   }
   for (const Counter& counter : encoding.counters) {
     if (!std::ranges::binary_search(slice.variables, counter.variable)) continue;
@@ -89,15 +92,17 @@ std::string advice_text(const Model& model, const Plan& plan, int question, cons
   const std::vector<Statistics::Share> shares = shares_of(model, plan.encoding(), slice.variables);
   if (!shares.empty() && shares.front().location.file) {
     const Statistics::Share& largest = shares.front();
-    sentences.push_back(fmt::format("Of the state that it depends on, {} ({}) is the largest, with {}{}{}.", largest.what,
-                                    place(largest.location), counted(largest.bits, "bit"),
+    sentences.push_back(fmt::format("Of the state that it depends on, {} ({}) is the largest, with {}{}{}.",
+                                    largest.what, place(largest.location), counted(largest.bits, "bit"),
                                     largest.advice.empty() ? "" : "; ", largest.advice));
   }
   if (multiplies_wide_values(slice.system.terms))
     sentences.emplace_back("It depends on a product of two wide values, which solvers find hard.");
-  std::ranges::move(symmetry_advice(model, plan.encoding(), slice.variables, finding.met_large_orbit), std::back_inserter(sentences));
+  std::ranges::move(symmetry_advice(model, plan.encoding(), slice.variables, finding.met_large_orbit),
+                    std::back_inserter(sentences));
   if (!plan.encoding().questions[question].liveness)
-    sentences.emplace_back("If you know why it holds, say so in an `invariant`: the search assumes those that it proves.");
+    sentences.emplace_back(
+        "If you know why it holds, say so in an `invariant`: the search assumes those that it proves.");
   return fmt::format("{}", fmt::join(sentences, " "));
 }
 

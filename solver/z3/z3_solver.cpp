@@ -42,7 +42,8 @@ class Z3Api {
   };
 
   /// The solver for `QF_FD` is faster on bits, but in 4.8.12 its answers can be wrong when it is used incrementally.
-  Z3Api(SolverChoice choice, Pace& pace) : pace_(pace), shared_(context_for(choice)), context_(shared_->context), solver_(context_, z3::solver::simple()) {
+  Z3Api(SolverChoice choice, Pace& pace)
+      : pace_(pace), shared_(context_for(choice)), context_(shared_->context), solver_(context_, z3::solver::simple()) {
     // Otherwise Z3 takes over SIGINT for as long as it works on a question.
     solver_.set("ctrl_c", false);
     if (!choice.only_refutes) return;
@@ -93,7 +94,8 @@ class Z3Api {
     core_.reset();
     // Z3 cannot give way in the middle of a question, so a long one is asked in growing slices.
     const std::int64_t slice = std::clamp(work_left, shortest_slice, slice_);
-    if (slice != std::exchange(shared_->limit, slice)) context_.set("rlimit", static_cast<int>(slice * resources_per_work));
+    if (slice != std::exchange(shared_->limit, slice))
+      context_.set("rlimit", static_cast<int>(slice * resources_per_work));
     const z3::check_result answer = interruptible_check(vector_of(assumptions));
     const std::int64_t spent = resources_spent() - shared_->resources_spent;
     shared_->resources_spent += spent;

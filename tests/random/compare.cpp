@@ -67,7 +67,8 @@ std::string judge_flag(const Goal& flag, const Finding& finding, const Reference
 
 }  // namespace
 
-std::vector<std::string> contradictions(const Model& model, const std::vector<Result>& a, const std::vector<Result>& b) {
+std::vector<std::string> contradictions(const Model& model, const std::vector<Result>& a,
+                                        const std::vector<Result>& b) {
   std::vector<std::string> found;
   for (std::size_t index = 0; index < std::min(a.size(), b.size()); ++index) {
     for (const auto& [one, other] : {std::pair(&a[index], &b[index]), std::pair(&b[index], &a[index])}) {
@@ -75,7 +76,8 @@ std::vector<std::string> contradictions(const Model& model, const std::vector<Re
       const int length = static_cast<int>(one->story->steps.size());
       const int clear = other->story ? (other->shortest ? *other->depth - 1 : -1) : other->depth.value_or(INT32_MAX);
       if (length <= clear)
-        found.push_back(fmt::format("{}: one check has a trace of {} steps, which another rules out", model.goals[one->goal].name, length));
+        found.push_back(fmt::format("{}: one check has a trace of {} steps, which another rules out",
+                                    model.goals[one->goal].name, length));
     }
   }
   return found;

@@ -62,7 +62,8 @@ std::string flags_for(const Reductions& reductions) {
 
 /// One seed in eight gives a safeguard that mirrors its specification.
 RandomModel source_for(std::uint64_t seed, const Options& options) {
-  return options.mirrors || (!options.extended && seed % 8 == 0) ? generate_mirror(seed) : generate(seed, options.extended);
+  return options.mirrors || (!options.extended && seed % 8 == 0) ? generate_mirror(seed)
+                                                                 : generate(seed, options.extended);
 }
 
 /// `auto`, and every engine with every solver or one such pair in rotation. Z3 and cvc5 are slow, and together
@@ -108,10 +109,10 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
     start = std::chrono::steady_clock::now();
     Comparison comparison = compare(model, reference, {.search = search, .timeout_seconds = options.timeout});
     if (first_results.empty()) first_results = comparison.results;
-    std::ranges::move(contradictions(model, first_results, comparison.results), std::back_inserter(comparison.disagreements));
+    std::ranges::move(contradictions(model, first_results, comparison.results),
+                      std::back_inserter(comparison.disagreements));
     mix.add_results(flags + (without.empty() ? "" : ", some off"), model, comparison, seconds_since(start));
-    for (const std::string& problem : comparison.disagreements)
-      problems.push_back(flags + without + ": " + problem);
+    for (const std::string& problem : comparison.disagreements) problems.push_back(flags + without + ": " + problem);
   }
   return problems;
 }

@@ -21,7 +21,8 @@ std::string variable(Draft& draft, Names& owned) {
   }
   std::string type = name.sort.text;
   for (auto key = name.keys.rbegin(); key != name.keys.rend(); ++key) type = fill("map[$, $]", {key->text, type});
-  const bool is_any = needs_any || (cells * name.sort.size() <= 4 && dice.chance(name.sort.is(Sort::Kind::id) ? 50 : 20));
+  const bool is_any =
+      needs_any || (cells * name.sort.size() <= 4 && dice.chance(name.sort.is(Sort::Kind::id) ? 50 : 20));
   owned.push_back(name);
   return fill("  var $: $ = $\n", {name.text, type, is_any ? "any" : literal(dice, name.sort)});
 }
@@ -49,7 +50,12 @@ std::string types(Draft& draft) {
     if (dice.chance(30)) scalars.push_back(with_none(colour));
     if (dice.chance(45)) scalars.push_back(enum_sort("Tone", {dice.word({"grey", "blue", "none"}), "red"}, text));
   }
-  const Sort id{Sort::Kind::id, "Order", 0, draft.has_many_ids ? dice.pick<std::int64_t>({2, 2, 3, 3, 4, 5}) : dice.between(1, 2), {}, "Order"};
+  const Sort id{Sort::Kind::id,
+                "Order",
+                0,
+                draft.has_many_ids ? dice.pick<std::int64_t>({2, 2, 3, 3, 4, 5}) : dice.between(1, 2),
+                {},
+                "Order"};
   if (draft.has_many_ids || dice.chance(45)) {
     text += fill("type Order = id[$]\n", {number(id.size())});
     // A sort that is listed more often is picked more often.

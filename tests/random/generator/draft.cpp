@@ -37,8 +37,8 @@ Sort without_none(Sort sort) {
 
 bool fits(const Sort& part, const Sort& whole) {
   const auto listed = [&](const std::string& literal) { return std::ranges::count(whole.literals, literal) > 0; };
-  return part.kind == whole.kind && part.id_type == whole.id_type && part.is_set() == whole.is_set() && whole.lo <= part.lo && part.hi <= whole.hi &&
-         std::ranges::all_of(part.literals, listed);
+  return part.kind == whole.kind && part.id_type == whole.id_type && part.is_set() == whole.is_set() &&
+         whole.lo <= part.lo && part.hi <= whole.hi && std::ranges::all_of(part.literals, listed);
 }
 
 bool comparable(const Sort& a, const Sort& b) {

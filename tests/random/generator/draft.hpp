@@ -19,7 +19,7 @@ struct Sort {
   std::int64_t hi = 1;
   std::vector<std::string> literals = {"false", "true"};  ///< None for an integer, and at most `none` for an id.
   std::string id_type;
-  std::string element_text;                               ///< Of a set.
+  std::string element_text;  ///< Of a set.
 
   bool is_set() const { return !element_text.empty(); }
   bool is(Kind scalar) const { return kind == scalar && !is_set(); }

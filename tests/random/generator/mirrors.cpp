@@ -16,8 +16,8 @@ class Rules {
       return Option{weight, [this, write] { return (this->*write)(); }};
     };
     std::string text = dice_.one_of({rule(3, &Rules::cache), rule(4, &Rules::exact_amount), rule(2, &Rules::rate),
-                                           rule(2, &Rules::budget), rule(1, &Rules::countdown), rule(2, &Rules::contacts),
-                                           rule(2, &Rules::highest), rule(2, &Rules::owner), rule(2, &Rules::request)});
+                                     rule(2, &Rules::budget), rule(1, &Rules::countdown), rule(2, &Rules::contacts),
+                                     rule(2, &Rules::highest), rule(2, &Rules::owner), rule(2, &Rules::request)});
     std::ranges::replace(text, '@', static_cast<char>('0' + number));
     return text;
   }
@@ -29,7 +29,9 @@ class Rules {
   std::string bound() { return dice_.word({"<", "<=", ">", ">=", "==", "!="}); }
   /// Few values pass, so that the reference search gets some steps deep.
   std::string few(const std::string& name) {
-    return dice_.chance(70) ? fill(" when $ in {$, $, TOP}", {name, number(dice_.between(0, 1)), number(dice_.between(2, 19))}) : "";
+    return dice_.chance(70)
+               ? fill(" when $ in {$, $, TOP}", {name, number(dice_.between(0, 1)), number(dice_.between(2, 19))})
+               : "";
   }
 
   std::string cache() {
@@ -50,7 +52,8 @@ class Rules {
   }
 
   std::string exact_amount() {
-    const std::string revoked = dice_.word({"Pay@(k)", "Pay@(k, x)", "Pay@(k) | Reset", "Approve@(k, .x != x) | Pay@(k)"});
+    const std::string revoked =
+        dice_.word({"Pay@(k)", "Pay@(k, x)", "Pay@(k) | Reset", "Approve@(k, .x != x) | Pay@(k)"});
     const std::string query = dice_.one_of({
         {3, [] { return "granted(May@(k, x))"; }},
         {1, [] { return "count(Approve@(k, x)) > count(Pay@(k, x))"; }},
@@ -60,7 +63,10 @@ class Rules {
     });
     const std::string verdict = dice_.one_of({
         {3, [&] { return fill("ok@[k] $ x", {slip("==", {">="})}); }},
-        {2, [&] { return slip(query, {"seen(Approve@(k, x))", "seen(Approve@(x))"}); }},
+        {2,
+         [&] {
+           return slip(query, {"seen(Approve@(k, x))", "seen(Approve@(x))"});
+         }},
     });
     return fill(
         "user { event Approve@(k: $, x: Wide)$  event Vouch@(j: Agent, x: Wide) when x == TOP }\n"
@@ -80,13 +86,15 @@ class Rules {
     const std::string since = resets ? " since Reset" : "";
     const std::string window = fill("count(Run@(.at $ clock@ - 9)$)", {slip(">", {">=", "<"}), since});
     return fill(
-        "world { var clock@: Wide = 0  event Clock@(t: Wide) when t > clock@ and t % 9 <= 1 and t < 30 { clock@ = t } }\n"
+        "world { var clock@: Wide = 0  event Clock@(t: Wide) when t > clock@ and t % 9 <= 1 and t < 30 { clock@ = t } "
+        "}\n"
         "service s@ { write Run@(at: Wide) when at == clock@ }\n"
         "spec { policy Run@ { provided calm: $ } }\n"
         "safeguard { var stamps@: map[1..$, -9..TOP] = -9  var next@: 1..$ = 1\n"
         "  on Run@ { stamps@[next@] = at  next@ = next@ % $ + 1 }  on Reset { $ }\n"
         "  check Run@ { if stamps@[next@] > clock@ - $ { reject unmet calm }  accept } }\n",
-        {dice_.word({window + " < " + most, most + " > " + window, window + " != " + most, window + " <= " + most + " - 1"}),
+        {dice_.word(
+             {window + " < " + most, most + " > " + window, window + " != " + most, window + " <= " + most + " - 1"}),
          most, most, most, resets ? slip("stamps@ = -9", {""}) : slip("", {"stamps@ = -9"}), slip("9", {"8", "10"})});
   }
 
@@ -127,10 +135,11 @@ class Rules {
     return fill(
         "world { var top@: map[$, 0..300] = 0  event Bid@(k: $, x: 0..300) when x in {1, 7, 300} { $ } }\n$\n",
         {key_, key_, slip("top@[k] = max(top@[k], x)", {"top@[k] = x"}),
-         dice_.word({fill("invariant most@: forall (k: $, x: 0..300) seen(Bid@(k, x)) implies x <= top@[k]", {key_}),
-                     fill("invariant again@: forall (x: 0..300) forall (k: $) count(Bid@(k, x)) < 2 or top@[k] >= x", {key_}),
-                     fill("reachable twice@: exists (k: $, x: 0..300) count(Bid@(k, x)) == 2 and x > top@[k] - 1", {key_}),
-                     fill("invariant met@: forall (k: $) top@[k] == 0 or seen(Bid@(k, x: top@[k]))", {key_})})});
+         dice_.word(
+             {fill("invariant most@: forall (k: $, x: 0..300) seen(Bid@(k, x)) implies x <= top@[k]", {key_}),
+              fill("invariant again@: forall (x: 0..300) forall (k: $) count(Bid@(k, x)) < 2 or top@[k] >= x", {key_}),
+              fill("reachable twice@: exists (k: $, x: 0..300) count(Bid@(k, x)) == 2 and x > top@[k] - 1", {key_}),
+              fill("invariant met@: forall (k: $) top@[k] == 0 or seen(Bid@(k, x: top@[k]))", {key_})})});
   }
 
   std::string owner() {
@@ -140,7 +149,8 @@ class Rules {
         "spec { policy Use@ { provided own: k == holder@ and seen(Who@ since Hand@) } }\n"
         "safeguard { var seen@: $ var sure@: bool = false  on Who@ { seen@ = k  sure@ = true }  on Hand@ { $ }\n"
         "  check Use@ { if $ and seen@ == k { accept }  reject unmet own } }\n",
-        {dice_.word({"Order = any", "Order? = none"}), slip("sure@ = false", {"", "sure@ = to == seen@"}), slip("sure@", {"true"})});
+        {dice_.word({"Order = any", "Order? = none"}), slip("sure@ = false", {"", "sure@ = to == seen@"}),
+         slip("sure@", {"true"})});
   }
 
   std::string request() {
@@ -158,9 +168,11 @@ class Rules {
 }  // namespace
 
 std::string mirrors(Dice& dice) {
-  std::string text = fill("const TOP = $\ntype Wide = 0..TOP\ntype Order = id[$]\ntype Agent = id[$]\ntype Slot = 1..2\nuser { event Reset }\n",
-                          {number(dice.pick<std::int64_t>({20, 70, 70})), number(dice.pick<std::int64_t>({1, 2, 2, 3, 3, 4, 6})),
-                           number(dice.between(1, 3))});
+  std::string text = fill(
+      "const TOP = $\ntype Wide = 0..TOP\ntype Order = id[$]\ntype Agent = id[$]\ntype Slot = 1..2\nuser { event Reset "
+      "}\n",
+      {number(dice.pick<std::int64_t>({20, 70, 70})), number(dice.pick<std::int64_t>({1, 2, 2, 3, 3, 4, 6})),
+       number(dice.between(1, 3))});
   Rules rules(dice);
   for (int number = 0; number < 3 && (number == 0 || dice.chance(40)); ++number) text += rules.any_rule(number);
   return text + (dice.chance(30) ? "safeguard ideal\n" : "");

@@ -84,7 +84,8 @@ Proved for ITEMS = 2, runs of every length:
 }
 
 TEST_CASE("a very long way to a reachable loses its middle, and says that it may not be shortest") {
-  const Model model = model_of("world { var x: 0..50 = 0  step up { x += 1 }  step on { x += 1 } }  reachable top: x == 50");
+  const Model model =
+      model_of("world { var x: 0..50 = 0  step up { x += 1 }  step on { x += 1 } }  reachable top: x == 50");
   std::vector<std::string> steps;
   while (steps.size() < 50) steps.insert(steps.end(), {"up", "on"});
   CheckReport report{{told(model, "top", Verdict::proved, steps)}};
@@ -95,7 +96,8 @@ TEST_CASE("a very long way to a reachable loses its middle, and says that it may
 }
 
 TEST_CASE("a step that repeats is told once, with what it changes in all") {
-  const Model model = model_of("world { var x: 0..50 = 0  step up { x += 1 }  step on { x += 1 } }  invariant low: x < 50");
+  const Model model =
+      model_of("world { var x: 0..50 = 0  step up { x += 1 }  step on { x += 1 } }  invariant low: x < 50");
   std::vector<std::string> steps(50, "up");
   steps[3] = steps[49] = "on";
   const std::string text = render_text(model, {{told(model, "low", Verdict::refuted, steps)}}, false);

@@ -56,8 +56,11 @@ TEST_CASE("an operand is frozen for all its values, also where its query is not 
 
 TEST_CASE("a count beyond a wide bound is exact up to what it is compared with") {
   const auto depth_for = [](const std::string& test) {
-    return result_for("user { event Run(at: 0..1000000) }  world { var t: 0..1000000 = any }\n"
-                      "reachable goal: count(Run(.at > t)) " + test).depth;
+    return result_for(
+               "user { event Run(at: 0..1000000) }  world { var t: 0..1000000 = any }\n"
+               "reachable goal: count(Run(.at > t)) " +
+               test)
+        .depth;
   };
   CHECK(depth_for("== 2") == 2);
   CHECK(depth_for("> 2") == 3);

@@ -25,11 +25,13 @@ bool commutes(const std::string& body) {
 }  // namespace
 
 TEST_CASE("ids are interchangeable only if each round of a loop keeps to its own entries") {
-  for (const char* body : {"m[k] = not m[k]", "if m[k] and k not in s { s += k }", "grid[p][k] = m[p]", "m[k] = any", "if k not in rows[p] { rows[p] += k }"}) {
+  for (const char* body : {"m[k] = not m[k]", "if m[k] and k not in s { s += k }", "grid[p][k] = m[p]", "m[k] = any",
+                           "if k not in rows[p] { rows[p] += k }"}) {
     CHECK_MESSAGE(commutes(body), body);
   }
   for (const char* body : {"last_one = k", "m[k] = not m[p]", "m[k] = other_is_set(k)", "if size(s) < 2 { s += k }",
-                           "grid[p][k] = true  grid[k][p] = false", "grid[p][k] = grid[k][p]", "rows[p] = rows[q] + k", "if p in rows[q] { rows[q] += k }", "rows[p] += k  rows[k] = {}"}) {
+                           "grid[p][k] = true  grid[k][p] = false", "grid[p][k] = grid[k][p]", "rows[p] = rows[q] + k",
+                           "if p in rows[q] { rows[q] += k }", "rows[p] += k  rows[k] = {}"}) {
     CHECK_MESSAGE(!commutes(body), body);
   }
 }
