@@ -101,7 +101,7 @@ void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace) {
   const bool has_rival = context.options.engine == Engine::automatic && problem.proofs_count && !problem.is_survey;
   Bmc bmc(cluster.slice.system, conditions, context.options.backend, problem.paths_count, pace);
   deepen(context, problem, cluster.aims, std::move(open), bmc.solver(), [&](Progress& entry) {
-    if (has_rival) pace.set_share(entry.depth > always_shortest ? share_when_deep : 1);
+    if (has_rival) pace.set_share(entry.depth > always_shortest || entry.stalls > 2 ? share_when_deep : 1);
     std::vector<Target> targets;
     for (const int aim : entry.aims) targets.push_back(cluster.targets[aim]);
     if (const auto found = bmc.find_any(targets, entry.depth)) {

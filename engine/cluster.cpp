@@ -94,7 +94,9 @@ std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slice
   }
   for (const auto& [bundle, home] : about_states) {
     for (const std::size_t other : clusters_with[bundle->cone.front()]) {
-      if (other != home && !problem.is_survey && std::ranges::includes(joined[other].cone, bundle->cone))
+      // With guesses a condition on states has inputs, and is no lemma.
+      if (other != home && problem.paths_count && !problem.is_survey &&
+          std::ranges::includes(joined[other].cone, bundle->cone))
         clusters[other].neighbours.push_back(bundle->aims.front());
     }
   }

@@ -23,6 +23,7 @@ constexpr std::int64_t last_unbounded_slice = 700'000;
 constexpr std::int64_t last_survey_slice = 100'000;
 /// Proofs of the other parts of a question that has a path only help to show that the path is shortest.
 constexpr double share_when_refuted = 0.25;
+constexpr double share_of_bits_on_sums = 0.4;
 
 SolverChoice solver_for_arithmetic(Backend wanted, const Cone& cone) {
   return has_wide_sums(cone) ? solver_for_sums(wanted, cone) : solver_for_steps(wanted, cone);
@@ -70,7 +71,7 @@ class Prover {
       int stalled = 0;
       open_.remove_if([&](Attempt& attempt) {
         on_effort(step_.solver->work());
-        pace_.set_share(results_.is_open(cluster_.aims[attempt.first].question) ? 1 : share_when_refuted);
+        pace_.set_share(share_for(cluster_.aims[attempt.first]));
         const bool is_over = advance(attempt, slice / (1 + stalled));
         stalled += is_over ? 0 : 1;
         return is_over;
@@ -84,6 +85,11 @@ class Prover {
 
  private:
   using Attempt = std::pair<int, Ic3>;
+
+  double share_for(const Aim& aim) const {
+    if (!results_.is_open(aim.question)) return share_when_refuted;
+    return wants_arithmetic() && has_wide_sums(step_.cone) ? share_of_bits_on_sums : 1;
+  }
 
   void drop_unwanted() {
     open_.remove_if([this](const Attempt& attempt) { return !results_.wants_proof(cluster_.aims[attempt.first]); });

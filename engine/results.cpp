@@ -31,6 +31,7 @@ std::vector<Finding> Results::findings() const {
   for (const Entry& entry : entries_) {
     Finding& finding = all.emplace_back(entry.finding);
     finding.was_cut_short = !entry.is_settled && entry.work > 0;
+    finding.met_large_orbit = entry.met_large_orbit;
     if (finding.status != Status::open) continue;
     for (int part = 0; part < std::ssize(entry.parts); ++part) {
       if (entry.parts[part].proved_in >= 0) continue;
@@ -98,16 +99,13 @@ void Results::note_proof(const Aim& aim, int problem, Method method, Backend sol
   entry.parts[aim.part].proved_in = problem;
   entry.parts[aim.part].is_ruled_out = true;
   if (--entry.unproved > 0) return;
-  entry.finding = {.status = Status::unreachable,
-                   .method = method,
-                   .solver = solver,
-                   .met_large_orbit = entry.finding.met_large_orbit};
+  entry.finding = {.status = Status::unreachable, .method = method, .solver = solver};
   settle(entry);
 }
 
 void Results::note_large_orbit(const Aim& aim) {
   const std::lock_guard lock(mutex_);
-  entries_[aim.question].finding.met_large_orbit = true;
+  entries_[aim.question].met_large_orbit = true;
 }
 
 bool Results::note_path(const Aim& aim, const Finding& finding, bool is_final) {

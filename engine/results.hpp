@@ -62,6 +62,7 @@ class Results {
     int first_rounds = 0;
     int work = 0;
     bool needs_simplest = true;
+    bool met_large_orbit = false;
     bool is_being_traced = false;
     bool is_settled = false;
   };

@@ -7,12 +7,14 @@
 namespace orcheck {
 namespace {
 
-/// Beside two for each variable.
-constexpr std::size_t most_images = 1 << 12;
+/// Beside two for each variable. A large orbit slows every question, so it is taken only once such lemmas keep coming.
+constexpr std::size_t first_limit = 1 << 12;
+constexpr std::size_t last_limit = 1 << 17;
 
 }  // namespace
 
-Symmetry::Symmetry(System& system, const std::vector<int>& variables) : system_(system), variables_(variables) {
+Symmetry::Symmetry(System& system, const std::vector<int>& variables)
+    : system_(system), variables_(variables), most_images_(first_limit) {
   for (const StateVariable& variable : system.state) {
     if (variable.sort >= 0) value_sorts_[variable.term] = variable.sort;
   }
@@ -92,7 +94,10 @@ std::optional<std::vector<Cube>> Symmetry::orbit(const Cube& cube) {
   if (generators_.empty()) return members;
   boost::unordered_flat_set<Cube> known{cube};
   for (std::size_t next = 0; next < members.size(); ++next) {
-    if (members.size() > most_images + 2 * variables_.size()) return std::nullopt;
+    if (members.size() > most_images_ + 2 * variables_.size()) {
+      most_images_ = std::min(2 * most_images_, last_limit);
+      return std::nullopt;
+    }
     for (Generator& generator : generators_) {
       Cube moved;
       for (const Term literal : members[next]) moved.push_back(image(generator, literal));

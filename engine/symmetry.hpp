@@ -37,6 +37,7 @@ class Symmetry {
 
   System& system_;
   std::vector<int> variables_;
+  std::size_t most_images_;
   boost::unordered_flat_map<Term, int> value_sorts_;
   std::vector<Generator> generators_;
   std::vector<Term> first_arguments_;

@@ -4,6 +4,8 @@
 #include "encode/encoding.hpp"
 #include "encode/order_dependence.hpp"
 #include "engine/certifier.hpp"
+#include "engine/conjectures.hpp"
+#include "engine/solvers.hpp"
 #include "frontend/load.hpp"
 #include "verify/check.hpp"
 
@@ -64,6 +66,38 @@ TEST_CASE("the re-check by cases finds a flaw that only one id has") {
   // The false lemma comes last, and then first.
   CHECK_THROWS_AS(certify_unmarked(0, 40), InternalFault);
   CHECK_THROWS_AS(certify_unmarked(39, 40), InternalFault);
+}
+
+TEST_CASE("a conjecture that comes up late is still tried on the initial states") {
+  // Random runs meet neither rare case. `z == 2 * y` is put forward only once the rare step has been met, is kept by
+  // every step, and is false of the rare start.
+  const Model model = load_text("test.orch", R"(
+    world { var x: 0..999999 = 0  var y: 0..999999 = 0  var z: 0..999999 = any  var w: 0..1 = 0  var r: 0..999999 = any
+            step usual { x = 100003  y = 314159  z = 628318  w = 0 }
+            step rare(k: 0..999999) when k == 777777 { x = 5  y = 0  z = 0  w = 1 } }
+    initially z == 0 or (z == 1 and r == 777777)
+    invariant goal: x + y + z + w != 1)");
+  Pace pace;
+  const Encoding encoding = encode(model, {&model.goals.back()}, {}, pace);
+  const Term target = encoding.questions[0].target.condition;
+  StepSolver step(encoding.system, {&target, 1}, {}, solver_for_steps, pace);
+  Conjectures(step, {&target, 1}, Backend::automatic, pace).prove(INT32_MAX);
+  const auto solver = make_solver(step.system.terms, solver_for_sums(Backend::automatic, step.cone), pace);
+  CHECK_FALSE(solver->solve({step.cone.initial, !step.system.terms.all(step.lemmas)}));
+}
+
+TEST_CASE("a lemma with too many images costs only its own symmetry") {
+  // That no three keys are held takes 32 * 31 * 30 / 6 clauses.
+  const Model model = load_text("test.orch", R"(type Key = id[32]
+    world { var held: set[Key] = {}  var free: 0..2 = 2
+            step take(k: Key) when free > 0 and k not in held { held += k  free -= 1 }
+            step give(k: Key) when free < 2 and k in held { held -= k  free += 1 } }
+    invariant goal: forall (a: Key, b: Key, c: Key)
+      a in held and b in held and c in held implies a == b or b == c or a == c)");
+  const CheckReport report =
+      check(model, {.search = {.reductions = {.conjectures = false}}, .only = {"goal"}, .statistics = true});
+  CHECK(report.results.at(0).verdict == Verdict::proved);
+  CHECK(report.statistics.value_or(Statistics{}).advice.at(0).starts_with("Symmetry was given up for some lemmas"));
 }
 
 TEST_CASE("statistics name the query and the type that make a model large") {
