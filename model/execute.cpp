@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/errors.hpp"
+#include "model/initial_reads.hpp"
 #include "model/interpreter.hpp"
 #include "model/specification.hpp"
 
@@ -28,6 +29,9 @@ void store(Executor& executor, const Statement& statement, Frame& frame) {
     const CellRange range = cells_under(variable, keys);
     type = &variable.type;
     targets = std::span(executor.cells).subspan(range.first, range.count);
+    // Whether an operation changes the world depends on the values that it overwrites.
+    for (int cell = range.first; executor.fields != nullptr && range.contains(cell); ++cell)
+      InitialReads::note_read(executor.model, cell);
   }
 
   if (statement.has_condition) {

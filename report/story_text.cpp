@@ -98,13 +98,16 @@ struct Stretch {
   std::size_t count = 1;
 };
 
-std::vector<Stretch> stretches_of(const Story& story) {
+std::vector<Stretch> stretches_of(const Model& model, const Story& story) {
   const auto is_repeat = [&](std::size_t index) {
     const auto shown = [&](std::size_t at) {
       const StoryStep& step = story.steps[at];
       return std::tie(step.action, step.fields, step.faulty, step.accepted, step.reason_text, step.decided_at,
                       story.run.moves[at].context);
     };
+    // A last attempt is what the story is about.
+    if (index + 1 == story.steps.size() && model.actions[story.steps[index].action].kind == Action::Kind::attempt)
+      return false;
     return story.run.loop != static_cast<int>(index) && shown(index) == shown(index - 1);
   };
   std::vector<Stretch> stretches;
@@ -174,7 +177,7 @@ std::string wrapped(const std::vector<std::string>& items, const std::string& in
 std::string trace_text(const Model& model, const Story& story, const Style& style) {
   std::string text = start_text(model, story);
   const std::string change_indent(number_width(story) + 6, ' ');
-  for (const Stretch& stretch : stretches_of(story)) {
+  for (const Stretch& stretch : stretches_of(model, story)) {
     text += step_line(model, story, stretch, style);
     text += wrapped(change_items(model, changes_in(story, stretch)), change_indent);
   }
@@ -183,7 +186,7 @@ std::string trace_text(const Model& model, const Story& story, const Style& styl
 
 std::string compact_trace_text(const Model& model, const Story& story, const Style& style) {
   constexpr std::size_t kept_at_each_end = 10;
-  const std::vector<Stretch> stretches = stretches_of(story);
+  const std::vector<Stretch> stretches = stretches_of(model, story);
   const std::size_t length = stretches.size();
   std::string text = start_text(model, story);
   for (std::size_t index = 0; index < length; ++index) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "model/words.hpp"
 #include "report/entries.hpp"
@@ -149,8 +150,9 @@ class TextReport {
 
   void undecided(const Results& group) {
     const Result& first = *group.front();
+    const std::string one_a_line = boost::replace_all_copy(first.limitation, ". ", ".\n");
     add(fmt::format("{}: {}.\n{}", statement(group, name_of(first.verdict)), headline_of(model_, first),
-                    remarks_text({{first.limitation}}, style_)));
+                    remarks_text({{one_a_line}}, style_)));
   }
 
   void proofs() {

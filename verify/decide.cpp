@@ -10,6 +10,8 @@
 namespace orcheck {
 namespace {
 
+constexpr std::int64_t many_values = 1 << 10;
+
 std::string progress_line(const std::vector<Finding>& findings) {
   int decided = 0;
   int depth = INT32_MAX;
@@ -71,6 +73,13 @@ Result result_of(const Goal& goal, const Finding& finding, const CheckOptions& o
   return result;
 }
 
+/// How many combinations of values the interpreter may go through.
+Int binder_values(const Expr& expr) {
+  Int inner = 1;
+  for (const Expr& arg : expr.args) inner = std::max(inner, binder_values(arg));
+  return expr.binder ? inner * expr.binder->type.scalar_count() : inner;
+}
+
 /// Replays the paths among the findings. One that there is no time or memory for counts as not found.
 class Teller {
  public:
@@ -80,11 +89,15 @@ class Teller {
 
   std::vector<Result> results(const std::optional<Plan>& plan, const std::vector<Finding>& findings) {
     const Patience patience(deadline_.grace());
-    std::vector<Result> all;
-    for (int question = 0; question < std::ssize(goals_); ++question) {
+    std::vector<Result> all(goals_.size());
+    // A replay that takes all the time that is left must not keep the others from theirs.
+    std::multimap<Int, int> quickest_first;
+    for (int question = 0; question < std::ssize(goals_); ++question)
+      quickest_first.emplace(binder_values(goals_[question]->condition), question);
+    for (const auto& [values, question] : quickest_first) {
       std::optional<Result>& told = told_[question];
-      all.push_back(told ? *told : result(plan, question, findings[question]));
-      if (!told && all.back().story && deadline_.token().stop_requested()) told = all.back();
+      all[question] = told ? *told : result(plan, question, findings[question]);
+      if (!told && all[question].story && deadline_.token().stop_requested()) told = all[question];
     }
     return all;
   }
@@ -92,9 +105,10 @@ class Teller {
  private:
   Result result(const std::optional<Plan>& plan, int question, Finding finding) const {
     const Goal& goal = *goals_[question];
+    const bool has_path = finding.status == Finding::Status::reachable;
     std::optional<Story> story;
     try {
-      if (finding.status == Finding::Status::reachable) story = tell(model_, goal, plan->run_of(question, finding));
+      if (has_path) story = tell(model_, goal, plan->run_of(question, finding));
     } catch (const Stopped&) {
       finding.status = Finding::Status::open;
       finding.was_cut_short = true;
@@ -107,6 +121,11 @@ class Teller {
     result.story = std::move(story);
     if (finding.status != Finding::Status::open) return result;
     std::vector<std::string> sentences{why_undecided(goal, finding, options_, deadline_)};
+    if (has_path) {
+      sentences.emplace_back("A trace was found, and counts only once it has been replayed.");
+      if (binder_values(goal.condition) > many_values)
+        sentences.emplace_back("The replay tries each value of a `forall` or `exists`.");
+    }
     if (plan && !finding.open_parts.empty()) {
       const std::string obstacle = obstacle_text(*plan, question, finding);
       if (!obstacle.empty() && result.verdict == Verdict::bounded) sentences.clear();

@@ -11,7 +11,7 @@
 namespace orcheck {
 namespace {
 
-constexpr std::size_t most_cases_named = 4;
+constexpr std::size_t most_cases_named = 3;
 constexpr std::int64_t wide_factor = 1 << 8;
 
 std::string place(const Location& location) {

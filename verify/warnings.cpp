@@ -194,7 +194,7 @@ std::vector<Warning> find_warnings(const Model& model, const CheckOptions& optio
     if (warning.code.empty() || finding.status == Finding::Status::reachable) continue;
     if (cause >= 0 && findings[cause].status != Finding::Status::reachable) continue;
     if (finding.status == Finding::Status::open) {
-      if (finding.clear_depth < 0) continue;
+      if (finding.clear_depth < 0 || finding.was_cut_short) continue;
       warning.message +=
           fmt::format(" in runs of up to {}; longer ones were not ruled out", counted(finding.clear_depth, "step"));
     }

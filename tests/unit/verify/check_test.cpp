@@ -68,6 +68,18 @@ TEST_CASE("a count beyond a wide bound is exact up to what it is compared with")
   CHECK(depth_for("!= 0") == 1);
 }
 
+TEST_CASE("an initial value plays a part if it is read, or if an operation overwrites it") {
+  const Model model = load_text("test.orch", R"(
+    world { var overwritten: 0..3 = any  var read: bool = any  var idle: bool = any  var reset: bool = any
+            step clear { reset = true } }
+    service s { write Set() when read and reset { overwritten = 1 } }
+    spec { policy Set { writes nothing } }
+    safeguard { check Set { reject forbidden_actuation } }
+    initially not reset)");
+  const Result result = check(model, {.only = {"reject_soundness"}}).results.at(0);
+  CHECK(result.story.value_or(Story{}).reads_initial == std::vector{true, true, false, false});
+}
+
 TEST_CASE("a guess under a wide binder may differ for each value") {
   const Result result = result_for(R"(
     user { event Pay(cents: 1..5000) }
