@@ -16,8 +16,6 @@ namespace orcheck {
 namespace {
 
 constexpr std::int64_t most_members = 256;
-constexpr std::int64_t most_ranks = 32;
-constexpr std::int64_t few_bounds = 64;
 
 /// A type for every value of the operand. In code that is not reached, these may lie outside its static type.
 std::optional<Type> type_to_hold(Terms& terms, const BoundTest& test) {
@@ -100,22 +98,6 @@ Term Monitors::foreseen(Term condition) {
       unguessed.bind(input, terms_.constant_like(input, default_value(terms_[input])));
   }
   return unguessed(terms_.all(parts));
-}
-
-/// At least `n` matches have `.f >= x` exactly when the `n`th highest `f` among the matches does.
-std::optional<Answer> Monitors::by_ranks(const Query& query) {
-  if (!options_.ranks || history_ != nullptr || query.kind != Query::Kind::count || query.pattern.size() != 1)
-    return std::nullopt;
-  BoundMatch match = query.pattern.front();
-  const auto widest =
-      std::ranges::max_element(match.tests, {}, [this](const BoundTest& test) { return spread_of(test); });
-  if (query.enough > most_ranks || widest == match.tests.end() || spread_of(*widest) <= few_bounds) return std::nullopt;
-  const BoundTest test = *widest;
-  match.tests.erase(widest);
-  Term count = terms_.number(std::max(query.enough, Int(0)));
-  for (auto rank = static_cast<int>(query.enough.small()) - 1; rank >= 0; --rank)
-    count = terms_.ite(extreme_passes(query, match, test, rank), count, terms_.number(rank));
-  return Answer{never, Symbolic::of(count)};
 }
 
 }  // namespace orcheck

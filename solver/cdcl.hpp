@@ -12,7 +12,7 @@
 namespace orcheck {
 
 /// Conflict-driven clause learning for very many short queries. Each query decides and propagates only within its
-/// *domain*: the variables that its literals and the kept ones depend on (Su, Yang, Ci, Bu and Huang, rIC3, 2025).
+/// *domain*: the variables that its literals and the kept ones depend on (as in rIC3, by Su and others).
 ///
 /// A model of the domain is a model of everything if the other clauses only define further variables, or hold once an
 /// activation literal outside the domain is false. It is for the caller to state dependencies so that this is true.
@@ -49,6 +49,8 @@ class Cdcl {
  private:
   /// A clause is a place in `arena_`: its size, its glue (0 unless it was learnt), and its literals.
   using Clause = std::uint32_t;
+  /// The node of `always` is free to switch the constraint on: it is assumed first, and never set for good.
+  static constexpr Term constrained = always;
   static constexpr Clause no_clause = UINT32_MAX;
   static constexpr std::uint32_t kept_for_good = UINT32_MAX;
 
