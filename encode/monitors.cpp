@@ -70,7 +70,7 @@ Answer Monitors::read(const Query& query) {
   const std::vector<std::int64_t> spelling = spelling_of(query);
   const auto known = answers_.find(spelling);
   if (known != answers_.end() && (only_judges_ || !known->second.may_be_tabled)) return known->second.answer;
-  const Answer answer = answer_anew(query);
+  Answer answer = answer_anew(query);
   answers_[spelling] = {answer, only_judges_};
   return answer;
 }

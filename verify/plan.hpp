@@ -37,7 +37,7 @@ class Plan {
   void require_initial_state();
   void find_guesses();
   bool needs_history(Term term) const { return term != never && (choices_are_guessed_ || is_guessed(term)); }
-  void add_safety(int question);
+  void add_safety(int number);
   void add_liveness(int question);
   void add_local_rounds(int question);
   void add_lasso(int question, Problem problem, const Encoding& encoding, bool compare_counters);
