@@ -7,6 +7,12 @@
 #include "solver/player.hpp"
 
 namespace orcheck {
+namespace {
+
+/// Sums are costly to try, and are for a search whose frames keep growing with a counter.
+constexpr int frames_before_sums = 5;
+
+}  // namespace
 
 Ic3::Ic3(StepSolver& step, Target target)
     : step_(step), terms_(step.system.terms), solver_(*step.solver), target_(target), frames_(step) {}
@@ -42,7 +48,7 @@ std::optional<Path> Ic3::search(std::optional<int> limit) {
     const int top = frames_.top();
     if (can_hit(frames_.assumptions(top, true), frames_.assumptions(top, false))) {
       Cube cube = lifted({&target_.condition, 1});
-      if (top == 0 || !block_by_sum(cube)) enqueue(std::move(cube), -1, top);
+      if (top < frames_before_sums || !block_by_sum(cube)) enqueue(std::move(cube), -1, top);
       continue;
     }
     frames_.add_level();
