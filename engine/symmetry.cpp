@@ -2,7 +2,11 @@
 
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <map>
 #include <numeric>
+#include <set>
+
+#include "solver/walk.hpp"
 
 namespace orcheck {
 namespace {
@@ -18,6 +22,7 @@ Symmetry::Symmetry(System& system, const std::vector<int>& variables)
   for (const StateVariable& variable : system.state) {
     if (variable.sort >= 0) value_sorts_[variable.term] = variable.sort;
   }
+  for (const int index : variables) indices_[system.state[index].term] = index;
   for (int number = 0; number < std::ssize(system.sorts); ++number) {
     const Sort& sort = system.sorts[number];
     if (!sort.permutes_runs || !system.labels_are_complete || sort.size < 2) continue;
@@ -89,12 +94,36 @@ bool Symmetry::respects(Substitution& merge) {
   });
 }
 
+/// An estimate that needs no enumeration: the ways to hand out to the names of each sort the roles that they have in
+/// the cube. A wrong one costs only speed.
+double Symmetry::fewest_images(const Cube& cube) const {
+  using Role = std::set<std::pair<int, bool>>;
+  std::map<Name, Role> roles;
+  for (const Term literal : cube) {
+    for (const Term variable : variables_in(system_.terms, literal)) {
+      if (!indices_.contains(variable)) continue;
+      const Label& label = system_.state[indices_.at(variable)].label;
+      for (const Name name : label.names) roles[name].emplace(label.family, literal.negated());
+    }
+  }
+  double ways = 1;
+  std::map<int, int> named;
+  std::map<std::pair<int, Role>, int> alike;
+  for (const auto& [name, role] : roles) {
+    if (std::ranges::count(generators_, name.sort, &Generator::sort) == 0) continue;
+    ways *= static_cast<double>(system_.sorts[name.sort].size - named[name.sort]++) / ++alike[{name.sort, role}];
+  }
+  return ways;
+}
+
 std::optional<std::vector<Cube>> Symmetry::orbit(const Cube& cube) {
   std::vector<Cube> members{cube};
   if (generators_.empty()) return members;
+  const double fewest = fewest_images(cube);
+  if (fewest > static_cast<double>(last_limit + 2 * variables_.size())) return std::nullopt;
   boost::unordered_flat_set<Cube> known{cube};
   for (std::size_t next = 0; next < members.size(); ++next) {
-    if (members.size() > most_images_ + 2 * variables_.size()) {
+    if (std::max(members.size(), static_cast<std::size_t>(fewest)) > most_images_ + 2 * variables_.size()) {
       most_images_ = std::min(2 * most_images_, last_limit);
       return std::nullopt;
     }

@@ -34,11 +34,13 @@ class Symmetry {
 
   std::optional<Generator> generator(int sort, std::vector<int> names);
   Term image(Generator& generator, Term literal);
+  double fewest_images(const Cube& cube) const;
 
   System& system_;
   std::vector<int> variables_;
   std::size_t most_images_;
   boost::unordered_flat_map<Term, int> value_sorts_;
+  boost::unordered_flat_map<Term, int> indices_;  ///< Of the state variables.
   std::vector<Generator> generators_;
   std::vector<Term> first_arguments_;
   Term first_names_ = always;
