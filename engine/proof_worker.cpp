@@ -55,7 +55,8 @@ class Prover {
   }
 
   /// `on_effort` is told now and then how much work has been done, and `on_round` when a round leaves something open.
-  void run(const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& on_round) {
+  void run(const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& before_recheck,
+           const std::function<void()>& on_round) {
     // A question to the solver takes time in proportion to the system.
     std::int64_t slice = before_others + 20 * std::ssize(step_.cone.variables);
     for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
@@ -77,6 +78,7 @@ class Prover {
         return is_over;
       });
       drop_unwanted();
+      before_recheck();
       certify(step_.solver->work() > before_partial_proofs);
       if (!open_.empty()) on_round();
     }
@@ -211,13 +213,13 @@ class Prover {
 void run_arithmetic_prover(SearchContext& context, const Cluster& cluster, Pace& pace) {
   pace.begin("ic3");
   CaseSolver cases(context.options.backend, pace);
-  Prover(context, cluster, true, cases, pace).run([](std::int64_t) {}, [] {});
+  Prover(context, cluster, true, cases, pace).run([](std::int64_t) {}, [] {}, [] {});
 }
 
 }  // namespace
 
 void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, Pace& pace,
-                const std::function<void()>& after_first_round) {
+                const FirstRound& first_round) {
   const Problem& problem = *cluster.problem;
   const Engine engine = context.options.engine;
   const bool automatic = engine == Engine::automatic;
@@ -229,7 +231,7 @@ void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& case
   };
   if (!has_ic3) {
     if (problem.proofs_count && engine == Engine::k_induction) start_induction(context, cluster.problem_number);
-    after_first_round();
+    first_round.on_left_open();
     if (has_bmc) run_bmc(context, cluster, pace);
     return;
   }
@@ -244,11 +246,11 @@ void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& case
     if (work > before_others && std::exchange(needs_bmc, false)) spawn(run_bmc);
     if (work > before_induction && automatic && problem.paths_count) start_induction(context, cluster.problem_number);
   };
-  prover.run(on_effort, [&] {
+  prover.run(on_effort, first_round.on_searched, [&] {
     if (problem.is_survey || !std::exchange(is_first_round, false)) return;
     if (prover.wants_arithmetic()) spawn(run_arithmetic_prover);
     if (std::exchange(needs_bmc, false)) spawn(run_bmc);
-    after_first_round();
+    first_round.on_left_open();
   });
   const bool is_open =
       std::ranges::any_of(cluster.aims, [&](const Aim& aim) { return context.results.wants_path(aim); });

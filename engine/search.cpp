@@ -1,6 +1,7 @@
 #include "engine/search.hpp"
 
 #include <set>
+#include <utility>
 
 #include "engine/workers.hpp"
 #include "solver/player.hpp"
@@ -80,25 +81,27 @@ class Dispatcher {
   /// Says whether this thread is still one of those that take jobs.
   bool run(const Job& job, CaseSolver& cases, Pace& pace) {
     bool is_first_round = true;
+    bool stays = false;
     const auto end_first_round = [&] {
-      is_first_round = false;
+      if (!std::exchange(is_first_round, false)) return;
       for (const int question : questions_of(job.aims)) {
         if (results_.end_first_round(question)) start_tracing(context_, question);
       }
     };
     const auto stay = [&] {
       end_first_round();
+      stays = true;
       add_thread();
     };
     try {
-      if (const Cluster* cluster = reduced(job, pace)) run_prover(context_, *cluster, cases, pace, stay);
+      if (const Cluster* cluster = reduced(job, pace))
+        run_prover(context_, *cluster, cases, pace, {end_first_round, stay});
     } catch (const Undecidable&) {
       // What is open stays so.
     }
     results_.end_work(job.aims);
-    if (!is_first_round) return false;
     end_first_round();
-    return true;
+    return !stays;
   }
 
   /// Null if there is nothing to do.

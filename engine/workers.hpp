@@ -32,10 +32,15 @@ struct SearchContext {
   std::deque<Task> tasks;  ///< By problem.
 };
 
-/// Works on a reduced cluster, and starts the other workers that it turns out to need. Calls `after_first_round` if
-/// there is still something to do then.
+/// Whom a prover tells how its first round went.
+struct FirstRound {
+  std::function<void()> on_searched;   ///< Before the re-check, which the search for traces need not wait for.
+  std::function<void()> on_left_open;  ///< If the prover goes on.
+};
+
+/// Works on a cluster until its aims are settled or given up, and starts the other workers when they are needed.
 void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, Pace& pace,
-                const std::function<void()>& after_first_round);
+                const FirstRound& first_round);
 void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace);
 /// Starts k-induction on the problem, unless that has been done.
 void start_induction(SearchContext& context, int problem);
