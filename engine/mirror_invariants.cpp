@@ -5,6 +5,7 @@
 #include "engine/mirror_invariants.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <set>
 
 #include "engine/solvers.hpp"
@@ -23,7 +24,7 @@ constexpr std::size_t most_suggestions = 48;
 /// The variables whose value a term may simply pass on or, with `through_sums`, add to something.
 std::set<Term> sources_of(const Terms& terms, Term value, bool through_sums) {
   std::set<Term> sources;
-  std::set<Term> seen;
+  boost::unordered_flat_set<Term> seen;
   for (std::vector<Term> pending{value}; !pending.empty();) {
     const Term term = pending.back().positive();
     pending.pop_back();
@@ -99,8 +100,14 @@ class Houdini {
       std::set<Term> sources = sources_of(terms_, update.value, false);
       sources.erase(variable->term);
       if (sources.empty() && terms_.is_bool(variable->term) && variable->initial) flags[names].push_back(variable);
+      std::size_t seen = 0;
       for (const Term source : sources) {
-        if (variable_of_.contains(source)) partners[variable].insert(variable_of_.at(source));
+        const auto found = variable_of_.find(source);
+        if (found != variable_of_.end() && found->second->label.names == variable->label.names)
+          partners[variable].insert(found->second);
+        // Two variables that take a value from one large table share its first entries too.
+        if (++seen > most_suggestions) continue;
+        if (found != variable_of_.end()) partners[variable].insert(found->second);
         std::vector<Variable>& others = takers[{names, source}];
         if (others.size() < most_suggestions) partners[variable].insert(others.begin(), others.end());
         others.push_back(variable);

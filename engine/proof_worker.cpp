@@ -54,11 +54,13 @@ class Prover {
            (has_wide_sums(step_.cone) || (options_.reductions.conjectures && has_wide_state(step_.system, step_.cone)));
   }
 
+  /// A question to the solver takes time in proportion to the system.
+  std::int64_t first_allowance() const { return before_others + 20 * std::ssize(step_.cone.variables); }
+
   /// `on_effort` is told now and then how much work has been done, and `on_round` when a round leaves something open.
   void run(const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& before_recheck,
            const std::function<void()>& on_round) {
-    // A question to the solver takes time in proportion to the system.
-    std::int64_t slice = before_others + 20 * std::ssize(step_.cone.variables);
+    std::int64_t slice = first_allowance();
     for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
       if (round > 0 && !step_.cone.is_finite() && slice > last_unbounded_slice) break;
       if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
@@ -243,7 +245,7 @@ void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& case
   bool is_first_round = true;
   const auto on_effort = [&](std::int64_t work) {
     if (problem.is_survey) return;
-    if (work > before_others && std::exchange(needs_bmc, false)) spawn(run_bmc);
+    if (work > prover.first_allowance() && std::exchange(needs_bmc, false)) spawn(run_bmc);
     if (work > before_induction && automatic && problem.paths_count) start_induction(context, cluster.problem_number);
   };
   prover.run(on_effort, first_round.on_searched, [&] {

@@ -29,8 +29,8 @@ class Player {
   const std::vector<std::pair<int, Int>>& changes() const { return changes_; }
   bool holds(Term condition) { return evaluator_.holds(condition); }
   Evaluator& evaluator() { return evaluator_; }
-  /// In the units of `Solver::work`.
-  std::int64_t work() const { return evaluator_.operations() / 32; }
+  /// In the units of `Solver::work`. Making the transitions for a name goes through the whole state.
+  std::int64_t work() const { return evaluator_.operations() / 32 + std::ssize(by_name_) * std::ssize(state_) / 8; }
 
   /// Whether the path is a run that ends in the target.
   bool reaches(const Path& path, const Target& target);
