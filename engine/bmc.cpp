@@ -5,7 +5,8 @@
 #include "base/errors.hpp"
 #include "engine/assignment.hpp"
 #include "engine/solvers.hpp"
-#include "solver/player.hpp"
+#include "solver/evaluator.hpp"
+#include "solver/walk.hpp"
 
 namespace orcheck {
 
@@ -27,9 +28,13 @@ std::optional<std::pair<Path, int>> Bmc::find_any(std::span<const Target> target
   for (const Target& target : targets) conditions.push_back(target.condition);
   std::optional<Path> path = find({system_.terms.any(conditions), targets.front().on_step}, length);
   if (!path) return std::nullopt;
-  Player player(system_);
-  const auto reached =
-      std::ranges::find_if(targets, [&](const Target& target) { return player.reaches(*path, target); });
+  // The solver's model decides. A condition on states may read guesses, which the path does not hold.
+  Evaluator model(system_.terms);
+  const auto reached = std::ranges::find_if(targets, [&](const Target& target) {
+    const Term condition = unroller_.at(target.condition, length - (target.on_step ? 1 : 0));
+    for (const Term variable : variables_in(system_.terms, condition)) model.set(variable, solver_->value(variable));
+    return model.holds(condition);
+  });
   if (reached == targets.end()) throw InternalFault("a trace that a solver gave does not replay");
   return std::pair(std::move(*path), static_cast<int>(reached - targets.begin()));
 }

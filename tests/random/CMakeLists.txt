@@ -17,4 +17,6 @@ set_source_files_properties(${unhurried} audit_agreement.cpp PROPERTIES COMPILE_
 add_test(NAME random_models COMMAND random_models --seed 1 --count 300)
 add_test(NAME random_models.extended COMMAND random_models --extended --seed 1001 --count 150)
 add_test(NAME random_models.mirrors COMMAND random_models --mirrors --seed 2001 --count 60)
+# A condition on states that reads a guess, which BMC meets in the initial state.
+add_test(NAME random_models.guess COMMAND random_models --seed 1007017 --count 1 --decided 0)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)
