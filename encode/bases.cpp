@@ -2,7 +2,7 @@
 
 #include "solver/fixed_point.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 Symbolics constants(Terms& terms, const std::vector<Local>& params, const std::vector<Value>& values) {
@@ -18,56 +18,56 @@ Symbolics constants(Terms& terms, const std::vector<Local>& params, const std::v
 Term Literals::has_status(Terms& terms, int atom, Status status) const {
   const bool affirmed = status == Status::positive || status == Status::both;
   const bool denied = status == Status::negative || status == Status::both;
-  return terms.both((*this)[{atom, false}].negated_if(!affirmed), (*this)[{atom, true}].negated_if(!denied));
+  return terms.and_of((*this)[{atom, false}].negated_if(!affirmed), (*this)[{atom, true}].negated_if(!denied));
 }
 
-std::vector<std::pair<int, Term>> instances_of(const Reader& reader, const Subject& subject) {
-  const Model& model = reader.shop().model;
-  Terms& terms = reader.shop().terms;
+std::vector<std::pair<int, Term>> instances_of(const ExpressionEncoder& encoder, const Subject& subject) {
+  const Model& model = encoder.ctx().model;
+  Terms& terms = encoder.ctx().terms;
   const auto select = [&](const auto& declared) {
     std::vector<std::pair<int, Term>> found;
     for (const auto& [args, instance] : declared.instances) {
       const Term meant = all_equal(terms, subject.args, constants(terms, declared.params, args));
-      if (meant != never) found.emplace_back(instance, meant);
+      if (meant != false_term) found.emplace_back(instance, meant);
     }
     return found;
   };
   return subject.is_item ? select(model.items[subject.index]) : select(model.claims[subject.index]);
 }
 
-std::vector<std::pair<int, Term>> items_of(const Reader& reader, const Subject& subject) {
-  std::vector<std::pair<int, Term>> found = instances_of(reader, subject);
+std::vector<std::pair<int, Term>> items_of(const ExpressionEncoder& encoder, const Subject& subject) {
+  std::vector<std::pair<int, Term>> found = instances_of(encoder, subject);
   if (subject.is_item) return found;
-  for (auto& entry : found) entry.first = reader.shop().model.knowledge.claims[entry.first].item;
+  for (auto& entry : found) entry.first = encoder.ctx().model.knowledge.claims[entry.first].item;
   return found;
 }
 
-Denotation denotation_of(const Reader& reader, const Happening& happening) {
-  Terms& terms = reader.shop().terms;
-  const std::vector<Saying>& table = reader.shop().model.events[happening.event].says;
+Denotation denotation_of(const ExpressionEncoder& encoder, const SymbolicEvent& occurrence) {
+  Terms& terms = encoder.ctx().terms;
+  const std::vector<Saying>& table = encoder.ctx().model.events[occurrence.event].says;
   Denotation result;
   if (table.empty()) return result;
-  Term some = never;
-  Term several = never;
-  Reader fields = reader.inside(happening.fields);
+  Term some = false_term;
+  Term several = false_term;
+  ExpressionEncoder fields = encoder.inside(occurrence.fields);
   for (const Saying& row : table) {
     fields.for_each(row.loops, row.location, [&] {
       const Term applies = fields.term(row.guard);
-      several = terms.either(several, terms.both(some, applies));
-      some = terms.either(some, applies);
-      if (!row.item || applies == never) return;
-      for (const auto& [item, meant] : items_of(reader, subject_of(fields, *row.item))) {
-        Term& said = result.items.try_emplace(item, never).first->second;
-        said = terms.either(said, terms.both(applies, meant));
+      several = terms.or_of(several, terms.and_of(some, applies));
+      some = terms.or_of(some, applies);
+      if (!row.item || applies == false_term) return;
+      for (const auto& [item, meant] : items_of(encoder, subject_of(fields, *row.item))) {
+        Term& said = result.items.try_emplace(item, false_term).first->second;
+        said = terms.or_of(said, terms.and_of(applies, meant));
       }
     });
   }
-  result.defined = terms.both(some, !several);
-  for (auto& entry : result.items) entry.second = terms.both(entry.second, result.defined);
+  result.defined = terms.and_of(some, !several);
+  for (auto& entry : result.items) entry.second = terms.and_of(entry.second, result.defined);
   return result;
 }
 
-Term Bases::holds(const Proviso& proviso) { return reader_.with_values(proviso.frame).term(*proviso.condition); }
+Term Bases::holds(const Proviso& proviso) { return encoder_.with_values(proviso.frame).term(*proviso.condition); }
 
 Term Bases::any_holds(const std::vector<Proviso>& provisos) {
   std::vector<Term> ways;
@@ -78,17 +78,18 @@ Term Bases::any_holds(const std::vector<Proviso>& provisos) {
 
 Literals Bases::facts(Base base) {
   Literals literals(base == Base::universal ? knowledge().claims.size() : knowledge().items.size());
-  const Happening* appended = reader_.moment().appended;
+  const SymbolicEvent* appended = encoder_.moment().appended;
   const Denotation latest =
-      base == Base::effective && appended != nullptr ? denotation_of(reader_, *appended) : Denotation{};
+      base == Base::effective && appended != nullptr ? denotation_of(encoder_, *appended) : Denotation{};
   const auto said = [&](int item) {
     const auto now = latest.items.find(item);
-    return terms_.either(reader_.shop().recollection.said(item), now == latest.items.end() ? never : now->second);
+    return terms_.or_of(encoder_.ctx().knowledge_monitors.said(item),
+                        now == latest.items.end() ? false_term : now->second);
   };
   for (const Rule& rule : knowledge().rules(base)) {
     if (!rule.premises.empty()) continue;
     const Term applies = rule.origin == Rule::Origin::said ? said(rule.conclusion.atom) : holds(rule.guard);
-    literals[rule.conclusion] = terms_.either(literals[rule.conclusion], applies);
+    literals[rule.conclusion] = terms_.or_of(literals[rule.conclusion], applies);
   }
   return literals;
 }
@@ -105,9 +106,9 @@ Literals Bases::closed(Base base, Literals literals, bool inherited_only) {
   for (const auto& [rule, applies] : rules) {
     std::vector<Term> fires{applies};
     for (const Literal premise : rule->premises) fires.push_back(unknowns[premise]);
-    literals[rule->conclusion] = terms_.either(literals[rule->conclusion], terms_.all(fires));
+    literals[rule->conclusion] = terms_.or_of(literals[rule->conclusion], terms_.all(fires));
   }
-  literals.all() = least_fixed_point(terms_, unknowns.all(), literals.all(), reader_.shop().pace);
+  literals.all() = least_fixed_point(terms_, unknowns.all(), literals.all(), encoder_.ctx().pace);
   return literals;
 }
 
@@ -121,14 +122,14 @@ Term Bases::item_supports(int claim) { return any_holds(knowledge().claims[claim
 
 Term Bases::is_supported(int claim) {
   const int item = knowledge().claims[claim].item;
-  if (item < 0) return never;
+  if (item < 0) return false_term;
   return terms_.all({has_status(Base::universal, claim, Status::positive),
                      has_status(Base::source, item, Status::positive), item_supports(claim)});
 }
 
 Term Bases::is_used(int claim) {
   const ClaimInstance& instance = knowledge().claims[claim];
-  if (instance.item < 0) return never;
+  if (instance.item < 0) return false_term;
   return terms_.all({has_status(Base::effective, instance.item, Status::positive), any_holds(instance.asserted)});
 }
 
@@ -154,18 +155,18 @@ Term Bases::keeps_abstraction() {
   return terms_.all(kept);
 }
 
-Term status_of(const Reader& reader, Base base, const Subject& subject) {
-  Terms& terms = reader.shop().terms;
-  Bases bases(reader);
-  const auto atoms = base == Base::universal ? instances_of(reader, subject) : items_of(reader, subject);
+Term status_of(const ExpressionEncoder& encoder, Base base, const Subject& subject) {
+  Terms& terms = encoder.ctx().terms;
+  Bases bases(encoder);
+  const auto atoms = base == Base::universal ? instances_of(encoder, subject) : items_of(encoder, subject);
   Term result = terms.number(static_cast<int>(Status::neither));
   for (const Status status : {Status::both, Status::negative, Status::positive}) {
     std::vector<Term> ways;
     ways.reserve(atoms.size());
-    for (const auto& [atom, meant] : atoms) ways.push_back(terms.both(meant, bases.has_status(base, atom, status)));
+    for (const auto& [atom, meant] : atoms) ways.push_back(terms.and_of(meant, bases.has_status(base, atom, status)));
     result = terms.ite(terms.any(ways), terms.number(static_cast<int>(status)), result);
   }
   return result;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -6,12 +6,12 @@
 
 #include "encode/claims.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// For each literal of a base, when it is in some set of them.
 class Literals {
  public:
-  explicit Literals(std::size_t atoms) : members_(2 * atoms, never) {}
+  explicit Literals(std::size_t atoms) : members_(2 * atoms, false_term) {}
 
   Term& operator[](Literal literal) { return members_[2 * literal.atom + (literal.negated ? 1 : 0)]; }
   Term operator[](Literal literal) const { return members_[2 * literal.atom + (literal.negated ? 1 : 0)]; }
@@ -24,21 +24,21 @@ class Literals {
 
 /// What an event says.
 struct Denotation {
-  Term defined = always;
+  Term defined = true_term;
   std::map<int, Term> items;
 };
 
-Denotation denotation_of(const Reader& reader, const Happening& happening);
+Denotation denotation_of(const ExpressionEncoder& encoder, const SymbolicEvent& occurrence);
 
 /// The entries of a table of instances that a subject's arguments can denote, each with its condition.
-std::vector<std::pair<int, Term>> instances_of(const Reader& reader, const Subject& subject);
+std::vector<std::pair<int, Term>> instances_of(const ExpressionEncoder& encoder, const Subject& subject);
 /// The same in `Knowledge::items`, where a claim stands for its item.
-std::vector<std::pair<int, Term>> items_of(const Reader& reader, const Subject& subject);
+std::vector<std::pair<int, Term>> items_of(const ExpressionEncoder& encoder, const Subject& subject);
 
 /// The three bases at a reader's moment and under its context. Each is worked out when it is first needed.
 class Bases {
  public:
-  explicit Bases(const Reader& reader) : reader_(reader.inside({})), terms_(reader.shop().terms) {}
+  explicit Bases(const ExpressionEncoder& encoder) : encoder_(encoder.inside({})), terms_(encoder.ctx().terms) {}
 
   Literals facts(Base base);
   /// The least set that has these literals and is closed under the base's rules, or only under the inherited ones.
@@ -54,16 +54,16 @@ class Bases {
   Term keeps_abstraction();
 
  private:
-  const Knowledge& knowledge() const { return reader_.shop().model.knowledge; }
+  const Knowledge& knowledge() const { return encoder_.ctx().model.knowledge; }
   Term holds(const Proviso& proviso);
   Term any_holds(const std::vector<Proviso>& provisos);
 
-  Reader reader_;
+  ExpressionEncoder encoder_;
   Terms& terms_;
   std::array<std::optional<Literals>, 3> closures_;
 };
 
 /// The symbol that `universal(C)`, `source(I)` or `effective(I)` gives.
-Term status_of(const Reader& reader, Base base, const Subject& subject);
+Term status_of(const ExpressionEncoder& encoder, Base base, const Subject& subject);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

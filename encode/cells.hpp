@@ -5,7 +5,7 @@
 
 #include "encode/symbolic.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// The value of each cell, as the state and what a step has changed in it. A copy costs only those changes.
 class Cells {
@@ -40,4 +40,4 @@ class Cells {
   std::map<int, Symbolic> changes_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -4,7 +4,7 @@
 
 // The state of a claim or an authority at the reader's moment.
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// A `Ref` whose arguments have been evaluated.
 struct Subject {
@@ -13,19 +13,21 @@ struct Subject {
   bool is_item = false;
 };
 
-inline Subject subject_of(Reader& reader, const Ref& ref) { return {ref.index, reader.values(ref.args), ref.is_item}; }
+inline Subject subject_of(ExpressionEncoder& encoder, const Ref& ref) {
+  return {ref.index, encoder.values(ref.args), ref.is_item};
+}
 Term same_subject(Terms& terms, const Subject& a, const Subject& b);
 
 /// Whether it was witnessed or granted, since it was last invalidated or revoked.
-Query history_of_claim(const Reader& reader, const Subject& claim);
-Query history_of_authority(const Reader& reader, const Subject& authority);
+Query history_of_claim(const ExpressionEncoder& encoder, const Subject& claim);
+Query history_of_authority(const ExpressionEncoder& encoder, const Subject& authority);
 
-Term is_witnessed(const Reader& reader, const Subject& claim);
-Term is_current(const Reader& reader, const Subject& claim);
-Term is_stale(const Reader& reader, const Subject& claim);
+Term is_witnessed(const ExpressionEncoder& encoder, const Subject& claim);
+Term is_current(const ExpressionEncoder& encoder, const Subject& claim);
+Term is_stale(const ExpressionEncoder& encoder, const Subject& claim);
 /// Whether an invalidation that passes the filter has a witness at or before it, and none after it.
-Term is_invalidated_by(const Reader& reader, const Subject& claim, const Filter& cause);
-Term is_reliable(const Reader& reader, const Subject& claim);
-Term is_granted(const Reader& reader, const Subject& authority);
+Term is_invalidated_by(const ExpressionEncoder& encoder, const Subject& claim, const Filter& cause);
+Term is_reliable(const ExpressionEncoder& encoder, const Subject& claim);
+Term is_granted(const ExpressionEncoder& encoder, const Subject& authority);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -4,35 +4,36 @@
 
 #include "encode/bases.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 /// Calls `visit` with a reader at the moment, under each context.
-void for_contexts(const Reader& reader, Moment moment, const std::function<void(const Reader&)>& visit) {
-  const std::vector<Local>& context = reader.shop().model.context;
-  Reader picker = reader.inside({});
-  picker.for_each(context, reader.shop().model.events[reader.moment().candidate->event].location, [&] {
+void for_contexts(const ExpressionEncoder& encoder, Moment moment,
+                  const std::function<void(const ExpressionEncoder&)>& visit) {
+  const std::vector<Local>& context = encoder.ctx().model.context;
+  ExpressionEncoder picker = encoder.inside({});
+  picker.for_each(context, encoder.ctx().model.events[encoder.moment().candidate->event].location, [&] {
     Symbolics values;
     for (const Local& entry : context) values.push_back(picker.local(entry.slot));
     moment.context = &values;
-    visit(Reader(reader.shop(), moment));
+    visit(ExpressionEncoder(encoder.ctx(), moment));
   });
 }
 
 class Diagnostician {
  public:
-  explicit Diagnostician(const Reader& reader)
-      : reader_(reader),
-        terms_(reader.shop().terms),
-        knowledge_(reader.shop().model.knowledge),
-        now_(reader),
-        message_(denotation_of(reader, *reader.moment().candidate)) {}
+  explicit Diagnostician(const ExpressionEncoder& encoder)
+      : encoder_(encoder),
+        terms_(encoder.ctx().terms),
+        knowledge_(encoder.ctx().model.knowledge),
+        now_(encoder),
+        message_(denotation_of(encoder, *encoder.moment().candidate)) {}
 
   Term diagnosed(int claim, Diagnosis diagnosis) {
     const auto says = message_.items.find(knowledge_.claims[claim].item);
-    if (says == message_.items.end()) return never;
+    if (says == message_.items.end()) return false_term;
     if (diagnosis == Diagnosis::unsupported_use)
-      return terms_.both(says->second, unsupported_use(says->first, {claim}));
+      return terms_.and_of(says->second, unsupported_use(says->first, {claim}));
     return terms_.all({says->second, now_.is_used(claim), of_use(claim, diagnosis)});
   }
 
@@ -41,7 +42,7 @@ class Diagnostician {
     std::vector<Term> failures;
     for (const auto& [item, says] : message_.items) {
       const std::vector<int>& claims = knowledge_.items[item].claims;
-      failures.push_back(terms_.both(says, unsupported_use(item, claims)));
+      failures.push_back(terms_.and_of(says, unsupported_use(item, claims)));
       for (const int claim : claims)
         failures.push_back(terms_.all({says, now_.is_used(claim), !now_.is_supported(claim)}));
     }
@@ -66,7 +67,7 @@ class Diagnostician {
         return terms_.all({so(positive), source(positive), !now_.item_supports(claim)});
       case Diagnosis::refuted_source: return terms_.all({so(negative), source(positive)});
       case Diagnosis::stale_source:
-        return terms_.all({!so(positive), source(positive), reader_.shop().recollection.was_sourced(claim)});
+        return terms_.all({!so(positive), source(positive), encoder_.ctx().knowledge_monitors.was_sourced(claim)});
       default: return terms_.all({!now_.is_supported(claim), added_hypothesis(claim)});
     }
   }
@@ -84,12 +85,12 @@ class Diagnostician {
           (*reliable)[{other}] = now_.is_reliable(other);
       }
       Literals assumed(knowledge_.claims.size());
-      for (const int hypothesis : derivation.hypotheses) assumed[{hypothesis}] = always;
+      for (const int hypothesis : derivation.hypotheses) assumed[{hypothesis}] = true_term;
       for (const int hypothesis : derivation.hypotheses) {
         Literals fewer = assumed;
-        fewer[{hypothesis}] = never;
+        fewer[{hypothesis}] = false_term;
         Literals more = *reliable;
-        more[{hypothesis}] = always;
+        more[{hypothesis}] = true_term;
         ways.push_back(terms_.all({!(*reliable)[{hypothesis}], follows(claim, assumed), !follows(claim, fewer),
                                    follows(claim, more), !follows(claim, *reliable)}));
       }
@@ -100,11 +101,11 @@ class Diagnostician {
   /// Handlers do not count in "the state that accepting would give", since no base can read what they write.
   Term unsupported_use(int item, const std::vector<int>& claims) {
     if (afterwards_.empty()) {
-      const Moment accepted{.cells = reader_.moment().proposed, .appended = reader_.moment().candidate};
-      for_contexts(reader_, accepted, [&](const Reader& later) {
+      const Moment accepted{.cells = encoder_.moment().proposed, .appended = encoder_.moment().candidate};
+      for_contexts(encoder_, accepted, [&](const ExpressionEncoder& later) {
         Moment moment = later.moment();
         moment.context = &contexts_.emplace_back(*moment.context);
-        afterwards_.emplace_back(Reader(reader_.shop(), moment));
+        afterwards_.emplace_back(ExpressionEncoder(encoder_.ctx(), moment));
       });
     }
     std::vector<Term> ways;
@@ -114,7 +115,7 @@ class Diagnostician {
     return terms_.all({!now_.has_status(Base::effective, item, Status::positive), terms_.any(ways)});
   }
 
-  const Reader& reader_;
+  const ExpressionEncoder& encoder_;
   Terms& terms_;
   const Knowledge& knowledge_;
   Bases now_;
@@ -125,23 +126,24 @@ class Diagnostician {
 
 }  // namespace
 
-Term is_diagnosed(const Reader& reader, const Subject& claim, Diagnosis diagnosis) {
-  Terms& terms = reader.shop().terms;
-  Diagnostician diagnostician(reader);
+Term is_diagnosed(const ExpressionEncoder& encoder, const Subject& claim, Diagnosis diagnosis) {
+  Terms& terms = encoder.ctx().terms;
+  Diagnostician diagnostician(encoder);
   std::vector<Term> ways;
-  for (const auto& [instance, meant] : instances_of(reader, claim)) {
-    ways.push_back(terms.both(meant, diagnostician.diagnosed(instance, diagnosis)));
+  for (const auto& [instance, meant] : instances_of(encoder, claim)) {
+    ways.push_back(terms.and_of(meant, diagnostician.diagnosed(instance, diagnosis)));
   }
   return terms.any(ways);
 }
 
-Term has_reliance_failure(const Reader& reader) { return Diagnostician(reader).any_failure(); }
+Term has_reliance_failure(const ExpressionEncoder& encoder) { return Diagnostician(encoder).any_failure(); }
 
-Term is_valid_message(const Reader& reader) {
-  if (reader.shop().model.events[reader.moment().candidate->event].says.empty()) return always;
-  std::vector<Term> parts{denotation_of(reader, *reader.moment().candidate).defined};
-  for_contexts(reader, reader.moment(), [&](const Reader& other) { parts.push_back(!has_reliance_failure(other)); });
-  return reader.shop().terms.all(parts);
+Term is_valid_message(const ExpressionEncoder& encoder) {
+  if (encoder.ctx().model.events[encoder.moment().candidate->event].says.empty()) return true_term;
+  std::vector<Term> parts{denotation_of(encoder, *encoder.moment().candidate).defined};
+  for_contexts(encoder, encoder.moment(),
+               [&](const ExpressionEncoder& other) { parts.push_back(!has_reliance_failure(other)); });
+  return encoder.ctx().terms.all(parts);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -4,11 +4,11 @@
 
 // What is wrong with the message of an attempt. The reader's moment is the one before it, and knows its candidate.
 
-namespace orcheck {
+namespace orcheck::encode {
 
-Term is_diagnosed(const Reader& reader, const Subject& claim, Diagnosis diagnosis);
+Term is_diagnosed(const ExpressionEncoder& encoder, const Subject& claim, Diagnosis diagnosis);
 /// Whether any diagnostic holds for any claim, under the attempt's own context.
-Term has_reliance_failure(const Reader& reader);
-Term is_valid_message(const Reader& reader);
+Term has_reliance_failure(const ExpressionEncoder& encoder);
+Term is_valid_message(const ExpressionEncoder& encoder);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

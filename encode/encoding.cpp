@@ -2,48 +2,49 @@
 
 #include "encode/actions.hpp"
 #include "encode/bases.hpp"
+#include "encode/miter.hpp"
+#include "encode/monitors/cat.hpp"
+#include "encode/monitors/saturation.hpp"
 #include "encode/order_dependence.hpp"
-#include "encode/relations.hpp"
-#include "encode/saturation.hpp"
 #include "encode/state_limit.hpp"
-#include "encode/watcher.hpp"
 #include "solver/player.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 class Encoder {
  public:
   Encoder(const Model& model, const EncodingOptions& options, Pace& pace, Encoding& out)
-      : model_(model), out_(out), terms_(out.system.terms), shop_(model, out.system, options, pace) {}
+      : model_(model), out_(out), terms_(out.system.terms), ctx_(model, out.system, options, pace) {}
 
   void run(const std::vector<const Goal*>& goals, bool with_insights) {
     // A model without actions still has a transition, which is never possible.
     const int transitions = std::max(1, static_cast<int>(model_.actions.size()));
     out_.system.inputs.push_back(terms_.fresh_int({0, transitions - 1}));
     add_sorts(model_);
-    if (model_.watch) add_sorts(model_.watch->watcher);
+    if (model_.miter) add_sorts(model_.miter->follower);
     add_variables();
-    for (const Action& action : model_.actions) actions_.push_back(encode_action(shop_, cells_, action));
+    for (const Action& action : model_.actions) actions_.push_back(encode_action(ctx_, cells_, action));
     for (std::size_t index = 0; with_insights && index < actions_.size(); ++index) {
-      Insight& insight = out_.insights.emplace_back(look_into(shop_, cells_, model_.actions[index], actions_[index]));
-      insight.taken = terms_.both(insight.taken, taken(static_cast<int>(index)));
+      CoverageData& coverage =
+          out_.coverage_data.emplace_back(coverage_of(ctx_, cells_, model_.actions[index], actions_[index]));
+      coverage.taken = terms_.and_of(coverage.taken, taken(static_cast<int>(index)));
     }
-    if (model_.watch) {
-      watcher_.emplace(model_, out_.cells, out_.system, shop_.options, shop_.pace);
+    if (model_.miter) {
+      follower_.emplace(model_, out_.cells, out_.system, ctx_.options, ctx_.pace);
       for (std::size_t index = 0; index < actions_.size(); ++index)
-        watcher_->observe(model_.actions[index], actions_[index]);
+        follower_->observe(model_.actions[index], actions_[index]);
     }
     index_actions();
     for (const Goal* goal : goals) out_.questions.push_back(question(*goal));
-    shop_.recollection.prepare(Reader(shop_, {&cells_}));
+    ctx_.knowledge_monitors.prepare(ExpressionEncoder(ctx_, {&cells_}));
     for (const EncodedAction& action : actions_) add_transition(action);
-    out_.system.transitions.resize(transitions, {never});
-    out_.parts = shop_.storage.parts();
-    note(shop_.monitors);
-    if (watcher_) {
-      watcher_->update(out_.system.transitions);
-      note(watcher_->monitors());
+    out_.system.transitions.resize(transitions, {false_term});
+    out_.parts = ctx_.storage.parts();
+    note(ctx_.monitors);
+    if (follower_) {
+      follower_->update(out_.system.transitions);
+      note(follower_->monitors());
     }
     saturate(out_.system, out_.counters, conditions());
   }
@@ -67,24 +68,24 @@ class Encoder {
     require_room(model_);
     for (const Variable& variable : model_.variables) {
       for (int cell = 0; cell < variable.cell_count; ++cell) {
-        out_.cells.push_back(places_.emplace_back(shop_.storage.add_cell(variable, cell)).value);
-        shop_.pace.checkpoint();
+        out_.cells.push_back(places_.emplace_back(ctx_.storage.add_cell(variable, cell)).value);
+        ctx_.pace.checkpoint();
       }
     }
     cells_ = Cells(out_.cells);
-    Reader reader(shop_, {.cells = &cells_, .trace_is_empty = true});
-    for (const Condition& condition : model_.initially) out_.initially.push_back(reader.term(condition.holds));
+    ExpressionEncoder encoder(ctx_, {.cells = &cells_, .trace_is_empty = true});
+    for (const Condition& condition : model_.initially) out_.initially.push_back(encoder.term(condition.holds));
     out_.system.initially = terms_.all(out_.initially);
   }
 
   void add_transition(const EncodedAction& action) {
     Transition& transition = out_.system.transitions.emplace_back();
-    transition.possible = terms_.both(action.guard, !action.effects.faulty);
-    if (transition.possible != never) {
+    transition.possible = terms_.and_of(action.guard, !action.effects.faulty);
+    if (transition.possible != false_term) {
       for (const auto& [cell, value] : action.effects.cells.changes())
-        shop_.storage.store(transition, places_[cell], value);
-      shop_.recollection.update(Reader(shop_, {&cells_}), transition, action.recording);
-      shop_.monitors.update(transition, action.recording);
+        ctx_.storage.store(transition, places_[cell], value);
+      ctx_.knowledge_monitors.update(ExpressionEncoder(ctx_, {&cells_}), transition, action.recording);
+      ctx_.monitors.update(transition, action.recording);
     }
     out_.fields.push_back(action.fields);
     out_.contexts.push_back(action.context);
@@ -111,15 +112,15 @@ class Encoder {
            (action.event >= 0 && goal.subject == model_.events[action.event].location);
   }
 
-  Term of_state(Reader& reader, const Goal& goal) {
-    if (goal.kind == Goal::Kind::abstraction) return !Bases(reader).keeps_abstraction();
-    if (goal.kind == Goal::Kind::flag) return fires(shop_, model_.cat.flags[goal.flag]);
-    return skolemised(reader, goal).negated_if(goal.kind == Goal::Kind::invariant);
+  Term of_state(ExpressionEncoder& encoder, const Goal& goal) {
+    if (goal.kind == Goal::Kind::abstraction) return !Bases(encoder).keeps_abstraction();
+    if (goal.kind == Goal::Kind::flag) return fires(ctx_, model_.cat.flags[goal.flag]);
+    return skolemised(encoder, goal).negated_if(goal.kind == Goal::Kind::invariant);
   }
 
   Question question(const Goal& goal) {
-    Reader reader(shop_, {&cells_});
-    if (goal.kind == Goal::Kind::progress) return progress(reader, goal);
+    ExpressionEncoder encoder(ctx_, {&cells_});
+    if (goal.kind == Goal::Kind::progress) return progress(encoder, goal);
     Question result{{.on_step = goal.is_about_steps()}};
     if (goal.is_about_steps()) {
       const Location& place = goal.subject.file ? goal.subject : goal.site;
@@ -129,12 +130,12 @@ class Encoder {
                             std::back_inserter(result.subgoals));
       }
     } else {
-      result.subgoals.push_back({.condition = of_state(reader, goal)});
+      result.subgoals.push_back({.condition = of_state(encoder, goal)});
     }
     std::vector<Term> ways;
     for (Subgoal& subgoal : result.subgoals) {
-      subgoal.condition = shop_.monitors.foreseen(subgoal.condition);
-      if (watcher_) subgoal.condition = watcher_->monitors().foreseen(subgoal.condition);
+      subgoal.condition = ctx_.monitors.foreseen(subgoal.condition);
+      if (follower_) subgoal.condition = follower_->monitors().foreseen(subgoal.condition);
       ways.push_back(subgoal.condition);
     }
     result.target.condition = terms_.any(ways);
@@ -142,39 +143,39 @@ class Encoder {
   }
 
   /// Its parameters are state variables that start with any value and never change.
-  Question progress(Reader& reader, const Goal& goal) {
+  Question progress(ExpressionEncoder& encoder, const Goal& goal) {
     Question result;
     for (const Local& param : goal.params) {
       const Stored place =
-          shop_.storage.add_state(param.type, std::nullopt, "the parameters of " + goal.name, goal.location);
-      shop_.storage.tag(place, {goal.name + " " + param.name});
-      reader.local(param.slot) = result.arguments.emplace_back(place.value);
+          ctx_.storage.add_state(param.type, std::nullopt, "the parameters of " + goal.name, goal.location);
+      ctx_.storage.tag(place, {goal.name + " " + param.name});
+      encoder.local(param.slot) = result.arguments.emplace_back(place.value);
     }
-    Liveness& liveness = result.liveness.emplace(Liveness{reader.term(goal.condition), reader.term(goal.response)});
-    if (!fairness_) fairness_ = fairness(reader);
+    Liveness& liveness = result.liveness.emplace(Liveness{encoder.term(goal.condition), encoder.term(goal.response)});
+    if (!fairness_) fairness_ = fairness(encoder);
     liveness.fairness = *fairness_;
     liveness.observed = terms_of(out_.cells);
     return result;
   }
 
-  std::vector<Fairness> fairness(Reader& reader) {
+  std::vector<Fairness> fairness(ExpressionEncoder& encoder) {
     std::vector<Fairness> all;
-    Fairness orchestrator{never, never};
+    Fairness orchestrator{false_term, false_term};
     for (int index = 0; index < std::ssize(actions_); ++index) {
       const Action& action = model_.actions[index];
-      if (action.fair) add_fairness(reader, index, {}, all);
+      if (action.fair) add_fairness(encoder, index, {}, all);
       if (action.owner != Owner::orchestrator) continue;
-      orchestrator.enabled = terms_.either(orchestrator.enabled, reader.enabled(action));
-      orchestrator.taken = terms_.either(orchestrator.taken, taken(index));
+      orchestrator.enabled = terms_.or_of(orchestrator.enabled, encoder.enabled(action));
+      orchestrator.taken = terms_.or_of(orchestrator.taken, taken(index));
       orchestrator.transitions.push_back(index);
     }
     all.push_back(orchestrator);
-    std::erase_if(all, [](const Fairness& demand) { return demand.enabled == never; });
+    std::erase_if(all, [](const Fairness& demand) { return demand.enabled == false_term; });
     return all;
   }
 
   /// One demand for each value of the parameters in `fair(...)` that are not yet fixed.
-  void add_fairness(Reader& reader, int index, std::map<int, Symbolic> fixed, std::vector<Fairness>& all) {
+  void add_fairness(ExpressionEncoder& encoder, int index, std::map<int, Symbolic> fixed, std::vector<Fairness>& all) {
     const Action& action = model_.actions[index];
     const auto open = std::ranges::find_if(action.fair_params, [&](int slot) { return !fixed.contains(slot); });
     if (open == action.fair_params.end()) {
@@ -182,13 +183,13 @@ class Encoder {
       for (const auto& [slot, value] : fixed) {
         parts.push_back(compare(terms_, Compare::equal, actions_[index].fields[slot], value));
       }
-      all.push_back({reader.enabled(action, fixed), terms_.all(parts), {index}});
+      all.push_back({encoder.enabled(action, fixed), terms_.all(parts), {index}});
       return;
     }
-    Reader values = reader.inside({});
+    ExpressionEncoder values = encoder.inside({});
     values.for_each({&action.params[*open], 1}, action.location, [&] {
       fixed[*open] = values.local(*open);
-      add_fairness(reader, index, fixed, all);
+      add_fairness(encoder, index, fixed, all);
     });
   }
 
@@ -207,8 +208,8 @@ class Encoder {
   const Model& model_;
   Encoding& out_;
   Terms& terms_;
-  Workshop shop_;
-  std::optional<Watcher> watcher_;
+  EncodingContext ctx_;
+  std::optional<MiterEncoder> follower_;
   std::optional<std::vector<Fairness>> fairness_;
   std::map<std::pair<const SourceFile*, std::size_t>, std::vector<int>> actions_at_;  ///< By their places and sites.
   Cells cells_;
@@ -230,7 +231,7 @@ Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const
   return encoding;
 }
 
-Encoding encode_with_insights(const Model& model, std::optional<int> horizon, Pace& pace) {
+Encoding encode_for_coverage(const Model& model, std::optional<int> horizon, Pace& pace) {
   Encoding encoding;
   Encoder(model, {horizon}, pace, encoding).run({}, true);
   return encoding;
@@ -253,4 +254,4 @@ Run decode(const Encoding& encoding, const Question& question, const Path& path)
   return run;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

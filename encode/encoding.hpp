@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "encode/insight.hpp"
+#include "encode/coverage/coverage_data.hpp"
 #include "encode/subgoals.hpp"
 #include "model/run.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// A goal of the model, as something to reach. For `progress` it is the liveness condition instead.
 struct Question {
@@ -29,14 +29,14 @@ struct Encoding {
   std::vector<Symbolics> fields;  ///< By action, like the next two.
   std::vector<Symbolics> contexts;
   std::vector<std::vector<Choice>> choices;
-  std::vector<Insight> insights;  ///< By action, from `encode_with_insights` only.
+  std::vector<CoverageData> coverage_data;  ///< By action, from `encode_for_coverage` only.
 };
 
 Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options, Pace& pace);
 
-Encoding encode_with_insights(const Model& model, std::optional<int> horizon, Pace& pace);
+Encoding encode_for_coverage(const Model& model, std::optional<int> horizon, Pace& pace);
 
 /// The run of the model that a path stands for. The path may go on with variables and inputs that were added later.
 Run decode(const Encoding& encoding, const Question& question, const Path& path);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

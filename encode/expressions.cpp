@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "encode/bases.hpp"
+#include "encode/coverage/mcdc.hpp"
 #include "encode/diagnostics.hpp"
-#include "encode/probe.hpp"
 #include "solver/quantifier.hpp"
 #include "solver/walk.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 using Op = Expr::Op;
@@ -29,29 +29,29 @@ bool is_atom(const Expr& expr) {
 
 }  // namespace
 
-Symbolic& Reader::local(int slot) {
+Symbolic& ExpressionEncoder::local(int slot) {
   if (slot >= std::ssize(frame_)) frame_.resize(slot + 1);
   return frame_[slot];
 }
 
-Reader Reader::with_values(const std::vector<Value>& arguments) const {
-  Reader reader = inside({});
-  reader.given_ = &arguments;
-  return reader;
+ExpressionEncoder ExpressionEncoder::with_values(const std::vector<Value>& arguments) const {
+  ExpressionEncoder encoder = inside({});
+  encoder.given_ = &arguments;
+  return encoder;
 }
 
-Symbolics Reader::values(const std::vector<Expr>& exprs) {
+Symbolics ExpressionEncoder::values(const std::vector<Expr>& exprs) {
   Symbolics results;
   for (const Expr& expr : exprs) results.push_back(value(expr));
   return results;
 }
 
-Symbolic Reader::value(const Expr& expr) {
+Symbolic ExpressionEncoder::value(const Expr& expr) {
   return moment_.probe != nullptr && is_atom(expr) ? Symbolic::of(probed(expr)) : plain_value(expr);
 }
 
-Term Reader::probed(const Expr& atom) {
-  Probe& probe = *moment_.probe;
+Term ExpressionEncoder::probed(const Expr& atom) {
+  McdcProbe& probe = *moment_.probe;
   const Term holds = plain_value(atom).scalar;
   if (atom.op == Op::granted) probe.note(history_of_authority(*this, {atom.index, values(atom.args)}));
   if (atom.op == Op::current || atom.op == Op::stale)
@@ -59,17 +59,17 @@ Term Reader::probed(const Expr& atom) {
   const auto is_integer = [](const Expr& side) { return side.type.kind == Type::Kind::integer && !side.type.is_set; };
   if (atom.op != Op::compare || !std::ranges::all_of(atom.args, is_integer)) return probe.stand_in(atom, holds, {});
   const Symbolics sides = without_probe().values(atom.args);
-  return probe.stand_in(atom, holds, shop_.terms.subtract(sides[0].scalar, sides[1].scalar));
+  return probe.stand_in(atom, holds, ctx_.terms.subtract(sides[0].scalar, sides[1].scalar));
 }
 
-Reader Reader::without_probe() const {
-  Reader reader = *this;
-  reader.moment_.probe = nullptr;
-  return reader;
+ExpressionEncoder ExpressionEncoder::without_probe() const {
+  ExpressionEncoder encoder = *this;
+  encoder.moment_.probe = nullptr;
+  return encoder;
 }
 
-Symbolic Reader::plain_value(const Expr& expr) {
-  Terms& terms = shop_.terms;
+Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
+  Terms& terms = ctx_.terms;
   switch (expr.op) {
     case Op::constant: return constant(terms, expr.type, expr.value);
     case Op::local:
@@ -80,15 +80,15 @@ Symbolic Reader::plain_value(const Expr& expr) {
     case Op::variable: return variable(expr, *moment_.cells);
     case Op::proposed: return variable(expr, *moment_.proposed);
     case Op::call:
-      shop_.pace.checkpoint();
-      return inside(values(expr.args)).value(shop_.model.definitions[expr.index].body);
+      ctx_.pace.checkpoint();
+      return inside(values(expr.args)).value(ctx_.model.definitions[expr.index].body);
     case Op::logical_not: return Symbolic::of(!term(expr.args[0]));
     case Op::logical_and:
     case Op::logical_or:
     case Op::implies: return Symbolic::of(junction(expr));
     case Op::conditional: {
       const Term condition = term(expr.args[0]);
-      if (terms.is_constant(condition)) return value(expr.args[condition == always ? 1 : 2]);
+      if (terms.is_constant(condition)) return value(expr.args[condition == true_term ? 1 : 2]);
       const Symbolic then = value(expr.args[1]);
       return choose(terms, condition, then, value(expr.args[2]));
     }
@@ -127,89 +127,90 @@ Symbolic Reader::plain_value(const Expr& expr) {
     case Op::enabled: break;
   }
   std::vector<Term> ways;
-  for (const int action : expr.actions) ways.push_back(enabled(shop_.model.actions[action]));
+  for (const int action : expr.actions) ways.push_back(enabled(ctx_.model.actions[action]));
   return Symbolic::of(terms.any(ways));
 }
 
 /// A count that is compared with something small need be right only up to there.
-Term Reader::comparison(const Expr& expr) {
+Term ExpressionEncoder::comparison(const Expr& expr) {
   const auto is_count = [this](const Expr& side) {
     const Expr* inner = &side;
-    while (inner->op == Op::call) inner = &shop_.model.definitions[inner->index].body;
+    while (inner->op == Op::call) inner = &ctx_.model.definitions[inner->index].body;
     return inner->op == Op::count;
   };
   const int counted = is_count(expr.args[0]) ? 0 : 1;
-  if (!shop_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.is_set) {
+  if (!ctx_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.is_set) {
     const Symbolics sides = values(expr.args);
-    return compare(shop_.terms, expr.compare, sides[0], sides[1]);
+    return compare(ctx_.terms, expr.compare, sides[0], sides[1]);
   }
   Symbolics sides(2, value(expr.args[1 - counted]));
   const bool splits_below = counted == 0 ? expr.compare == Compare::less || expr.compare == Compare::greater_equal
                                          : expr.compare == Compare::greater || expr.compare == Compare::less_equal;
-  sides[counted] = counted_up_to(expr.args[counted], shop_.terms.range(sides[0].scalar).hi + (splits_below ? 0 : 1));
-  return compare(shop_.terms, expr.compare, sides[0], sides[1]);
+  sides[counted] = counted_up_to(expr.args[counted], ctx_.terms.range(sides[0].scalar).hi + (splits_below ? 0 : 1));
+  return compare(ctx_.terms, expr.compare, sides[0], sides[1]);
 }
 
-Symbolic Reader::counted_up_to(const Expr& expr, Int enough) {
+Symbolic ExpressionEncoder::counted_up_to(const Expr& expr, Int enough) {
   if (expr.op == Op::count) return query(expr, enough);
-  return inside(values(expr.args)).counted_up_to(shop_.model.definitions[expr.index].body, enough);
+  return inside(values(expr.args)).counted_up_to(ctx_.model.definitions[expr.index].body, enough);
 }
 
-Term Reader::junction(const Expr& expr) {
+Term ExpressionEncoder::junction(const Expr& expr) {
   const bool is_and = expr.op == Op::logical_and;
   std::vector<Term> conjuncts;
   for (const Expr& arg : expr.args) {
     const bool as_written = is_and || (expr.op == Op::implies && &arg != &expr.args.back());
     conjuncts.push_back(term(arg).negated_if(!as_written));
-    if (conjuncts.back() == never) break;
+    if (conjuncts.back() == false_term) break;
   }
-  return shop_.terms.all(conjuncts).negated_if(!is_and);
+  return ctx_.terms.all(conjuncts).negated_if(!is_and);
 }
 
-Term Reader::binder(const Expr& expr) {
+Term ExpressionEncoder::binder(const Expr& expr) {
   const Local& bound = *expr.binder;
   const bool is_forall = expr.op == Op::forall;
   if (expr.op != Op::total && bound.type.kind == Type::Kind::integer && bound.type.scalar_count() > many_integers) {
     std::vector<Term> variables;
-    local(bound.slot) = shop_.storage.placeholder(bound.type, variables);
+    local(bound.slot) = ctx_.storage.placeholder(bound.type, variables);
     // One frozen operand cannot stand for every value of the variable.
-    Reader inner = without_probe();
+    ExpressionEncoder inner = without_probe();
     inner.moment_.only_judges = false;
     const Term body = inner.term(expr.args[0]);
     return for_some(variables, body.negated_if(is_forall), expr.location).negated_if(is_forall);
   }
   std::vector<Term> parts;
   for_each({&bound, 1}, expr.location, [&] { parts.push_back(term(expr.args[0])); });
-  if (expr.op == Op::total) return shop_.terms.sum(parts);
-  return is_forall ? shop_.terms.all(parts) : shop_.terms.any(parts);
+  if (expr.op == Op::total) return ctx_.terms.sum(parts);
+  return is_forall ? ctx_.terms.all(parts) : ctx_.terms.any(parts);
 }
 
-Term Reader::for_some(const std::vector<Term>& variables, Term body, const Location& where) {
+Term ExpressionEncoder::for_some(const std::vector<Term>& variables, Term body, const Location& where) {
   // A guess is one value, where the truth may differ for each value of the variables.
-  if (!variables.empty() && !shop_.monitors.guesses().empty()) {
-    Sweep below(shop_.terms);
+  if (!variables.empty() && !ctx_.monitors.guesses().empty()) {
+    Sweep below(ctx_.terms);
     below.from(body);
-    for (const Guess& guess : shop_.monitors.guesses()) {
+    for (const Guess& guess : ctx_.monitors.guesses()) {
       if (!std::ranges::any_of(guess.inputs, [&](Term input) { return below.reached(input); })) continue;
-      return shop_.monitors.guess(Type{}, Location(guess.location), std::string(guess.what)).scalar;
+      return ctx_.monitors.guess(Type{}, Location(guess.location), std::string(guess.what)).scalar;
     }
   }
   for (const Term variable : variables) {
-    const std::optional<Term> without = eliminate(shop_.terms, variable, body, shop_.pace);
+    const std::optional<Term> without = eliminate(ctx_.terms, variable, body, ctx_.pace);
     if (!without) throw too_many_values(where);
     body = *without;
   }
   return body;
 }
 
-Term Reader::for_some_value(const Type& type, const Location& where,
-                            const std::function<Term(const Symbolic&)>& holds) {
+Term ExpressionEncoder::for_some_value(const Type& type, const Location& where,
+                                       const std::function<Term(const Symbolic&)>& holds) {
   std::vector<Term> variables;
-  const Term body = holds(shop_.storage.placeholder(type, variables));
+  const Term body = holds(ctx_.storage.placeholder(type, variables));
   return for_some(variables, body, where);
 }
 
-void Reader::for_each(std::span<const Local> variables, const Location& where, const std::function<void()>& visit) {
+void ExpressionEncoder::for_each(std::span<const Local> variables, const Location& where,
+                                 const std::function<void()>& visit) {
   if (variables.empty()) return visit();
   const Local& first = variables.front();
   const Type& type = first.type;
@@ -217,9 +218,9 @@ void Reader::for_each(std::span<const Local> variables, const Location& where, c
   const Int count = type.is_set ? Int::power_of_two(static_cast<int>(scalars.small())) : scalars;
   if (count > most_values_spelled_out) throw too_many_values(where);
   for (Int position = 0; position < count; position += 1) {
-    shop_.pace.checkpoint();
+    ctx_.pace.checkpoint();
     Symbolic& slot = local(first.slot);
-    slot = type.is_set ? Symbolic::empty_set() : constant(shop_.terms, type, type.scalar_at(position));
+    slot = type.is_set ? Symbolic::empty_set() : constant(ctx_.terms, type, type.scalar_at(position));
     for (int member = 0; type.is_set && member < scalars; ++member) {
       slot.members[type.scalar_at(member)] = truth(position.bit(member));
     }
@@ -227,8 +228,8 @@ void Reader::for_each(std::span<const Local> variables, const Location& where, c
   }
 }
 
-Term Reader::arithmetic(const Expr& expr) {
-  Terms& terms = shop_.terms;
+Term ExpressionEncoder::arithmetic(const Expr& expr) {
+  Terms& terms = ctx_.terms;
   const Term left = term(expr.args[0]);
   if (expr.op == Op::negate) return terms.subtract(terms.number(0), left);
   const Term right = term(expr.args[1]);
@@ -243,16 +244,16 @@ Term Reader::arithmetic(const Expr& expr) {
   }
 }
 
-Symbolic Reader::set(const Expr& expr) {
+Symbolic ExpressionEncoder::set(const Expr& expr) {
   const Symbolics args = values(expr.args);
-  if (expr.op == Op::set_union) return unite(shop_.terms, args[0], args[1]);
-  if (expr.op == Op::set_difference) return remove(shop_.terms, args[0], args[1]);
+  if (expr.op == Op::set_union) return unite(ctx_.terms, args[0], args[1]);
+  if (expr.op == Op::set_difference) return remove(ctx_.terms, args[0], args[1]);
   Symbolic literal = Symbolic::empty_set();
-  for (const Symbolic& element : args) insert(shop_.terms, literal, element.scalar);
+  for (const Symbolic& element : args) insert(ctx_.terms, literal, element.scalar);
   return literal;
 }
 
-Filter Reader::filter(const Pattern& pattern) {
+Filter ExpressionEncoder::filter(const Pattern& pattern) {
   Filter result;
   for (const Match& match : pattern) {
     BoundMatch bound{.event = match.event, .value_field = match.value_field};
@@ -264,12 +265,12 @@ Filter Reader::filter(const Pattern& pattern) {
   return result;
 }
 
-Answer Reader::ask(const Query& query) const {
-  if (moment_.trace_is_empty) return first_answer(shop_.terms, value_type(shop_.model, query), query.kind);
-  return shop_.monitors.ask(query, moment_.appended, moment_.only_judges);
+Answer ExpressionEncoder::ask(const Query& query) const {
+  if (moment_.trace_is_empty) return first_answer(ctx_.terms, value_type(ctx_.model, query), query.kind);
+  return ctx_.monitors.ask(query, moment_.appended, moment_.only_judges);
 }
 
-Symbolic Reader::query(const Expr& expr, Int enough) {
+Symbolic ExpressionEncoder::query(const Expr& expr, Int enough) {
   const Query::Kind kind = expr.op == Op::seen    ? Query::Kind::seen
                            : expr.op == Op::just  ? Query::Kind::just
                            : expr.op == Op::count ? Query::Kind::count
@@ -278,31 +279,32 @@ Symbolic Reader::query(const Expr& expr, Int enough) {
   const Query asked{kind, filter(expr.pattern), filter(expr.since), false, expr.location, enough};
   const Answer answer = ask(asked);
   if (moment_.probe != nullptr) moment_.probe->note(asked);
-  if (expr.op == Op::last) return choose(shop_.terms, answer.found, answer.value, value(expr.args[0]));
+  if (expr.op == Op::last) return choose(ctx_.terms, answer.found, answer.value, value(expr.args[0]));
   return has_value(kind) ? answer.value : Symbolic::of(answer.found);
 }
 
-std::vector<std::pair<int, Term>> Reader::cells_of(const Variable& variable, const std::vector<Expr>& keys) {
-  Terms& terms = shop_.terms;
-  std::vector<std::pair<int, Term>> cells{{0, always}};
+std::vector<std::pair<int, Term>> ExpressionEncoder::cells_of(const Variable& variable, const std::vector<Expr>& keys) {
+  Terms& terms = ctx_.terms;
+  std::vector<std::pair<int, Term>> cells{{0, true_term}};
   for (std::size_t level = 0; level < variable.keys.size(); ++level) {
     const Type& type = variable.keys[level];
     const int count = static_cast<int>(type.scalar_count().small());
     const bool given = level < keys.size();
-    const Term key = given ? term(keys[level]) : never;
+    const Term key = given ? term(keys[level]) : false_term;
     std::vector<std::pair<int, Term>> entries;
     if (given && terms.is_constant(key)) {
-      if (type.has_scalar(terms.value(key))) entries.emplace_back(type.position_of(terms.value(key)).small(), always);
+      if (type.has_scalar(terms.value(key)))
+        entries.emplace_back(type.position_of(terms.value(key)).small(), true_term);
     } else {
       for (int position = 0; position < count; ++position) {
-        const Term chosen = given ? terms.is(key, type.scalar_at(position)) : always;
-        if (chosen != never) entries.emplace_back(position, chosen);
+        const Term chosen = given ? terms.is(key, type.scalar_at(position)) : true_term;
+        if (chosen != false_term) entries.emplace_back(position, chosen);
       }
     }
     std::vector<std::pair<int, Term>> deeper;
     for (const auto& [row, in_row] : cells) {
       for (const auto& [position, chosen] : entries) {
-        deeper.emplace_back(row * count + position, terms.both(in_row, chosen));
+        deeper.emplace_back(row * count + position, terms.and_of(in_row, chosen));
       }
     }
     cells = std::move(deeper);
@@ -311,29 +313,29 @@ std::vector<std::pair<int, Term>> Reader::cells_of(const Variable& variable, con
   return cells;
 }
 
-Symbolic Reader::variable(const Expr& expr, const Cells& cells) {
-  const Variable& variable = shop_.model.variables[expr.index];
+Symbolic ExpressionEncoder::variable(const Expr& expr, const Cells& cells) {
+  const Variable& variable = ctx_.model.variables[expr.index];
   const auto candidates = cells_of(variable, expr.args);
   // A key fits its type wherever the expression is really evaluated, so elsewhere any entry will do.
   Symbolic result = cells[candidates.empty() ? variable.first_cell : candidates.front().first];
-  for (const auto& [cell, chosen] : candidates) result = choose(shop_.terms, chosen, cells[cell], result);
+  for (const auto& [cell, chosen] : candidates) result = choose(ctx_.terms, chosen, cells[cell], result);
   return result;
 }
 
-Term Reader::guards(const Action& action) {
+Term ExpressionEncoder::guards(const Action& action) {
   const Term own = term(action.guard);
-  if (action.event < 0 || own == never) return own;
-  return shop_.terms.both(own, term(shop_.model.events[action.event].guard));
+  if (action.event < 0 || own == false_term) return own;
+  return ctx_.terms.and_of(own, term(ctx_.model.events[action.event].guard));
 }
 
-Term Reader::enabled(const Action& action, const std::map<int, Symbolic>& fixed) {
+Term ExpressionEncoder::enabled(const Action& action, const std::map<int, Symbolic>& fixed) {
   std::vector<Term> variables;
   Symbolics arguments;
   for (const Local& param : action.params) {
     const auto given = fixed.find(param.slot);
-    arguments.push_back(given != fixed.end() ? given->second : shop_.storage.placeholder(param.type, variables));
+    arguments.push_back(given != fixed.end() ? given->second : ctx_.storage.placeholder(param.type, variables));
   }
   return for_some(variables, inside(arguments).guards(action), action.location);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -4,15 +4,15 @@
 #include <functional>
 
 #include "encode/cells.hpp"
-#include "encode/workshop.hpp"
+#include "encode/context.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
-class Probe;
+class McdcProbe;
 
 /// For each `ReasonKind`, whether a reason of that kind is given or true.
 struct ReasonKinds {
-  std::array<Term, 7> kinds{never, never, never, never, never, never, never};
+  std::array<Term, 7> kinds{false_term, false_term, false_term, false_term, false_term, false_term, false_term};
 
   Term& operator[](ReasonKind kind) { return kinds.at(static_cast<std::size_t>(kind)); }
   Term operator[](ReasonKind kind) const { return kinds.at(static_cast<std::size_t>(kind)); }
@@ -22,29 +22,29 @@ struct ReasonKinds {
 struct Moment {
   const Cells* cells = nullptr;
   const Cells* proposed = nullptr;
-  const Happening* appended = nullptr;   ///< An event that this step has already recorded.
-  const Happening* candidate = nullptr;  ///< The event of the attempt that is being judged.
+  const SymbolicEvent* appended = nullptr;   ///< An event that this step has already recorded.
+  const SymbolicEvent* candidate = nullptr;  ///< The event of the attempt that is being judged.
   const Symbolics* context = nullptr;
   ReasonKinds rejected;
   bool trace_is_empty = false;
   bool only_judges = false;  ///< What is read matters to the obligations of this step, and not to the next state.
-  Probe* probe = nullptr;
+  McdcProbe* probe = nullptr;
 };
 
 /// Encodes expressions at one moment and in one frame of locals.
-class Reader {
+class ExpressionEncoder {
  public:
-  Reader(Workshop& shop, Moment moment, Symbolics frame = {})
-      : shop_(shop), moment_(moment), frame_(std::move(frame)) {}
+  ExpressionEncoder(EncodingContext& ctx, Moment moment, Symbolics frame = {})
+      : ctx_(ctx), moment_(moment), frame_(std::move(frame)) {}
 
-  Workshop& shop() const { return shop_; }
+  EncodingContext& ctx() const { return ctx_; }
   const Moment& moment() const { return moment_; }
   Symbolic& local(int slot);
   /// The same moment, in the frame of a declaration with these arguments.
-  Reader inside(Symbolics arguments) const { return {shop_, moment_, std::move(arguments)}; }
+  ExpressionEncoder inside(Symbolics arguments) const { return {ctx_, moment_, std::move(arguments)}; }
   /// The same for constants, whose types are found out as they are read.
-  Reader with_values(const std::vector<Value>& arguments) const;
-  Reader without_probe() const;
+  ExpressionEncoder with_values(const std::vector<Value>& arguments) const;
+  ExpressionEncoder without_probe() const;
 
   Symbolic value(const Expr& expr);
   Term term(const Expr& expr) { return value(expr).scalar; }
@@ -76,10 +76,10 @@ class Reader {
   Symbolic variable(const Expr& expr, const Cells& cells);
   Term for_some(const std::vector<Term>& variables, Term body, const Location& where);
 
-  Workshop& shop_;
+  EncodingContext& ctx_;
   Moment moment_;
   Symbolics frame_;
   const std::vector<Value>* given_ = nullptr;  ///< The first slots, if they are constants.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

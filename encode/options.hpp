@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace orcheck {
+namespace orcheck::encode {
 
 struct EncodingOptions {
   /// Where a query has no monitor, the system guesses its answer: it then has every run of the model, and maybe more.
@@ -14,4 +14,4 @@ struct EncodingOptions {
   bool ranks = false;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

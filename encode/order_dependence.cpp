@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 using Op = Expr::Op;
@@ -133,4 +133,4 @@ std::vector<bool> interchangeable_ids(const Model& model) {
   return interchangeable;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -5,7 +5,7 @@
 
 #include "encode/statements.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// What the specification says of one attempt.
 class Judgement {
@@ -17,7 +17,7 @@ class Judgement {
   };
 
   /// The reader is at the moment before the attempt, with the proposed state, in the frame of the candidate's fields.
-  explicit Judgement(Reader reader);
+  explicit Judgement(ExpressionEncoder encoder);
 
   Term certificate() const { return certificate_; }
   Term allowed() const { return allowed_; }
@@ -35,9 +35,9 @@ class Judgement {
   void compare_worlds();
   void conclude();
   Term demanded(const std::vector<Demand>& demands, const Subject& subject) const;
-  Term all_of(Clause::Kind kind, Term without_any = always);
+  Term all_of(Clause::Kind kind, Term without_any = true_term);
 
-  Reader reader_;
+  ExpressionEncoder encoder_;
   Terms& terms_;
   std::vector<Demand> required_;
   std::vector<Demand> needed_;
@@ -45,18 +45,18 @@ class Judgement {
   std::map<std::string, std::vector<Term>> named_;
   std::optional<std::map<int, std::vector<Term>>> writable_;  ///< By cell; absent without a `writes`.
 
-  Term world_changes_ = never;
-  Term frame_kept_ = always;
-  Term certificate_ = always;
-  Term allowed_ = always;
-  Term incoherent_ = never;
+  Term world_changes_ = false_term;
+  Term frame_kept_ = true_term;
+  Term certificate_ = true_term;
+  Term allowed_ = true_term;
+  Term incoherent_ = false_term;
   ReasonKinds true_kinds_;
   std::vector<Site> sites_;
 };
 
 /// What the `check` of the operation makes of the attempt.
-Effects run_check(Reader& before);
+Effects run_check(ExpressionEncoder& before);
 /// What the safeguard makes of the attempt, in `accepts` and, if it has a `check`, in `rejections` and `undecided`.
-Effects decide(Reader& before, const Judgement& judgement);
+Effects decide(ExpressionEncoder& before, const Judgement& judgement);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 constexpr std::int64_t most_entries = 50'000'000;
@@ -27,4 +27,4 @@ void require_room(const Model& model) {
   }
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

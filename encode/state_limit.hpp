@@ -4,7 +4,7 @@
 
 #include "model/model.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// How many state variables hold a value of this type: one, or one for each member that a set can have.
 Int entries_of(const Type& type);
@@ -14,4 +14,4 @@ void require_room(Int entries, const std::string& what, const Location& where);
 /// The same for the variables of a model, before any time or memory is spent on them.
 void require_room(const Model& model);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

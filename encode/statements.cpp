@@ -1,16 +1,16 @@
 #include "encode/statements.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 class Executor {
  public:
-  Executor(Reader& reader, const std::vector<Local>& fields, Effects& effects)
-      : reader_(reader), shop_(reader.shop()), terms_(shop_.terms), fields_(fields), effects_(effects) {}
+  Executor(ExpressionEncoder& encoder, const std::vector<Local>& fields, Effects& effects)
+      : encoder_(encoder), ctx_(encoder.ctx()), terms_(ctx_.terms), fields_(fields), effects_(effects) {}
 
   void run(const Block& block, Term reached) {
     for (const Statement& statement : block) {
-      if (reached == never || effects_.undecided == never) return;
+      if (reached == false_term || effects_.undecided == false_term) return;
       run(statement, reached);
     }
   }
@@ -23,34 +23,34 @@ class Executor {
         statement.has_condition ? choose_among(statement, reached) : choose_freely(statement.place, reached);
         break;
       case Statement::Kind::let: {
-        Symbolic value = reader_.value(statement.value);
-        reader_.local(statement.local.slot) = std::move(value);
+        Symbolic value = encoder_.value(statement.value);
+        encoder_.local(statement.local.slot) = std::move(value);
         break;
       }
       case Statement::Kind::branch: {
-        const Term condition = reader_.term(statement.value);
-        run(statement.blocks[0], terms_.both(reached, condition));
-        run(statement.blocks[1], terms_.both(reached, !condition));
+        const Term condition = encoder_.term(statement.value);
+        run(statement.blocks[0], terms_.and_of(reached, condition));
+        run(statement.blocks[1], terms_.and_of(reached, !condition));
         break;
       }
       case Statement::Kind::loop:
-        reader_.for_each({&statement.local, 1}, statement.location, [&] { run(statement.blocks[0], reached); });
+        encoder_.for_each({&statement.local, 1}, statement.location, [&] { run(statement.blocks[0], reached); });
         break;
       case Statement::Kind::either: {
         const Term which = choice(integer_type({0, std::ssize(statement.blocks) - 1}), reached).scalar;
         for (int index = 0; index < std::ssize(statement.blocks); ++index) {
-          run(statement.blocks[index], terms_.both(reached, terms_.is(which, index)));
+          run(statement.blocks[index], terms_.and_of(reached, terms_.is(which, index)));
         }
         break;
       }
       case Statement::Kind::accept:
         effects_.acceptances.push_back({.location = statement.location, .reached = decide(reached)});
-        effects_.accepts = terms_.either(effects_.accepts, effects_.acceptances.back().reached);
+        effects_.accepts = terms_.or_of(effects_.accepts, effects_.acceptances.back().reached);
         break;
       case Statement::Kind::reject: {
         const Reason& reason = statement.reason;
         effects_.rejections.push_back({decide(reached), statement.location, &reason,
-                                       subject_of(reader_, reason.subject), reader_.filter(reason.by)});
+                                       subject_of(encoder_, reason.subject), encoder_.filter(reason.by)});
         break;
       }
     }
@@ -58,41 +58,41 @@ class Executor {
 
   /// When this is the first verdict that is reached.
   Term decide(Term reached) {
-    const Term first = terms_.both(reached, effects_.undecided);
-    effects_.undecided = terms_.both(effects_.undecided, !reached);
+    const Term first = terms_.and_of(reached, effects_.undecided);
+    effects_.undecided = terms_.and_of(effects_.undecided, !reached);
     return first;
   }
 
   Symbolic choice(const Type& type, Term reached) {
-    return effects_.choices.emplace_back(Choice{reached, shop_.storage.choice(type)}).value;
+    return effects_.choices.emplace_back(Choice{reached, ctx_.storage.choice(type)}).value;
   }
 
   const Type& type_of(const Place& place) const {
-    return place.is_result ? fields_[place.index].type : shop_.model.variables[place.index].type;
+    return place.is_result ? fields_[place.index].type : ctx_.model.variables[place.index].type;
   }
 
   void store(const Place& place, int cell, Term condition, const Symbolic& value) {
     if (place.is_result) {
-      reader_.local(place.index) = choose(terms_, condition, value, reader_.local(place.index));
+      encoder_.local(place.index) = choose(terms_, condition, value, encoder_.local(place.index));
     } else {
       effects_.cells.set(cell, choose(terms_, condition, value, effects_.cells[cell]));
     }
   }
 
   std::vector<std::pair<int, Term>> cells_of(const Place& place) {
-    if (place.is_result) return {{0, always}};
-    return reader_.cells_of(shop_.model.variables[place.index], place.keys);
+    if (place.is_result) return {{0, true_term}};
+    return encoder_.cells_of(ctx_.model.variables[place.index], place.keys);
   }
 
   void assign(const Statement& statement, Term reached) {
     const Type& type = type_of(statement.place);
-    const Symbolic value = reader_.value(statement.value);
+    const Symbolic value = encoder_.value(statement.value);
     const Term fitting = fits(terms_, value, type);
-    effects_.faulty = terms_.either(effects_.faulty, terms_.both(reached, !fitting));
+    effects_.faulty = terms_.or_of(effects_.faulty, terms_.and_of(reached, !fitting));
     const Symbolic stored = shaped(terms_, value, type);
-    const Term happens = terms_.both(reached, fitting);
+    const Term happens = terms_.and_of(reached, fitting);
     for (const auto& [cell, chosen] : cells_of(statement.place)) {
-      store(statement.place, cell, terms_.both(happens, chosen), stored);
+      store(statement.place, cell, terms_.and_of(happens, chosen), stored);
     }
   }
 
@@ -101,17 +101,17 @@ class Executor {
     const auto cells = cells_of(place);
     const auto passes = [&](const Symbolic& value) {
       const Cells cells_before = effects_.cells;
-      const Symbolic result_before = place.is_result ? reader_.local(place.index) : Symbolic{};
+      const Symbolic result_before = place.is_result ? encoder_.local(place.index) : Symbolic{};
       for (const auto& [cell, chosen] : cells) store(place, cell, chosen, value);
-      const Term holds = reader_.without_probe().term(statement.value);
+      const Term holds = encoder_.without_probe().term(statement.value);
       effects_.cells = cells_before;
-      if (place.is_result) reader_.local(place.index) = result_before;
+      if (place.is_result) encoder_.local(place.index) = result_before;
       return holds;
     };
-    const Term some = reader_.for_some_value(type_of(place), statement.location, passes);
+    const Term some = encoder_.for_some_value(type_of(place), statement.location, passes);
     const Symbolic value = choice(type_of(place), reached);
     effects_.choices.back().is_open = terms_.implies(some, passes(value));
-    effects_.faulty = terms_.either(effects_.faulty, terms_.both(reached, !some));
+    effects_.faulty = terms_.or_of(effects_.faulty, terms_.and_of(reached, !some));
     for (const auto& [cell, chosen] : cells) store(place, cell, terms_.all({reached, some, chosen}), value);
   }
 
@@ -120,7 +120,7 @@ class Executor {
     std::size_t open_entries = 1;
     int first_cell = 0;
     if (!place.is_result) {
-      const Variable& variable = shop_.model.variables[place.index];
+      const Variable& variable = ctx_.model.variables[place.index];
       first_cell = variable.first_cell;
       for (std::size_t level = place.keys.size(); level < variable.keys.size(); ++level) {
         open_entries *= variable.keys[level].scalar_count().small();
@@ -129,12 +129,12 @@ class Executor {
     Symbolics values;
     while (values.size() < open_entries) values.push_back(choice(type_of(place), reached));
     for (const auto& [cell, chosen] : cells_of(place)) {
-      store(place, cell, terms_.both(reached, chosen), values[(cell - first_cell) % open_entries]);
+      store(place, cell, terms_.and_of(reached, chosen), values[(cell - first_cell) % open_entries]);
     }
   }
 
-  Reader& reader_;
-  Workshop& shop_;
+  ExpressionEncoder& encoder_;
+  EncodingContext& ctx_;
   Terms& terms_;
   const std::vector<Local>& fields_;
   Effects& effects_;
@@ -142,13 +142,14 @@ class Executor {
 
 }  // namespace
 
-void execute(Reader& reader, const Block& block, Term reached, const std::vector<Local>& fields, Effects& effects) {
-  Executor(reader, fields, effects).run(block, reached);
+void execute(ExpressionEncoder& encoder, const Block& block, Term reached, const std::vector<Local>& fields,
+             Effects& effects) {
+  Executor(encoder, fields, effects).run(block, reached);
 }
 
-void run_handlers(Reader& reader, const std::vector<Handler>& handlers, const std::vector<Local>& fields,
+void run_handlers(ExpressionEncoder& encoder, const std::vector<Handler>& handlers, const std::vector<Local>& fields,
                   Effects& effects) {
-  for (const Handler& handler : handlers) execute(reader, handler.body, reader.term(handler.guard), fields, effects);
+  for (const Handler& handler : handlers) execute(encoder, handler.body, encoder.term(handler.guard), fields, effects);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

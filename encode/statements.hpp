@@ -2,13 +2,13 @@
 
 #include "encode/claims.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// An `any` or `either`, and when it is reached.
 struct Choice {
   Term reached;
   Symbolic value;
-  Term is_open = always;  ///< Whether it may take this value.
+  Term is_open = true_term;  ///< Whether it may take this value.
 };
 
 /// A `reject`, and when it is the verdict.
@@ -23,8 +23,8 @@ struct Rejection {
 /// A clause or a `reject`, and when an attempt fails it or gives it untruly.
 struct Site {
   Location location;
-  Term fails = never;
-  Term reached = never;  ///< Of an `accept` or `reject`.
+  Term fails = false_term;
+  Term reached = false_term;  ///< Of an `accept` or `reject`.
   /// What it is a part of.
   enum class Role { certificate, allowance, verdict, contract } role = Role::certificate;
 };
@@ -32,19 +32,20 @@ struct Site {
 /// What blocks have done so far, on all their paths at once.
 struct Effects {
   Cells cells;
-  Term faulty = never;
+  Term faulty = false_term;
   std::vector<Choice> choices;  ///< In the order of execution.
-  Term accepts = never;
-  Term undecided = always;
+  Term accepts = false_term;
+  Term undecided = true_term;
   std::vector<Rejection> rejections;
   std::vector<Site> acceptances;
 };
 
 /// Runs a block where `reached` holds. The reader's moment must read `effects.cells`. Results are locals of the reader,
 /// with the types of `fields`.
-void execute(Reader& reader, const Block& block, Term reached, const std::vector<Local>& fields, Effects& effects);
+void execute(ExpressionEncoder& encoder, const Block& block, Term reached, const std::vector<Local>& fields,
+             Effects& effects);
 /// Runs each handler in turn, where its guard holds.
-void run_handlers(Reader& reader, const std::vector<Handler>& handlers, const std::vector<Local>& fields,
+void run_handlers(ExpressionEncoder& encoder, const std::vector<Handler>& handlers, const std::vector<Local>& fields,
                   Effects& effects);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

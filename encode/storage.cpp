@@ -4,7 +4,7 @@
 
 #include "encode/state_limit.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 /// The codes of a type's symbols may have gaps, and a variable's range has none. So it ends at the highest code, and
@@ -167,4 +167,4 @@ Symbolic Storage::placeholder(const Type& type, std::vector<Term>& variables) {
   return spread(type, [&](const Type& scalar) { return variables.emplace_back(fresh(scalar)); });
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

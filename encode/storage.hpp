@@ -8,7 +8,7 @@
 #include "model/model.hpp"
 #include "solver/system.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// A value that is kept in the state.
 struct Stored {
@@ -80,4 +80,4 @@ class Storage {
 
 Type integer_type(Interval range);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -4,7 +4,7 @@
 
 #include "encode/state_limit.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 using Op = Expr::Op;
@@ -35,10 +35,11 @@ std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, con
   std::vector<Subgoal> sites;
   for (const Site& site : action.sites) {
     const Term fails = by_reaching ? site.reached : site.fails;
-    if (fails == never || (goal.site.file ? site.location != goal.site : site.role != role_in(goal.kind))) continue;
+    if (fails == false_term || (goal.site.file ? site.location != goal.site : site.role != role_in(goal.kind)))
+      continue;
     auto same = std::ranges::find(sites, site.location, &Subgoal::site);
     if (same == sites.end()) same = sites.insert(same, {number, site.location});
-    same->condition = terms.either(same->condition, fails);
+    same->condition = terms.or_of(same->condition, fails);
   }
   if (!goal.site.file) {
     // The last takes whatever the others leave, so nothing depends on the sites being complete.
@@ -48,12 +49,12 @@ std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, con
     sites.back().condition = !terms.any(others);
   }
   for (Subgoal& site : sites) site.condition = terms.all({taken, action.guard, broken->second, site.condition});
-  std::erase_if(sites, [](const Subgoal& site) { return site.condition == never; });
+  std::erase_if(sites, [](const Subgoal& site) { return site.condition == false_term; });
   return sites;
 }
 
-Term skolemised(Reader& reader, const Goal& goal) {
-  Workshop& shop = reader.shop();
+Term skolemised(ExpressionEncoder& encoder, const Goal& goal) {
+  EncodingContext& ctx = encoder.ctx();
   std::vector<Local> variables;
   Int values = 1;
   const Expr* body = &goal.condition;
@@ -62,11 +63,11 @@ Term skolemised(Reader& reader, const Goal& goal) {
     if (type.kind == Type::Kind::integer && !type.is_set) values = values * type.scalar_count();
     if (type.is_set) values = values * Int::power_of_two(static_cast<int>(std::min(entries_of(type), Int(32)).small()));
   }
-  if (!shop.options.freezes || values <= few_values || !reads_trace(shop.model, *body))
-    return reader.term(goal.condition);
+  if (!ctx.options.freezes || values <= few_values || !reads_trace(ctx.model, *body))
+    return encoder.term(goal.condition);
   for (const Local& variable : variables)
-    reader.local(variable.slot) = shop.monitors.add_frozen(variable.type, goal.location);
-  return reader.term(*body);
+    encoder.local(variable.slot) = ctx.monitors.add_frozen(variable.type, goal.location);
+  return encoder.term(*body);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -2,13 +2,13 @@
 
 #include "encode/actions.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// One way to break a goal: in one action, and maybe at one clause or `reject`.
 struct Subgoal {
   int action = -1;  ///< -1 for a goal about states.
   Location site;
-  Term condition = never;
+  Term condition = false_term;
 };
 
 /// The ways in which the action, once it is taken, breaks the goal. Together they are all of them.
@@ -16,6 +16,6 @@ std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, con
 
 /// The condition of an `invariant` or `reachable`. Where its outermost binders have too many values for a table of
 /// monitors, a run chooses their values at its start: it is enough that some run shows the goal for some of them.
-Term skolemised(Reader& reader, const Goal& goal);
+Term skolemised(ExpressionEncoder& encoder, const Goal& goal);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

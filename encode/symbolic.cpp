@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace orcheck {
+namespace orcheck::encode {
 namespace {
 
 Term as_number(Terms& terms, Term scalar) { return terms.is_bool(scalar) ? terms.indicator(scalar) : scalar; }
@@ -23,7 +23,7 @@ Term includes(Terms& terms, const Symbolic& larger, const Symbolic& smaller) {
 }
 
 Term scalar_fits(Terms& terms, Term scalar, const Type& type) {
-  if (type.kind == Type::Kind::boolean) return always;
+  if (type.kind == Type::Kind::boolean) return true_term;
   if (type.kind != Type::Kind::symbol) return terms.within(scalar, type.range);
   const Interval range = terms.range(scalar);
   std::vector<Term> strangers;
@@ -42,7 +42,7 @@ Symbolic constant(Terms& terms, const Type& type, Int scalar) {
 Symbolic constant(Terms& terms, const Type& type, const Value& value) {
   if (!type.is_set) return constant(terms, type, value.scalar);
   Symbolic set = Symbolic::empty_set();
-  for (const Int member : value.members) set.members[member] = always;
+  for (const Int member : value.members) set.members[member] = true_term;
   return set;
 }
 
@@ -65,19 +65,19 @@ std::vector<Term> terms_of(const Symbolics& stored) {
 }
 
 Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbolic& otherwise) {
-  if (condition.positive() == always) return condition == always ? then : otherwise;
+  if (condition.positive() == true_term) return condition == true_term ? then : otherwise;
   if (!then.is_set) return Symbolic::of(terms.ite(condition, then.scalar, otherwise.scalar));
   Symbolic set = Symbolic::empty_set();
   for (const auto& [value, present] : then.members) {
     const auto other = otherwise.members.find(value);
-    set.members[value] = terms.ite(condition, present, other == otherwise.members.end() ? never : other->second);
+    set.members[value] = terms.ite(condition, present, other == otherwise.members.end() ? false_term : other->second);
   }
   for (const auto& [value, present] : otherwise.members) {
-    if (!then.members.contains(value)) set.members[value] = terms.both(!condition, present);
+    if (!then.members.contains(value)) set.members[value] = terms.and_of(!condition, present);
   }
-  for (const auto& [element, present] : then.computed) insert(terms, set, element, terms.both(condition, present));
+  for (const auto& [element, present] : then.computed) insert(terms, set, element, terms.and_of(condition, present));
   for (const auto& [element, present] : otherwise.computed) {
-    insert(terms, set, element, terms.both(!condition, present));
+    insert(terms, set, element, terms.and_of(!condition, present));
   }
   return set;
 }
@@ -85,7 +85,7 @@ Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbol
 Term compare(Terms& terms, Compare op, const Symbolic& left, const Symbolic& right) {
   switch (op) {
     case Compare::equal:
-      return left.is_set ? terms.both(includes(terms, left, right), includes(terms, right, left))
+      return left.is_set ? terms.and_of(includes(terms, left, right), includes(terms, right, left))
                          : terms.equal(left.scalar, right.scalar);
     case Compare::not_equal: return !compare(terms, Compare::equal, left, right);
     case Compare::less: return terms.less(left.scalar, right.scalar);
@@ -108,10 +108,10 @@ Term all_equal(Terms& terms, const Symbolics& left, const Symbolics& right) {
 }
 
 void insert(Terms& terms, Symbolic& set, Term element, Term condition) {
-  if (condition == never) return;
+  if (condition == false_term) return;
   if (terms.is_constant(element)) {
-    Term& present = set.members.try_emplace(terms.value(element), never).first->second;
-    present = terms.either(present, condition);
+    Term& present = set.members.try_emplace(terms.value(element), false_term).first->second;
+    present = terms.or_of(present, condition);
   } else {
     set.computed.emplace_back(as_number(terms, element), condition);
   }
@@ -123,9 +123,9 @@ Term contains(Terms& terms, const Symbolic& set, Term element) {
   std::vector<Term> ways;
   for (auto member = set.members.lower_bound(range.lo); member != set.members.end() && member->first <= range.hi;
        ++member) {
-    ways.push_back(terms.both(terms.is(element, member->first), member->second));
+    ways.push_back(terms.and_of(terms.is(element, member->first), member->second));
   }
-  for (const auto& [other, present] : set.computed) ways.push_back(terms.both(terms.equal(element, other), present));
+  for (const auto& [other, present] : set.computed) ways.push_back(terms.and_of(terms.equal(element, other), present));
   return terms.any(ways);
 }
 
@@ -137,7 +137,7 @@ Symbolic unite(Terms& terms, Symbolic left, const Symbolic& right) {
 Symbolic remove(Terms& terms, const Symbolic& left, const Symbolic& right) {
   Symbolic rest = Symbolic::empty_set();
   for_members(terms, left, [&](Term element, Term present) {
-    insert(terms, rest, element, terms.both(present, !contains(terms, right, element)));
+    insert(terms, rest, element, terms.and_of(present, !contains(terms, right, element)));
   });
   return rest;
 }
@@ -146,7 +146,7 @@ Term size(Terms& terms, const Symbolic& set) {
   std::vector<Term> ones;
   Symbolic counted = Symbolic::empty_set();
   for_members(terms, set, [&](Term element, Term present) {
-    ones.push_back(terms.indicator(terms.both(present, !contains(terms, counted, element))));
+    ones.push_back(terms.indicator(terms.and_of(present, !contains(terms, counted, element))));
     insert(terms, counted, element, present);
   });
   return terms.sum(ones);
@@ -173,4 +173,4 @@ Symbolic shaped(Terms& terms, const Symbolic& value, const Type& type) {
   return Symbolic::of(terms.clamp(value.scalar, {lowest, highest}));
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

@@ -7,11 +7,11 @@
 #include "solver/evaluator.hpp"
 #include "solver/terms.hpp"
 
-namespace orcheck {
+namespace orcheck::encode {
 
 /// A value of the language as terms: a scalar, or a set.
 struct Symbolic {
-  Term scalar = never;
+  Term scalar = false_term;
   bool is_set = false;
   /// When each constant is a member; a Boolean is 0 or 1 here.
   std::map<Int, Term> members;
@@ -35,7 +35,7 @@ Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbol
 Term compare(Terms& terms, Compare op, const Symbolic& left, const Symbolic& right);
 Term all_equal(Terms& terms, const Symbolics& left, const Symbolics& right);
 
-void insert(Terms& terms, Symbolic& set, Term element, Term condition = always);
+void insert(Terms& terms, Symbolic& set, Term element, Term condition = true_term);
 Term contains(Terms& terms, const Symbolic& set, Term element);
 Symbolic unite(Terms& terms, Symbolic left, const Symbolic& right);
 Symbolic remove(Terms& terms, const Symbolic& left, const Symbolic& right);
@@ -46,4 +46,4 @@ Term fits(Terms& terms, const Symbolic& value, const Type& type);
 /// The value, where it fits, in the shape that a place of the type has: within its range, or with constant members.
 Symbolic shaped(Terms& terms, const Symbolic& value, const Type& type);
 
-}  // namespace orcheck
+}  // namespace orcheck::encode

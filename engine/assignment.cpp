@@ -1,6 +1,6 @@
 #include "engine/assignment.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 void Assignment::take_from(Solver& solver) {
   for (const Term variable : variables_) set(variable, solver.value(variable));
@@ -31,4 +31,4 @@ void Assignment::minimise(Solver& solver, Term wanted) {
   }
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

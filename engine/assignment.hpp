@@ -3,7 +3,7 @@
 #include "solver/evaluator.hpp"
 #include "solver/solver.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 /// Values for some variables, and with them for any term.
 class Assignment {
@@ -26,4 +26,4 @@ class Assignment {
   Evaluator evaluator_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

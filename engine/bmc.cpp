@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "base/errors.hpp"
 #include "engine/assignment.hpp"
 #include "engine/solvers.hpp"
 #include "solver/evaluator.hpp"
 #include "solver/walk.hpp"
+#include "support/errors.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 Bmc::Bmc(System system, std::span<const Term> conditions, Backend wanted, bool inputs_are_bounded, Pace& pace)
     : system_(std::move(system)),
@@ -19,7 +19,8 @@ Bmc::Bmc(System system, std::span<const Term> conditions, Backend wanted, bool i
 
 std::optional<Path> Bmc::find(const Target& target, int length) {
   const std::vector<Term> conditions = unroller_.reaching(target, length);
-  if (std::ranges::find(conditions, never) != conditions.end() || !solver_->solve(conditions, {})) return std::nullopt;
+  if (std::ranges::find(conditions, false_term) != conditions.end() || !solver_->solve(conditions, {}))
+    return std::nullopt;
   return unroller_.path(*solver_, length);
 }
 
@@ -63,4 +64,4 @@ Path Bmc::simplest(const Target& target, Path path) {
   return path;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

@@ -2,7 +2,7 @@
 
 #include "engine/unroller.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 /// Bounded model checking: asks for runs of one length at a time. One unrolling serves all targets in the cone.
 class Bmc {
@@ -26,4 +26,4 @@ class Bmc {
   std::unique_ptr<Solver> solver_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

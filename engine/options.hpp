@@ -3,11 +3,11 @@
 #include <array>
 #include <utility>
 
-#include "solver/backend.hpp"
+#include "solver/backends/backend.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
-enum class Engine { automatic, bmc, k_induction, ic3 };
+enum class EngineChoice { automatic, bmc, k_induction, ic3 };
 
 /// Each can be switched off, to measure it or to test that it changes no verdict.
 struct Reductions {
@@ -37,11 +37,11 @@ constexpr std::array<std::pair<const char*, bool Reductions::*>, 10> reduction_n
 }};
 
 struct SearchOptions {
-  Engine engine = Engine::automatic;
+  EngineChoice engine = EngineChoice::automatic;
   Backend backend = Backend::automatic;
   int depth = 20;  ///< Bounds BMC and k-induction.
   int jobs = 2;
   Reductions reductions;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

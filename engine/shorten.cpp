@@ -4,7 +4,7 @@
 
 #include "solver/player.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 namespace {
 
 class Shortener {
@@ -121,4 +121,4 @@ Path shortened(const System& system, const Target& target, Path path, Pace& pace
   return path;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

@@ -5,7 +5,7 @@
 
 #include "engine/solvers.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 namespace {
 
 /// A run in which nothing has changed for this many tries is taken to be stuck.
@@ -152,7 +152,7 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
   int left = 0;
   targets_left_.clear();
   for (int index = 0; index < std::ssize(targets); ++index) {
-    if (targets[index].condition == never) continue;
+    if (targets[index].condition == false_term) continue;
     wanted[targets[index].on_step ? targets[index].transition : of_state].push_back(index);
     ++left;
     ++targets_left_[targets[index].transition];
@@ -160,7 +160,7 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
   const auto look_at = [&](int group) {
     for (const int index : wanted[group]) {
       if (!player_.holds(targets[index].condition)) continue;
-      targets[index].condition = never;
+      targets[index].condition = false_term;
       --left;
       --targets_left_[group];
       Path path = path_;
@@ -196,4 +196,4 @@ void Simulation::sample(std::int64_t work, const std::function<void(const Player
   });
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

@@ -7,7 +7,7 @@
 #include "solver/player.hpp"
 #include "solver/solver.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 /// Seeded random runs, some short and some long. Where a target is hard to avoid in the long run, they reach it far
 /// sooner than a solver does.
@@ -16,7 +16,7 @@ class Simulation {
   Simulation(System& system, const Cone& cone, Pace& pace, Player::Steps steps = Player::Steps::many);
 
   /// Goes on for about this much work, in the solvers' units. Calls `reached` once for each target that it meets, and
-  /// sets that target's condition to `never`. Ends early when no target is left.
+  /// sets that target's condition to `false_term`. Ends early when no target is left.
   void run(std::int64_t work, std::vector<Target>& targets, const std::function<void(int, const Path&)>& reached);
 
   /// Goes on for about this much work, and shows each state on the way.
@@ -50,4 +50,4 @@ class Simulation {
   std::map<int, int> targets_left_;  ///< By transition.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

@@ -2,7 +2,7 @@
 
 #include "solver/evaluator.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 namespace {
 
 /// Beyond this many values, arithmetic is easier to reason about than its circuits.
@@ -53,4 +53,4 @@ std::vector<Int> inputs_in(Solver& solver, const System& system) {
   return inputs;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

@@ -5,7 +5,7 @@
 
 // Which solver gets which question.
 
-namespace orcheck {
+namespace orcheck::engine {
 
 /// For runs from the initial states, in which even a counter has a bound.
 SolverChoice solver_for_runs(Backend wanted, const Cone& cone);
@@ -24,4 +24,4 @@ SolverChoice word_level_solver(Backend wanted, const Cone& cone);
 std::vector<Int> state_in(Solver& solver, const System& system, const Cone& cone);
 std::vector<Int> inputs_in(Solver& solver, const System& system);
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

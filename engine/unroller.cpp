@@ -2,7 +2,7 @@
 
 #include "engine/solvers.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 Unroller::Unroller(System& system, const Cone& cone, From from, Pace& pace)
     : system_(system), cone_(cone), from_(from), pace_(pace), named_(system.sorts.size()) {
@@ -64,7 +64,7 @@ std::vector<Term> Unroller::run(int length) {
 
 std::vector<Term> Unroller::reaching(const Target& target, int length) {
   const int before = length - (target.on_step ? 1 : 0);
-  if (before < 0) return {never};
+  if (before < 0) return {false_term};
   std::vector<Term> conditions = run(before);
   conditions.push_back(at(target.condition, before));
   conditions.push_back(in_order_[before]);
@@ -83,4 +83,4 @@ Path Unroller::path(Solver& solver, int length) {
   return path;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

@@ -5,7 +5,7 @@
 #include "solver/solver.hpp"
 #include "solver/system.hpp"
 
-namespace orcheck {
+namespace orcheck::engine {
 
 /// The terms of a system at each step of a run. A state is a function of the first state and the inputs since, so
 /// whatever the initial values decide folds away.
@@ -36,4 +36,4 @@ class Unroller {
   std::vector<Term> in_order_;            ///< By step.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::engine

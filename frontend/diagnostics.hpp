@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/source.hpp"
+#include "support/source.hpp"
 
 namespace orcheck::frontend {
 

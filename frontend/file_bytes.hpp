@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include "model/source.hpp"
+#include "support/source.hpp"
 
 namespace orcheck::frontend {
 

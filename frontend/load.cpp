@@ -5,12 +5,11 @@
 #include <map>
 #include <set>
 
-#include "frontend/parser.hpp"
-#include "frontend/resolver.hpp"
+#include "frontend/check/resolver.hpp"
 #include "frontend/source_file.hpp"
+#include "frontend/syntax/parser.hpp"
 
-namespace orcheck {
-namespace frontend {
+namespace orcheck::frontend {
 namespace {
 
 /// Puts the value after each `with` in the place of its constant's own.
@@ -82,15 +81,14 @@ Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& opt
 }
 
 }  // namespace
-}  // namespace frontend
 
 Model load_file(const std::string& path, const LoadOptions& options) {
-  const frontend::Sources sources(options.revision);
-  return frontend::load(sources.read(sources.path_of(path)), options);
+  const Sources sources(options.revision);
+  return load(sources.read(sources.path_of(path)), options);
 }
 
 Model load_text(const std::string& path, const std::string& text, const LoadOptions& options) {
-  return frontend::load(frontend::make_source(frontend::Sources(options.revision).path_of(path), text), options);
+  return load(make_source(Sources(options.revision).path_of(path), text), options);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::frontend

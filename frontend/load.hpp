@@ -8,7 +8,7 @@
 #include "frontend/revision.hpp"
 #include "model/model.hpp"
 
-namespace orcheck {
+namespace orcheck::frontend {
 
 struct LoadOptions {
   std::vector<std::pair<std::string, std::string>> defines;  ///< From `-D NAME=VALUE`.
@@ -25,4 +25,4 @@ Model load_file(const std::string& path, const LoadOptions& options = {});
 /// The same for text that is already in memory. Imports are relative to `path`.
 Model load_text(const std::string& path, const std::string& text, const LoadOptions& options = {});
 
-}  // namespace orcheck
+}  // namespace orcheck::frontend

@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <set>
 
-#include "base/text_decoder.hpp"
 #include "frontend/source_file.hpp"
+#include "support/text_decoder.hpp"
 
-namespace orcheck {
+namespace orcheck::frontend {
 namespace {
 
 namespace fs = std::filesystem;
@@ -54,7 +54,7 @@ struct Imports {
   std::set<std::string> varied;  ///< Those of them that it imports `with` other constants, and so does not stand for.
 };
 
-Imports imported_by(const std::string& root, const frontend::Sources& sources) {
+Imports imported_by(const std::string& root, const Sources& sources) {
   Imports found;
   for (std::vector<std::string> waiting{root}; !waiting.empty();) {
     const auto file = std::make_shared<SourceFile>(SourceFile{waiting.back(), ""});
@@ -104,7 +104,7 @@ std::vector<std::string> files_below(const std::string& folder, std::vector<Diag
 }
 
 ModelFiles find_models(const std::vector<std::string>& paths) {
-  const frontend::Sources sources;
+  const Sources sources;
   ModelFiles found;
   std::vector<Candidate> candidates;
   for (const std::string& path : paths) {
@@ -131,4 +131,4 @@ ModelFiles find_models(const std::vector<std::string>& paths) {
   return found;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::frontend

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "model/source.hpp"
+#include "support/source.hpp"
 
-namespace orcheck {
+namespace orcheck::frontend {
 
 struct ModelFiles {
   std::vector<std::string> models;
@@ -20,4 +20,4 @@ ModelFiles find_models(const std::vector<std::string>& paths);
 /// Every `.orch` file below a folder, in order. That there is none is an error too.
 std::vector<std::string> files_below(const std::string& folder, std::vector<Diagnostic>& errors);
 
-}  // namespace orcheck
+}  // namespace orcheck::frontend

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-namespace orcheck {
+namespace orcheck::frontend {
 
 /// Files as a version control system keeps them. Their locations read `name:path`.
 struct Revision {
@@ -12,4 +12,4 @@ struct Revision {
   std::function<std::string(const std::string& path)> read;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::frontend

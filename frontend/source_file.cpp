@@ -7,8 +7,8 @@
 #include <optional>
 #include <system_error>
 
-#include "base/text_decoder.hpp"
 #include "frontend/file_bytes.hpp"
+#include "support/text_decoder.hpp"
 
 namespace orcheck::frontend {
 

@@ -7,7 +7,7 @@
 
 // The `cat` files of a model as one graph of sets and relations. Includes, functions and procedures are expanded.
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 /// The pairs of a `first` and a `second` event for which `holds` is true. Its frame has the fields of the first, and
 /// then those of the second.
@@ -66,4 +66,4 @@ struct Cat {
   std::vector<int> shown;  ///< The nodes that `show` names and `unshow` does not.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

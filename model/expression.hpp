@@ -3,15 +3,15 @@
 #include <optional>
 #include <vector>
 
-#include "model/source.hpp"
 #include "model/type.hpp"
+#include "support/source.hpp"
 
 // Expressions and statements, with every name resolved and every type known.
 //
 // Locals live in a frame of numbered slots. A declaration's fields or parameters are slots 0, 1, ... in order, and
 // each `let`, `for` and binder inside it takes a slot above those that are in scope.
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 struct Expr;
 
@@ -188,4 +188,4 @@ struct Statement {
   bool has_condition = false;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

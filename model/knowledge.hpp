@@ -9,7 +9,7 @@
 
 // The knowledge layer, spelled out for every value of each parameter and `for` variable.
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 /// A guard, with the values of the locals that it may read.
 struct Proviso {
@@ -71,4 +71,4 @@ struct Knowledge {
   const std::vector<Rule>& rules(Base base) const { return bases.at(static_cast<std::size_t>(base)); }
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

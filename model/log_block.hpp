@@ -13,7 +13,7 @@ namespace re2 {
 class RE2;
 }
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 /// An expression over the JSON of one entry of a log. Its type is known only when it is read.
 struct LogExpr {
@@ -74,4 +74,4 @@ struct LogBlock {
   std::vector<std::string> ignored;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

@@ -11,7 +11,7 @@
 // A checked model. Imports are read, blocks are merged, constants are folded in, and a declaration that lists several
 // events has one copy for each. An absent guard is the constant `true`.
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 /// What every named thing has. `location` is its name, or the whole of a clause.
 struct Declaration {
@@ -191,7 +191,7 @@ struct Goal : Declaration {
 enum class Scope { system, any };
 
 struct LogBlock;
-struct Watch;
+struct Miter;
 
 struct Model {
   std::string path;
@@ -223,7 +223,7 @@ struct Model {
   /// `completeness` if a `check` can give `unmet`.
   std::vector<Goal> side_goals;
   /// In a `diff`: the other version, whose safeguard and specification watch the runs of this one.
-  std::shared_ptr<const Watch> watch;
+  std::shared_ptr<const Miter> miter;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

@@ -5,7 +5,7 @@
 
 #include "model/type.hpp"
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 /// Everything that is free in one step of a run.
 struct Move {
@@ -27,4 +27,4 @@ struct Run {
   std::vector<Value> arguments;  ///< Of the `progress` property.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 Int Type::scalar_count() const { return kind == Kind::symbol ? Int(std::ssize(symbols)) : range.size(); }
 
@@ -39,4 +39,4 @@ Type Type::element() const {
   return scalar;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "base/interval.hpp"
+#include "support/interval.hpp"
 
-namespace orcheck {
+namespace orcheck::inline model {
 
 /// Every scalar is an integer: a Boolean is 0 or 1, a symbol is its index in `Model::symbols`, and an id counts
 /// from 0. The static type says which.
@@ -44,4 +44,4 @@ struct Type {
   Type element() const;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline model

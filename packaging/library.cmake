@@ -1,4 +1,4 @@
-# The CMake package: one header, and one archive of api/ with all the code that it rests on.
+# The CMake package: one header, and one archive of tools/api/ with all the code that it rests on.
 include(CMakePackageConfigHelpers)
 
 set(waiting orcheck_api)
@@ -28,7 +28,7 @@ add_library(orcheck_archive STATIC ${objects})
 set_target_properties(orcheck_archive PROPERTIES OUTPUT_NAME orcheck LINKER_LANGUAGE CXX)
 set(archive_folder ${CMAKE_INSTALL_LIBDIR}/orcheck)
 install(TARGETS orcheck_archive DESTINATION ${archive_folder})
-install(FILES ${root}/api/orcheck.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/orcheck)
+install(FILES ${root}/tools/api/orcheck.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/orcheck)
 
 # A user of the package needs no development packages: static libraries are installed beside ours, and shared ones are
 # named as the program itself names them, such as libz3.so.4.

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
 #include "report/json_parts.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 constexpr std::size_t piece_size = 1U << 16U;
@@ -18,14 +17,14 @@ std::string members_text(const Json& object) {
   return text.substr(1, text.size() - 2);
 }
 
-Json story_json(std::int64_t run, std::int64_t call, const Telling& telling) {
+Json story_json(std::int64_t run, std::int64_t call, const monitor::Telling& telling) {
   Json steps = Json::array();
-  for (const ToldStep& step : telling.steps) {
+  for (const monitor::ToldStep& step : telling.steps) {
     steps.push_back(
         {{"call", step.call == 0 ? Json() : Json(step.call)}, {"text", step.text}, {"note", text_or_null(step.note)}});
   }
   Json remarks = Json::array();
-  for (const Remark& remark : telling.remarks) {
+  for (const interpret::Remark& remark : telling.remarks) {
     remarks.push_back({{"text", remark.text}, {"location", location_json(remark.location)}});
   }
   return {{"run", run},
@@ -36,17 +35,17 @@ Json story_json(std::int64_t run, std::int64_t call, const Telling& telling) {
           {"remarks", std::move(remarks)}};
 }
 
-Json doubt_json(const AuditReport& report, const AuditReport::CountedDoubt& doubt) {
+Json doubt_json(const monitor::AuditReport& report, const monitor::AuditReport::CountedCause& doubt) {
   constexpr std::array kinds{"world", "missing", "misfit", "context", "limit"};
   return {{"kind", kinds.at(static_cast<std::size_t>(doubt.kind))},
           {"cause", doubt.cause},
           {"location", location_json(doubt.location)},
           {"calls", doubt.calls},
           {"first", story_json(doubt.first_run, doubt.first_call,
-                               doubt.telling < 0 ? Telling() : report.tellings[doubt.telling])}};
+                               doubt.telling < 0 ? monitor::Telling() : report.tellings[doubt.telling])}};
 }
 
-Json details_json(const AuditReport& report) {
+Json details_json(const monitor::AuditReport& report) {
   Json json;
   for (const char* list : {"clauses", "doubts", "tools", "stories", "errors"}) json[list] = Json::array();
   for (const auto& breach : report.breaches) {
@@ -54,14 +53,14 @@ Json details_json(const AuditReport& report) {
         {{"failed", breach.failed}, {"location", location_json(breach.location)}, {"findings", breach.findings}});
   }
   for (const auto& doubt : report.doubts) json["doubts"].push_back(doubt_json(report, doubt));
-  for (const AuditReport::Tool& tool : report.tools) {
+  for (const monitor::AuditReport::Tool& tool : report.tools) {
     json["tools"].push_back({{"name", tool.name},
                              {"calls", tool.calls},
                              {"named", tool.is_named},
                              {"ignored", tool.is_ignored},
                              {"hint", text_or_null(tool.hint)}});
   }
-  for (const AuditFinding& finding : report.findings) {
+  for (const monitor::AuditFinding& finding : report.findings) {
     if (finding.telling < 0) continue;
     json["stories"].push_back(story_json(finding.run, finding.call, report.tellings[finding.telling]));
   }
@@ -74,7 +73,7 @@ Json details_json(const AuditReport& report) {
 
 }  // namespace
 
-void write_json(const AuditReport& report, const std::string& model_path,
+void write_json(const monitor::AuditReport& report, const std::string& model_path,
                 const std::function<void(const std::string&)>& write) {
   const Json head{{"format", 1},
                   {"log", report.log},
@@ -87,13 +86,13 @@ void write_json(const AuditReport& report, const std::string& model_path,
                   {"stray_results", report.stray_results}};
   std::vector<std::string> names;
   names.reserve(report.tools.size());
-  for (const AuditReport::Tool& tool : report.tools) names.push_back(compact(tool.name));
+  for (const monitor::AuditReport::Tool& tool : report.tools) names.push_back(compact(tool.name));
 
   std::string piece = "{" + members_text(head) + R"(,"findings":[)";
   const char* separator = "";
   std::vector<int> breaches;
   std::string failed = "[]";
-  for (const AuditFinding& finding : report.findings) {
+  for (const monitor::AuditFinding& finding : report.findings) {
     if (finding.breaches != breaches) {
       breaches = finding.breaches;
       failed = compact(failed_of(report, finding));
@@ -106,4 +105,4 @@ void write_json(const AuditReport& report, const std::string& model_path,
   write(piece + "]," + members_text(details_json(report)) + "}\n");
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -1,19 +1,19 @@
 // An audit as an HTML page, in the look of html.css. All text from a log or a model goes through `markup_text`.
 #include <fmt/format.h>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
 #include "report/html_assets.hpp"
 #include "report/markup.hpp"
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 constexpr std::size_t most_rows = 500;
 
-constexpr std::string_view skeleton = R"(<!DOCTYPE html>
+constexpr std::string_view audit_skeleton = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -78,7 +78,7 @@ std::string group(const char* title, const std::vector<Row>& rows, const std::st
   return markup + "</div>\n" + element("p", "notes", rest);
 }
 
-std::string remark_markup(const Remark& remark) {
+std::string remark_markup(const interpret::Remark& remark) {
   std::string markup = paragraph("", remark.text) + paragraph("doc", remark.doc);
   if (remark.location.file) {
     markup +=
@@ -88,21 +88,21 @@ std::string remark_markup(const Remark& remark) {
   return markup.empty() ? "" : "<div class=\"remark\">" + markup + "</div>";
 }
 
-std::string telling_markup(const AuditReport& report, int index) {
+std::string telling_markup(const monitor::AuditReport& report, int index) {
   if (index < 0) return "";
-  const Telling& telling = report.tellings[index];
+  const monitor::Telling& telling = report.tellings[index];
   std::string markup = "<div class=\"calls\">";
-  for (const ToldStep& step : telling.steps) {
+  for (const monitor::ToldStep& step : telling.steps) {
     markup +=
         fmt::format(R"(<div><span class="number">{}</span>{}{}</div>)", step.call == 0 ? "" : std::to_string(step.call),
                     element("code", "", step.text), element("span", "size", step.note));
   }
   markup += "</div>";
-  for (const Remark& remark : telling.remarks) markup += remark_markup(remark);
+  for (const interpret::Remark& remark : telling.remarks) markup += remark_markup(remark);
   return markup + element("p", "place", origin_text(report, telling));
 }
 
-std::string faults_group(const AuditReport& report) {
+std::string faults_group(const monitor::AuditReport& report) {
   std::vector<Row> rows;
   rows.reserve(report.faults.size());
   for (const auto& [place, fault] : report.faults) {
@@ -111,7 +111,7 @@ std::string faults_group(const AuditReport& report) {
   return group("Records that could not be read", rows, further_faults_text(report));
 }
 
-std::string clauses_group(const AuditReport& report) {
+std::string clauses_group(const monitor::AuditReport& report) {
   std::vector<Row> rows;
   rows.reserve(report.breaches.size());
   for (const auto& breach : report.breaches) {
@@ -122,21 +122,21 @@ std::string clauses_group(const AuditReport& report) {
   return group("Findings by clause", rows);
 }
 
-std::string findings_group(const AuditReport& report) {
+std::string findings_group(const monitor::AuditReport& report) {
   std::vector<Row> rows;
-  const auto add = [&](const AuditFinding& finding) {
+  const auto add = [&](const monitor::AuditFinding& finding) {
     rows.push_back({"bad", outcome_of(finding), call_reference(finding.run, finding.call),
                     finding_text(report, finding), telling_markup(report, finding.telling), rows.empty()});
   };
-  for (const AuditFinding& finding : report.findings) {
+  for (const monitor::AuditFinding& finding : report.findings) {
     if (finding.telling >= 0) add(finding);
   }
   const UntoldFindings untold = untold_findings(report, most_rows);
-  for (const AuditFinding* finding : untold.listed) add(*finding);
+  for (const monitor::AuditFinding* finding : untold.listed) add(*finding);
   return group("Findings", rows, untold.rest_text());
 }
 
-std::string doubts_group(const AuditReport& report) {
+std::string doubts_group(const monitor::AuditReport& report) {
   std::vector<Row> rows;
   rows.reserve(report.doubts.size());
   for (const auto& doubt : report.doubts) {
@@ -147,15 +147,15 @@ std::string doubts_group(const AuditReport& report) {
   return group("Undecided calls by cause", rows);
 }
 
-std::string tools_group(const AuditReport& report) {
+std::string tools_group(const monitor::AuditReport& report) {
   std::vector<Row> rows;
-  for (const AuditReport::Tool* tool : unnamed_tools(report)) {
+  for (const monitor::AuditReport::Tool* tool : unnamed_tools(report)) {
     rows.push_back({"", counted(tool->calls, "call"), tool->name, tool->hint});
   }
   return group("Skipped, since the model does not name them", rows);
 }
 
-std::string log_section(const AuditReport& report) {
+std::string log_section(const monitor::AuditReport& report) {
   std::string badges;
   for (const auto& [standing, text] : counts_of(report)) {
     badges += element("span", fmt::format("badge {}", tone_of(standing)), text);
@@ -170,15 +170,15 @@ std::string log_section(const AuditReport& report) {
 
 }  // namespace
 
-std::string render_html(const std::vector<AuditReport>& reports, const std::vector<Diagnostic>& errors) {
+std::string render_html(const std::vector<monitor::AuditReport>& reports, const std::vector<Diagnostic>& errors) {
   std::vector<Row> rows;
   rows.reserve(errors.size());
   for (const auto& [location, message, hint] : errors) {
     rows.push_back({"bad", "error", "", message, remark_markup({hint, location}), true});
   }
   std::string body = rows.empty() ? "" : "<section>\n" + group("Not audited", rows) + "</section>\n";
-  for (const AuditReport& report : reports) body += log_section(report);
-  return fmt::format(skeleton, html_style, body);
+  for (const monitor::AuditReport& report : reports) body += log_section(report);
+  return fmt::format(audit_skeleton, html_style, body);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -3,46 +3,46 @@
 
 #include <algorithm>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 constexpr std::size_t most_lines = 50;
 
-std::string counts_text(const AuditReport& report, const Style& style) {
+std::string counts_text(const monitor::AuditReport& report, const Style& style) {
   std::vector<std::string> counts;
   for (const VerdictCount& count : counts_of(report)) counts.push_back(painted(count.standing, count.text, style));
   return fmt::format("{} ({})", fmt::join(counts, ", "), extent_text(report));
 }
 
-std::string finding_line(const AuditReport& report, const AuditFinding& finding, const Style& style) {
+std::string finding_line(const monitor::AuditReport& report, const monitor::AuditFinding& finding, const Style& style) {
   return fmt::format("{}: {}.\n", style.bad(call_reference(finding.run, finding.call)),
                      printable_line(finding_text(report, finding)));
 }
 
-std::string told_text(const AuditReport& report, const AuditFinding& finding, const Style& style) {
+std::string told_text(const monitor::AuditReport& report, const monitor::AuditFinding& finding, const Style& style) {
   return finding_line(report, finding, style) + "\n" + telling_text(report, report.tellings[finding.telling], style);
 }
 
-std::string untold_text(const AuditReport& report, const Style& style) {
+std::string untold_text(const monitor::AuditReport& report, const Style& style) {
   const UntoldFindings untold = untold_findings(report, most_lines);
   if (untold.count == 0) return "";
   std::string text =
       "\n" + style.bold(untold.count == std::ssize(report.findings) ? "Findings:" : "Further findings:") + "\n";
-  for (const AuditFinding* finding : untold.listed) text += "  " + finding_line(report, *finding, style);
+  for (const monitor::AuditFinding* finding : untold.listed) text += "  " + finding_line(report, *finding, style);
   return untold.rest_text().empty() ? text : text + "  " + style.dim(untold.rest_text()) + "\n";
 }
 
-std::string clauses_text(const AuditReport& report, const Style& style) {
+std::string clauses_text(const monitor::AuditReport& report, const Style& style) {
   if (report.findings.empty()) return "";
   std::size_t name_width = 0;
-  for (const Breach& breach : report.breaches) name_width = std::max(name_width, breach.failed.size());
-  std::vector<AuditReport::CountedBreach> breaches = report.breaches;
-  std::ranges::stable_sort(breaches, std::greater(), &AuditReport::CountedBreach::findings);
+  for (const monitor::Breach& breach : report.breaches) name_width = std::max(name_width, breach.failed.size());
+  std::vector<monitor::AuditReport::CountedBreach> breaches = report.breaches;
+  std::ranges::stable_sort(breaches, std::greater(), &monitor::AuditReport::CountedBreach::findings);
   std::string text = "\n" + style.bold("Findings by clause:") + "\n";
   for (const auto& breach : breaches) {
     const std::string clause = breach.location.file
@@ -55,12 +55,13 @@ std::string clauses_text(const AuditReport& report, const Style& style) {
   return text;
 }
 
-std::string example_text(const AuditReport& report, const AuditReport::CountedDoubt& doubt, const Style& style) {
+std::string example_text(const monitor::AuditReport& report, const monitor::AuditReport::CountedCause& doubt,
+                         const Style& style) {
   const std::string first = fmt::format("  The first is {}.\n", call_reference(doubt.first_run, doubt.first_call));
   return doubt.telling < 0 ? first : first + "\n" + telling_text(report, report.tellings[doubt.telling], style);
 }
 
-std::string doubts_text(const AuditReport& report, const Style& style) {
+std::string doubts_text(const monitor::AuditReport& report, const Style& style) {
   std::string text;
   for (const auto& doubt : report.doubts) {
     text += fmt::format("\n{}: {}.\n{}", style.open("Undecided in " + counted(doubt.calls, "call")),
@@ -69,12 +70,12 @@ std::string doubts_text(const AuditReport& report, const Style& style) {
   return text;
 }
 
-std::string tools_text(const AuditReport& report, const Style& style) {
-  const std::vector<const AuditReport::Tool*> tools = unnamed_tools(report);
+std::string tools_text(const monitor::AuditReport& report, const Style& style) {
+  const std::vector<const monitor::AuditReport::Tool*> tools = unnamed_tools(report);
   if (tools.empty()) return "";
   std::string text = style.bold("Skipped, since the model does not name them:") + "\n";
   for (std::size_t index = 0; index < std::min(tools.size(), most_lines); ++index) {
-    const AuditReport::Tool& tool = *tools[index];
+    const monitor::AuditReport::Tool& tool = *tools[index];
     text += fmt::format("  {:>{}}  {}{}\n", tool.calls, std::to_string(tools.front()->calls).size(),
                         printable_line(tool.name), tool.hint.empty() ? "" : "      " + printable_line(tool.hint));
   }
@@ -89,10 +90,10 @@ std::string fault_text(const std::string& place, const Diagnostic& fault, const 
 }
 
 /// For each breach, the stories of its findings, and the first of the others.
-std::vector<std::string> breach_details(const AuditReport& report) {
+std::vector<std::string> breach_details(const monitor::AuditReport& report) {
   std::vector<std::string> details(report.breaches.size());
   std::vector<std::size_t> untold(report.breaches.size());
-  for (const AuditFinding& finding : report.findings) {
+  for (const monitor::AuditFinding& finding : report.findings) {
     for (const int breach : finding.breaches) {
       if (finding.telling >= 0) {
         details[breach] += told_text(report, finding, {}) + "\n";
@@ -110,10 +111,10 @@ std::vector<std::string> breach_details(const AuditReport& report) {
 
 }  // namespace
 
-std::string render_text(const AuditReport& report, const Style& style) {
+std::string render_text(const monitor::AuditReport& report, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold(printable_line(report.log)), counts_text(report, style));
   if (report.judged == 0) text += fmt::format("\nThis audit shows nothing: {}.\n", nothing_judged_text(report));
-  for (const AuditFinding& finding : report.findings) {
+  for (const monitor::AuditFinding& finding : report.findings) {
     if (finding.telling >= 0) text += "\n" + told_text(report, finding, style);
   }
   text += untold_text(report, style) + clauses_text(report, style) + doubts_text(report, style);
@@ -121,14 +122,14 @@ std::string render_text(const AuditReport& report, const Style& style) {
   return tools.empty() ? text : text + "\n" + tools;
 }
 
-std::string render_faults(const AuditReport& report, const Style& style) {
+std::string render_faults(const monitor::AuditReport& report, const Style& style) {
   std::string text;
   for (const auto& [place, fault] : report.faults) text += fault_text(place, fault, style);
   const std::string rest = further_faults_text(report);
   return rest.empty() ? text : text + fault_text(report.log, {.message = rest}, style);
 }
 
-ReportSection section_of(const AuditReport& report) {
+ReportSection section_of(const monitor::AuditReport& report) {
   using Kind = ReportEntry::Kind;
   ReportSection section{report.log, report.log, counts_text(report, {})};
   std::vector<ReportEntry>& entries = section.entries;
@@ -172,4 +173,4 @@ ReportSection section_of(const AuditReport& report) {
   return section;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

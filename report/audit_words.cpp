@@ -4,20 +4,20 @@
 
 #include <algorithm>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "report/audit.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 
-Standing standing_of(const AuditReport& report) {
+Standing standing_of(const monitor::AuditReport& report) {
   if (!report.findings.empty()) return Standing::failed;
   return report.undecided > 0 || report.judged == 0 || report.stray_results > 0 ? Standing::undecided
                                                                                 : Standing::passed;
 }
 
-std::vector<VerdictCount> counts_of(const AuditReport& report) {
+std::vector<VerdictCount> counts_of(const monitor::AuditReport& report) {
   std::vector<VerdictCount> counts;
   if (report.fault_count > 0) counts.push_back({Standing::failed, counted(report.fault_count, "unreadable record")});
   if (!report.findings.empty()) counts.push_back({Standing::failed, counted(std::ssize(report.findings), "finding")});
@@ -32,20 +32,21 @@ std::vector<VerdictCount> counts_of(const AuditReport& report) {
   return counts;
 }
 
-std::string extent_text(const AuditReport& report) {
+std::string extent_text(const monitor::AuditReport& report) {
   return fmt::format("{}, {}, {} judged{}", counted(report.runs, "run"), counted(report.calls, "call"), report.judged,
                      report.format.empty() ? "" : "; read as " + report.format);
 }
 
-std::string nothing_judged_text(const AuditReport& report) {
+std::string nothing_judged_text(const monitor::AuditReport& report) {
   if (report.calls == 0) return "no tool call was found in the log";
-  if (std::ranges::none_of(report.tools, &AuditReport::Tool::is_named)) return "the model names none of its tools";
+  if (std::ranges::none_of(report.tools, &monitor::AuditReport::Tool::is_named))
+    return "the model names none of its tools";
   return "no call in the log is of an operation that has a policy";
 }
 
-const char* outcome_of(const AuditFinding& finding) { return finding.executed ? "executed" : "refused"; }
+const char* outcome_of(const monitor::AuditFinding& finding) { return finding.executed ? "executed" : "refused"; }
 
-std::vector<std::string_view> failed_of(const AuditReport& report, const AuditFinding& finding) {
+std::vector<std::string_view> failed_of(const monitor::AuditReport& report, const monitor::AuditFinding& finding) {
   std::vector<std::string_view> names;
   names.reserve(finding.breaches.size());
   for (const int breach : finding.breaches) names.emplace_back(report.breaches[breach].failed);
@@ -58,22 +59,22 @@ std::string call_reference(std::int64_t run, std::int64_t call) {
   return call == 0 ? fmt::format("run {}, a turn of the user", run) : fmt::format("run {}, call {}", run, call);
 }
 
-std::string finding_text(const AuditReport& report, const AuditFinding& finding) {
+std::string finding_text(const monitor::AuditReport& report, const monitor::AuditFinding& finding) {
   const std::vector<std::string_view> failed = failed_of(report, finding);
   return fmt::format("{} was {}, and fails with {}", report.tools[finding.tool].name, outcome_of(finding),
                      listed({failed.begin(), failed.end()}));
 }
 
-std::string origin_text(const AuditReport& report, const Telling& telling) {
+std::string origin_text(const monitor::AuditReport& report, const monitor::Telling& telling) {
   return fmt::format("The run {}starts at {}:{}.", telling.run_label.empty() ? "" : '"' + telling.run_label + "\" ",
                      report.log, telling.run_line);
 }
 
-std::string telling_text(const AuditReport& report, const Telling& telling, const Style& style) {
+std::string telling_text(const monitor::AuditReport& report, const monitor::Telling& telling, const Style& style) {
   std::size_t width = 1;
-  for (const ToldStep& step : telling.steps) width = std::max(width, std::to_string(step.call).size());
+  for (const monitor::ToldStep& step : telling.steps) width = std::max(width, std::to_string(step.call).size());
   std::string text;
-  for (const ToldStep& step : telling.steps) {
+  for (const monitor::ToldStep& step : telling.steps) {
     text += fmt::format("  {:>{}}  {}{}\n", step.call == 0 ? "" : std::to_string(step.call), width,
                         printable_line(step.text),
                         step.note.empty() ? "" : "      " + style.bold(printable_line(step.note)));
@@ -89,9 +90,9 @@ std::string UntoldFindings::rest_text() const {
   return rest == 0 ? "" : more_text(rest);
 }
 
-UntoldFindings untold_findings(const AuditReport& report, std::size_t most_listed) {
+UntoldFindings untold_findings(const monitor::AuditReport& report, std::size_t most_listed) {
   UntoldFindings untold;
-  for (const AuditFinding& finding : report.findings) {
+  for (const monitor::AuditFinding& finding : report.findings) {
     if (finding.telling >= 0) continue;
     ++untold.count;
     if (untold.listed.size() < most_listed) untold.listed.push_back(&finding);
@@ -99,20 +100,20 @@ UntoldFindings untold_findings(const AuditReport& report, std::size_t most_liste
   return untold;
 }
 
-std::vector<const AuditReport::Tool*> unnamed_tools(const AuditReport& report) {
-  std::vector<const AuditReport::Tool*> tools;
-  for (const AuditReport::Tool& tool : report.tools) {
+std::vector<const monitor::AuditReport::Tool*> unnamed_tools(const monitor::AuditReport& report) {
+  std::vector<const monitor::AuditReport::Tool*> tools;
+  for (const monitor::AuditReport::Tool& tool : report.tools) {
     if (!tool.is_named && !tool.is_ignored) tools.push_back(&tool);
   }
-  std::ranges::sort(tools, [](const AuditReport::Tool* a, const AuditReport::Tool* b) {
+  std::ranges::sort(tools, [](const monitor::AuditReport::Tool* a, const monitor::AuditReport::Tool* b) {
     return std::tie(b->calls, a->name) < std::tie(a->calls, b->name);
   });
   return tools;
 }
 
-std::string further_faults_text(const AuditReport& report) {
+std::string further_faults_text(const monitor::AuditReport& report) {
   const std::int64_t rest = report.fault_count - std::ssize(report.faults);
   return rest == 0 ? "" : fmt::format("{} could not be read either", counted(rest, "more record"));
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -5,7 +5,7 @@
 
 #include "report/entries.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 
 /// A test suite for each section, and a test case for each entry.
 std::string render_junit(const std::vector<ReportSection>& sections);
@@ -16,4 +16,4 @@ std::string render_sarif(const std::vector<ReportSection>& sections, const std::
 /// A comment for a pull request.
 std::string render_markdown(const std::vector<ReportSection>& sections);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -2,42 +2,41 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
-#include "model/words.hpp"
-#include "play/trace_json.hpp"
+#include "model/spelling.hpp"
 #include "report/json_parts.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
+#include "scenarios/trace_json.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
-std::string mismatch_text(const Model& model, const Mismatch& mismatch, const Style& style) {
+std::string mismatch_text(const Model& model, const scenarios::Mismatch& mismatch, const Style& style) {
   const std::string others = mismatch.count > 1 ? ", and in " + counted(mismatch.count - 1, "more run") : "";
   return fmt::format("{}\n  Found in {}{}.\n", story_text(model, mismatch.story, style),
                      printable_line(mismatch.found_in), others);
 }
 
-std::string verdict_text(const ConformReport& report, const Style& style) {
+std::string verdict_text(const scenarios::ConformReport& report, const Style& style) {
   const std::size_t count = report.mismatches.size();
   if (count > 0) return style.bad(fmt::format("{} {}", count, count == 1 ? "mismatch" : "mismatches"));
   if (report.failure) return style.bad("the program failed");
   return report.doubts.empty() ? style.good("the program conforms") : style.open("undecided");
 }
 
-const char* label_of(const Trial& trial) {
+const char* trial_label(const scenarios::Trial& trial) {
   return !trial.mismatches.empty() ? "mismatched" : trial.played < trial.planned ? "unfinished" : "matched";
 }
 
-ReportEntry entry_of(const Model& model, const ConformReport& report, const Trial& trial) {
-  ReportEntry entry{.name = trial.name, .label = label_of(trial), .headline = "the program answers as the model does"};
+ReportEntry entry_of(const Model& model, const scenarios::ConformReport& report, const scenarios::Trial& trial) {
+  ReportEntry entry{
+      .name = trial.name, .label = trial_label(trial), .headline = "the program answers as the model does"};
   if (trial.played < trial.planned) {
     entry.standing = Standing::undecided;
     entry.headline = "the test ended early";
   }
   for (const int index : trial.mismatches) {
-    const Mismatch& mismatch = report.mismatches[index];
+    const scenarios::Mismatch& mismatch = report.mismatches[index];
     if (entry.details.empty()) {
       entry.standing = Standing::failed;
       entry.headline = mismatch.story.headline;
@@ -50,29 +49,29 @@ ReportEntry entry_of(const Model& model, const ConformReport& report, const Tria
   return entry;
 }
 
-Json mismatch_json(const Model& model, const Mismatch& mismatch) {
-  const Story& story = mismatch.story;
-  Json expected = answer_json({mismatch.expected.accept, mismatch.expected.reason});
+Json mismatch_json(const Model& model, const scenarios::Mismatch& mismatch) {
+  const interpret::Story& story = mismatch.story;
+  Json expected = scenarios::answer_json({mismatch.expected.accept, mismatch.expected.reason});
   expected["reasons"] = Json::array();
   for (const ReasonKind kind : mismatch.expected.reasons) expected["reasons"].push_back(name_of(kind));
   return {{"found_in", mismatch.found_in},
           {"count", mismatch.count},
-          {"answer", answer_json(mismatch.answer)},
+          {"answer", scenarios::answer_json(mismatch.answer)},
           {"expected", std::move(expected)},
           {"explanation", with_remarks(story.headline, story)},
           {"location", location_json(story.location)},
-          {"trace", trace_json(model, story)}};
+          {"trace", scenarios::trace_json(model, story)}};
 }
 
 }  // namespace
 
-std::string render_text(const Model& model, const ConformReport& report, const Style& style) {
-  const auto scenarios = std::ranges::count(report.scenarios, 1, &Trial::played);
+std::string render_text(const Model& model, const scenarios::ConformReport& report, const Style& style) {
+  const auto scenarios = std::ranges::count(report.scenarios, 1, &scenarios::Trial::played);
   std::string text =
       fmt::format("{}: {} ({} and {} of seed {}: {}, {})\n", printable_line(model.path), verdict_text(report, style),
                   counted(scenarios, "scenario"), counted(report.random.played, "random run"), report.seed,
                   counted(report.steps, "step"), counted(report.attempts, "attempt"));
-  for (const Mismatch& mismatch : report.mismatches) {
+  for (const scenarios::Mismatch& mismatch : report.mismatches) {
     text += fmt::format("\n{}: {}.\n\n{}", style.bad("mismatch"), mismatch.story.headline,
                         mismatch_text(model, mismatch, style));
   }
@@ -82,14 +81,14 @@ std::string render_text(const Model& model, const ConformReport& report, const S
   return text;
 }
 
-std::string render_json(const Model& model, const ConformReport& report) {
+std::string render_json(const Model& model, const scenarios::ConformReport& report) {
   Json scenarios = Json::array();
-  for (const Trial& trial : report.scenarios) {
-    scenarios.push_back({{"name", trial.name}, {"result", label_of(trial)}, {"mismatches", trial.mismatches}});
+  for (const scenarios::Trial& trial : report.scenarios) {
+    scenarios.push_back({{"name", trial.name}, {"result", trial_label(trial)}, {"mismatches", trial.mismatches}});
   }
   Json mismatches = Json::array();
-  for (const Mismatch& mismatch : report.mismatches) mismatches.push_back(mismatch_json(model, mismatch));
-  const Trial& random = report.random;
+  for (const scenarios::Mismatch& mismatch : report.mismatches) mismatches.push_back(mismatch_json(model, mismatch));
+  const scenarios::Trial& random = report.random;
   return as_line(
       {{"format", 1},
        {"model", model.path},
@@ -97,7 +96,7 @@ std::string render_json(const Model& model, const ConformReport& report) {
        {"random",
         {{"seed", report.seed},
          {"runs", random.played},
-         {"result", label_of(random)},
+         {"result", trial_label(random)},
          {"mismatches", random.mismatches}}},
        {"steps", report.steps},
        {"attempts", report.attempts},
@@ -106,9 +105,9 @@ std::string render_json(const Model& model, const ConformReport& report) {
        {"error", report.failure ? Json{{"message", *report.failure}, {"stderr", report.last_errors}} : Json()}});
 }
 
-ReportSection section_of(const Model& model, const ConformReport& report) {
+ReportSection section_of(const Model& model, const scenarios::ConformReport& report) {
   ReportSection section{model.path, model.path, verdict_text(report, {})};
-  for (const Trial& trial : report.scenarios) section.entries.push_back(entry_of(model, report, trial));
+  for (const scenarios::Trial& trial : report.scenarios) section.entries.push_back(entry_of(model, report, trial));
   if (report.random.planned > 0) section.entries.push_back(entry_of(model, report, report.random));
   const auto add_error = [&](Standing standing, const char* name, const std::string& message, std::string details) {
     section.entries.push_back({ReportEntry::Kind::error, standing, name, "error", message, {}, std::move(details)});
@@ -118,11 +117,11 @@ ReportSection section_of(const Model& model, const ConformReport& report) {
   return section;
 }
 
-std::string last_errors_text(const ConformReport& report) {
+std::string last_errors_text(const scenarios::ConformReport& report) {
   if (report.last_errors.empty()) return "It wrote nothing to its standard error.\n";
   std::string text = "The last lines of its standard error:\n";
   for (const std::string& line : report.last_errors) text += "  | " + printable_line(line) + "\n";
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "report/error.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 using Kind = ReportEntry::Kind;
@@ -16,24 +16,24 @@ void add_paragraph(ReportEntry& entry, const std::string& paragraph) {
   entry.details += (entry.details.empty() || paragraph.empty() ? "" : "\n") + paragraph;
 }
 
-void add_story(ReportEntry& entry, const Model& model, const Story& story, const Style& style) {
+void add_story(ReportEntry& entry, const Model& model, const interpret::Story& story, const Style& style) {
   add_paragraph(entry, story_text(model, story, style));
   Flow& flow = entry.flows.emplace_back();
   for (std::size_t index = 0; index < story.steps.size(); ++index) {
-    const StoryStep& step = story.steps[index];
+    const interpret::StoryStep& step = story.steps[index];
     flow.push_back({step_summary(model, story, index),
                     step.decided_at.file ? step.decided_at : model.actions[step.action].location});
   }
   flow.push_back({story.headline, story.location.file ? story.location : entry.location});
 }
 
-void add_titled_story(ReportEntry& entry, const std::string& title, const Model& model, const Story& story,
+void add_titled_story(ReportEntry& entry, const std::string& title, const Model& model, const interpret::Story& story,
                       const Style& style) {
   add_paragraph(entry, fmt::format("  {}: {}.\n", title, printable_line(story.headline)));
   add_story(entry, model, story, style);
 }
 
-ReportEntry entry_of(const Model& model, const Result& result, const Demands& demands, const Style& style) {
+ReportEntry entry_of(const Model& model, const verify::Result& result, const Demands& demands, const Style& style) {
   ReportEntry entry{is_known_flaw(model, result) ? Kind::known_flaw : Kind::result,
                     standing_of(model, result, demands),
                     model.goals[result.goal].name,
@@ -42,45 +42,46 @@ ReportEntry entry_of(const Model& model, const Result& result, const Demands& de
                     location_of(model, result)};
   if (misses_its_flaw(model, result)) {
     entry.details = missing_flaw_text(model, result, style);
-  } else if (result.verdict == Verdict::refuted && result.story) {
+  } else if (result.verdict == verify::Verdict::refuted && result.story) {
     add_story(entry, model, *result.story, style);
-    for (const Story& story : result.further_stories) add_titled_story(entry, "Also refuted", model, story, style);
-  } else if (result.verdict != Verdict::proved) {
+    for (const interpret::Story& story : result.further_stories)
+      add_titled_story(entry, "Also refuted", model, story, style);
+  } else if (result.verdict != verify::Verdict::proved) {
     entry.details = remarks_text({{result.limitation, entry.location}}, style);
   }
   return entry;
 }
 
-std::string headline_of(const SetDifference& set) {
-  const bool proved = set.certainty == Verdict::proved;
+std::string difference_text(const verify::SetDifference& set) {
+  const bool proved = set.certainty == verify::Verdict::proved;
   switch (set.relation) {
-    case SetRelation::equivalent:
+    case verify::SetRelation::equivalent:
       return proved ? fmt::format("the same attempts are {}, in runs of every length", set.name)
                     : "no difference was found, but none is ruled out";
-    case SetRelation::looser: return fmt::format("an attempt is {} now that was not before", set.name);
-    case SetRelation::stricter: return fmt::format("an attempt that was {} no longer is", set.name);
-    case SetRelation::incomparable:
+    case verify::SetRelation::looser: return fmt::format("an attempt is {} now that was not before", set.name);
+    case verify::SetRelation::stricter: return fmt::format("an attempt that was {} no longer is", set.name);
+    case verify::SetRelation::incomparable:
       return fmt::format("an attempt is {} now that was not before, and another no longer is", set.name);
   }
   return "";
 }
 
-ReportEntry entry_of(const Model& old_model, const Model& new_model, const SetDifference& set, const Demands& demands,
-                     const Style& style) {
-  ReportEntry entry{Kind::result, standing_of(set, demands), set.name, name_of(set.relation), headline_of(set)};
+ReportEntry entry_of(const Model& old_model, const Model& new_model, const verify::SetDifference& set,
+                     const Demands& demands, const Style& style) {
+  ReportEntry entry{Kind::result, standing_of(set, demands), set.name, name_of(set.relation), difference_text(set)};
   if (set.looser) {
     entry.location = set.looser->location;
     add_titled_story(entry, "In a run of the new model", new_model, *set.looser, style);
   }
   if (set.stricter) add_titled_story(entry, "In a run of the old model", old_model, *set.stricter, style);
-  if (set.certainty != Verdict::proved) {
+  if (set.certainty != verify::Verdict::proved) {
     entry.label += fmt::format(" ({})", name_of(set.certainty));
     add_paragraph(entry, remarks_text({{set.limitation}}, style));
   }
   return entry;
 }
 
-ReportEntry entry_of(const Model& new_model, const LostProperty& lost, const Style& style) {
+ReportEntry entry_of(const Model& new_model, const verify::LostProperty& lost, const Style& style) {
   ReportEntry entry{Kind::result, Standing::failed, lost.name, "lost", "the new model has dropped it", lost.location};
   if (lost.now) entry.headline = "it held before, and now " + headline_of(new_model, *lost.now);
   if (lost.now && lost.now->story) {
@@ -97,14 +98,14 @@ std::string ReportEntry::sentence() const {
   return kind == Kind::warning || kind == Kind::error ? headline : fmt::format("{} is {}: {}.", name, label, headline);
 }
 
-ReportSection section_of(const Model& model, const CheckReport& report, const Demands& demands) {
+ReportSection section_of(const Model& model, const verify::CheckReport& report, const Demands& demands) {
   ReportSection section{model.path, model.path};
   for (const VerdictCount& count : counts_of(model, report)) {
     section.summary += (section.summary.empty() ? "" : ", ") + count.text;
   }
   if (model.scope == Scope::any) section.summary += " (under --scope any)";
-  for (const Result& result : report.results) section.entries.push_back(entry_of(model, result, demands, {}));
-  for (const Warning& warning : report.warnings) {
+  for (const verify::Result& result : report.results) section.entries.push_back(entry_of(model, result, demands, {}));
+  for (const verify::Warning& warning : report.warnings) {
     ReportEntry entry{Kind::warning,   demands.no_warning ? Standing::failed : Standing::passed,
                       warning.code,    "warning",
                       warning.message, warning.location};
@@ -114,19 +115,19 @@ ReportSection section_of(const Model& model, const CheckReport& report, const De
   return section;
 }
 
-ReportSection section_of(const Model& old_model, const Model& new_model, const DiffReport& report,
+ReportSection section_of(const Model& old_model, const Model& new_model, const verify::DiffReport& report,
                          const Demands& demands, const Style& style) {
   ReportSection section{old_model.path + " -> " + new_model.path, new_model.path};
   std::vector<std::string> parts;
-  for (const SetDifference& set : report.sets) {
+  for (const verify::SetDifference& set : report.sets) {
     section.entries.push_back(entry_of(old_model, new_model, set, demands, style));
     parts.push_back(set.name + " " + section.entries.back().label);
   }
-  for (const LostProperty& lost : report.lost) section.entries.push_back(entry_of(new_model, lost, style));
+  for (const verify::LostProperty& lost : report.lost) section.entries.push_back(entry_of(new_model, lost, style));
   for (const std::string& name : report.undecided) {
     section.entries.push_back({Kind::result, Standing::undecided, name, "unknown", "it may or may not be lost"});
   }
-  for (const Warning& warning : report.warnings) {
+  for (const verify::Warning& warning : report.warnings) {
     section.entries.push_back(
         {Kind::warning, Standing::passed, warning.code, "warning", warning.message, warning.location});
   }
@@ -146,11 +147,11 @@ ReportSection section_of(const std::string& file, const std::vector<Diagnostic>&
   return section;
 }
 
-std::string missing_flaw_text(const Model& model, const Result& result, const Style& style) {
-  const std::string advice = result.verdict == Verdict::proved
+std::string missing_flaw_text(const Model& model, const verify::Result& result, const Style& style) {
+  const std::string advice = result.verdict == verify::Verdict::proved
                                  ? "The known flaw is gone. If that is meant, take the name out of this line."
                                  : "The known flaw was neither found nor ruled out.";
   return remarks_text({{result.limitation}, {advice, model.goals[result.goal].expected_flaw}}, style);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

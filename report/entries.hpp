@@ -8,10 +8,10 @@
 
 // The results of any command as plain text, for the formats that know nothing of models.
 
-namespace orcheck {
+namespace orcheck::report {
 
 /// A trace: a line for each step, and one for how it ends.
-using Flow = std::vector<Remark>;
+using Flow = std::vector<interpret::Remark>;
 
 struct ReportEntry {
   enum class Kind { result, known_flaw, warning, error };
@@ -40,13 +40,13 @@ struct ReportSection {
   std::vector<ReportEntry> entries;
 };
 
-ReportSection section_of(const Model& model, const CheckReport& report, const Demands& demands);
-ReportSection section_of(const Model& old_model, const Model& new_model, const DiffReport& report,
+ReportSection section_of(const Model& model, const verify::CheckReport& report, const Demands& demands);
+ReportSection section_of(const Model& old_model, const Model& new_model, const verify::DiffReport& report,
                          const Demands& demands, const Style& style = {});
 /// For a file that could not be checked.
 ReportSection section_of(const std::string& file, const std::vector<Diagnostic>& errors);
 
 /// What to say of a result that `misses_its_flaw`, with the `expect` line.
-std::string missing_flaw_text(const Model& model, const Result& result, const Style& style);
+std::string missing_flaw_text(const Model& model, const verify::Result& result, const Style& style);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

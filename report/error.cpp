@@ -7,7 +7,7 @@
 #include "report/printable.hpp"
 #include "report/style.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
@@ -52,4 +52,4 @@ std::string render_error(const InputError& error, bool colour) {
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -5,21 +5,19 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "model/links.hpp"
-#include "model/words.hpp"
+#include "interpret/explain/links.hpp"
+#include "interpret/explain/words.hpp"
 #include "report/html_assets.hpp"
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
+#include "support/json.hpp"
 
 // The page is fixed text around one JSON value, from which html.js builds it. Nothing from a model is ever markup.
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::string_view skeleton = R"(<!DOCTYPE html>
 <html lang="en">
@@ -103,7 +101,7 @@ Json variable_json(const Model& model, const Variable& variable, const Run& run,
   return {{"owner", owner_word(variable.owner)}, {"cells", std::move(cells)}};
 }
 
-Json link_json(const Link& link) {
+Json link_json(const interpret::Link& link) {
   return {{"kind", word_for(link.kind, std::array{"witness", "grant", "edge", "member"})},
           {"subject", link.subject},
           {"from", link.from},
@@ -112,9 +110,11 @@ Json link_json(const Link& link) {
 }
 
 /// What the proofs of a check cover, and what follows from them.
-std::vector<std::string> conclusions(const Model& model, const CheckReport& report) {
+std::vector<std::string> conclusions(const Model& model, const verify::CheckReport& report) {
   std::vector<std::string> sentences;
-  const auto is_proof = [](const Result& result) { return result.verdict == Verdict::proved && !result.story; };
+  const auto is_proof = [](const verify::Result& result) {
+    return result.verdict == verify::Verdict::proved && !result.story;
+  };
   if (std::ranges::any_of(report.results, is_proof)) sentences.emplace_back("A proof covers runs of every length.");
   if (model.scope == Scope::any) sentences.emplace_back("Anything may be attempted and committed (`--scope any`).");
   if (report.accepts_exactly_certified) {
@@ -157,10 +157,10 @@ class Page {
     add_section("Not checked", {}, std::move(rows));
   }
 
-  void add_check(const Model& model, const CheckReport& report) {
+  void add_check(const Model& model, const verify::CheckReport& report) {
     Json rows = Json::array();
-    for (const Result& result : report.results) rows.push_back(result_row(model, result));
-    for (const Warning& warning : report.warnings) {
+    for (const verify::Result& result : report.results) rows.push_back(result_row(model, result));
+    for (const verify::Warning& warning : report.warnings) {
       rows.push_back(row_json(warning.code, "warning", "open", warning.message));
       add_remark(rows.back(), {"", warning.location});
       if (warning.story) add_story(rows.back(), model, *warning.story);
@@ -172,10 +172,10 @@ class Page {
     add_section(model.path, notes, std::move(rows));
   }
 
-  void add_diff(const Model& old_model, const Model& new_model, const DiffReport& report) {
+  void add_diff(const Model& old_model, const Model& new_model, const verify::DiffReport& report) {
     Json rows = Json::array();
-    for (const SetDifference& set : report.sets) rows.push_back(set_row(old_model, new_model, set));
-    for (const LostProperty& lost : report.lost) {
+    for (const verify::SetDifference& set : report.sets) rows.push_back(set_row(old_model, new_model, set));
+    for (const verify::LostProperty& lost : report.lost) {
       rows.push_back(row_json(lost.name, "lost", "bad", lost.now ? "it held, and no longer does" : "it was dropped"));
       add_remark(rows.back(), {"", lost.location});
       if (!lost.now || !lost.now->story) continue;
@@ -185,7 +185,7 @@ class Page {
       rows.push_back(row_json(name, "unknown", "open", "it is not known whether it is lost"));
     }
     std::vector<std::string> notes;
-    for (const Warning& warning : report.warnings) notes.push_back("Warning: " + warning.message + ".");
+    for (const verify::Warning& warning : report.warnings) notes.push_back("Warning: " + warning.message + ".");
     for (const auto& [side, model] : {std::pair("old", &old_model), std::pair("new", &new_model)}) {
       const std::string constants = constants_text(*model);
       if (!constants.empty()) notes.push_back(fmt::format("The {} model has {}.", side, constants));
@@ -199,7 +199,7 @@ class Page {
     const Json report{{"files", std::move(files)}, {"sections", sections_}};
     // Without a `<`, nothing in the data can end its element.
     std::string data;
-    for (const char byte : report.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    for (const char byte : compact(report)) {
       byte == '<' ? data += "\\u003c" : data += byte;
     }
     return fmt::format(skeleton, html_style, data, html_script);
@@ -210,9 +210,9 @@ class Page {
     sections_.push_back({{"title", title}, {"notes", notes}, {"rows", std::move(rows)}});
   }
 
-  Json result_row(const Model& model, const Result& result) {
+  Json result_row(const Model& model, const verify::Result& result) {
     const Goal& goal = model.goals[result.goal];
-    const bool reached = result.verdict == Verdict::proved && result.story;
+    const bool reached = result.verdict == verify::Verdict::proved && result.story;
     const char* tone = is_known_flaw(model, result) ? "known" : tone_of(standing_of(model, result, {.proof = true}));
     const std::string label = reached && !goal.expected_flaw.file ? "reached" : label_of(model, result);
     Json row = row_json(goal.name, label, tone, headline_of(model, result));
@@ -225,12 +225,12 @@ class Page {
     }
     if (!result.shortest && !result.story->steps.empty()) add_remark(row, {"There may be a shorter trace."});
     add_story(row, model, *result.story, &goal);
-    for (const Story& story : result.further_stories) add_story(row, model, story, &goal);
+    for (const interpret::Story& story : result.further_stories) add_story(row, model, story, &goal);
     return row;
   }
 
-  Json set_row(const Model& old_model, const Model& new_model, const SetDifference& set) {
-    const bool proved = set.certainty == Verdict::proved;
+  Json set_row(const Model& old_model, const Model& new_model, const verify::SetDifference& set) {
+    const bool proved = set.certainty == verify::Verdict::proved;
     const char* relation = name_of(set.relation);
     const char* meaning = word_for(
         set.relation, std::array{proved ? "the same attempts are {0} as before" : "the search found no difference",
@@ -253,21 +253,21 @@ class Page {
     return {{"file", index}, {"line", location.line()}};
   }
 
-  void add_remark(Json& owner, const Remark& remark) {
+  void add_remark(Json& owner, const interpret::Remark& remark) {
     if (remark.text.empty() && !remark.location.file) return;
     owner["remarks"].push_back({{"text", remark.text}, {"doc", remark.doc}, {"place", place_json(remark.location)}});
   }
 
-  Json step_json(const Model& model, const Story& story, std::size_t index) {
-    const StoryStep& step = story.steps[index];
+  Json step_json(const Model& model, const interpret::Story& story, std::size_t index) {
+    const interpret::StoryStep& step = story.steps[index];
     const Action& action = model.actions[step.action];
     const Location& declared =
         action.location.file || action.event < 0 ? action.location : model.events[action.event].location;
     Json changes = Json::array();
-    for (const Change& change : step.changes) {
+    for (const interpret::Change& change : step.changes) {
       changes.push_back({{"id", change.cell},
                          {"value", value_text(model, variable_of(model, change.cell).type, change.after)},
-                         {"text", change_text(model, change)}});
+                         {"text", interpret::change_text(model, change)}});
     }
     return {{"kind", word_for(action.kind, std::array{"step", "event", "attempt"})},
             {"lane", lane_of(model, action)},
@@ -280,7 +280,7 @@ class Page {
             {"place", place_json(step.decided_at.file ? step.decided_at : declared)}};
   }
 
-  void add_story(Json& row, const Model& model, const Story& story, const Goal* goal = nullptr,
+  void add_story(Json& row, const Model& model, const interpret::Story& story, const Goal* goal = nullptr,
                  const std::string& lead = "") {
     const Run& run = story.run;
     Json json{{"headline", lead + story.headline}, {"lanes", lanes_of(model)}};
@@ -289,13 +289,14 @@ class Page {
     std::set<int> changed;
     for (std::size_t i = 0; i < story.steps.size(); ++i) {
       json["steps"].push_back(step_json(model, story, i));
-      for (const Change& change : story.steps[i].changes) changed.insert(change.cell);
+      for (const interpret::Change& change : story.steps[i].changes) changed.insert(change.cell);
     }
     for (const Variable& variable : model.variables) {
       json["variables"].push_back(variable_json(model, variable, run, changed));
     }
-    for (const Link& link : links_of(model, story, goal)) json["links"].push_back(link_json(link));
-    for (const Remark& remark : story.remarks) add_remark(json, remark);
+    for (const interpret::Link& link : interpret::links_of(model, story, goal))
+      json["links"].push_back(link_json(link));
+    for (const interpret::Remark& remark : story.remarks) add_remark(json, remark);
     row["stories"].push_back(std::move(json));
   }
 
@@ -305,7 +306,7 @@ class Page {
 
 }  // namespace
 
-std::string render_html(const std::vector<std::pair<const Model*, const CheckReport*>>& checked,
+std::string render_html(const std::vector<std::pair<const Model*, const verify::CheckReport*>>& checked,
                         const std::vector<Diagnostic>& errors) {
   Page page;
   page.add_errors(errors);
@@ -313,10 +314,10 @@ std::string render_html(const std::vector<std::pair<const Model*, const CheckRep
   return page.render();
 }
 
-std::string render_html(const Model& old_model, const Model& new_model, const DiffReport& report) {
+std::string render_html(const Model& old_model, const Model& new_model, const verify::DiffReport& report) {
   Page page;
   page.add_diff(old_model, new_model, report);
   return page.render();
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -7,7 +7,7 @@ endforeach()
 file(CONFIGURE OUTPUT html_assets.cpp @ONLY CONTENT [[
 #include "report/html_assets.hpp"
 
-const std::string_view orcheck::html_style = R"asset(@html_css@)asset";
-const std::string_view orcheck::html_script = R"asset(@html_trace_js@@html_js@)asset";
+const std::string_view orcheck::report::html_style = R"asset(@html_css@)asset";
+const std::string_view orcheck::report::html_script = R"asset(@html_trace_js@@html_js@)asset";
 ]])
 target_sources(orcheck_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/html_assets.cpp)

@@ -4,9 +4,9 @@
 
 // The contents of html.css, and of html_trace.js and html.js. See html_assets.cmake.
 
-namespace orcheck {
+namespace orcheck::report {
 
 extern const std::string_view html_style;
 extern const std::string_view html_script;
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -1,31 +1,29 @@
 #include "report/json.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "model/words.hpp"
-#include "play/trace_json.hpp"
+#include "model/spelling.hpp"
 #include "report/json_parts.hpp"
 #include "report/summary.hpp"
+#include "scenarios/trace_json.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
-std::string explanation_of(const Model& model, const Result& result) {
+std::string explanation_of(const Model& model, const verify::Result& result) {
   const std::string text =
       model.goals[result.goal].name + " is " + label_of(model, result) + ": " + headline_of(model, result) + ".";
   return result.story ? with_remarks(text, *result.story) : text;
 }
 
-Json result_json(const Model& model, const Result& result) {
+Json result_json(const Model& model, const verify::Result& result) {
   const Goal& goal = model.goals[result.goal];
   Json further = Json::array();
-  for (const Story& story : result.further_stories) {
+  for (const interpret::Story& story : result.further_stories) {
     further.push_back({{"explanation", with_remarks(goal.name + " is also refuted: " + story.headline + ".", story)},
                        {"location", location_json(story.location)},
-                       {"trace", trace_json(model, story, false, goal.params)}});
+                       {"trace", scenarios::trace_json(model, story, false, goal.params)}});
   }
   Json open = Json::array();
-  for (const OpenCase& each : result.open)
+  for (const verify::OpenCase& each : result.open)
     open.push_back({{"operation", each.operation}, {"location", location_json(each.location)}});
   return {{"name", goal.name},
           {"kind", goal.is_property() ? name_of(goal.kind) : "obligation"},
@@ -38,23 +36,23 @@ Json result_json(const Model& model, const Result& result) {
           {"limitation", text_or_null(result.limitation)},
           {"open", std::move(open)},
           {"location", location_json(location_of(model, result))},
-          {"trace", trace_json(model, result.story, result.shortest, goal.params)},
+          {"trace", scenarios::trace_json(model, result.story, result.shortest, goal.params)},
           {"further", std::move(further)}};
 }
 
-Json warning_json(const Model& model, const Warning& warning) {
+Json warning_json(const Model& model, const verify::Warning& warning) {
   return {{"code", warning.code},
           {"message", warning.message},
           {"location", location_json(warning.location)},
-          {"trace", trace_json(model, warning.story)}};
+          {"trace", scenarios::trace_json(model, warning.story)}};
 }
 
-Json statistics_json(const Statistics& statistics) {
+Json statistics_json(const verify::Statistics& statistics) {
   Json work = Json::object();
   for (const auto& [activity, effort] : statistics.efforts)
     work[activity] = {{"seconds", effort.seconds}, {"solver_calls", effort.solver_calls}};
   Json largest = Json::array();
-  for (const Statistics::Share& share : statistics.largest) {
+  for (const verify::Statistics::Share& share : statistics.largest) {
     largest.push_back({{"what", share.what},
                        {"location", location_json(share.location)},
                        {"bits", share.bits},
@@ -69,8 +67,8 @@ Json statistics_json(const Statistics& statistics) {
           {"advice", statistics.advice}};
 }
 
-Json difference_json(const Model& model, const std::optional<Story>& story) {
-  Json trace = trace_json(model, story);
+Json difference_json(const Model& model, const std::optional<interpret::Story>& story) {
+  Json trace = scenarios::trace_json(model, story);
   if (!story) return trace;
   trace.erase("shortest");
   trace["explanation"] = with_remarks(story->headline + ".", *story);
@@ -80,15 +78,15 @@ Json difference_json(const Model& model, const std::optional<Story>& story) {
 
 }  // namespace
 
-std::string render_json(const Model& model, const CheckReport& report) {
+std::string render_json(const Model& model, const verify::CheckReport& report) {
   Json constants = Json::object();
   for (const Constant* constant : covered_constants(model)) {
-    constants[constant->name] = value_json(model, constant->type, {constant->value});
+    constants[constant->name] = scenarios::value_json(model, constant->type, {constant->value});
   }
   Json results = Json::array();
-  for (const Result& result : report.results) results.push_back(result_json(model, result));
+  for (const verify::Result& result : report.results) results.push_back(result_json(model, result));
   Json warnings = Json::array();
-  for (const Warning& warning : report.warnings) warnings.push_back(warning_json(model, warning));
+  for (const verify::Warning& warning : report.warnings) warnings.push_back(warning_json(model, warning));
   const std::optional<bool>& exact = report.accepts_exactly_certified;
   Json json{{"format", 1},
             {"model", model.path},
@@ -101,11 +99,11 @@ std::string render_json(const Model& model, const CheckReport& report) {
   return as_line(json);
 }
 
-std::string render_json(const Model& old_model, const Model& new_model, const DiffReport& report) {
+std::string render_json(const Model& old_model, const Model& new_model, const verify::DiffReport& report) {
   Json json{{"format", 1}, {"old", old_model.path}, {"new", new_model.path}};
-  for (const SetDifference& set : report.sets) {
+  for (const verify::SetDifference& set : report.sets) {
     json[set.name] = {{"relation", name_of(set.relation)},
-                      {"proved", set.certainty == Verdict::proved},
+                      {"proved", set.certainty == verify::Verdict::proved},
                       {"certainty", name_of(set.certainty)},
                       {"limitation", text_or_null(set.limitation)},
                       {"looser", difference_json(new_model, set.looser)},
@@ -113,7 +111,7 @@ std::string render_json(const Model& old_model, const Model& new_model, const Di
   }
   Json names = Json::array();
   Json losses = Json::array();
-  for (const LostProperty& lost : report.lost) {
+  for (const verify::LostProperty& lost : report.lost) {
     names.push_back(lost.name);
     losses.push_back({{"name", lost.name},
                       {"location", location_json(lost.location)},
@@ -123,8 +121,8 @@ std::string render_json(const Model& old_model, const Model& new_model, const Di
   json["losses"] = std::move(losses);
   json["undecided"] = report.undecided;
   json["warnings"] = Json::array();
-  for (const Warning& warning : report.warnings) json["warnings"].push_back(warning_json(new_model, warning));
+  for (const verify::Warning& warning : report.warnings) json["warnings"].push_back(warning_json(new_model, warning));
   return as_line(json);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -4,10 +4,10 @@
 
 #include "verify/results.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 
 /// The results as one line of JSON, with its line break.
-std::string render_json(const Model& model, const CheckReport& report);
-std::string render_json(const Model& old_model, const Model& new_model, const DiffReport& report);
+std::string render_json(const Model& model, const verify::CheckReport& report);
+std::string render_json(const Model& old_model, const Model& new_model, const verify::DiffReport& report);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

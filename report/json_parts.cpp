@@ -1,8 +1,6 @@
 #include "report/json_parts.hpp"
 
-#include <nlohmann/json.hpp>
-
-namespace orcheck {
+namespace orcheck::report {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -11,9 +9,9 @@ Json location_json(const Location& location) {
   return {{"file", location.file->path}, {"line", location.line()}, {"column", location.column()}};
 }
 
-std::string with_remarks(std::string text, const Story& story) {
-  for (const Remark& remark : story.remarks) text += "\n" + remark.text;
+std::string with_remarks(std::string text, const interpret::Story& story) {
+  for (const interpret::Remark& remark : story.remarks) text += "\n" + remark.text;
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "model/story.hpp"
-#include "play/value_json.hpp"
+#include "interpret/explain/story.hpp"
+#include "scenarios/value_json.hpp"
 
 // What the JSON of several commands has in common.
 
-namespace orcheck {
+namespace orcheck::report {
 
 Json text_or_null(const std::string& text);
 /// Null if it is in no file.
 Json location_json(const Location& location);
 /// The text, and each remark of the story on a further line.
-std::string with_remarks(std::string text, const Story& story);
+std::string with_remarks(std::string text, const interpret::Story& story);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

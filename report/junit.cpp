@@ -7,7 +7,7 @@
 #include "report/markup.hpp"
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 std::string attribute(const char* name, const std::string& value) {
@@ -72,4 +72,4 @@ std::string render_junit(const std::vector<ReportSection>& sections) {
                      totals.attributes(), suites);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "report/ci_formats.hpp"
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 using Kind = ReportEntry::Kind;
@@ -77,4 +77,4 @@ std::string render_markdown(const std::vector<ReportSection>& sections) {
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

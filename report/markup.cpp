@@ -6,7 +6,7 @@
 
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 
 std::string markup_text(std::string_view text) {
   std::string escaped;
@@ -32,4 +32,4 @@ std::string uri_of(const std::string& path) {
   return uri;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/locale/utf.hpp>
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 namespace utf = boost::locale::utf;
@@ -34,4 +34,4 @@ std::string printable_line(std::string_view text) {
   return line;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace orcheck {
+namespace orcheck::report {
 
 /// With `?` for whatever is not UTF-8, or is a control character other than a tab or `\n`.
 std::string printable(std::string_view text);
@@ -11,4 +11,4 @@ std::string printable(std::string_view text);
 /// The same, with `?` for `\n` too.
 std::string printable_line(std::string_view text);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

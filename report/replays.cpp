@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
-#include "model/words.hpp"
-#include "play/trace_json.hpp"
+#include "model/spelling.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
+#include "scenarios/trace_json.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 std::string summary_of(const ReplayReport& report) {
@@ -31,11 +30,11 @@ Json played_json(const Model& model, const PlayedTrace& played) {
   Json json{{"file", played.stored.file}, {"name", played.stored.name},
             {"outcome", "same"},          {"step", nullptr},
             {"explanation", nullptr},     {"trace", nullptr}};
-  if (const std::optional<Divergence>& divergence = played.replay.divergence) {
+  if (const std::optional<scenarios::Divergence>& divergence = played.replay.divergence) {
     json.update({{"outcome", divergence->applies ? "ends_otherwise" : "no_longer_applies"},
                  {"step", divergence->step},
                  {"explanation", divergence->message},
-                 {"trace", trace_json(model, played.replay.story)}});
+                 {"trace", scenarios::trace_json(model, played.replay.story)}});
   }
   return json;
 }
@@ -49,11 +48,11 @@ std::ptrdiff_t ReplayReport::differing() const {
 std::string render_text(const Model& model, const ReplayReport& report, const Style& style) {
   std::string text = fmt::format("{}: {}\n", style.bold(printable_line(model.path)), summary_of(report));
   for (const PlayedTrace& played : report.played) {
-    const std::optional<Divergence>& divergence = played.replay.divergence;
+    const std::optional<scenarios::Divergence>& divergence = played.replay.divergence;
     if (!divergence) continue;
     const std::string details = details_of(model, played, style);
     text += fmt::format("\n{} ({}) {}.\n{}{}", style.bad(printable_line(played.stored.name)),
-                        printable_line(played.stored.file), printable_line(divergence_text(*divergence)),
+                        printable_line(played.stored.file), printable_line(scenarios::divergence_text(*divergence)),
                         details.empty() ? "" : "\n", details);
   }
   return text;
@@ -69,10 +68,10 @@ std::vector<ReportSection> sections_of(const Model& model, const ReplayReport& r
   std::vector<ReportSection> sections{{model.path, model.path, summary_of(report)}};
   for (const PlayedTrace& played : report.played) {
     ReportEntry entry{.name = played.stored.name, .label = "the same", .headline = "it plays as stored"};
-    if (const std::optional<Divergence>& divergence = played.replay.divergence) {
+    if (const std::optional<scenarios::Divergence>& divergence = played.replay.divergence) {
       entry.standing = Standing::failed;
       entry.label = "different";
-      entry.headline = played.stored.file + " " + divergence_text(*divergence);
+      entry.headline = played.stored.file + " " + scenarios::divergence_text(*divergence);
       entry.details = details_of(model, played, {});
     }
     sections.front().entries.push_back(std::move(entry));
@@ -82,4 +81,4 @@ std::vector<ReportSection> sections_of(const Model& model, const ReplayReport& r
   return sections;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

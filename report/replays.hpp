@@ -1,15 +1,15 @@
 #pragma once
 
-#include "play/stored.hpp"
 #include "report/entries.hpp"
+#include "scenarios/replay/stored.hpp"
 
 // The results of `replay`.
 
-namespace orcheck {
+namespace orcheck::report {
 
 struct PlayedTrace {
-  StoredTrace stored;
-  Replay replay;
+  scenarios::StoredTrace stored;
+  scenarios::Replay replay;
 };
 
 struct ReplayReport {
@@ -23,4 +23,4 @@ std::string render_text(const Model& model, const ReplayReport& report, const St
 std::string render_json(const Model& model, const ReplayReport& report);
 std::vector<ReportSection> sections_of(const Model& model, const ReplayReport& report);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -1,16 +1,15 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "report/ci_formats.hpp"
 #include "report/markup.hpp"
 #include "report/printable.hpp"
+#include "support/json.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Kind = ReportEntry::Kind;
 
 /// Even in a plain message, SARIF takes `{0}` for a placeholder and `[a](b)` for a link.
@@ -41,7 +40,7 @@ Json place_json(const Location& place, const std::string& file) {
 
 Json code_flow_json(const Flow& flow, const std::string& file) {
   Json steps = Json::array();
-  for (const Remark& step : flow) {
+  for (const interpret::Remark& step : flow) {
     Json location = place_json(step.location, file);
     location["message"] = message_json(step.text);
     steps.push_back({{"location", std::move(location)}, {"executionOrder", steps.size() + 1}});
@@ -89,4 +88,4 @@ std::string render_sarif(const std::vector<ReportSection>& sections, const std::
   return log.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

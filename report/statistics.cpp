@@ -6,9 +6,9 @@
 
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 
-std::string render_statistics(const Statistics& statistics) {
+std::string render_statistics(const verify::Statistics& statistics) {
   std::string text = fmt::format("\nThe check took {:.3f} s. Processor time, over all threads:\n", statistics.seconds);
   std::vector<std::pair<std::string, Effort>> efforts(statistics.efforts.begin(), statistics.efforts.end());
   std::ranges::stable_sort(efforts, std::greater(), [](const auto& entry) { return entry.second.seconds; });
@@ -19,7 +19,7 @@ std::string render_statistics(const Statistics& statistics) {
   if (statistics.state_bits == 0) return text;
   text += fmt::format("State bits: {} encoded, {} that a goal depends on, {} up to symmetry.\n", statistics.state_bits,
                       statistics.bits_in_cone, statistics.bits_after_symmetry);
-  for (const Statistics::Share& share : statistics.largest) {
+  for (const verify::Statistics::Share& share : statistics.largest) {
     text += fmt::format("  {:7}  {} at {}:{}\n", share.bits, share.what, printable_line(share.location.file->path),
                         share.location.line());
     if (!share.advice.empty()) text += fmt::format("           {}\n", share.advice);
@@ -28,4 +28,4 @@ std::string render_statistics(const Statistics& statistics) {
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -4,8 +4,8 @@
 
 #include "verify/results.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 
-std::string render_statistics(const Statistics& statistics);
+std::string render_statistics(const verify::Statistics& statistics);
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -7,10 +7,10 @@
 #include <numeric>
 #include <span>
 
-#include "model/words.hpp"
+#include "interpret/explain/words.hpp"
 #include "report/printable.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
 constexpr std::size_t line_width = 118;
@@ -28,7 +28,8 @@ std::string indented(std::string_view text, const std::string& indent) {
 }
 
 /// Only the values that the story reads. Where those are many, a map names its commonest value once.
-void describe_start(const Model& model, const Variable& variable, const Story& story, std::vector<std::string>& items) {
+void describe_start(const Model& model, const Variable& variable, const interpret::Story& story,
+                    std::vector<std::string>& items) {
   const Run& run = story.run;
   const auto is_read = [&](int cell) { return story.reads_initial.empty() || story.reads_initial[cell]; };
   const auto first = run.initial.begin() + variable.first_cell;
@@ -51,7 +52,7 @@ void describe_start(const Model& model, const Variable& variable, const Story& s
   }
 }
 
-std::string start_text(const Model& model, const Story& story) {
+std::string start_text(const Model& model, const interpret::Story& story) {
   std::vector<std::string> items;
   for (const Variable& variable : model.variables) {
     if (!variable.initial) describe_start(model, variable, story, items);
@@ -61,22 +62,22 @@ std::string start_text(const Model& model, const Story& story) {
   return wrapped(items, "  ");
 }
 
-std::vector<std::string> change_items(const Model& model, const std::vector<Change>& changes) {
+std::vector<std::string> change_items(const Model& model, const std::vector<interpret::Change>& changes) {
   std::vector<std::string> items;
   for (auto first = changes.begin(); first != changes.end();) {
     const Variable& variable = variable_of(model, first->cell);
-    const auto last = std::find_if(first, changes.end(), [&](const Change& change) {
+    const auto last = std::find_if(first, changes.end(), [&](const interpret::Change& change) {
       return change.cell >= variable.first_cell + variable.cell_count;
     });
     const auto shown = last - first > most_entries_shown ? first + most_entries_shown / 2 : last;
-    for (; first != shown; ++first) items.push_back(change_text(model, *first));
+    for (; first != shown; ++first) items.push_back(interpret::change_text(model, *first));
     if (shown != last) items.push_back(fmt::format("and {} more entries of {}", last - shown, variable.name));
     first = last;
   }
   return items;
 }
 
-std::string verdict_text(const Model& model, const StoryStep& step) {
+std::string verdict_text(const Model& model, const interpret::StoryStep& step) {
   const Action& action = model.actions[step.action];
   std::string text;
   if (step.decided_at.file) {
@@ -90,7 +91,7 @@ std::string verdict_text(const Model& model, const StoryStep& step) {
   return text;
 }
 
-int number_width(const Story& story) { return static_cast<int>(std::to_string(story.steps.size()).size()); }
+int number_width(const interpret::Story& story) { return static_cast<int>(std::to_string(story.steps.size()).size()); }
 
 /// Steps that are told in one line.
 struct Stretch {
@@ -98,10 +99,10 @@ struct Stretch {
   std::size_t count = 1;
 };
 
-std::vector<Stretch> stretches_of(const Model& model, const Story& story) {
+std::vector<Stretch> stretches_of(const Model& model, const interpret::Story& story) {
   const auto is_repeat = [&](std::size_t index) {
     const auto shown = [&](std::size_t at) {
-      const StoryStep& step = story.steps[at];
+      const interpret::StoryStep& step = story.steps[at];
       return std::tie(step.action, step.fields, step.faulty, step.accepted, step.reason_text, step.decided_at,
                       story.run.moves[at].context);
     };
@@ -120,20 +121,20 @@ std::vector<Stretch> stretches_of(const Model& model, const Story& story) {
 }
 
 /// From before its first step to after its last.
-std::vector<Change> changes_in(const Story& story, const Stretch& stretch) {
-  std::map<int, Change> by_cell;
-  for (const StoryStep& step : std::span(story.steps).subspan(stretch.first, stretch.count)) {
-    for (const Change& change : step.changes)
+std::vector<interpret::Change> changes_in(const interpret::Story& story, const Stretch& stretch) {
+  std::map<int, interpret::Change> by_cell;
+  for (const interpret::StoryStep& step : std::span(story.steps).subspan(stretch.first, stretch.count)) {
+    for (const interpret::Change& change : step.changes)
       by_cell.try_emplace(change.cell, change).first->second.after = change.after;
   }
-  std::vector<Change> changes;
+  std::vector<interpret::Change> changes;
   for (const auto& [cell, change] : by_cell) {
     if (change.before != change.after) changes.push_back(change);
   }
   return changes;
 }
 
-std::string step_line(const Model& model, const Story& story, const Stretch& stretch, const Style& style) {
+std::string step_line(const Model& model, const interpret::Story& story, const Stretch& stretch, const Style& style) {
   const std::string verdict = verdict_text(model, story.steps[stretch.first]);
   return fmt::format("  {:>{}}  {}{}{}\n", stretch.first + 1, number_width(story),
                      move_text(model, story, stretch.first),
@@ -141,7 +142,7 @@ std::string step_line(const Model& model, const Story& story, const Stretch& str
                      verdict.empty() ? "" : "      " + style.bold(verdict));
 }
 
-std::string loop_text(const Story& story) {
+std::string loop_text(const interpret::Story& story) {
   if (!story.run.loop) return "";
   const int first = *story.run.loop + 1;
   const int last = static_cast<int>(story.steps.size());
@@ -174,7 +175,7 @@ std::string wrapped(const std::vector<std::string>& items, const std::string& in
   return line.empty() ? text : text + indent + line + "\n";
 }
 
-std::string trace_text(const Model& model, const Story& story, const Style& style) {
+std::string trace_text(const Model& model, const interpret::Story& story, const Style& style) {
   std::string text = start_text(model, story);
   const std::string change_indent(number_width(story) + 6, ' ');
   for (const Stretch& stretch : stretches_of(model, story)) {
@@ -184,7 +185,7 @@ std::string trace_text(const Model& model, const Story& story, const Style& styl
   return text + loop_text(story);
 }
 
-std::string compact_trace_text(const Model& model, const Story& story, const Style& style) {
+std::string compact_trace_text(const Model& model, const interpret::Story& story, const Style& style) {
   constexpr std::size_t kept_at_each_end = 10;
   const std::vector<Stretch> stretches = stretches_of(model, story);
   const std::size_t length = stretches.size();
@@ -200,28 +201,28 @@ std::string compact_trace_text(const Model& model, const Story& story, const Sty
   return text;
 }
 
-std::string move_text(const Model& model, const Story& story, std::size_t index) {
-  const StoryStep& step = story.steps[index];
+std::string move_text(const Model& model, const interpret::Story& story, std::size_t index) {
+  const interpret::StoryStep& step = story.steps[index];
   const Action& action = model.actions[step.action];
   const bool has_context = action.kind == Action::Kind::attempt && !model.context.empty();
   return step_text(model, action, step.fields) +
          (has_context ? " in " + context_text(model, story.run.moves[index].context) : "");
 }
 
-std::string step_summary(const Model& model, const Story& story, std::size_t index) {
+std::string step_summary(const Model& model, const interpret::Story& story, std::size_t index) {
   const std::string verdict = verdict_text(model, story.steps[index]);
   const std::vector<std::string> changes = change_items(model, story.steps[index].changes);
   return fmt::format("{}{}{}{}", move_text(model, story, index), verdict.empty() ? "" : ", " + verdict,
                      changes.empty() ? "" : "; ", fmt::join(changes, ", "));
 }
 
-std::string story_text(const Model& model, const Story& story, const Style& style) {
+std::string story_text(const Model& model, const interpret::Story& story, const Style& style) {
   const std::string trace = trace_text(model, story, style);
   const std::string remarks = remarks_text(story.remarks, style);
   return trace + (trace.empty() || remarks.empty() ? "" : "\n") + remarks;
 }
 
-std::string remarks_text(const std::vector<Remark>& remarks, const Style& style) {
+std::string remarks_text(const std::vector<interpret::Remark>& remarks, const Style& style) {
   std::string text;
   for (auto remark = remarks.begin(); remark != remarks.end(); ++remark) {
     text += indented(remark->text, "  ");
@@ -233,4 +234,4 @@ std::string remarks_text(const std::vector<Remark>& remarks, const Style& style)
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

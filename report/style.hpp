@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace orcheck {
+namespace orcheck::report {
 
 /// Terminal colours, or none.
 struct Style {
@@ -20,4 +20,4 @@ struct Style {
   }
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::report

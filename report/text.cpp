@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "report/entries.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
 
-namespace orcheck {
+namespace orcheck::report {
 namespace {
 
-using Results = std::vector<const Result*>;
+using Results = std::vector<const verify::Result*>;
 
 bool same_run(const Run& a, const Run& b) {
   const auto same_move = [](const Move& x, const Move& y) {
@@ -25,9 +25,9 @@ bool same_run(const Run& a, const Run& b) {
 
 /// The results that have this verdict, with those that belong together in one group, in the order of the goals.
 template <typename Together>
-std::vector<Results> grouped(const Results& results, Verdict verdict, Together together) {
+std::vector<Results> grouped(const Results& results, verify::Verdict verdict, Together together) {
   std::vector<Results> groups;
-  for (const Result* result : results) {
+  for (const verify::Result* result : results) {
     if (result->verdict != verdict) continue;
     const auto group =
         std::ranges::find_if(groups, [&](const Results& each) { return together(*each.front(), *result); });
@@ -36,38 +36,38 @@ std::vector<Results> grouped(const Results& results, Verdict verdict, Together t
   return groups;
 }
 
-bool share_a_story(const Result& a, const Result& b) {
+bool share_a_story(const verify::Result& a, const verify::Result& b) {
   return a.story && b.story && same_run(a.story->run, b.story->run);
 }
 
 class TextReport {
  public:
-  TextReport(const Model& model, const CheckReport& report, bool colour)
+  TextReport(const Model& model, const verify::CheckReport& report, bool colour)
       : model_(model), report_(report), style_{colour} {
-    for (const Result& result : report.results) {
+    for (const verify::Result& result : report.results) {
       if (!goal_of(result).expected_flaw.file) ordinary_.push_back(&result);
     }
   }
 
   std::string render() {
     summary();
-    for (const Results& group : grouped(ordinary_, Verdict::refuted, share_a_story)) refutation(group);
-    for (const Result& result : report_.results) {
+    for (const Results& group : grouped(ordinary_, verify::Verdict::refuted, share_a_story)) refutation(group);
+    for (const verify::Result& result : report_.results) {
       if (misses_its_flaw(model_, result)) missing_flaw(result);
     }
     known_flaws();
-    for (const Results& group : grouped(ordinary_, Verdict::proved, share_a_story)) {
+    for (const Results& group : grouped(ordinary_, verify::Verdict::proved, share_a_story)) {
       if (group.front()->story) reached(group);
     }
-    const auto same_limit = [&](const Result& a, const Result& b) {
+    const auto same_limit = [&](const verify::Result& a, const verify::Result& b) {
       return a.limitation == b.limitation && headline_of(model_, a) == headline_of(model_, b);
     };
-    for (const Verdict verdict : {Verdict::unknown, Verdict::bounded}) {
+    for (const verify::Verdict verdict : {verify::Verdict::unknown, verify::Verdict::bounded}) {
       for (const Results& group : grouped(ordinary_, verdict, same_limit)) undecided(group);
     }
     proofs();
     bottom_line();
-    for (const Warning& each : report_.warnings) warning(each);
+    for (const verify::Warning& each : report_.warnings) warning(each);
     return fmt::format("{}", fmt::join(paragraphs_, "\n"));
   }
 
@@ -76,12 +76,12 @@ class TextReport {
     if (!paragraph.empty()) paragraphs_.push_back(std::move(paragraph));
   }
 
-  const Goal& goal_of(const Result& result) const { return model_.goals[result.goal]; }
+  const Goal& goal_of(const verify::Result& result) const { return model_.goals[result.goal]; }
 
   /// `a is bounded`, `a and b are bounded`.
   std::string statement(const Results& group, const std::string& word) const {
     std::vector<std::string> names;
-    for (const Result* result : group) names.push_back(style_.bold(goal_of(*result).name));
+    for (const verify::Result* result : group) names.push_back(style_.bold(goal_of(*result).name));
     return fmt::format("{} {} {}", listed(names), names.size() == 1 ? "is" : "are",
                        painted(standing_of(model_, *group.front(), {.proof = true}), word, style_));
   }
@@ -94,54 +94,54 @@ class TextReport {
   }
 
   std::string length_note(const Results& group) const {
-    if (std::ranges::any_of(group, &Result::shortest) || group.front()->story->steps.empty()) return "";
+    if (std::ranges::any_of(group, &verify::Result::shortest) || group.front()->story->steps.empty()) return "";
     return style_.dim("  (There may be a shorter trace.)") + "\n";
   }
 
   void refutation(const Results& group) {
     std::string headlines;
-    for (const Result* result : group) {
+    for (const verify::Result* result : group) {
       headlines += fmt::format("{}: {}.\n", statement({result}, "refuted"), headline_of(model_, *result));
     }
-    const Result& first = *group.front();
+    const verify::Result& first = *group.front();
     if (!first.story) {
       return add(headlines + remarks_text({{"", goal_of(first).location, goal_of(first).doc}}, style_));
     }
     add(headlines);
     add(trace_text(model_, *first.story, style_) + length_note(group));
-    for (const Result* result : group) {
+    for (const verify::Result* result : group) {
       const std::string title = group.size() == 1 ? "" : "  " + style_.bold(goal_of(*result).name + ":") + "\n";
       add(title + remarks_text(result->story->remarks, style_));
     }
-    for (const Result* result : group) {
-      for (const Story& story : result->further_stories) {
+    for (const verify::Result* result : group) {
+      for (const interpret::Story& story : result->further_stories) {
         add(fmt::format("{}: {}.\n", statement({result}, "also refuted"), printable_line(story.headline)));
         add(story_text(model_, story, style_));
       }
     }
   }
 
-  void missing_flaw(const Result& result) {
+  void missing_flaw(const verify::Result& result) {
     add(fmt::format("{}: {}.\n{}", statement({&result}, label_of(model_, result)), headline_of(model_, result),
                     missing_flaw_text(model_, result, style_)));
   }
 
   void known_flaws() {
-    for (const Result& result : report_.results) {
+    for (const verify::Result& result : report_.results) {
       if (!is_known_flaw(model_, result)) continue;
       std::string text;
-      const auto tell = [&](const std::string& headline, const Story* story) {
+      const auto tell = [&](const std::string& headline, const interpret::Story* story) {
         text += fmt::format("{}: {}.\n", statement({&result}, label_of(model_, result)), headline);
         if (story != nullptr) text += compact_trace_text(model_, *story, style_);
       };
       tell(headline_of(model_, result), result.story ? &*result.story : nullptr);
-      for (const Story& story : result.further_stories) tell(printable_line(story.headline), &story);
+      for (const interpret::Story& story : result.further_stories) tell(printable_line(story.headline), &story);
       add(text);
     }
   }
 
   void reached(const Results& group) {
-    const Story& story = *group.front()->story;
+    const interpret::Story& story = *group.front()->story;
     const std::string when = story.steps.empty() ? "at the start" : "in " + counted(std::ssize(story.steps), "step");
     const std::string trace = compact_trace_text(model_, story, style_);
     add(fmt::format("{} {}{}\n{}{}", statement(group, "reached"), when, trace.empty() ? "." : ":", trace,
@@ -149,7 +149,7 @@ class TextReport {
   }
 
   void undecided(const Results& group) {
-    const Result& first = *group.front();
+    const verify::Result& first = *group.front();
     const std::string one_a_line = boost::replace_all_copy(first.limitation, ". ", ".\n");
     add(fmt::format("{}: {}.\n{}", statement(group, name_of(first.verdict)), headline_of(model_, first),
                     remarks_text({{one_a_line}}, style_)));
@@ -157,8 +157,8 @@ class TextReport {
 
   void proofs() {
     std::vector<std::string> names;
-    for (const Result* result : ordinary_) {
-      if (result->verdict == Verdict::proved && !result->story) names.push_back(goal_of(*result).name);
+    for (const verify::Result* result : ordinary_) {
+      if (result->verdict == verify::Verdict::proved && !result->story) names.push_back(goal_of(*result).name);
     }
     if (names.empty()) return;
     std::string covered;
@@ -177,7 +177,7 @@ class TextReport {
             : "The safeguard accepts only certified calls, but it also rejects some of them, with `unmet`.\n");
   }
 
-  void warning(const Warning& found) {
+  void warning(const verify::Warning& found) {
     const std::string place = found.location.file ? line_reference(found.location) : model_.path;
     add(fmt::format("{}: {} {} [{}]\n", style_.bold(printable_line(place)), style_.open("warning:"),
                     printable_line(found.message), found.code));
@@ -185,7 +185,7 @@ class TextReport {
   }
 
   const Model& model_;
-  const CheckReport& report_;
+  const verify::CheckReport& report_;
   const Style style_;
   Results ordinary_;  ///< Those that no `expect` line names.
   std::vector<std::string> paragraphs_;
@@ -193,11 +193,11 @@ class TextReport {
 
 }  // namespace
 
-std::string render_text(const Model& model, const CheckReport& report, bool colour) {
+std::string render_text(const Model& model, const verify::CheckReport& report, bool colour) {
   return TextReport(model, report, colour).render();
 }
 
-std::string render_text(const Model& old_model, const Model& new_model, const DiffReport& report, bool colour) {
+std::string render_text(const Model& old_model, const Model& new_model, const verify::DiffReport& report, bool colour) {
   const Style style{colour};
   const ReportSection section = section_of(old_model, new_model, report, {.proof = true}, style);
   std::string text = fmt::format("{}: {}\n", style.bold(printable_line(section.title)), section.summary);
@@ -213,4 +213,4 @@ std::string render_text(const Model& old_model, const Model& new_model, const Di
   return text;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::report

@@ -3,7 +3,7 @@
 
 #include "solver/terms.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 namespace {
 
 using Op = Node::Op;
@@ -127,8 +127,8 @@ Term Terms::max(Term a, Term b) {
 Term Terms::at_most(Term a, Term b) { return compare(Op::at_most, a, b); }
 
 Term Terms::within(Term term, Interval bounds) {
-  const Term above = bounds.lo.is_finite() ? at_most(number(bounds.lo), term) : always;
-  return both(above, bounds.hi.is_finite() ? at_most(term, number(bounds.hi)) : always);
+  const Term above = bounds.lo.is_finite() ? at_most(number(bounds.lo), term) : true_term;
+  return and_of(above, bounds.hi.is_finite() ? at_most(term, number(bounds.hi)) : true_term);
 }
 
 Term Terms::compare_with_constant(Op op, Term term, Int constant, int ites_to_enter) {
@@ -177,4 +177,4 @@ Term Terms::compare(Op op, Term a, Term b) {
   return intern({.op = op, .is_bool = true, .args = {smaller, larger}}).negated_if(negate);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -4,11 +4,11 @@
 
 #include "solver/walk.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 void Evaluator::set(Term variable, Int value) {
   if (variable.node() >= entries_.size()) entries_.resize(terms_.size());
-  entries_[variable.node()] = {value, always, UINT64_MAX};
+  entries_[variable.node()] = {value, true_term, UINT64_MAX};
   ++round_;
   ++operations_;
 }
@@ -44,7 +44,7 @@ Int Evaluator::operator()(Term term) {
   if (term.node() >= entries_.size()) entries_.resize(terms_.size());
   if (entries_[term.node()].valid_until >= round_) return known(term);
   const Term culprit = entries_[term.node()].culprit;
-  if (culprit != always && !holds(culprit)) return term.negated() ? 1 : 0;
+  if (culprit != true_term && !holds(culprit)) return term.negated() ? 1 : 0;
   walk_lazily(
       terms_, term, [this](Term part) { return entries_[part.node()].valid_until >= round_; },
       [this](Term part) { return std::optional(known(part) != 0); },
@@ -61,4 +61,4 @@ Int Evaluator::operator()(Term term) {
   return known(term);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

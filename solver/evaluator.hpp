@@ -4,7 +4,7 @@
 
 #include "solver/terms.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// The values of terms, given those of their variables. A Boolean is 0 or 1.
 class Evaluator {
@@ -20,7 +20,7 @@ class Evaluator {
  private:
   struct Entry {
     Int value;
-    Term culprit = always;          ///< Of a long conjunction: the part that was false last time, and likely still is.
+    Term culprit = true_term;       ///< Of a long conjunction: the part that was false last time, and likely still is.
     std::uint64_t valid_until = 0;  ///< The last `round_` in which the value is right.
   };
 
@@ -36,4 +36,4 @@ class Evaluator {
 /// The value of a variable that nothing constrains: the one nearest to zero.
 inline Int default_value(const Node& variable) { return variable.range.clamp(0); }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -4,27 +4,27 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "base/graph.hpp"
 #include "solver/substitution.hpp"
 #include "solver/walk.hpp"
+#include "support/graph.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 namespace {
 
 /// Takes out the unknowns that cannot be true whatever the rest is, which often breaks all cycles.
 void drop_impossible(Terms& terms, const std::vector<Term>& unknowns, std::vector<Term>& definitions, Pace& pace) {
-  std::vector<Term> narrowed(unknowns.size(), never);
+  std::vector<Term> narrowed(unknowns.size(), false_term);
   for (bool grown = true; grown;) {
     Substitution possible(terms, unknowns.front());
     for (std::size_t index = 0; index < unknowns.size(); ++index) {
-      if (narrowed[index] == never) possible.bind(unknowns[index], never);
+      if (narrowed[index] == false_term) possible.bind(unknowns[index], false_term);
     }
     grown = false;
     for (std::size_t index = 0; index < unknowns.size(); ++index) {
       pace.checkpoint();
       const Term definition = possible(definitions[index]);
-      if (definition == never) continue;
-      grown = grown || narrowed[index] == never;
+      if (definition == false_term) continue;
+      grown = grown || narrowed[index] == false_term;
       narrowed[index] = definition;
     }
   }
@@ -54,7 +54,7 @@ std::vector<Term> least_fixed_point(Terms& terms, const std::vector<Term>& unkno
   uses.reserve(definitions.size());
   for (const Term definition : definitions) uses.push_back(unknowns_in(terms, definition, unknowns));
 
-  std::vector<Term> solution(unknowns.size(), never);
+  std::vector<Term> solution(unknowns.size(), false_term);
   for (const std::vector<int>& group : connected_groups(uses)) {
     bool changed = true;
     for (std::size_t round = 0; round < group.size() && changed; ++round) {
@@ -73,4 +73,4 @@ std::vector<Term> least_fixed_point(Terms& terms, const std::vector<Term>& unkno
   return solution;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 Player::Player(const System& system, Steps steps)
     : system_(system),
@@ -73,4 +73,4 @@ bool Player::reaches(const Path& path, const Target& target) {
   return holds(target.condition);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -6,7 +6,7 @@
 #include "solver/evaluator.hpp"
 #include "solver/system.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// Plays a system on concrete values, one step at a time.
 class Player {
@@ -48,4 +48,4 @@ class Player {
   std::map<Int, std::vector<Transition>> by_name_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

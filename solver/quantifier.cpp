@@ -5,7 +5,7 @@
 #include "solver/substitution.hpp"
 #include "solver/walk.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 namespace {
 
 constexpr std::int64_t few_values = 64;
@@ -79,4 +79,4 @@ std::optional<Term> eliminate(Terms& terms, Term variable, Term body, Pace& pace
   return terms.any(cases);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

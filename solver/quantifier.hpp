@@ -2,13 +2,13 @@
 
 #include <optional>
 
-#include "base/turns.hpp"
 #include "solver/terms.hpp"
+#include "support/scheduler.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// A term without `variable` that holds where `body` holds for some value of it.
 /// There is none if the variable has very many values and is used in other ways than in linear comparisons.
 std::optional<Term> eliminate(Terms& terms, Term variable, Term body, Pace& pace);
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

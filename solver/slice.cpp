@@ -8,7 +8,7 @@
 #include "solver/evaluator.hpp"
 #include "solver/walk.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 namespace {
 
 int position_in(const std::vector<int>& ascending, int wanted) {
@@ -216,4 +216,4 @@ Path Slice::in_whole(const System& whole, std::vector<Int> start, const Path& pa
   return result;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -4,7 +4,7 @@
 
 #include "solver/system.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// A cone of influence as a system of its own, so that work on it costs nothing for the rest.
 struct Slice {
@@ -51,4 +51,4 @@ class Slicer {
   std::vector<std::vector<const Label*>> labels_;  ///< By variable.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -3,11 +3,11 @@
 #include <memory>
 #include <span>
 
-#include "base/turns.hpp"
-#include "solver/backend.hpp"
+#include "solver/backends/backend.hpp"
 #include "solver/terms.hpp"
+#include "support/scheduler.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// Thrown by `solve` when the solver's allowance is used up. It can go on once it is allowed more.
 struct OutOfWork {};
@@ -33,7 +33,7 @@ class Solver {
   virtual void retire(Term activation) { add(!activation); }
 
   /// Whether the facts can hold together with all the assumptions and, unless it is empty, one literal of the clause.
-  /// Throws `Stopped` within a second of a request to stop.
+  /// Throws `Cancelled` within a second of a request to stop.
   virtual bool solve(std::span<const Term> assumptions, std::span<const Term> clause) = 0;
   bool solve(std::initializer_list<Term> assumptions) { return solve({assumptions.begin(), assumptions.size()}, {}); }
 
@@ -69,4 +69,4 @@ struct SolverChoice {
 
 std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace);
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -2,7 +2,7 @@
 
 #include "solver/walk.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 void Substitution::add_page(std::size_t page) {
   if (page >= pages_.size()) pages_.resize(page + page / 4 + 1);
@@ -13,7 +13,7 @@ Term Substitution::operator()(Term term) {
   const auto image = [this](Term part) { return part.node() < oldest_ ? part : slot(part).negated_if(part.negated()); };
   const auto known = [&](Term part) {
     const Term result = image(part);
-    return result.positive() == always ? std::optional(result == always) : std::nullopt;
+    return result.positive() == true_term ? std::optional(result == true_term) : std::nullopt;
   };
   const auto rebuilt = [&](Term part) {
     const Node& node = (*from_)[part];
@@ -24,7 +24,7 @@ Term Substitution::operator()(Term term) {
     boost::container::small_vector<Term, 8> args;
     for (const Term arg : node.args) {
       args.push_back(image(arg));
-      if (node.op == Node::Op::all && args.back() == never) return never;
+      if (node.op == Node::Op::all && args.back() == false_term) return false_term;
     }
     if (from_ == to_ && std::ranges::equal(args, node.args)) return part;
     return to_->rebuild(node, {args.data(), args.size()});
@@ -35,4 +35,4 @@ Term Substitution::operator()(Term term) {
   return image(term);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -6,13 +6,13 @@
 
 #include "solver/terms.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// Rebuilds terms with some of their parts replaced, and remembers its work.
 class Substitution {
  public:
   /// It saves time to name the `oldest` term that will be bound: what is older cannot hold it.
-  explicit Substitution(Terms& terms, Term oldest = always) : from_(&terms), to_(&terms), oldest_(oldest.node()) {}
+  explicit Substitution(Terms& terms, Term oldest = true_term) : from_(&terms), to_(&terms), oldest_(oldest.node()) {}
   /// Carries terms to another store. A variable that is not bound gets a fresh one there.
   Substitution(const Terms& from, Terms& to) : from_(&from), to_(&to) {}
 
@@ -40,4 +40,4 @@ class Substitution {
   std::vector<std::unique_ptr<Page>> pages_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -4,7 +4,7 @@
 
 #include "solver/walk.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 Writers writers_of(const System& system) {
   Writers writers(system.state.size());
@@ -94,11 +94,11 @@ Cone cone_of(System& system, std::span<const Term> conditions) {
   }
   std::vector<Term> ways;
   for (int index = 0; index < std::ssize(system.transitions); ++index) {
-    const Term possible = relevant[index] ? system.transitions[index].possible : never;
-    if (possible != never) cone.transitions.push_back(index);
+    const Term possible = relevant[index] ? system.transitions[index].possible : false_term;
+    if (possible != false_term) cone.transitions.push_back(index);
     ways.push_back(terms.implies(terms.is(system.selector(), index), possible));
   }
-  cone.possible = cone.transitions.empty() ? never : terms.all(ways);
+  cone.possible = cone.transitions.empty() ? false_term : terms.all(ways);
   return cone;
 }
 
@@ -124,4 +124,4 @@ Cone whole_of(System& system) {
   return cone_of(system, everything);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

@@ -7,7 +7,7 @@
 
 #include "solver/substitution.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// One of the values of a sort, which count from 0.
 struct Name {
@@ -50,7 +50,7 @@ struct Update {
 
 /// Where `possible` holds of a state and some inputs, the updates, all at once, give a next state.
 struct Transition {
-  Term possible = always;
+  Term possible = true_term;
   std::vector<Update> updates;
 };
 
@@ -58,7 +58,7 @@ struct Transition {
 struct System {
   Terms terms;
   std::vector<StateVariable> state;
-  Term initially = always;
+  Term initially = true_term;
   /// Chosen afresh in each step. The first is the number of the transition to take.
   std::vector<Term> inputs;
   std::vector<Term> ordered_inputs;  ///< Those that are quantities, and not only names.
@@ -75,7 +75,7 @@ struct System {
 
 /// Something to reach: a state, or with `on_step` a state and inputs, which count as one more step.
 struct Target {
-  Term condition = never;
+  Term condition = false_term;
   bool on_step = false;
   int transition = -1;  ///< If the condition holds only of steps that take this one.
 };
@@ -110,8 +110,8 @@ struct Cone {
   std::vector<Term> next;  ///< For each of `variables`.
   std::vector<int> inputs;
   std::vector<int> transitions;
-  Term possible = never;
-  Term initial = always;
+  Term possible = false_term;
+  Term initial = true_term;
   /// The widest range of an integer in it.
   Int widest = 0;
   Int widest_sum = 0;  ///< The same for sums of several terms.
@@ -133,4 +133,4 @@ Substitution one_step_on(System& system, const Cone& cone);
 /// Replaces each state variable that has one initial value by that.
 Substitution at_start(System& system);
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

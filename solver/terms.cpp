@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace orcheck {
+namespace orcheck::inline solver {
 namespace {
 
 using Op = Node::Op;
@@ -62,13 +62,13 @@ Term Terms::fresh_int(Interval range) {
   return {static_cast<std::uint32_t>(nodes_.size() - 1) * 2};
 }
 
-Term Terms::both(Term a, Term b) {
+Term Terms::and_of(Term a, Term b) {
   if (b < a) std::swap(a, b);
-  if (a == always || a == b) return b;
-  if (a == never || a == !b) return never;
+  if (a == true_term || a == b) return b;
+  if (a == false_term || a == !b) return false_term;
   const Node& newer = (*this)[b];
   if (newer.op == Op::all) {
-    if (std::ranges::binary_search(newer.args, !a)) return b.negated() ? a : never;
+    if (std::ranges::binary_search(newer.args, !a)) return b.negated() ? a : false_term;
     if (!b.negated() && std::ranges::binary_search(newer.args, a)) return b;
   }
   return intern({.op = Op::all, .is_bool = true, .args = {a, b}});
@@ -77,15 +77,15 @@ Term Terms::both(Term a, Term b) {
 Term Terms::all(std::span<const Term> parts) {
   Node node{.op = Op::all, .is_bool = true};
   for (const Term part : parts) {
-    if (part == never) return never;
-    if (part != always) node.args.push_back(part);
+    if (part == false_term) return false_term;
+    if (part != true_term) node.args.push_back(part);
   }
   std::sort(node.args.begin(), node.args.end());
   node.args.erase(std::unique(node.args.begin(), node.args.end()), node.args.end());
-  if (node.args.empty()) return always;
-  if (node.args.size() <= 2) return both(node.args.front(), node.args.back());
+  if (node.args.empty()) return true_term;
+  if (node.args.size() <= 2) return and_of(node.args.front(), node.args.back());
   const auto opposite = [](Term a, Term b) { return a == !b; };
-  if (std::adjacent_find(node.args.begin(), node.args.end(), opposite) != node.args.end()) return never;
+  if (std::adjacent_find(node.args.begin(), node.args.end(), opposite) != node.args.end()) return false_term;
   return intern(std::move(node));
 }
 
@@ -98,16 +98,16 @@ Term Terms::any(std::span<const Term> parts) {
 Term Terms::iff(Term a, Term b) {
   if (b < a) std::swap(a, b);
   if (a.node() == b.node()) return truth(a == b);
-  if (a.positive() == always) return b.negated_if(a == never);
+  if (a.positive() == true_term) return b.negated_if(a == false_term);
   const Term result = intern({.op = Op::iff, .is_bool = true, .args = {a.positive(), b.positive()}});
   return result.negated_if(a.negated() != b.negated());
 }
 
 Term Terms::boolean_ite(Term condition, Term then, Term otherwise) {
-  if (then == always || then == condition) return either(condition, otherwise);
-  if (then == never || then == !condition) return both(!condition, otherwise);
-  if (otherwise == never || otherwise == condition) return both(condition, then);
-  if (otherwise == always || otherwise == !condition) return implies(condition, then);
+  if (then == true_term || then == condition) return or_of(condition, otherwise);
+  if (then == false_term || then == !condition) return and_of(!condition, otherwise);
+  if (otherwise == false_term || otherwise == condition) return and_of(condition, then);
+  if (otherwise == true_term || otherwise == !condition) return implies(condition, then);
   if (then == !otherwise) return iff(condition, then);
   const bool flip = then.negated();
   return intern({.op = Op::ite, .is_bool = true, .args = {condition, then.positive(), otherwise.negated_if(flip)}})
@@ -116,7 +116,7 @@ Term Terms::boolean_ite(Term condition, Term then, Term otherwise) {
 
 Term Terms::ite(Term condition, Term then, Term otherwise) {
   if (condition.negated()) return ite(!condition, otherwise, then);
-  if (condition == always) return then;
+  if (condition == true_term) return then;
   const auto under = [&](Term branch, int side) {
     const Node& node = (*this)[branch];
     return node.op == Op::ite && node.args[0] == condition ? node.args[side].negated_if(branch.negated()) : branch;
@@ -132,7 +132,7 @@ Term Terms::equal(Term a, Term b) { return is_bool(a) ? iff(a, b) : compare(Op::
 
 Term Terms::rebuild(const Node& node, std::span<const Term> args) {
   switch (node.op) {
-    case Op::constant: return node.is_bool ? always : number(node.value);
+    case Op::constant: return node.is_bool ? true_term : number(node.value);
     case Op::variable: return node.is_bool ? fresh_bool() : fresh_int(node.range);
     case Op::all: return all(args);
     case Op::iff:
@@ -150,4 +150,4 @@ Term Terms::rebuild(const Node& node, std::span<const Term> args) {
   return from_linear(std::move(linear));
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

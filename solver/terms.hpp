@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "base/interval.hpp"
+#include "support/interval.hpp"
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// A Boolean or integer expression in a `Terms`. Negation is a bit of the handle.
 struct Term {
@@ -23,9 +23,9 @@ struct Term {
   friend std::size_t hash_value(Term term) { return term.code; }
 };
 
-constexpr Term always{0};
-constexpr Term never{1};
-inline Term truth(bool value) { return value ? always : never; }
+constexpr Term true_term{0};
+constexpr Term false_term{1};
+inline Term truth(bool value) { return value ? true_term : false_term; }
 
 struct Node {
   enum class Op : std::uint8_t {
@@ -64,7 +64,7 @@ class Terms {
   bool is_bool(Term term) const { return (*this)[term].is_bool; }
   bool is_constant(Term term) const { return (*this)[term].op == Node::Op::constant; }
   /// Of a constant; a Boolean is 0 or 1.
-  Int value(Term term) const { return term == never ? 0 : (*this)[term].value; }
+  Int value(Term term) const { return term == false_term ? 0 : (*this)[term].value; }
 
   Term number(Int value);
   /// A constant of the same sort as `term`.
@@ -77,9 +77,9 @@ class Terms {
   Term all(std::initializer_list<Term> parts) { return all(std::span(parts.begin(), parts.size())); }
   Term any(std::span<const Term> parts);
   Term any(std::initializer_list<Term> parts) { return any(std::span(parts.begin(), parts.size())); }
-  Term both(Term a, Term b);
-  Term either(Term a, Term b) { return !both(!a, !b); }
-  Term implies(Term a, Term b) { return !both(a, !b); }
+  Term and_of(Term a, Term b);
+  Term or_of(Term a, Term b) { return !and_of(!a, !b); }
+  Term implies(Term a, Term b) { return !and_of(a, !b); }
   Term ite(Term condition, Term then, Term otherwise);
   /// Of two Booleans or two integers.
   Term equal(Term a, Term b);
@@ -123,4 +123,4 @@ class Terms {
   std::vector<std::uint32_t> table_;  ///< Open addressing over node numbers; 0 is free.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

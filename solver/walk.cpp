@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 std::vector<Term> variables_in(const Terms& terms, Term root) {
   if (terms[root].op == Node::Op::variable) return {root.positive()};
@@ -21,7 +21,7 @@ std::vector<Term> variables_in(const Terms& terms, Term root) {
 
 std::vector<Term> conjuncts_of(const Terms& terms, Term root) {
   std::vector<Term> conjuncts;
-  boost::unordered_flat_set<Term> seen{always};
+  boost::unordered_flat_set<Term> seen{true_term};
   for (std::vector<Term> pending{root}; !pending.empty();) {
     const Term part = pending.back();
     pending.pop_back();
@@ -35,4 +35,4 @@ std::vector<Term> conjuncts_of(const Terms& terms, Term root) {
   return conjuncts;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

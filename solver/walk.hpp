@@ -7,7 +7,7 @@
 
 // Traversals of terms. They keep their own stack, since an unrolled term can be very deep.
 
-namespace orcheck {
+namespace orcheck::inline solver {
 
 /// Calls `finish(term)` on each node below `root` that is not yet `done(term)`, arguments first.
 /// An argument is skipped where `known(earlier argument)`, an optional Boolean, makes it irrelevant.
@@ -76,4 +76,4 @@ std::vector<Term> variables_in(const Terms& terms, Term root);
 /// The parts of a conjunction, through any nesting.
 std::vector<Term> conjuncts_of(const Terms& terms, Term root);
 
-}  // namespace orcheck
+}  // namespace orcheck::inline solver

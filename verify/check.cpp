@@ -11,7 +11,7 @@
 #include "verify/sites.hpp"
 #include "verify/warnings.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
 bool is_premise(const Goal& goal) { return std::ranges::count(premises_of_theorem_7, goal.kind) > 0; }
@@ -44,9 +44,9 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
   const Goal& obligation = model.goals[result.goal];
   if (!obligation.is_about_steps() || !result.story) return;
   std::vector<std::pair<std::string, Location>> shown;
-  const auto shows_more = [&](const Story& story) {
+  const auto shows_more = [&](const interpret::Story& story) {
     const std::size_t before = shown.size();
-    for (const Remark& remark : story.remarks) {
+    for (const interpret::Remark& remark : story.remarks) {
       const std::pair place(model.actions[story.run.moves.back().action].name, remark.location);
       if (std::ranges::find(shown, place) == shown.end()) shown.push_back(place);
     }
@@ -94,7 +94,7 @@ class InterimReport {
     const std::lock_guard lock(mutex_);
     if (statistics_) {
       statistics_->seconds = deadline_.seconds_passed();
-      statistics_->efforts = deadline_.turns().efforts();
+      statistics_->efforts = deadline_.scheduler().efforts();
     }
     return statistics_;
   }
@@ -158,4 +158,4 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
   return report;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

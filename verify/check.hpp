@@ -8,10 +8,10 @@
 #include "engine/options.hpp"
 #include "verify/results.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 struct CheckOptions {
-  SearchOptions search;
+  engine::SearchOptions search;
   std::vector<std::string> only;  ///< The names of the goals to check; all of them if it is empty.
   double timeout_seconds = 60;
   bool statistics = false;
@@ -32,4 +32,4 @@ using Interim = std::function<void(Outcome)>;
 /// Throws `InputError` (no initial state, no such goal, too large) and `InternalFault`.
 CheckReport check(const Model& model, const CheckOptions& options, const Interim<CheckReport>& interim = {});
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -4,13 +4,13 @@
 #include <chrono>
 #include <condition_variable>
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 constexpr int most_extra_turns = 1024;
 }
 
 Deadline::Deadline(double seconds, const std::atomic<bool>* interrupt, int jobs)
-    : turns_(jobs), watcher_([this, seconds, interrupt, jobs](const std::stop_token& dismissed) {
+    : scheduler_(jobs), follower_([this, seconds, interrupt, jobs](const std::stop_token& dismissed) {
         const auto due = [&] {
           return (interrupt != nullptr && *interrupt) || has_lost_thread() || seconds_passed() >= seconds;
         };
@@ -22,9 +22,9 @@ Deadline::Deadline(double seconds, const std::atomic<bool>* interrupt, int jobs)
         }
         source_.request_stop();
         // A solver that does not stop keeps its turn, which must not hold up the report.
-        for (int turn = 0; turn < std::min(jobs, most_extra_turns); ++turn) turns_.leave();
+        for (int turn = 0; turn < std::min(jobs, most_extra_turns); ++turn) scheduler_.leave();
         timer.wait_for(lock, dismissed, std::chrono::milliseconds(400), [] { return false; });
         grace_.request_stop();
       }) {}
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

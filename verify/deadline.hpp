@@ -4,10 +4,10 @@
 #include <chrono>
 #include <thread>
 
-#include "base/memory.hpp"
-#include "base/turns.hpp"
+#include "support/memory.hpp"
+#include "support/scheduler.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 /// Asks for a stop when the time is up, when a flag that a signal handler may set becomes true, or when a thread is
 /// lost.
@@ -16,7 +16,7 @@ class Deadline {
   Deadline(double seconds, const std::atomic<bool>* interrupt, int jobs);
 
   /// All work under one deadline shares the threads that it may use.
-  Turns& turns() const { return turns_; }
+  Scheduler& scheduler() const { return scheduler_; }
 
   std::stop_token token() const { return source_.get_token(); }
 
@@ -33,10 +33,10 @@ class Deadline {
   int lost_before_ = lost_threads();
   int shortages_before_ = memory_shortages();
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  mutable Turns turns_;
+  mutable Scheduler scheduler_;
   std::stop_source source_;
   std::stop_source grace_;
-  std::jthread watcher_;
+  std::jthread follower_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

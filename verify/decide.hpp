@@ -5,7 +5,7 @@
 #include "verify/check.hpp"
 #include "verify/deadline.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 inline constexpr std::array premises_of_theorem_7{Goal::Kind::accept_soundness, Goal::Kind::reject_soundness,
                                                   Goal::Kind::totality, Goal::Kind::diagnostic_coherence};
@@ -28,4 +28,4 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
                            const Deadline& deadline, const Interim<Statistics>& measured = {},
                            const Interim<std::vector<Result>>& interim = {});
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

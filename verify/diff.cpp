@@ -5,18 +5,18 @@
 #include <mutex>
 #include <set>
 
-#include "model/watch.hpp"
+#include "model/miter.hpp"
 #include "verify/decide.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
 constexpr std::array<std::pair<const char*, Goal::Kind>, 3> sets{{{"accepted", Goal::Kind::newly_accepted},
                                                                   {"certified", Goal::Kind::newly_certified},
                                                                   {"allowed", Goal::Kind::newly_allowed}}};
 
-Model watched(Model runner, const std::string& runner_title, const Model& watcher, const std::string& watcher_title) {
-  runner.watch = std::make_shared<const Watch>(match_worlds(runner, runner_title, watcher, watcher_title));
+Model watched(Model runner, const std::string& runner_title, const Model& follower, const std::string& follower_title) {
+  runner.miter = std::make_shared<const Miter>(match_worlds(runner, runner_title, follower, follower_title));
   return runner;
 }
 
@@ -199,4 +199,4 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
   return draft.whole();
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -4,22 +4,23 @@
 
 #include "engine/solvers.hpp"
 #include "engine/unroller.hpp"
-#include "solver/aiger.hpp"
-#include "solver/smtlib.hpp"
+#include "solver/export/aiger.hpp"
+#include "solver/export/smtlib.hpp"
 #include "verify/decide.hpp"
 #include "verify/plan.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 std::string export_goal(const Model& model, const std::string& name, ExportFormat format, int depth) {
   const Goal& goal = model.goals[goals_named(model, {name}).front()];
-  const SearchOptions options{.depth = depth, .reductions = {.symmetry = false, .splitting = false, .freezing = false}};
+  const engine::SearchOptions options{.depth = depth,
+                                      .reductions = {.symmetry = false, .splitting = false, .freezing = false}};
   Pace pace;
   const Plan plan(model, {&goal}, options, pace);
-  Problem problem = *std::ranges::find(plan.problems(), true, &Problem::paths_count);
+  engine::Problem problem = *std::ranges::find(plan.problems(), true, &engine::Problem::paths_count);
   if (problem.complete) problem.complete(problem);
   System system = *problem.system;
-  const Target& target = problem.aims.front().target;
+  const Target& target = problem.properties.front().target;
   const Cone cone = cone_of(system, {&target.condition, 1});
 
   if (format == ExportFormat::aiger) {
@@ -30,13 +31,14 @@ std::string export_goal(const Model& model, const std::string& name, ExportForma
     }
     return aiger_file(system, cone, target, problem.proofs_count ? std::nullopt : std::optional(depth));
   }
-  Unroller unroller(system, cone, Unroller::From::initial_state, pace);
+  engine::Unroller unroller(system, cone, engine::Unroller::From::initial_state, pace);
   std::vector<Term> lengths;
   for (int length = 0; length <= depth; ++length)
     lengths.push_back(system.terms.all(unroller.reaching(target, length)));
   return fmt::format("; {}: sat exactly when a run of up to {} steps {} it\n", name, depth,
                      goal.kind == Goal::Kind::reachable ? "reaches" : "breaks") +
-         smtlib_script(system.terms, system.terms.any(lengths), solver_for_runs(Backend::automatic, cone).theory);
+         smtlib_script(system.terms, system.terms.any(lengths),
+                       engine::solver_for_runs(Backend::automatic, cone).theory);
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -4,7 +4,7 @@
 
 #include "model/model.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 enum class ExportFormat { smtlib, aiger };
 
@@ -12,4 +12,4 @@ enum class ExportFormat { smtlib, aiger };
 /// Throws `InputError` if the format cannot say that.
 std::string export_goal(const Model& model, const std::string& name, ExportFormat format, int depth);
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

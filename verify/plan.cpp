@@ -4,36 +4,38 @@
 
 #include "engine/solvers.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
-Target target_of(const Question& question, const Subgoal& subgoal) {
+Target target_of(const encode::Question& question, const encode::Subgoal& subgoal) {
   return {subgoal.condition, question.target.on_step, subgoal.action};
 }
 
 /// All the ways of one action to break the goal, or with -1 of every action.
-Subgoal in_action(Terms& terms, const Question& question, int action) {
+encode::Subgoal in_action(Terms& terms, const encode::Question& question, int action) {
   if (action < 0) return {.condition = question.target.condition};
   std::vector<Term> ways;
-  for (const Subgoal& subgoal : question.subgoals) {
+  for (const encode::Subgoal& subgoal : question.subgoals) {
     if (subgoal.action == action) ways.push_back(subgoal.condition);
   }
   return {.action = action, .condition = terms.any(ways)};
 }
 
-void set_targets(Problem& problem, const Rounds& rounds) {
+void set_targets(engine::Problem& problem, const engine::KLiveness& rounds) {
   problem.system = &rounds.system;
   for (std::size_t index = 0; index < rounds.targets.size(); ++index)
-    problem.aims[index].target = rounds.targets[index];
+    problem.properties[index].target = rounds.targets[index];
 }
 
-Problem problem_for_rounds(int question) {
-  return {.aims = std::vector(round_limits.size(), Aim{question}), .paths_count = false, .depths_count = false};
+engine::Problem k_liveness_problem(int question) {
+  return {.properties = std::vector(engine::round_limits.size(), engine::Property{question}),
+          .paths_count = false,
+          .depths_count = false};
 }
 
 }  // namespace
 
-Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace)
+Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options, Pace& pace)
     : model_(model),
       goals_(goals),
       options_(options),
@@ -53,20 +55,20 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const Sear
   }
 }
 
-Encoding Plan::encoded(std::optional<int> horizon) const {
-  const Reductions& reductions = options_.reductions;
-  Encoding encoding = encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks}, pace_);
+encode::Encoding Plan::encoded(std::optional<int> horizon) const {
+  const engine::Reductions& reductions = options_.reductions;
+  encode::Encoding encoding = encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks}, pace_);
   System& system = encoding.system;
   for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
-  if (!reductions.cone) system.observed = terms_of(encoding.cells);
+  if (!reductions.cone) system.observed = encode::terms_of(encoding.cells);
   return encoding;
 }
 
 void Plan::require_initial_state() {
   System& system = monitored_.system;
-  if (system.initially == always) return;
+  if (system.initially == true_term) return;
   Substitution start = at_start(system);
-  const auto solver = make_solver(system.terms, solver_for_runs(options_.backend, cone_of(system, {})), pace_);
+  const auto solver = make_solver(system.terms, engine::solver_for_runs(options_.backend, cone_of(system, {})), pace_);
   for (std::size_t index = 0; index < monitored_.initially.size(); ++index) {
     solver->add(start(monitored_.initially[index]));
     if (solver->solve({})) continue;
@@ -78,52 +80,55 @@ void Plan::require_initial_state() {
 
 void Plan::find_guesses() {
   std::vector<Term> inputs;
-  for (const Guess& guess : monitored_.guesses) inputs.insert(inputs.end(), guess.inputs.begin(), guess.inputs.end());
+  for (const encode::Guess& guess : monitored_.guesses)
+    inputs.insert(inputs.end(), guess.inputs.begin(), guess.inputs.end());
   is_guessed_ = slicer_->influenced_by(inputs);
   // A path can be told as a run only if no guess decides which choices it reaches.
-  const auto is_guessed_choice = [this](const Choice& choice) { return is_guessed(choice.reached); };
+  const auto is_guessed_choice = [this](const encode::Choice& choice) { return is_guessed(choice.reached); };
   const auto is_guessed_term = [this](Term term) { return is_guessed(term); };
   choices_are_guessed_ = std::ranges::any_of(monitored_.system.observed, is_guessed_term);
-  for (const std::vector<Choice>& choices : monitored_.choices)
+  for (const std::vector<encode::Choice>& choices : monitored_.choices)
     choices_are_guessed_ = choices_are_guessed_ || std::ranges::any_of(choices, is_guessed_choice);
 }
 
-Encoding& Plan::with_history() {
+encode::Encoding& Plan::with_history() {
   if (!history_) history_ = encoded(options_.depth);
   return *history_;
 }
 
-void Plan::add_aim(Problem problem, const Encoding& encoding, const Aim& aim) {
+void Plan::add_aim(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property) {
   problem.system = &encoding.system;
-  auto same = std::ranges::find_if(problems_, [&](const Problem& other) {
+  auto same = std::ranges::find_if(problems_, [&](const engine::Problem& other) {
     return other.system == problem.system && other.paths_count == problem.paths_count;
   });
   if (same == problems_.end()) {
     same = problems_.insert(same, std::move(problem));
     sources_.push_back({&encoding});
   }
-  same->aims.push_back(aim);
+  same->properties.push_back(property);
 }
 
 void Plan::add_safety(int number) {
-  const Question& question = monitored_.questions[number];
-  std::vector<Subgoal> subgoals = question.subgoals;
+  const encode::Question& question = monitored_.questions[number];
+  std::vector<encode::Subgoal> subgoals = question.subgoals;
   if (!options_.reductions.splitting || subgoals.empty()) subgoals = {{.condition = question.target.condition}};
-  std::vector<Subgoal>& parts = parts_[number];
+  std::vector<encode::Subgoal>& parts = parts_[number];
   for (auto first = subgoals.begin(); first != subgoals.end();) {
     const int action = first->action;
-    const auto last = std::find_if(first, subgoals.end(), [&](const Subgoal& other) { return other.action != action; });
-    if (std::ranges::any_of(first, last, [this](const Subgoal& subgoal) { return needs_history(subgoal.condition); })) {
+    const auto last =
+        std::find_if(first, subgoals.end(), [&](const encode::Subgoal& other) { return other.action != action; });
+    if (std::ranges::any_of(first, last,
+                            [this](const encode::Subgoal& subgoal) { return needs_history(subgoal.condition); })) {
       // The two encodings have the same actions, but may fold their clauses differently.
       const int part = static_cast<int>(parts.size());
       parts.push_back(in_action(monitored_.system.terms, question, action));
       add_aim({.paths_count = false, .depths_count = false}, monitored_,
               {number, target_of(question, parts.back()), part});
-      Encoding& history = with_history();
-      const Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
+      encode::Encoding& history = with_history();
+      const encode::Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
       add_aim({.proofs_count = false}, history, {number, target_of(question, bounded), part});
     } else {
-      for (const Subgoal& subgoal : std::span(first, last)) {
+      for (const encode::Subgoal& subgoal : std::span(first, last)) {
         add_aim({}, monitored_, {number, target_of(question, subgoal), static_cast<int>(parts.size())});
         parts.push_back(subgoal);
       }
@@ -134,7 +139,7 @@ void Plan::add_safety(int number) {
 
 /// Rounds on the cone of the property alone. Steps outside it may come at any time, and only the fairness of steps
 /// inside it is assumed, so there are only more runs.
-void Plan::add_local_rounds(int question) {
+void Plan::add_local_k_liveness(int question) {
   const Liveness& liveness = *monitored_.questions[question].liveness;
   std::vector<Term> conditions{liveness.trigger, liveness.response};
   const std::vector<int> writers = slicer_->writers(slicer_->cone(conditions));
@@ -147,18 +152,19 @@ void Plan::add_local_rounds(int question) {
   Liveness local{slice.conditions[0], slice.conditions[1]};
   for (std::size_t index = 2; index < conditions.size(); index += 2)
     local.fairness.push_back({slice.conditions[index], slice.conditions[index + 1]});
-  set_targets(problems_.emplace_back(problem_for_rounds(question)),
-              rounds_.emplace_back(rounds_of(std::move(slice.system), local)));
+  set_targets(problems_.emplace_back(k_liveness_problem(question)),
+              k_liveness_.emplace_back(engine::k_liveness_of(std::move(slice.system), local)));
   sources_.emplace_back();
 }
 
-void Plan::add_lasso(int question, Problem problem, const Encoding& encoding, bool compare_counters) {
-  Lasso& lasso = lassos_.emplace_back();
-  problem.aims = {{question}};
-  problem.complete = [&lasso, &encoding, question, compare_counters](Problem& own) {
-    lasso = lasso_of(encoding.system, *encoding.questions[question].liveness, compare_counters);
+void Plan::add_liveness_to_safety(int question, engine::Problem problem, const encode::Encoding& encoding,
+                                  bool compare_counters) {
+  engine::LivenessToSafety& lasso = lassos_.emplace_back();
+  problem.properties = {{question}};
+  problem.complete = [&lasso, &encoding, question, compare_counters](engine::Problem& own) {
+    lasso = engine::liveness_to_safety(encoding.system, *encoding.questions[question].liveness, compare_counters);
     own.system = &lasso.system;
-    own.aims.front().target = lasso.target;
+    own.properties.front().target = lasso.target;
   };
   problems_.push_back(std::move(problem));
   sources_.push_back({&encoding, &lasso});
@@ -166,28 +172,29 @@ void Plan::add_lasso(int question, Problem problem, const Encoding& encoding, bo
 
 void Plan::add_liveness(int question) {
   const Liveness& liveness = *monitored_.questions[question].liveness;
-  const std::vector<Term> read = read_by_lasso(monitored_.system, liveness);
+  const std::vector<Term> read = engine::read_by_lasso(monitored_.system, liveness);
   parts_[question].push_back({.condition = liveness.trigger});
-  if (options_.reductions.cone) add_local_rounds(question);
+  if (options_.reductions.cone) add_local_k_liveness(question);
 
   const bool guessed = std::ranges::any_of(read, [this](Term term) { return needs_history(term); });
   const bool exact = !guessed && std::ranges::all_of(read, [this](Term term) { return slicer_->is_finite(term); });
-  add_lasso(question, {.paths_count = exact}, monitored_, false);
+  add_liveness_to_safety(question, {.paths_count = exact}, monitored_, false);
   if (!exact)
-    add_lasso(question, {.proofs_count = false, .depths_count = false}, guessed ? with_history() : monitored_, true);
+    add_liveness_to_safety(question, {.proofs_count = false, .depths_count = false},
+                           guessed ? with_history() : monitored_, true);
 
-  Rounds& rounds = rounds_.emplace_back();
-  problems_.emplace_back(problem_for_rounds(question)).complete = [&rounds, &liveness, this](Problem& own) {
-    set_targets(own, rounds = rounds_of(monitored_.system, liveness));
+  engine::KLiveness& rounds = k_liveness_.emplace_back();
+  problems_.emplace_back(k_liveness_problem(question)).complete = [&rounds, &liveness, this](engine::Problem& own) {
+    set_targets(own, rounds = engine::k_liveness_of(monitored_.system, liveness));
   };
   sources_.emplace_back();
 }
 
-Run Plan::run_of(int question, const Finding& finding) const {
-  const Source& source = sources_[finding.problem];
-  Run run = decode(*source.encoding, source.encoding->questions[question], finding.path);
-  if (source.lasso != nullptr) run.loop = loop_start(*source.lasso, finding.path);
+Run Plan::run_of(int question, const engine::SearchResult& found) const {
+  const Source& source = sources_[found.problem];
+  Run run = encode::decode(*source.encoding, source.encoding->questions[question], found.path);
+  if (source.lasso != nullptr) run.loop = engine::loop_start(*source.lasso, found.path);
   return run;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -3,61 +3,62 @@
 #include <deque>
 
 #include "encode/encoding.hpp"
-#include "engine/lasso.hpp"
-#include "engine/rounds.hpp"
-#include "engine/search.hpp"
+#include "engine/liveness/k_liveness.hpp"
+#include "engine/liveness/liveness_to_safety.hpp"
+#include "engine/portfolio/search.hpp"
 #include "solver/slice.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 /// Some goals of a model as problems for the engines. Question `n` is the `n`th of those goals.
 class Plan {
  public:
   /// Throws `InputError` if the model has no initial state.
-  Plan(const Model& model, const std::vector<const Goal*>& goals, const SearchOptions& options, Pace& pace);
+  Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options, Pace& pace);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
-  const std::vector<Problem>& problems() const { return problems_; }
-  const Encoding& encoding() const { return monitored_; }
+  const std::vector<engine::Problem>& problems() const { return problems_; }
+  const encode::Encoding& encoding() const { return monitored_; }
   const Slicer& slicer() const { return *slicer_; }
-  /// By `Aim::part`. The condition of a `progress` says only what it depends on.
-  const std::vector<Subgoal>& parts(int question) const { return parts_[question]; }
+  /// By `Property::part`. The condition of a `progress` says only what it depends on.
+  const std::vector<encode::Subgoal>& parts(int question) const { return parts_[question]; }
   /// Whether a term of the encoding has a guess in its cone.
   bool is_guessed(Term term) const { return is_guessed_[term.node()]; }
-  Run run_of(int question, const Finding& finding) const;
+  Run run_of(int question, const engine::SearchResult& found) const;
 
  private:
   struct Source {
-    const Encoding* encoding = nullptr;
-    const Lasso* lasso = nullptr;
+    const encode::Encoding* encoding = nullptr;
+    const engine::LivenessToSafety* lasso = nullptr;
   };
 
-  Encoding encoded(std::optional<int> horizon) const;
+  encode::Encoding encoded(std::optional<int> horizon) const;
   void require_initial_state();
   void find_guesses();
-  bool needs_history(Term term) const { return term != never && (choices_are_guessed_ || is_guessed(term)); }
+  bool needs_history(Term term) const { return term != false_term && (choices_are_guessed_ || is_guessed(term)); }
   void add_safety(int number);
   void add_liveness(int question);
-  void add_local_rounds(int question);
-  void add_lasso(int question, Problem problem, const Encoding& encoding, bool compare_counters);
-  Encoding& with_history();
-  void add_aim(Problem problem, const Encoding& encoding, const Aim& aim);
+  void add_local_k_liveness(int question);
+  void add_liveness_to_safety(int question, engine::Problem problem, const encode::Encoding& encoding,
+                              bool compare_counters);
+  encode::Encoding& with_history();
+  void add_aim(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property);
 
   const Model& model_;
   std::vector<const Goal*> goals_;
-  const SearchOptions& options_;
+  const engine::SearchOptions& options_;
   Pace& pace_;
-  Encoding monitored_;
+  encode::Encoding monitored_;
   std::optional<Slicer> slicer_;
   std::vector<bool> is_guessed_;  ///< By node.
   bool choices_are_guessed_ = false;
-  std::optional<Encoding> history_;
-  std::deque<Lasso> lassos_;
-  std::deque<Rounds> rounds_;
-  std::vector<Problem> problems_;
+  std::optional<encode::Encoding> history_;
+  std::deque<engine::LivenessToSafety> lassos_;
+  std::deque<engine::KLiveness> k_liveness_;
+  std::vector<engine::Problem> problems_;
   std::vector<Source> sources_;  ///< By problem.
-  std::vector<std::vector<Subgoal>> parts_;
+  std::vector<std::vector<encode::Subgoal>> parts_;
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

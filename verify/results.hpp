@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "base/turns.hpp"
-#include "model/story.hpp"
+#include "interpret/explain/story.hpp"
+#include "support/scheduler.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 enum class Verdict { proved, bounded, refuted, unknown };
 
@@ -25,10 +25,10 @@ struct Result {
   std::optional<int> depth;
   std::string engine;
   std::string solver;
-  std::optional<Story> story;
+  std::optional<interpret::Story> story;
   bool shortest = false;
   /// With `--all`: a counterexample for each further operation or clause at which the obligation fails.
-  std::vector<Story> further_stories;
+  std::vector<interpret::Story> further_stories;
   std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, in sentences.
   std::vector<OpenCase> open;
 };
@@ -37,7 +37,7 @@ struct Warning {
   std::string code;
   std::string message;
   Location location;
-  std::optional<Story> story;
+  std::optional<interpret::Story> story;
 };
 
 /// Where the time went, and what made the model large.
@@ -80,8 +80,8 @@ struct SetDifference {
   /// How well it is known that there is no further difference: `proved`, `bounded` or `unknown`.
   Verdict certainty = Verdict::proved;
   std::string limitation;
-  std::optional<Story> looser;    ///< A run of the new model.
-  std::optional<Story> stricter;  ///< A run of the old model.
+  std::optional<interpret::Story> looser;    ///< A run of the new model.
+  std::optional<interpret::Story> stricter;  ///< A run of the old model.
 };
 
 struct LostProperty {
@@ -97,4 +97,4 @@ struct DiffReport {
   std::vector<Warning> warnings;       ///< About changes that the three sets do not show.
 };
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -1,6 +1,6 @@
 #include "verify/sites.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
 void add_rejects(const Block& block, std::vector<Location>& found) {
@@ -68,4 +68,4 @@ std::vector<Goal> narrowed(const Model& model, const Goal& obligation) {
   return goals;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -2,7 +2,7 @@
 
 #include "model/model.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 /// The `reject` statements of an operation's check.
 std::vector<Location> rejects_of(const Event& operation);
@@ -10,4 +10,4 @@ std::vector<Location> rejects_of(const Event& operation);
 /// An obligation about steps, narrowed in turn to each operation and clause at which it could fail.
 std::vector<Goal> narrowed(const Model& model, const Goal& obligation);
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -6,7 +6,7 @@
 
 #include "encode/order_dependence.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
 constexpr std::size_t shares_shown = 5;
@@ -38,9 +38,9 @@ std::string advice_for(const Model& model, const System& system, const std::vect
   return "";
 }
 
-std::vector<Term> goal_conditions(const Encoding& encoding) {
+std::vector<Term> goal_conditions(const encode::Encoding& encoding) {
   std::vector<Term> conditions;
-  for (const Question& question : encoding.questions) {
+  for (const encode::Question& question : encoding.questions) {
     conditions.push_back(question.target.condition);
     if (!question.liveness) continue;
     conditions.insert(conditions.end(), {question.liveness->trigger, question.liveness->response});
@@ -51,10 +51,10 @@ std::vector<Term> goal_conditions(const Encoding& encoding) {
 
 }  // namespace
 
-std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& encoding,
+std::vector<Statistics::Share> shares_of(const Model& model, const encode::Encoding& encoding,
                                          const std::vector<int>& variables) {
   std::vector<Statistics::Share> shares;
-  for (Part part : encoding.parts) {
+  for (encode::Part part : encoding.parts) {
     std::erase_if(part.variables, [&](int variable) { return !std::ranges::binary_search(variables, variable); });
     int bits = 0;
     for (const int variable : part.variables) bits += bits_of(encoding.system, variable);
@@ -66,14 +66,14 @@ std::vector<Statistics::Share> shares_of(const Model& model, const Encoding& enc
   return shares;
 }
 
-std::vector<std::string> symmetry_advice(const Model& model, const Encoding& encoding,
+std::vector<std::string> symmetry_advice(const Model& model, const encode::Encoding& encoding,
                                          const std::vector<int>& variables, bool met_large_orbit) {
   std::set<int> sorts;
   for (const int variable : variables) {
     for (const Name name : encoding.system.state[variable].label.names) sorts.insert(name.sort);
   }
   std::vector<std::string> advice;
-  const std::vector<bool> interchangeable = interchangeable_ids(model);
+  const std::vector<bool> interchangeable = encode::interchangeable_ids(model);
   for (int type = 0; type < std::ssize(interchangeable); ++type) {
     if (interchangeable[type] || !sorts.contains(type) || model.id_types[type].size < 2) continue;
     advice.push_back(
@@ -90,7 +90,7 @@ std::vector<std::string> symmetry_advice(const Model& model, const Encoding& enc
 }
 
 Statistics measure(const Model& model, const Plan& plan, bool met_large_orbit) {
-  const Encoding& encoding = plan.encoding();
+  const encode::Encoding& encoding = plan.encoding();
   const System& system = encoding.system;
   const std::vector<int> cone = plan.slicer().cone(goal_conditions(encoding));
   Statistics statistics;
@@ -115,4 +115,4 @@ Statistics measure(const Model& model, const Plan& plan, bool met_large_orbit) {
   return statistics;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

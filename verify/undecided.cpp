@@ -4,11 +4,11 @@
 
 #include <filesystem>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "solver/walk.hpp"
 #include "verify/statistics.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
 constexpr std::size_t most_cases_named = 3;
@@ -18,14 +18,14 @@ std::string place(const Location& location) {
   return fmt::format("{}:{}", std::filesystem::path(location.file->path).filename().string(), location.line());
 }
 
-Slice open_slice(const Plan& plan, int question, const Finding& finding) {
-  const Encoding& encoding = plan.encoding();
+Slice open_slice(const Plan& plan, int question, const engine::SearchResult& found) {
+  const encode::Encoding& encoding = plan.encoding();
   std::vector<Term> conditions;
-  for (const int part : finding.open_parts) conditions.push_back(plan.parts(question)[part].condition);
+  for (const int part : found.open_parts) conditions.push_back(plan.parts(question)[part].condition);
   if (const std::optional<Liveness>& liveness = encoding.questions[question].liveness)
-    conditions = read_by_lasso(encoding.system, *liveness);
-  for (const std::vector<Choice>& choices : encoding.choices) {
-    for (const Choice& choice : choices) {
+    conditions = engine::read_by_lasso(encoding.system, *liveness);
+  for (const std::vector<encode::Choice>& choices : encoding.choices) {
+    for (const encode::Choice& choice : choices) {
       if (plan.is_guessed(choice.reached)) conditions.push_back(choice.reached);
     }
   }
@@ -42,10 +42,11 @@ bool multiplies_wide_values(const Terms& terms) {
 
 }  // namespace
 
-std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const Finding& finding) {
+std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question,
+                                 const engine::SearchResult& found) {
   std::vector<OpenCase> open;
-  for (const int part : finding.open_parts) {
-    const Subgoal& subgoal = plan.parts(question)[part];
+  for (const int part : found.open_parts) {
+    const encode::Subgoal& subgoal = plan.parts(question)[part];
     if (subgoal.action < 0) continue;
     const Action& action = model.actions[subgoal.action];
     open.push_back({action.name, subgoal.site.file ? subgoal.site : action.location});
@@ -66,11 +67,11 @@ std::string open_cases_text(const std::vector<OpenCase>& open, int all_cases) {
   return fmt::format("It is open for {}{}.", listed(names), rest);
 }
 
-std::string obstacle_text(const Plan& plan, int question, const Finding& finding) {
-  const Encoding& encoding = plan.encoding();
+std::string obstacle_text(const Plan& plan, int question, const engine::SearchResult& found) {
+  const encode::Encoding& encoding = plan.encoding();
   if (encoding.guesses.empty() && encoding.counters.empty()) return "";
-  const Slice slice = open_slice(plan, question, finding);
-  for (const Guess& guess : encoding.guesses) {
+  const Slice slice = open_slice(plan, question, found);
+  for (const encode::Guess& guess : encoding.guesses) {
     const auto is_guessed = [&](int input) {
       return std::ranges::count(guess.inputs, encoding.system.inputs[input]) > 0;
     };
@@ -78,7 +79,7 @@ std::string obstacle_text(const Plan& plan, int question, const Finding& finding
       return fmt::format("It depends on {} ({}), which is checked on the bounded trace.", guess.what,
                          place(guess.location));
   }
-  for (const Counter& counter : encoding.counters) {
+  for (const encode::Counter& counter : encoding.counters) {
     if (!std::ranges::binary_search(slice.variables, counter.variable)) continue;
     return fmt::format("It depends on a total that has no finite monitor ({}), which is checked on the bounded trace.",
                        place(counter.location));
@@ -86,8 +87,8 @@ std::string obstacle_text(const Plan& plan, int question, const Finding& finding
   return "";
 }
 
-std::string advice_text(const Model& model, const Plan& plan, int question, const Finding& finding) {
-  const Slice slice = open_slice(plan, question, finding);
+std::string advice_text(const Model& model, const Plan& plan, int question, const engine::SearchResult& found) {
+  const Slice slice = open_slice(plan, question, found);
   std::vector<std::string> sentences;
   const std::vector<Statistics::Share> shares = shares_of(model, plan.encoding(), slice.variables);
   if (!shares.empty() && shares.front().location.file) {
@@ -98,7 +99,7 @@ std::string advice_text(const Model& model, const Plan& plan, int question, cons
   }
   if (multiplies_wide_values(slice.system.terms))
     sentences.emplace_back("It depends on a product of two wide values, which solvers find hard.");
-  std::ranges::move(symmetry_advice(model, plan.encoding(), slice.variables, finding.met_large_orbit),
+  std::ranges::move(symmetry_advice(model, plan.encoding(), slice.variables, found.met_large_orbit),
                     std::back_inserter(sentences));
   if (!plan.encoding().questions[question].liveness)
     sentences.emplace_back(
@@ -106,4 +107,4 @@ std::string advice_text(const Model& model, const Plan& plan, int question, cons
   return fmt::format("{}", fmt::join(sentences, " "));
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

@@ -5,16 +5,16 @@
 
 // What there is to say about a goal that the search has left open.
 
-namespace orcheck {
+namespace orcheck::verify {
 
 /// The operations and clauses at which it is neither proved nor refuted. There are none for a goal about states.
-std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const Finding& finding);
+std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const engine::SearchResult& found);
 /// Names them, and says how many others are proved. It is empty if there is only one case.
 std::string open_cases_text(const std::vector<OpenCase>& open, int all_cases);
 
 /// What the open cases depend on that has no finite monitor, as a sentence, or nothing.
-std::string obstacle_text(const Plan& plan, int question, const Finding& finding);
+std::string obstacle_text(const Plan& plan, int question, const engine::SearchResult& found);
 /// What makes the open cases large, and what a designer can do about it.
-std::string advice_text(const Model& model, const Plan& plan, int question, const Finding& finding);
+std::string advice_text(const Model& model, const Plan& plan, int question, const engine::SearchResult& found);
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

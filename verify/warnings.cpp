@@ -5,11 +5,11 @@
 #include <regex>
 #include <set>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "verify/plan.hpp"
 #include "verify/sites.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 namespace {
 
 /// A warning that is due if its goal cannot be reached, unless that is so of `cause` too, which then has the warning.
@@ -118,23 +118,24 @@ class Suspicions {
   std::set<int> needed_;
 };
 
-std::vector<Finding> survey(const Model& model, const std::vector<Suspicion>& suspicions, SearchOptions options,
-                            const Deadline& deadline) {
-  options.engine = Engine::automatic;
+std::vector<engine::SearchResult> survey(const Model& model, const std::vector<Suspicion>& suspicions,
+                                         engine::SearchOptions options, const Deadline& deadline) {
+  options.engine = engine::EngineChoice::automatic;
   std::vector<const Goal*> goals;
   goals.reserve(suspicions.size());
   for (const Suspicion& suspicion : suspicions) goals.push_back(&suspicion.goal);
-  std::vector<Finding> findings(goals.size());
+  std::vector<engine::SearchResult> search_results(goals.size());
   try {
-    Pace pace(deadline.turns(), deadline.token());
+    Pace pace(deadline.scheduler(), deadline.token());
     pace.begin("encoding");
     const Plan plan(model, goals, options, pace);
-    std::vector<Problem> problems = plan.problems();
-    for (Problem& problem : problems) problem.is_survey = true;
+    std::vector<engine::Problem> problems = plan.problems();
+    for (engine::Problem& problem : problems) problem.is_survey = true;
     pace.idle([&] {
-      findings = search(problems, std::vector<Request>(goals.size()), options, deadline.turns(), deadline.token());
+      search_results = engine::search(problems, std::vector<engine::Request>(goals.size()), options,
+                                      deadline.scheduler(), deadline.token());
     });
-  } catch (const Stopped&) {
+  } catch (const Cancelled&) {
     // What is known stands, as it does if memory runs out.
   } catch (const InputError&) {
     throw;
@@ -142,7 +143,7 @@ std::vector<Finding> survey(const Model& model, const std::vector<Suspicion>& su
     if (!caught_lack_of_memory()) throw;
     ++memory_shortages();
   }
-  return findings;
+  return search_results;
 }
 
 void add_unguarded_writes(const Model& model, std::vector<Warning>& warnings) {
@@ -178,25 +179,25 @@ bool is_silenced(const Warning& warning) {
 
 std::vector<Warning> find_warnings(const Model& model, const CheckOptions& options, const Deadline& deadline) {
   std::vector<Suspicion> suspicions = Suspicions(model).all;
-  std::vector<Finding> findings;
+  std::vector<engine::SearchResult> search_results;
   try {
-    findings = survey(model, suspicions, options.search, deadline);
+    search_results = survey(model, suspicions, options.search, deadline);
   } catch (const InputError&) {
     // "For some arguments" can be too wide to ask, where the model itself is not. Those suspicions come last.
     std::erase_if(suspicions, [](const Suspicion& suspicion) { return suspicion.goal.is_property(); });
-    findings = survey(model, suspicions, options.search, deadline);
+    search_results = survey(model, suspicions, options.search, deadline);
   }
   std::vector<Warning> warnings;
   for (std::size_t index = 0; index < suspicions.size(); ++index) {
-    const Finding& finding = findings[index];
+    const engine::SearchResult& found = search_results[index];
     const int cause = suspicions[index].cause;
     Warning warning = suspicions[index].warning;
-    if (warning.code.empty() || finding.status == Finding::Status::reachable) continue;
-    if (cause >= 0 && findings[cause].status != Finding::Status::reachable) continue;
-    if (finding.status == Finding::Status::open) {
-      if (finding.clear_depth < 0 || finding.was_cut_short) continue;
+    if (warning.code.empty() || found.status == engine::SearchResult::Status::reachable) continue;
+    if (cause >= 0 && search_results[cause].status != engine::SearchResult::Status::reachable) continue;
+    if (found.status == engine::SearchResult::Status::open) {
+      if (found.clear_depth < 0 || found.was_cut_short) continue;
       warning.message +=
-          fmt::format(" in runs of up to {}; longer ones were not ruled out", counted(finding.clear_depth, "step"));
+          fmt::format(" in runs of up to {}; longer ones were not ruled out", counted(found.clear_depth, "step"));
     }
     warnings.push_back(std::move(warning));
   }
@@ -211,4 +212,4 @@ std::vector<Warning> find_warnings(const Model& model, const CheckOptions& optio
   return warnings;
 }
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

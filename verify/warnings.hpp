@@ -3,7 +3,7 @@
 #include "verify/check.hpp"
 #include "verify/deadline.hpp"
 
-namespace orcheck {
+namespace orcheck::verify {
 
 /// The signs that a pass may be empty, other than `flag`, in the order of their places. Each rests on a query that gets
 /// a fixed amount of work.
@@ -12,4 +12,4 @@ std::vector<Warning> find_warnings(const Model& model, const CheckOptions& optio
 /// Whether a comment `quiet: CODE, ...` stands on the warning's line, or alone on the line before.
 bool is_silenced(const Warning& warning);
 
-}  // namespace orcheck
+}  // namespace orcheck::verify

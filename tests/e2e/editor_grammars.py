@@ -39,7 +39,8 @@ def textmate_rules() -> list[Json]:
 
 
 def keywords_of_language() -> set[str]:
-    source = "".join((ROOT / "frontend" / name).read_text() for name in ("lexer.cpp", "parser.cpp", "log_parser.cpp"))
+    names = ("lexer.cpp", "parser.cpp", "log_parser.cpp")
+    source = "".join((ROOT / "frontend/syntax" / name).read_text() for name in names)
     lists = re.findall(r"(?:reserved_words\[\] = |const Contents \w+\{[^{]*)\{([^}]*)\}", source)
     return {*re.findall(r'"([a-z_]+)"_t', source), *re.findall(r'"(\w+)"', "".join(lists)), *BUILT_IN_NAMES}
 

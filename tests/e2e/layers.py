@@ -1,46 +1,57 @@
-"""Check that each code folder includes only what the architecture allows it."""
+"""Check that each code folder has its own namespace, and includes only what the architecture allows it."""
 import re
 from functools import partial
+from pathlib import Path
 
 from harness import MODELS, run_tests
 
 ROOT = MODELS.parent.parent
+RUNS = ["model/", "interpret/", "frontend/"]
+PROOFS = ["solver/", "encode/", "engine/", "verify/"]
 
-# Beside these, a folder may include itself and base/.
+# Beside these, a file may include support/ and its own part. Its part is the longest of these paths that it is in.
 MAY_INCLUDE: dict[str, list[str]] = {
-    "base": [],
-    "model": [],
-    "frontend": ["model/"],
-    "solver": [],
-    "encode": ["model/", "solver/"],
-    "engine": ["solver/"],
-    "verify": ["model/", "frontend/", "solver/", "encode/", "engine/"],
-    "play": ["model/", "frontend/"],
-    "cover": ["model/", "solver/", "encode/", "engine/", "verify/", "play/scenario.hpp"],
-    "logs": ["model/source.hpp"],
-    "audit": ["model/", "frontend/", "logs/"],
-    "starter": ["model/", "frontend/", "logs/"],
-    "report": ["model/", "play/", "audit/results.hpp", "verify/results.hpp"],
-    "lsp": ["model/", "frontend/", "verify/", "report/"],
-    "api": ["model/", "frontend/", "verify/", "report/"],
-    "cli": ["verify/", "play/", "cover/", "logs/", "audit/", "starter/", "report/", "frontend/", "model/",
-            "engine/options.hpp", "solver/backend.hpp", "lsp/server.hpp"],
+    "support/": [],
+    "model/": [],
+    "interpret/": ["model/"],
+    "frontend/": ["model/", "interpret/evaluate.hpp"],
+    "solver/": [],
+    "encode/": ["model/", "solver/"],
+    "engine/": ["solver/"],
+    "engine/certify/": ["solver/"],
+    "verify/": [*RUNS, *PROOFS],
+    "scenarios/": RUNS,
+    "scenarios/generate/": [*RUNS, *PROOFS, "scenarios/scenario.hpp"],
+    "monitor/": RUNS,
+    "monitor/logs/": [],
+    "report/": ["model/", "interpret/", "scenarios/", "monitor/audit/results.hpp", "verify/results.hpp"],
+    "tools/": [*RUNS, "verify/", "scenarios/", "monitor/", "report/", "engine/options.hpp",
+               "solver/backends/backend.hpp"],
 }
+# The installed header fixes the namespace of the library.
+OUTSIDE_NAMESPACES = ("tools/api/orcheck.hpp", "tools/api/orcheck.cpp", "tools/cli/main.cpp")
 
 
-def problems(folder: str) -> list[str]:
-    allowed = (f"{folder}/", "base/", *MAY_INCLUDE[folder])
-    sources = sorted((ROOT / folder).rglob("*.[ch]pp"))
+def part_of(path: Path) -> str:
+    return max((part for part in MAY_INCLUDE if path.is_relative_to(ROOT / part)), key=len)
+
+
+def problems(part: str) -> list[str]:
+    allowed = (part, "support/", *MAY_INCLUDE[part])
+    sources = sorted(path for path in (ROOT / part).rglob("*.[ch]pp") if part_of(path) == part)
     found = [] if sources else ["has no sources"]
     for path in sources:
-        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-            if not (include := re.match(r'\s*#\s*include\s*(["<])([^">]+)', line)):
-                continue
-            ours = include[1] == '"' or (ROOT / include[2]).is_file()
-            if ours and (not include[2].startswith(allowed) or ".." in include[2]):
-                found.append(f"{path.relative_to(ROOT)}:{number} may not include {include[2]}")
+        name = path.relative_to(ROOT)
+        text = path.read_text(encoding="utf-8")
+        has_namespace = re.search(rf"^namespace orcheck::(inline )?{name.parts[0]}\b", text, re.MULTILINE)
+        if not has_namespace and str(name) not in OUTSIDE_NAMESPACES:
+            found.append(f"{name} is not in the namespace of its folder")
+        for bracket, included in re.findall(r'^\s*#\s*include\s*(["<])([^">]+)', text, re.MULTILINE):
+            ours = bracket == '"' or (ROOT / included).is_file()
+            if ours and (not included.startswith(allowed) or ".." in included):
+                found.append(f"{name} may not include {included}")
     return found
 
 
 if __name__ == "__main__":
-    run_tests((folder, partial(problems, folder)) for folder in MAY_INCLUDE)
+    run_tests((part, partial(problems, part)) for part in MAY_INCLUDE)

@@ -3,10 +3,13 @@
 For each SOURCE-NAME.expected.json, the folder holds the log SOURCE-NAME.json and the model NAME.orch.
 """
 import json
+import sys
 from functools import partial
 from pathlib import Path
 
 from harness import MODELS, Orcheck, argument_parser, run_tests
+
+SKIPPED = 77
 
 
 def problems(orcheck: Orcheck, expectation: Path) -> list[str]:
@@ -25,5 +28,8 @@ if __name__ == "__main__":
     parser = argument_parser(__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=MODELS.parents[2] / "shared/logs")
     arguments = parser.parse_args()
+    if not arguments.folder.is_dir():
+        print(f"skipped: there is no folder {arguments.folder}")
+        sys.exit(SKIPPED)
     run_tests((path.name, partial(problems, arguments.orcheck, path))
               for path in sorted(arguments.folder.glob("*.expected.json")))

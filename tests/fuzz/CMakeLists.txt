@@ -1,7 +1,5 @@
-# The editor's reader stands alone, and linking all of lsp/ would bring the solvers into the instrumented build.
-add_library(fuzz_targets STATIC targets.cpp models.cpp cat.cpp logs.cpp traces.cpp
-            ${PROJECT_SOURCE_DIR}/lsp/outline.cpp ${PROJECT_SOURCE_DIR}/lsp/tokens.cpp)
-target_link_libraries(fuzz_targets PUBLIC orcheck_audit orcheck_play orcheck_starter)
+add_library(fuzz_targets STATIC targets.cpp models.cpp cat.cpp logs.cpp traces.cpp)
+target_link_libraries(fuzz_targets PUBLIC orcheck_lsp orcheck_init)
 target_compile_definitions(fuzz_targets PUBLIC ORCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fuzz_targets PRIVATE -O0)
 

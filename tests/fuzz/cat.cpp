@@ -1,5 +1,5 @@
-#include "base/errors.hpp"
 #include "frontend/load.hpp"
+#include "support/errors.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace orcheck::fuzz {
@@ -19,12 +19,12 @@ safeguard ideal
 )";
 
 bool loads_with(const std::string& rules) {
-  const Revision files{"fuzz", [&](const std::string& path) -> std::string {
-                         if (path == "rules.cat") return rules;
-                         if (path.ends_with(".cat")) return "let before = po^-1\n";
-                         throw InputError({}, "there is no such file");
-                       }};
-  return accepts([&] { load_text("model.orch", model, {.revision = &files}); });
+  const frontend::Revision files{"fuzz", [&](const std::string& path) -> std::string {
+                                   if (path == "rules.cat") return rules;
+                                   if (path.ends_with(".cat")) return "let before = po^-1\n";
+                                   throw InputError({}, "there is no such file");
+                                 }};
+  return accepts([&] { frontend::load_text("model.orch", model, {.revision = &files}); });
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
-#include "base/errors.hpp"
-#include "frontend/format.hpp"
+#include "frontend/format/format.hpp"
 #include "frontend/load.hpp"
-#include "lsp/outline.hpp"
+#include "support/errors.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tools/lsp/outline.hpp"
 
 namespace orcheck::fuzz {
 namespace {
@@ -15,22 +15,22 @@ std::string any_file(const std::string& path) {
 }
 
 bool loads(const std::string& text) {
-  const Revision files{"fuzz", any_file};
-  return accepts([&] { load_text("model.orch", text, {.revision = &files}); });
+  const frontend::Revision files{"fuzz", any_file};
+  return accepts([&] { frontend::load_text("model.orch", text, {.revision = &files}); });
 }
 
 }  // namespace
 
 void try_model(const std::string& bytes) {
-  const lsp::Outline outline(std::make_shared<const SourceFile>(SourceFile{"model.orch", bytes}));
+  const tools::lsp::Outline outline(std::make_shared<const SourceFile>(SourceFile{"model.orch", bytes}));
   const bool is_model = loads(bytes);
 
   std::string formatted;
-  if (!accepts([&] { formatted = format_model("model.orch", bytes); })) {
+  if (!accepts([&] { formatted = frontend::format_model("model.orch", bytes); })) {
     if (is_model) throw InternalFault("a model loads, but cannot be formatted");
     return;
   }
-  if (formatted != bytes && format_model("model.orch", formatted) != formatted)
+  if (formatted != bytes && frontend::format_model("model.orch", formatted) != formatted)
     throw InternalFault("formatting twice differs from formatting once");
 }
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <map>
 
-#include "base/errors.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::fuzz {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/source.hpp"
+#include "support/source.hpp"
 
 // Each target gives any bytes to some of our readers. Bad input is fine; whatever a target throws is a finding.
 

@@ -1,18 +1,17 @@
-find_package(CLI11 REQUIRED)
-
 # Only the reference search is worth the optimiser's time.
 file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
 add_library(random_generator STATIC folder.cpp ${sources})
-target_link_libraries(random_generator PUBLIC orcheck_base)
-target_compile_options(random_generator PRIVATE -O0)
+target_link_libraries(random_generator PUBLIC orcheck_support)
 
-file(GLOB reference CONFIGURE_DEPENDS reference/*.cpp)
-set(unhurried compare.cpp constructs.cpp main.cpp mix.cpp theorems.cpp)
-add_executable(random_models ${unhurried} ${reference})
-target_link_libraries(random_models PRIVATE random_generator orcheck_verify CLI11::CLI11)
+file(GLOB sources CONFIGURE_DEPENDS reference/*.cpp)
+add_library(random_reference STATIC ${sources})
+target_link_libraries(random_reference PUBLIC orcheck_interpret)
+
+add_executable(random_models compare.cpp constructs.cpp main.cpp mix.cpp theorems.cpp)
+target_link_libraries(random_models PRIVATE random_generator random_reference orcheck_verify CLI11::CLI11)
 add_executable(audit_agreement audit_agreement.cpp)
-target_link_libraries(audit_agreement PRIVATE random_generator orcheck_audit orcheck_play)
-set_source_files_properties(${unhurried} audit_agreement.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(audit_agreement PRIVATE random_generator orcheck_monitor orcheck_scenarios)
+set_property(TARGET random_generator random_models audit_agreement APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 add_test(NAME random_models COMMAND random_models --seed 1 --count 300)
 add_test(NAME random_models.extended COMMAND random_models --extended --seed 1001 --count 150)

@@ -4,11 +4,11 @@
 
 #include <random>
 
-#include "audit/telling.hpp"
 #include "frontend/load.hpp"
-#include "model/specification.hpp"
-#include "model/words.hpp"
-#include "play/random_run.hpp"
+#include "interpret/specification.hpp"
+#include "model/spelling.hpp"
+#include "monitor/audit/telling.hpp"
+#include "scenarios/random_run.hpp"
 #include "tests/random/folder.hpp"
 
 namespace orcheck::random {
@@ -23,12 +23,12 @@ struct Tally {
   std::int64_t disagreements = 0;
 };
 
-Names failed_in(const Model& model, const Assessment& assessment) {
+Names failed_in(const Model& model, const interpret::Assessment& assessment) {
   Names failed;
-  for (const GivenReason& reason : assessment.true_reasons) {
+  for (const interpret::GivenReason& reason : assessment.true_reasons) {
     if (reason.kind != ReasonKind::unmet) failed.insert(name_of(reason.kind));
   }
-  for (const AppliedClause& applied : assessment.clauses) {
+  for (const interpret::AppliedClause& applied : assessment.clauses) {
     const std::string& name = applied.clause->name;
     if (applied.holds) continue;
     if (applied.is(Clause::Kind::allow)) {
@@ -43,27 +43,28 @@ Names failed_in(const Model& model, const Assessment& assessment) {
 }
 
 struct Played {
-  LoggedRun logged;
+  monitor::LoggedRun logged;
   std::vector<Names> failed;  ///< By step, like the next.
   std::vector<bool> certified;
 };
 
 Played play(const Model& model, const Run& run) {
   Played played{{.ids = std::vector<std::vector<std::string>>(model.id_types.size())}};
-  State state{run.initial};
+  interpret::State state{run.initial};
   for (const Move& move : run.moves) {
-    Outcome outcome = take_move(model, state, move).value();
+    interpret::Outcome outcome = interpret::take_move(model, state, move).value();
     const Action& action = model.actions[move.action];
     if (action.event >= 0) {
       const std::int64_t number = std::ssize(played.logged.steps);
-      LoggedStep step{
+      monitor::LoggedStep step{
           action.event,  {}, number, number + 1, outcome.decision.accepted || model.scope == Scope::any, 2 * number,
           2 * number + 1};
-      for (const Value& field : outcome.fields) step.fields.push_back({Reading::Kind::known, field});
+      for (const Value& field : outcome.fields) step.fields.push_back({monitor::Reading::Kind::known, field});
       played.logged.steps.push_back(std::move(step));
-      const Assessment assessment = action.kind == Action::Kind::attempt
-                                        ? assess(Attempt(view_of(model, state), action.event, outcome))
-                                        : Assessment();
+      const interpret::Assessment assessment =
+          action.kind == Action::Kind::attempt
+              ? interpret::assess(interpret::Attempt(interpret::view_of(model, state), action.event, outcome))
+              : interpret::Assessment();
       played.failed.push_back(failed_in(model, assessment));
       played.certified.push_back(assessment.certificate.complete());
     }
@@ -73,28 +74,28 @@ Played play(const Model& model, const Run& run) {
 }
 
 /// What is sure must be so, and what is so must be sure or undecided.
-void compare(const Rules& rules, const Played& played, std::uint64_t seed, Tally& tally) {
-  Judge judge(rules, played.logged);
+void compare(const monitor::Rules& rules, const Played& played, std::uint64_t seed, Tally& tally) {
+  monitor::Judge judge(rules, played.logged);
   for (int step = 0; step < std::ssize(played.logged.steps); ++step) {
     judge.reach(step);
-    const LoggedStep& logged = played.logged.steps[step];
+    const monitor::LoggedStep& logged = played.logged.steps[step];
     if (rules.has_rules[logged.event]) {
       Names sure;
       Names possible;
       bool lacks_part = false;
-      const std::vector<Charge> charges = judge.judge(step, false);
-      for (const Charge& charge : charges) {
-        if (charge.failed.ends_with("_ok")) {
-          lacks_part = lacks_part || !charge.unknown;
+      const std::vector<monitor::Violation> violations = judge.judge(step, false);
+      for (const monitor::Violation& violation : violations) {
+        if (violation.failed.ends_with("_ok")) {
+          lacks_part = lacks_part || !violation.unknown;
           continue;
         }
-        possible.emplace(charge.failed);
-        if (!charge.unknown) sure.emplace(charge.failed);
+        possible.emplace(violation.failed);
+        if (!violation.unknown) sure.emplace(violation.failed);
       }
       const Names& truth = played.failed[step];
       const bool agrees = std::ranges::includes(truth, sure) && std::ranges::includes(possible, truth) &&
-                          (played.certified[step] ? !lacks_part : !charges.empty()) &&
-                          (sure.empty() || !tell_step(judge, step).remarks.empty());
+                          (played.certified[step] ? !lacks_part : !violations.empty()) &&
+                          (sure.empty() || !monitor::tell_step(judge, step).remarks.empty());
       if (!agrees && tally.disagreements++ < 10) {
         fmt::print("seed {}, step {}: the interpreter has {{{}}}, the audit {{{}}} and perhaps {{{}}}\n", seed,
                    step + 1, fmt::join(truth, ", "), fmt::join(sure, ", "), fmt::join(possible, ", "));
@@ -107,10 +108,10 @@ void compare(const Rules& rules, const Played& played, std::uint64_t seed, Tally
   }
 }
 
-void hide_some(LoggedRun& run, std::mt19937_64& dice) {
-  for (LoggedStep& step : run.steps) {
+void hide_some(monitor::LoggedRun& run, std::mt19937_64& dice) {
+  for (monitor::LoggedStep& step : run.steps) {
     step.is_certain = dice() % 30 != 0;
-    for (Reading& field : step.fields) {
+    for (monitor::Reading& field : step.fields) {
       if (!step.is_certain || dice() % 10 == 0) field = {};
     }
   }
@@ -122,9 +123,10 @@ int run_all(std::uint64_t first, int count) {
   Tally hidden;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     const RandomModel drawn = generate(seed, false);
-    const Model model = load_file(save(drawn, folder.path()), {.scope = drawn.scope_any ? Scope::any : Scope::system});
-    const Rules rules(model);
-    RandomRuns runs(model, seed);
+    const Model model =
+        frontend::load_file(save(drawn, folder.path()), {.scope = drawn.scope_any ? Scope::any : Scope::system});
+    const monitor::Rules rules(model);
+    scenarios::RandomRuns runs(model, seed);
     std::mt19937_64 dice(seed);
     const std::optional<std::vector<Value>> initial = runs.initial();
     for (const int length : {8, 8, 20, model.cat.checks.empty() ? 400 : 30}) {

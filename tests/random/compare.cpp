@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/errors.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::random {
 namespace {
@@ -13,7 +13,8 @@ namespace {
 constexpr int always_shortest = 8;
 
 /// The judges give what is wrong, or nothing.
-std::string judge_trace(const Goal& goal, const Result& result, const Reference& reference, bool owes_shortest) {
+std::string judge_trace(const Goal& goal, const verify::Result& result, const Reference& reference,
+                        bool owes_shortest) {
   const Finding& finding = reference.findings[result.goal];
   const int length = static_cast<int>(result.story->steps.size());
   if (result.depth != length) return fmt::format("its depth is not the {} steps of its trace", length);
@@ -31,14 +32,14 @@ std::string judge_trace(const Goal& goal, const Result& result, const Reference&
   return "";
 }
 
-std::string judge(const Goal& goal, const Result& result, const Reference& reference, bool owes_shortest) {
+std::string judge(const Goal& goal, const verify::Result& result, const Reference& reference, bool owes_shortest) {
   const Finding& finding = reference.findings[result.goal];
   const bool is_reachable = goal.kind == Goal::Kind::reachable;
-  if (result.verdict == (is_reachable ? Verdict::proved : Verdict::refuted)) {
+  if (result.verdict == (is_reachable ? verify::Verdict::proved : verify::Verdict::refuted)) {
     return result.story ? judge_trace(goal, result, reference, owes_shortest) : "it has no trace";
   }
-  if (is_reachable && result.verdict == Verdict::bounded) return "a reachable is never bounded";
-  if (result.verdict == Verdict::bounded || result.verdict == Verdict::unknown) {
+  if (is_reachable && result.verdict == verify::Verdict::bounded) return "a reachable is never bounded";
+  if (result.verdict == verify::Verdict::bounded || result.verdict == verify::Verdict::unknown) {
     if (!finding.depth || result.depth.value_or(-1) < *finding.depth) return "";
     return fmt::format("traces of up to {} steps are ruled out, but there is one of {}", *result.depth, *finding.depth);
   }
@@ -48,9 +49,9 @@ std::string judge(const Goal& goal, const Result& result, const Reference& refer
 }
 
 /// The search is owed to find the flag if it fires within `owed_depth` steps.
-std::string judge_flag(const Goal& flag, const Finding& finding, const Reference& reference, const CheckReport& report,
-                       int owed_depth) {
-  const auto warning = std::ranges::find_if(report.warnings, [&](const Warning& given) {
+std::string judge_flag(const Goal& flag, const Finding& finding, const Reference& reference,
+                       const verify::CheckReport& report, int owed_depth) {
+  const auto warning = std::ranges::find_if(report.warnings, [&](const verify::Warning& given) {
     return given.code == "flag" && given.message.find(flag.name) != std::string::npos;
   });
   if (warning == report.warnings.end()) {
@@ -67,8 +68,8 @@ std::string judge_flag(const Goal& flag, const Finding& finding, const Reference
 
 }  // namespace
 
-std::vector<std::string> contradictions(const Model& model, const std::vector<Result>& a,
-                                        const std::vector<Result>& b) {
+std::vector<std::string> contradictions(const Model& model, const std::vector<verify::Result>& a,
+                                        const std::vector<verify::Result>& b) {
   std::vector<std::string> found;
   for (std::size_t index = 0; index < std::min(a.size(), b.size()); ++index) {
     for (const auto& [one, other] : {std::pair(&a[index], &b[index]), std::pair(&b[index], &a[index])}) {
@@ -83,11 +84,11 @@ std::vector<std::string> contradictions(const Model& model, const std::vector<Re
   return found;
 }
 
-Comparison compare(const Model& model, const Reference& reference, const CheckOptions& options) {
+Comparison compare(const Model& model, const Reference& reference, const verify::CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
-  CheckReport report;
+  verify::CheckReport report;
   try {
-    report = check(model, options);
+    report = verify::check(model, options);
   } catch (const InputError& error) {
     const bool says_no_start = std::string_view(error.what()).find("initial state") != std::string_view::npos;
     if (says_no_start && !reference.has_initial_state) return {};
@@ -100,12 +101,12 @@ Comparison compare(const Model& model, const Reference& reference, const CheckOp
 
   if (!reference.has_initial_state && !timed_out) return {{}, {"the model has no initial state, but is not refused"}};
   if (report.results.size() != model.goals.size()) return {{}, {"there is not one result for each goal"}};
-  const bool owes_shortest = options.search.engine == Engine::automatic && !timed_out;
+  const bool owes_shortest = options.search.engine == engine::EngineChoice::automatic && !timed_out;
   Comparison comparison{report.results, {}, theorems_that_apply(model, reference, report)};
   const auto note = [&](const std::string& subject, const std::string& problem) {
     if (!problem.empty()) comparison.disagreements.push_back(fmt::format("{}: {}", subject, problem));
   };
-  for (const Result& result : report.results) {
+  for (const verify::Result& result : report.results) {
     const Goal& goal = model.goals[result.goal];
     note(goal.name, judge(goal, result, reference, owes_shortest));
   }

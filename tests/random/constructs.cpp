@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/words.hpp"
+#include "model/spelling.hpp"
 #include "tests/random/reference/walk.hpp"
 
 namespace orcheck::random {

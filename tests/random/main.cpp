@@ -31,8 +31,10 @@ struct Options {
   double timeout = 1;
 };
 
-const std::map<std::string, Engine> engines{
-    {"auto", Engine::automatic}, {"bmc", Engine::bmc}, {"kind", Engine::k_induction}, {"ic3", Engine::ic3}};
+const std::map<std::string, engine::EngineChoice> engines{{"auto", engine::EngineChoice::automatic},
+                                                          {"bmc", engine::EngineChoice::bmc},
+                                                          {"kind", engine::EngineChoice::k_induction},
+                                                          {"ic3", engine::EngineChoice::ic3}};
 
 std::map<std::string, Backend> solvers() {
   std::map<std::string, Backend> named{{"auto", Backend::automatic}};
@@ -43,18 +45,18 @@ std::map<std::string, Backend> solvers() {
 struct Checker {
   std::string engine = "auto";
   std::string solver = "auto";
-  Reductions reductions;
+  engine::Reductions reductions;
 };
 
-Reductions random_reductions(Dice& dice, int percent_off) {
-  Reductions reductions;
-  for (const auto& [name, is_on] : reduction_names) reductions.*is_on = !dice.chance(percent_off);
+engine::Reductions random_reductions(Dice& dice, int percent_off) {
+  engine::Reductions reductions;
+  for (const auto& [name, is_on] : engine::reduction_names) reductions.*is_on = !dice.chance(percent_off);
   return reductions;
 }
 
-std::string flags_for(const Reductions& reductions) {
+std::string flags_for(const engine::Reductions& reductions) {
   std::string flags;
-  for (const auto& [name, is_on] : reduction_names) {
+  for (const auto& [name, is_on] : engine::reduction_names) {
     if (!(reductions.*is_on)) flags += fmt::format(" --without {}", name);
   }
   return flags;
@@ -93,17 +95,18 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
   const TemporaryFolder folder;
-  const Model model = load_file(save(source, folder.path()), {{}, source.scope_any ? Scope::any : Scope::system});
+  const Model model =
+      frontend::load_file(save(source, folder.path()), {{}, source.scope_any ? Scope::any : Scope::system});
   auto start = std::chrono::steady_clock::now();
   const Reference reference = search(model, options.budget, options.mix);
   mix.add_reference(model, reference, seconds_since(start));
   if (options.mix) mix.add_constructs(model, source, reference);
 
   std::vector<std::string> problems;
-  std::vector<Result> first_results;
+  std::vector<verify::Result> first_results;
   for (const Checker& checker : checkers_for(options, seed)) {
-    const SearchOptions search{engines.at(checker.engine), solvers().at(checker.solver), options.depth, 1,
-                               checker.reductions};
+    const engine::SearchOptions search{engines.at(checker.engine), solvers().at(checker.solver), options.depth, 1,
+                                       checker.reductions};
     const std::string flags = fmt::format("--engine {} --solver {}", checker.engine, checker.solver);
     const std::string without = flags_for(checker.reductions);
     start = std::chrono::steady_clock::now();

@@ -15,10 +15,10 @@ double ratio(double part, int whole) { return part / std::max(whole, 1); }
 
 }  // namespace
 
-void Mix::Tally::add(const Goal& goal, Verdict verdict, int depth) {
+void Mix::Tally::add(const Goal& goal, verify::Verdict verdict, int depth) {
   ++results;
-  if (verdict == Verdict::proved) ++proved;
-  if (verdict != Verdict::refuted) return;
+  if (verdict == verify::Verdict::proved) ++proved;
+  if (verdict != verify::Verdict::refuted) return;
   ++refuted;
   if (goal.kind == Goal::Kind::reachable) return;
   ++with_trace;
@@ -46,8 +46,10 @@ void Mix::add_reference(const Model& model, const Reference& reference, double s
   for (std::size_t index = 0; index < model.goals.size(); ++index) {
     const Goal& goal = model.goals[index];
     const Finding& finding = reference.findings[index];
-    const Verdict verdict = finding.found == (goal.kind == Goal::Kind::reachable) ? Verdict::proved : Verdict::refuted;
-    tally.add(goal, finding.found || reference.exhaustive ? verdict : Verdict::unknown, finding.depth.value_or(0));
+    const verify::Verdict verdict =
+        finding.found == (goal.kind == Goal::Kind::reachable) ? verify::Verdict::proved : verify::Verdict::refuted;
+    tally.add(goal, finding.found || reference.exhaustive ? verdict : verify::Verdict::unknown,
+              finding.depth.value_or(0));
   }
 }
 
@@ -55,7 +57,7 @@ void Mix::add_results(const std::string& checker, const Model& model, const Comp
   Tally& tally = tallies_[checker];
   ++tally.models;
   tally.seconds += seconds;
-  for (const Result& result : comparison.results) {
+  for (const verify::Result& result : comparison.results) {
     tally.add(model.goals[result.goal], result.verdict, result.depth.value_or(0));
   }
   for (const TheoremUse& use : comparison.theorems) ++theorem_uses_[use.number];

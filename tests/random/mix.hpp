@@ -29,7 +29,7 @@ class Mix {
     int deep = 0;
     double seconds = 0;
 
-    void add(const Goal& goal, Verdict verdict, int depth);
+    void add(const Goal& goal, verify::Verdict verdict, int depth);
   };
 
   std::map<std::string, int> constructs_;

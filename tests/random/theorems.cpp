@@ -10,13 +10,14 @@ using Kind = Goal::Kind;
 bool lists(const std::vector<Goal>& goals, Kind kind) { return std::ranges::count(goals, kind, &Goal::kind) > 0; }
 
 /// An obligation that is not listed has nothing to break it.
-bool are_proved(const Model& model, const CheckReport& report, std::initializer_list<Kind> premises) {
-  return std::ranges::all_of(report.results, [&](const Result& result) {
-    return result.verdict == Verdict::proved || std::ranges::count(premises, model.goals[result.goal].kind) == 0;
+bool are_proved(const Model& model, const verify::CheckReport& report, std::initializer_list<Kind> premises) {
+  return std::ranges::all_of(report.results, [&](const verify::Result& result) {
+    return result.verdict == verify::Verdict::proved ||
+           std::ranges::count(premises, model.goals[result.goal].kind) == 0;
   });
 }
 
-bool has_premises_of_7(const Model& model, const CheckReport& report) {
+bool has_premises_of_7(const Model& model, const verify::CheckReport& report) {
   return are_proved(model, report,
                     {Kind::accept_soundness, Kind::reject_soundness, Kind::totality, Kind::diagnostic_coherence});
 }
@@ -25,11 +26,12 @@ bool can_give_unmet(const Model& model) { return lists(model.side_goals, Kind::c
 
 }  // namespace
 
-std::vector<TheoremUse> theorems_that_apply(const Model& model, const Reference& reference, const CheckReport& report) {
+std::vector<TheoremUse> theorems_that_apply(const Model& model, const Reference& reference,
+                                            const verify::CheckReport& report) {
   std::vector<TheoremUse> uses;
-  for (const Result& result : report.results) {
+  for (const verify::Result& result : report.results) {
     const Goal& goal = model.goals[result.goal];
-    const bool is_refuted = result.verdict == Verdict::refuted || reference.findings[result.goal].found;
+    const bool is_refuted = result.verdict == verify::Verdict::refuted || reference.findings[result.goal].found;
     if (goal.name == "theorem_1") uses.push_back({1, is_refuted});
     if (goal.name == "theorem_2") uses.push_back({2, is_refuted});
     if (goal.kind == Kind::enforcement && lists(model.goals, Kind::accept_soundness) &&
@@ -45,7 +47,7 @@ std::vector<TheoremUse> theorems_that_apply(const Model& model, const Reference&
   return uses;
 }
 
-std::string judge_bottom_line(const Model& model, const Reference& reference, const CheckReport& report) {
+std::string judge_bottom_line(const Model& model, const Reference& reference, const verify::CheckReport& report) {
   const bool has_premises = has_premises_of_7(model, report);
   if (!report.accepts_exactly_certified) {
     const bool is_owed = has_premises && !can_give_unmet(model) && lists(model.goals, Kind::totality) &&

@@ -14,9 +14,10 @@ struct TheoremUse {
   bool is_refuted = false;  ///< By `check` or by the reference search.
 };
 
-std::vector<TheoremUse> theorems_that_apply(const Model& model, const Reference& reference, const CheckReport& report);
+std::vector<TheoremUse> theorems_that_apply(const Model& model, const Reference& reference,
+                                            const verify::CheckReport& report);
 
 /// What is wrong with `CheckReport::accepts_exactly_certified`, or nothing.
-std::string judge_bottom_line(const Model& model, const Reference& reference, const CheckReport& report);
+std::string judge_bottom_line(const Model& model, const Reference& reference, const verify::CheckReport& report);
 
 }  // namespace orcheck::random

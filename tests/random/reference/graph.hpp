@@ -3,8 +3,8 @@
 #include <bitset>
 #include <vector>
 
+#include "interpret/state.hpp"
 #include "model/model.hpp"
-#include "model/state.hpp"
 #include "tests/random/reference/search.hpp"
 
 namespace orcheck::random {
@@ -18,7 +18,7 @@ struct Edge {
 };
 
 struct Node {
-  State state;  ///< Its depth is that of a shortest run.
+  interpret::State state;  ///< Its depth is that of a shortest run.
   std::vector<Edge> edges;
   Duties enabled;
 };

@@ -6,7 +6,7 @@
 #include <boost/graph/strong_components.hpp>
 #include <queue>
 
-#include "model/interpreter.hpp"
+#include "interpret/interpreter.hpp"
 #include "tests/random/reference/graph.hpp"
 
 namespace orcheck::random {
@@ -21,9 +21,10 @@ Waiting find_waiting(const Model& model, const Goal& goal, const std::vector<Val
   std::priority_queue<Arrival, std::vector<Arrival>, std::greater<>> arrivals;
   std::vector<bool> unanswered(nodes.size());
   for (int node = 0; node < expanded; ++node) {
-    const State& state = nodes[node].state;
-    unanswered[node] = !holds_in(model, state, goal.response, arguments);
-    if (unanswered[node] && holds_in(model, state, goal.condition, arguments)) arrivals.emplace(state.depth, node);
+    const interpret::State& state = nodes[node].state;
+    unanswered[node] = !interpret::holds_in(model, state, goal.response, arguments);
+    if (unanswered[node] && interpret::holds_in(model, state, goal.condition, arguments))
+      arrivals.emplace(state.depth, node);
   }
   Waiting waiting(nodes.size());
   while (!arrivals.empty()) {

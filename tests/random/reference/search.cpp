@@ -3,9 +3,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "model/attempt.hpp"
-#include "model/diagnostics.hpp"
-#include "model/interpreter.hpp"
+#include "interpret/attempt.hpp"
+#include "interpret/diagnostics.hpp"
+#include "interpret/interpreter.hpp"
 #include "tests/random/reference/graph.hpp"
 #include "tests/random/reference/state_key.hpp"
 
@@ -19,7 +19,7 @@ constexpr int deepest = 40;
 
 std::vector<Value> values_of(const Type& type) {
   std::vector<Value> values;
-  any_value(type, [&](const Value& value) {
+  interpret::any_value(type, [&](const Value& value) {
     values.push_back(value);
     return false;
   });
@@ -121,7 +121,7 @@ class Search {
       for (int cell = 0; cell < variable.cell_count; ++cell) extend(starts, values);
     }
     for (const auto& cells : starts) {
-      if (is_initial(model_, cells)) add({cells});
+      if (interpret::is_initial(model_, cells)) add({cells});
     }
   }
 
@@ -133,7 +133,7 @@ class Search {
     }
   }
 
-  void note_step(const Moment& before, const Action& action, const Outcome& outcome) {
+  void note_step(const interpret::Moment& before, const Action& action, const interpret::Outcome& outcome) {
     note(before.state.depth + 1, [&](const Goal& goal) { return outcome.breaks(goal.kind); });
     const bool wrongly_rejected = outcome.breaks(Goal::Kind::completeness);
     const auto& reasons = outcome.decision.reasons;
@@ -141,15 +141,16 @@ class Search {
     reference_.blames_certified |= wrongly_rejected && !reasons.empty() && reasons[0].kind != ReasonKind::unmet;
 
     if (!notes_diagnostics_ || action.kind != Action::Kind::attempt) return;
-    const Attempt attempt(before.view, action.event, outcome);
-    for (const Diagnosed& found : diagnostics_of(attempt.now())) reference_.diagnosed.insert(found.diagnosis);
+    const interpret::Attempt attempt(before.view, action.event, outcome);
+    for (const interpret::Diagnosed& found : interpret::diagnostics_of(attempt.now()))
+      reference_.diagnosed.insert(found.diagnosis);
   }
 
-  int add(State state) {
+  int add(interpret::State state) {
     const auto [entry, is_new] = known_.try_emplace(keys_.of(state), static_cast<int>(nodes_.size()));
     if (is_new) {
-      const Moment moment(model_, state);
-      note(state.depth, [&](const Goal& goal) { return is_target(moment, goal); });
+      const interpret::Moment moment(model_, state);
+      note(state.depth, [&](const Goal& goal) { return interpret::is_target(moment, goal); });
       nodes_.push_back({std::move(state)});
     }
     return entry->second;
@@ -157,9 +158,9 @@ class Search {
 
   /// Gives whether the budget lasted.
   bool expand(int node) {
-    const State state = nodes_[node].state;
+    const interpret::State state = nodes_[node].state;
     if (state.depth >= deepest) return false;
-    const Moment moment(model_, state);
+    const interpret::Moment moment(model_, state);
     for (const Candidate& candidate : candidates_) {
       for (const auto& context : candidate.contexts) {
         if (!follow(node, moment, candidate, context)) return false;
@@ -169,11 +170,12 @@ class Search {
   }
 
   /// Takes the step with every choice, and gives whether the budget lasted.
-  bool follow(int node, const Moment& moment, const Candidate& candidate, const std::vector<Value>& context) {
+  bool follow(int node, const interpret::Moment& moment, const Candidate& candidate,
+              const std::vector<Value>& context) {
     Choices choices;
-    const Choose choose = [&](const Type& type) { return choices.choose(type); };
+    const interpret::Choose choose = [&](const Type& type) { return choices.choose(type); };
     do {
-      auto outcome = take_step(moment, candidate.action, candidate.fields, choose, context);
+      auto outcome = interpret::take_step(moment, candidate.action, candidate.fields, choose, context);
       if ((budget_ -= outcome ? step_cost : 1) < 0) return false;
       if (!outcome) continue;
       nodes_[node].enabled |= candidate.duties;

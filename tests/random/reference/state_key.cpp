@@ -57,17 +57,17 @@ void StateKeys::observe(const Pattern& pattern, bool counted, bool ordered) {
   }
 }
 
-std::string StateKeys::of(const RecordedEvent& recorded) const {
+std::string StateKeys::of(const interpret::RecordedEvent& recorded) const {
   std::string key;
   append(key, recorded.event);
   for (const int field : events_[recorded.event].fields) append(key, recorded.fields[field]);
   return key;
 }
 
-std::string StateKeys::of(const State& state) const {
+std::string StateKeys::of(const interpret::State& state) const {
   std::vector<std::string> ordered;
   std::vector<std::string> unordered;
-  for (const RecordedEvent& recorded : state.trace) {
+  for (const interpret::RecordedEvent& recorded : state.trace) {
     const Observed& observed = events_[recorded.event];
     if (!observed.at_all) continue;
     auto& kept = observed.ordered ? ordered : unordered;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "interpret/state.hpp"
 #include "model/model.hpp"
-#include "model/state.hpp"
 
 namespace orcheck::random {
 
@@ -15,7 +15,7 @@ namespace orcheck::random {
 class StateKeys {
  public:
   explicit StateKeys(const Model& model);
-  std::string of(const State& state) const;
+  std::string of(const interpret::State& state) const;
 
  private:
   struct Observed {
@@ -26,7 +26,7 @@ class StateKeys {
   };
 
   void observe(const Pattern& pattern, bool counted, bool ordered);
-  std::string of(const RecordedEvent& recorded) const;
+  std::string of(const interpret::RecordedEvent& recorded) const;
 
   std::vector<Observed> events_;
   bool observes_latest_ = false;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "api/orcheck.hpp"
+#include "tools/api/orcheck.hpp"
 
 namespace orcheck::api {
 namespace {

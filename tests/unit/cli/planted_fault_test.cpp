@@ -5,9 +5,9 @@
 #include <array>
 #include <cstdio>
 
-#include "cli/command_line.hpp"
-#include "solver/backends.hpp"
+#include "solver/backends/backends.hpp"
 #include "solver/evaluator.hpp"
+#include "tools/cli/command_line.hpp"
 
 namespace orcheck {
 namespace {
@@ -42,7 +42,7 @@ std::pair<int, std::string> check_with(const std::string& engine) {
   std::FILE* capture = std::tmpfile();
   const int real = dup(STDERR_FILENO);
   dup2(fileno(capture), STDERR_FILENO);
-  const int exit = run_command_line(static_cast<int>(arguments.size()), arguments.data());
+  const int exit = tools::cli::run_command_line(static_cast<int>(arguments.size()), arguments.data());
   dup2(real, STDERR_FILENO);
   close(real);
   std::rewind(capture);
@@ -54,7 +54,7 @@ std::pair<int, std::string> check_with(const std::string& engine) {
 
 }  // namespace
 
-BackendEntry cadical_backend() {
+BackendEntry solver::cadical_backend() {
   return {Backend::cadical,
           [](const Terms& terms, SolverChoice, Pace&) -> std::unique_ptr<Solver> {
             return std::make_unique<LyingSolver>(terms);

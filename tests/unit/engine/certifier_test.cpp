@@ -1,10 +1,10 @@
-#include "engine/certifier.hpp"
+#include "engine/certify/certifier.hpp"
 
 #include <doctest/doctest.h>
 
-#include "base/errors.hpp"
-#include "engine/induction_certifier.hpp"
+#include "engine/certify/induction_certifier.hpp"
 #include "engine/shorten.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck {
 namespace {
@@ -21,8 +21,8 @@ struct Evens {
   }
   void certify(Term lemma, Term excluded) {
     const Writers writers = writers_of(system);
-    CaseSolver cases(Backend::automatic, pace);
-    Certifier certifier(system, writers, terms, {{n, 0}}, cases, Backend::automatic, pace);
+    engine::CaseSolver cases(Backend::automatic, pace);
+    engine::Certifier certifier(system, writers, terms, {{n, 0}}, cases, Backend::automatic, pace);
     certifier.certify_lemmas({&lemma, 1});
     certifier.certify_exclusion(excluded);
   }
@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(Evens, "a lemma may not mention an input") {
   // With `n` going 0, 1, 2, this is kept by every step if the selector is read as the same before and after.
   const Term one = terms.is(n, 1);
   system.transitions = {{terms.is(n, 0), {{0, terms.number(1)}}}, {one, {{0, terms.number(2)}}}};
-  const Term lemma = terms.both(!terms.is(n, 2), !terms.both(one, terms.is(system.selector(), 1)));
+  const Term lemma = terms.and_of(!terms.is(n, 2), !terms.and_of(one, terms.is(system.selector(), 1)));
   CHECK_THROWS_WITH_AS(certify(lemma, terms.is(n, 2)), doctest::Contains("other than the state"), InternalFault);
 }
 
@@ -57,8 +57,8 @@ TEST_CASE_FIXTURE(Evens, "an equality that is substituted is still checked") {
   system.transitions[0].updates.push_back({1, system.transitions[0].updates[0].value});
   const auto certify_copy = [&] {
     const Writers writers = writers_of(system);
-    CaseSolver cases(Backend::automatic, pace);
-    Certifier(system, writers, terms, {{n, 0}, {copy, 1}}, cases, Backend::automatic, pace)
+    engine::CaseSolver cases(Backend::automatic, pace);
+    engine::Certifier(system, writers, terms, {{n, 0}, {copy, 1}}, cases, Backend::automatic, pace)
         .certify_lemmas(std::array{terms.equal(n, copy)});
   };
   CHECK_THROWS_WITH_AS(certify_copy(), doctest::Contains("a step breaks"), InternalFault);
@@ -68,7 +68,7 @@ TEST_CASE_FIXTURE(Evens, "an equality that is substituted is still checked") {
 
 TEST_CASE_FIXTURE(Evens, "both halves of a k-induction are checked") {
   const auto induct = [&](Term bad, int k) {
-    InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, k);
+    engine::InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, k);
   };
   CHECK_NOTHROW(induct(!even, 1));
   CHECK_THROWS_WITH_AS(induct(even, 1), doctest::Contains("base case"), InternalFault);
@@ -79,15 +79,15 @@ TEST_CASE_FIXTURE(Evens, "a step of a k-induction need not change every variable
   const Term flag = terms.fresh_bool();
   system.state.push_back({flag, 0});
   system.inputs = {terms.fresh_int({0, 2})};
-  system.transitions.push_back({always, {{1, always}}});
-  const Term bad = terms.both(flag, terms.is(n, 2));
-  CHECK_THROWS_WITH_AS(InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, 1),
+  system.transitions.push_back({true_term, {{1, true_term}}});
+  const Term bad = terms.and_of(flag, terms.is(n, 2));
+  CHECK_THROWS_WITH_AS(engine::InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, 1),
                        doctest::Contains("induction step"), InternalFault);
 }
 
 TEST_CASE_FIXTURE(Evens, "a path is cut down until no step can go") {
   const Path path{{0}, {{0}, {1}, {0}, {0}, {1}, {0}, {0}}};
-  CHECK(shortened(system, {terms.is(n, 6)}, path, pace).steps == decltype(path.steps){{0}, {0}, {0}});
+  CHECK(engine::shortened(system, {terms.is(n, 6)}, path, pace).steps == decltype(path.steps){{0}, {0}, {0}});
 }
 
 }  // namespace orcheck

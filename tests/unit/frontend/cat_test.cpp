@@ -4,17 +4,18 @@
 namespace orcheck::test {
 namespace {
 
-using Op = CatNode::Op;
+using CatOp = CatNode::Op;
 
-const std::string prelude = R"(
+const std::string cat_prelude = R"(
 type Key = id[2]
 user { event A(k: 0..1)  event B(x: bool, k: 0..5) }
 service shop { write C(k: Key) }
 spec { relation a(x: A, y: B) = x.k < y.k  relation b(x: A, y: A) = true  relation c(x: B, y: B) = true }
 )";
 
-Model load_in(const Folder& folder, const std::string& lines = "cat \"main.cat\"", const LoadOptions& options = {}) {
-  return load_text(folder.path("model.orch"), prelude + "spec { " + lines + " }", options);
+Model load_in(const Folder& folder, const std::string& lines = "cat \"main.cat\"",
+              const frontend::LoadOptions& options = {}) {
+  return frontend::load_text(folder.path("model.orch"), cat_prelude + "spec { " + lines + " }", options);
 }
 
 Cat cat_of(const std::string& text) {
@@ -29,17 +30,17 @@ std::string spelled(const Cat& cat, int index) {
   const auto infix = [&](const char* sign) { return "(" + arg(0) + sign + arg(1) + ")"; };
   if (!node.name.empty()) return node.name;
   switch (node.op) {
-    case Op::unite: return infix("|");
-    case Op::intersect: return infix("&");
-    case Op::subtract: return infix("\\");
-    case Op::sequence: return infix(";");
-    case Op::product: return infix("*");
-    case Op::complement: return "(~" + arg(0) + ")";
-    case Op::inverse: return arg(0) + "^-1";
-    case Op::closure: return arg(0) + "+";
-    case Op::identity: return "[" + arg(0) + "]";
-    case Op::domain: return "domain " + arg(0);
-    case Op::range: return "range " + arg(0);
+    case CatOp::unite: return infix("|");
+    case CatOp::intersect: return infix("&");
+    case CatOp::subtract: return infix("\\");
+    case CatOp::sequence: return infix(";");
+    case CatOp::product: return infix("*");
+    case CatOp::complement: return "(~" + arg(0) + ")";
+    case CatOp::inverse: return arg(0) + "^-1";
+    case CatOp::closure: return arg(0) + "+";
+    case CatOp::identity: return "[" + arg(0) + "]";
+    case CatOp::domain: return "domain " + arg(0);
+    case CatOp::range: return "range " + arg(0);
     default: return node.is_relation ? "0" : "{}";
   }
 }
@@ -119,7 +120,7 @@ TEST_CASE("the kind of a recursive name follows from its use") {
   CHECK(!cat.nodes[cat.checks[0].node].is_relation);
   CHECK(cat.nodes[cat.checks[1].node].is_relation);
   for (int index = 0; index < std::ssize(cat.nodes); ++index) {
-    for (const int arg : cat.nodes[index].args) CHECK((arg < index || cat.nodes[index].op == Op::recursive));
+    for (const int arg : cat.nodes[index].args) CHECK((arg < index || cat.nodes[index].op == CatOp::recursive));
   }
   CHECK(checks_of("let rec r = a | r;r  let rec q = b \\ r | (let rec i = q | i;i in i)  empty q") == "q");
 }
@@ -161,7 +162,7 @@ TEST_CASE("each cat line has its own names, and an include is read once") {
   folder.write("two.cat", "include \"lib/inner.cat\" empty po as two empty shared as again");
   const Model model = load_in(folder, "cat \"one.cat\" cat \"two.cat\" cat \"one.cat\"", {.scope = Scope::any});
   REQUIRE(names(model.cat.checks) == "common one two again");
-  CHECK(model.cat.nodes[model.cat.checks[2].node].op == Op::earlier);
+  CHECK(model.cat.nodes[model.cat.checks[2].node].op == CatOp::earlier);
   CHECK(names(model.side_goals) == "quiet");
   CHECK(names(model.goals) == "acceptance_adequacy diagnostic_coherence enforcement interface");
 }

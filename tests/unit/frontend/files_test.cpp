@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 const fs::path models = fs::path(ORCHECK_SOURCE_DIR) / "tests" / "models";
 
 std::vector<Diagnostic> errors_in_file(const fs::path& path) {
-  return errors_of([&] { load_file(path.string()); });
+  return errors_of([&] { frontend::load_file(path.string()); });
 }
 
 std::string contents(const fs::path& path) {
@@ -27,7 +27,7 @@ TEST_CASE("an imported file is read once, and takes the place of its import") {
   folder.write("parts/a.orch", "import \"../b.orch\" invariant a: true import \"../main.orch\"");
   folder.write("b.orch", "\ninvariant b: true");
   fs::create_symlink(folder.path("b.orch"), folder.path("link.orch"));
-  const Model model = load_file(folder.write(
+  const Model model = frontend::load_file(folder.write(
       "main.orch", R"(invariant first: true import "parts/a.orch" import "./link.orch" invariant last: true)"));
 
   std::string order;
@@ -46,8 +46,8 @@ TEST_CASE("an import can give a constant another value, which -D overrides") {
   const auto value_of_b = [](const Model& model) {
     return std::ranges::find(model.constants, "B", &Constant::name)->value;
   };
-  CHECK(value_of_b(load_file(importing("with A = C * 2 const C = 3"))) == 7);
-  CHECK(value_of_b(load_file(importing("with A = 5"), {.defines = {{"A", "9"}}})) == 10);
+  CHECK(value_of_b(frontend::load_file(importing("with A = C * 2 const C = 3"))) == 7);
+  CHECK(value_of_b(frontend::load_file(importing("with A = 5"), {.defines = {{"A", "9"}}})) == 10);
   CHECK(mentions(errors_in_file(importing("with X = 1")), "no imported file has a constant named 'X'"));
   CHECK(mentions(errors_in_file(importing("with C = 1 const C = 2")), "no imported file"));
   CHECK(mentions(errors_in_file(importing("with A = 1, A = 2")), "already set"));

@@ -3,7 +3,7 @@
 namespace orcheck::test {
 namespace {
 
-const std::string prelude = R"(
+const std::string knowledge_prelude = R"(
 type Key = id[2]
 world { var up: bool = any  event See(k: 0..1) }
 neural llm { infer Say(k: 0..1, who: Key?) -> (sure: bool) }
@@ -30,7 +30,7 @@ std::string rules(const Model& model, Base base) {
   return text;
 }
 
-Model with_spec(const std::string& lines) { return load(prelude + " spec { " + lines + " }"); }
+Model with_spec(const std::string& lines) { return load(knowledge_prelude + " spec { " + lines + " }"); }
 
 TEST_CASE("a claim that the knowledge layer does not mention stays plain, however large") {
   const Model model = with_spec(
@@ -97,7 +97,7 @@ TEST_CASE("says and items list their obligations, and unmet asks for completenes
 }
 
 TEST_CASE("the rules on items, bases and messages") {
-  check_twins(prelude,
+  check_twins(knowledge_prelude,
               {
                   {"spec { item @I { $ } }", "means A", "", "no 'means'"},
                   {"spec { item I { means @$ } }", "A", "Lost", "ignored"},
@@ -124,7 +124,7 @@ TEST_CASE("the rules on items, bases and messages") {
 
 TEST_CASE("who may ask what about knowledge") {
   check_twins(
-      prelude,
+      knowledge_prelude,
       {
           {"orchestrator { call Say when @$(A) == both }", "effective", "source", "orchestrator"},
           {"def d = $(A) == both orchestrator { call Say when @d }", "effective", "universal", "through 'd'"},
@@ -139,7 +139,7 @@ TEST_CASE("who may ask what about knowledge") {
 
 TEST_CASE("who may read the context") {
   check_twins(
-      prelude + " spec { context (wide: bool) } def d = wide",
+      knowledge_prelude + " spec { context (wide: bool) } def d = wide",
       {
           {"spec { $ { fact A when @wide } }", "effective", "source", "context"},
           {"spec { item I { means A  $ A when @d } }", "asserts", "supports", "through 'd'"},
@@ -156,7 +156,7 @@ TEST_CASE("who may read the context") {
 
 TEST_CASE("the rules on relations") {
   check_twins(
-      prelude + " events Both = See | Say",
+      knowledge_prelude + " events Both = See | Say",
       {
           {"spec { relation r(a: See, b: Say) = a.k == b.@$ }", "k", "kk", "no field"},
           {"spec { relation r(a: See, b: @$) = true }", "Say", "Both", "'events' name"},

@@ -10,8 +10,8 @@
 
 namespace orcheck::test {
 
-inline Model load(const std::string& text, const LoadOptions& options = {}) {
-  return load_text("model.orch", text, options);
+inline Model load(const std::string& text, const frontend::LoadOptions& options = {}) {
+  return frontend::load_text("model.orch", text, options);
 }
 
 template <class Load>
@@ -24,7 +24,7 @@ std::vector<Diagnostic> errors_of(const Load& load) {
   }
 }
 
-inline std::vector<Diagnostic> errors_in(const std::string& text, const LoadOptions& options = {}) {
+inline std::vector<Diagnostic> errors_in(const std::string& text, const frontend::LoadOptions& options = {}) {
   return errors_of([&] { load(text, options); });
 }
 

@@ -5,7 +5,7 @@
 namespace orcheck::test {
 namespace {
 
-const std::string prelude = R"(
+const std::string syntax_prelude = R"(
 world { var a: bool = any  var b: bool = any  var n: 0..3 = 0  var m: map[bool, bool] = any }
 user { event E(k: 0..3)  event F }
 service s { write Op() })";
@@ -27,48 +27,49 @@ int depth(const Block& block) {
 Int value_of(const std::string& expression) { return load("const X = " + expression).constants[0].value; }
 
 TEST_CASE("a syntax error is reported where it is, in the user's words") {
-  check_twins(prelude, {
-                           {"invariant p: a $ b", "and", "@&&", "'and'"},
-                           {"invariant p: a $ b", "or", "@||", "'or'"},
-                           {"invariant p: a $ b", "implies", "@=>", "'implies'"},
-                           {"invariant p: $ a", "not", "@!", "'not'"},
-                           {"invariant p: n $ 0", "==", "@=", "'=='"},
-                           {"world { step t { if n $ 0 { } } }", "==", "@=", "'=='"},
-                           {"world { step t { n $ 0 } }", "=", "@==", "expected '='"},
-                           {"world { step t { n $ 0 } }", "=", "@:=", "write '='"},
-                           {"world { step t { n$ = 0 } }", "", "@'", "prime"},
-                           {"world { step t { n += $ } }", "1", "@any", "'any'"},
-                           {"invariant p: 0 < n $ 3", "and n <", "@<", "do not chain"},
-                           {"invariant p: a == $", "(not b)", "@not b", "(not ...)"},
-                           {"invariant p: seen(E $ F)", "|", "@||", "'|'"},
-                           {"invariant p: seen(E($ 1))", ".k >", "k @>", "dot"},
-                           {"invariant p: last(k of E$) == 0", " else 0", "@", "'else'"},
-                           {"invariant p: just(E$)", "", " @since F", "')'"},
-                           {"invariant p: if a then b $", "else a", "@invariant q: a", "'else'"},
-                           {"invariant p: (a$\ninvariant q: a", " or b)", " or @b", "')'"},
-                           {"world { var x: bool $\n var y: bool = true }", "= true", "@=", "expression after '='"},
-                           {"world { step t($: bool) { } }", "read", "@when", "reserved"},
-                           {"enum Answer { yes, $ }", "none", "@any", "reserved"},
-                           {"$ p: a", "invariant", "@invarient", "did you mean 'invariant'?"},
-                           {"progress p: a $ b", "leadsto", "@leadto", "did you mean 'leadsto'?"},
-                           {"$ x: bool = true }", "world { var", "user { @var", "'user' block"},
-                           {"$ }", "world { fair step t { }", "world { fair @var x: bool = true", "'step' or 'event'"},
-                           {"world { step t { a = b $\n  step u { } }", "} ", "\n @invariant p: a", "line 5"},
-                           {"world $", "{ }", "@{ step t { }", "never closed"},
-                           {"world { } $", "", "@}", "closes nothing"},
-                           {"$ comment\n", "//", "@/*", "never closed"},
-                           {"$", "", "import @\"file", "never closed"},
-                           {"const C = $", "1_000", "@0x10", "decimal"},
-                           {"const C = $", "15", "@1.5", "fractions"},
-                           {"invariant p: a $ b", "/* ∧ */ and", "@∧", "write 'and'"},
-                           {"safeguard { check Op { $ } }", "accept", "@acept", "did you mean 'accept'?"},
-                           {"safeguard { check Op { reject $ } }", "invalid_message", "@invalid_mesage",
-                            "did you mean 'invalid_message'?"},
-                           {"safeguard { check Op { if $ { accept } } }", "m'[a]", "m[a]@'", "m'[k]"},
-                           {"world { step t { either { } $} }", "or { }", "@", "'or'"},
-                           {"spec { policy Op { provided $a } }", "named:", "@", "name"},
-                           {"invariant p: $", "a", "@s.a", "dot"},
-                       });
+  check_twins(syntax_prelude,
+              {
+                  {"invariant p: a $ b", "and", "@&&", "'and'"},
+                  {"invariant p: a $ b", "or", "@||", "'or'"},
+                  {"invariant p: a $ b", "implies", "@=>", "'implies'"},
+                  {"invariant p: $ a", "not", "@!", "'not'"},
+                  {"invariant p: n $ 0", "==", "@=", "'=='"},
+                  {"world { step t { if n $ 0 { } } }", "==", "@=", "'=='"},
+                  {"world { step t { n $ 0 } }", "=", "@==", "expected '='"},
+                  {"world { step t { n $ 0 } }", "=", "@:=", "write '='"},
+                  {"world { step t { n$ = 0 } }", "", "@'", "prime"},
+                  {"world { step t { n += $ } }", "1", "@any", "'any'"},
+                  {"invariant p: 0 < n $ 3", "and n <", "@<", "do not chain"},
+                  {"invariant p: a == $", "(not b)", "@not b", "(not ...)"},
+                  {"invariant p: seen(E $ F)", "|", "@||", "'|'"},
+                  {"invariant p: seen(E($ 1))", ".k >", "k @>", "dot"},
+                  {"invariant p: last(k of E$) == 0", " else 0", "@", "'else'"},
+                  {"invariant p: just(E$)", "", " @since F", "')'"},
+                  {"invariant p: if a then b $", "else a", "@invariant q: a", "'else'"},
+                  {"invariant p: (a$\ninvariant q: a", " or b)", " or @b", "')'"},
+                  {"world { var x: bool $\n var y: bool = true }", "= true", "@=", "expression after '='"},
+                  {"world { step t($: bool) { } }", "read", "@when", "reserved"},
+                  {"enum Answer { yes, $ }", "none", "@any", "reserved"},
+                  {"$ p: a", "invariant", "@invarient", "did you mean 'invariant'?"},
+                  {"progress p: a $ b", "leadsto", "@leadto", "did you mean 'leadsto'?"},
+                  {"$ x: bool = true }", "world { var", "user { @var", "'user' block"},
+                  {"$ }", "world { fair step t { }", "world { fair @var x: bool = true", "'step' or 'event'"},
+                  {"world { step t { a = b $\n  step u { } }", "} ", "\n @invariant p: a", "line 5"},
+                  {"world $", "{ }", "@{ step t { }", "never closed"},
+                  {"world { } $", "", "@}", "closes nothing"},
+                  {"$ comment\n", "//", "@/*", "never closed"},
+                  {"$", "", "import @\"file", "never closed"},
+                  {"const C = $", "1_000", "@0x10", "decimal"},
+                  {"const C = $", "15", "@1.5", "fractions"},
+                  {"invariant p: a $ b", "/* ∧ */ and", "@∧", "write 'and'"},
+                  {"safeguard { check Op { $ } }", "accept", "@acept", "did you mean 'accept'?"},
+                  {"safeguard { check Op { reject $ } }", "invalid_message", "@invalid_mesage",
+                   "did you mean 'invalid_message'?"},
+                  {"safeguard { check Op { if $ { accept } } }", "m'[a]", "m[a]@'", "m'[k]"},
+                  {"world { step t { either { } $} }", "or { }", "@", "'or'"},
+                  {"spec { policy Op { provided $a } }", "named:", "@", "name"},
+                  {"invariant p: $", "a", "@s.a", "dot"},
+              });
 }
 
 TEST_CASE("line breaks mean nothing, and few words are reserved") {
@@ -90,7 +91,7 @@ TEST_CASE("line breaks mean nothing, and few words are reserved") {
            "world{var x:-1..1=-1 var y:set[0..1]={}step t when y=={}{x-=1}}",
        }) {
     INFO(text);
-    CHECK(said(errors_in(prelude + text)) == "");
+    CHECK(said(errors_in(syntax_prelude + text)) == "");
   }
   CHECK(load("").goals.size() == 1);
 }
@@ -144,7 +145,7 @@ TEST_CASE("deep nesting is an error, not a crash") {
   constexpr int many = 20'000;
   for (const char* opening : {"(", "not ", "- ", "{", "m[", "a implies ", "if ", "forall (x: bool) ", "seen(E(k: "}) {
     INFO(opening);
-    CHECK(mentions(errors_in(prelude + "invariant p: " + repeated(opening, many)), "nested too deeply"));
+    CHECK(mentions(errors_in(syntax_prelude + "invariant p: " + repeated(opening, many)), "nested too deeply"));
   }
   CHECK(mentions(errors_in("world { step t { " + repeated("if true { ", many)), "nested too deeply"));
   CHECK(mentions(errors_in("type T = " + repeated("map[bool, ", many)), "nested too deeply"));
@@ -173,7 +174,7 @@ TEST_CASE("a long flat chain keeps its meaning, and does not become a deep tree"
     values += "if x <= " + std::to_string(i) + " then " + std::to_string(i) + " else ";
     branches += "if n == " + std::to_string(i) + " { a = b } else ";
   }
-  const Model model = load(prelude + "def f(x: 0..5000) = " + values + "-1\n" + branches + "{ } } }" +
+  const Model model = load(syntax_prelude + "def f(x: 0..5000) = " + values + "-1\n" + branches + "{ } } }" +
                            "const C = forall (i: 0..49) f(i * 61) == i * 61 and f(5000) == -1" + " invariant p: a" +
                            repeated(" and a or b", many) + " or 0 == n" + repeated(" - n", many));
   CHECK(model.constants[0].value == 1);

@@ -21,8 +21,8 @@ TEST_CASE("a model that is numbered like another shares the numbers of its symbo
 TEST_CASE("the files of a revision are named after it, and each is read once") {
   const std::map<std::string, std::string> files{{"s/m.orch", "import \"../lib.orch\""},
                                                  {"lib.orch", "import \"s/m.orch\"  const K = 1"}};
-  const Revision revision{"origin/main", [&](const std::string& path) { return files.at(path); }};
-  const Model model = load_file("s/m.orch", {.revision = &revision});
+  const frontend::Revision revision{"origin/main", [&](const std::string& path) { return files.at(path); }};
+  const Model model = frontend::load_file("s/m.orch", {.revision = &revision});
   CHECK(model.path == "origin/main:s/m.orch");
   CHECK(model.files == std::vector<std::string>{"origin/main:lib.orch"});
 }

@@ -139,13 +139,13 @@ TEST_CASE("the built-in solver agrees with a library on a long series of questio
     const std::vector<Term> args = some(3);
     pool.push_back(terms.ite(args[0], args[1], args[2]));
   }
-  std::vector<std::pair<Term, std::vector<Term>>> frames(4, {always, {}});
+  std::vector<std::pair<Term, std::vector<Term>>> frames(4, {true_term, {}});
   int satisfiable = 0;
   for (int round = 0; round < 1500; ++round) {
     auto& [activation, clauses] = frames[random() % frames.size()];
-    if (activation == always || clauses.size() > 150) {
+    if (activation == true_term || clauses.size() > 150) {
       for (Solver* solver : {own.get(), peer.get()}) {
-        if (activation != always) solver->retire(activation);
+        if (activation != true_term) solver->retire(activation);
       }
       activation = terms.fresh_bool();
       clauses.clear();
@@ -183,14 +183,14 @@ TEST_CASE("a question in a scope leaves nothing behind") {
     const Term y = terms.fresh_int({0, 9});
     CHECK(solver->can_hold(terms.is(x, 3)));
     CHECK(solver->can_hold(terms.is(x, 4)));
-    CHECK_FALSE(solver->can_hold(terms.both(terms.is(terms.add(x, y), 17), terms.is(x, 7))));
+    CHECK_FALSE(solver->can_hold(terms.and_of(terms.is(terms.add(x, y), 17), terms.is(x, 7))));
   }
 }
 
 TEST_CASE("every back end stops when asked, and when its allowance is used up") {
   for (const Backend backend : all_backends()) {
     Terms terms;
-    Turns turns(1);
+    Scheduler turns(1);
     std::stop_source stop;
     Pace pace(turns, stop.get_token());
     const auto solver = make_solver(terms, {backend}, pace);
@@ -202,7 +202,7 @@ TEST_CASE("every back end stops when asked, and when its allowance is used up") 
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
       stop.request_stop();
     });
-    CHECK_THROWS_AS(solver->solve({}), Stopped);
+    CHECK_THROWS_AS(solver->solve({}), Cancelled);
   }
 }
 
@@ -211,8 +211,8 @@ TEST_CASE("a wide variable is eliminated from linear comparisons") {
   Pace pace;
   const Term x = terms.fresh_int({0, 1'000'000'000});
   const Term y = terms.fresh_int({-10, 10});
-  const Term body = terms.both(terms.equal(terms.multiply(x, terms.number(3)), y), !terms.is(x, 2));
-  const Term without = eliminate(terms, x, body, pace).value_or(never);
+  const Term body = terms.and_of(terms.equal(terms.multiply(x, terms.number(3)), y), !terms.is(x, 2));
+  const Term without = eliminate(terms, x, body, pace).value_or(false_term);
   Evaluator evaluator(terms);
   for (Int value = -10; value <= 10; value += 1) {
     evaluator.set(y, value);

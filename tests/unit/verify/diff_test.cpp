@@ -7,17 +7,17 @@
 namespace orcheck {
 namespace {
 
-using enum SetRelation;
+using enum verify::SetRelation;
 
-DiffReport diff_of(const std::string& before, const std::string& after) {
-  const Model new_model = load_text("new.orch", after);
-  return diff(load_text("old.orch", before, {.numbered_like = &new_model}), new_model, {});
+verify::DiffReport diff_of(const std::string& before, const std::string& after) {
+  const Model new_model = frontend::load_text("new.orch", after);
+  return verify::diff(frontend::load_text("old.orch", before, {.numbered_like = &new_model}), new_model, {});
 }
 
 }  // namespace
 
 TEST_CASE("the order of symbols, fields and declarations makes no difference") {
-  const DiffReport report = diff_of(
+  const verify::DiffReport report = diff_of(
       R"(type A = id[2]  type B = id[3]  enum Mode { on, off }
          world { var m: map[Mode, bool] = false  event Set(mode: Mode) { m[mode] = true } }
          service s { write Go(a: A, b: B, mode: Mode) }
@@ -26,9 +26,9 @@ TEST_CASE("the order of symbols, fields and declarations makes no difference") {
          service s { write Go(mode: Mode, b: B, a: A) }
          world { var m: map[Mode, bool] = false  event Set(mode: Mode) { m[mode] = true } }
          spec { policy Go { provided ok: m[on] and mode == off and not seen(Go(b))  allow not m[off] } } safeguard ideal)");
-  for (const SetDifference& set : report.sets) {
+  for (const verify::SetDifference& set : report.sets) {
     CHECK(set.relation == equivalent);
-    CHECK(set.certainty == Verdict::proved);
+    CHECK(set.certainty == verify::Verdict::proved);
   }
 }
 
@@ -40,7 +40,7 @@ TEST_CASE("a new write is looser, and a new read is not") {
 
 TEST_CASE("a property is lost if it is dropped, or held and no longer does") {
   const std::string properties = " invariant low: n < 2  invariant never_held: n < 1";
-  const DiffReport report =
+  const verify::DiffReport report =
       diff_of("world { var n: 0..3 = 0  step up when n < 1 { n += 1 } } reachable gone: n == 1" + properties,
               "world { var n: 0..3 = 0  step up when n < 2 { n += 1 } }" + properties);
   REQUIRE(report.lost.size() == 2);

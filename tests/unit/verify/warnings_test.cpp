@@ -6,15 +6,16 @@
 namespace orcheck {
 namespace {
 
-CheckReport report_for(const std::string& text, bool flawed, const CheckOptions& options = {}) {
-  return check(
-      load_text("test.orch", "const FLAW = false\n" + text, {.defines = {{"FLAW", flawed ? "true" : "false"}}}),
-      options);
+verify::CheckReport report_for(const std::string& text, bool flawed, const verify::CheckOptions& options = {}) {
+  return verify::check(frontend::load_text("test.orch", "const FLAW = false\n" + text,
+                                           {.defines = {{"FLAW", flawed ? "true" : "false"}}}),
+                       options);
 }
 
 std::string codes(const std::string& text, bool flawed) {
   std::string all;
-  for (const Warning& warning : report_for(text, flawed).warnings) all += (all.empty() ? "" : " ") + warning.code;
+  for (const verify::Warning& warning : report_for(text, flawed).warnings)
+    all += (all.empty() ? "" : " ") + warning.code;
   return all;
 }
 
@@ -66,18 +67,18 @@ TEST_CASE("a comment silences a warning of its own line or the next, and only th
 }
 
 TEST_CASE("a warning that rests on short runs says so") {
-  const CheckReport report = report_for(R"(
+  const verify::CheckReport report = report_for(R"(
     world { var n: 0..1000000000 = 0  step up when n < 1000000000 { n += 1 }  step top when n == 1000000000 {} })",
-                                        false);
+                                                false);
   CHECK(report.warnings.at(0).message.find("in runs of up to 20 steps") != std::string::npos);
 }
 
 TEST_CASE("every failing clause gets a story") {
-  const CheckReport report = report_for(R"(
+  const verify::CheckReport report = report_for(R"(
     service s { write Pay(n: 1..3)  write Send() }
     spec { policy Pay { allow low: n != 1  allow high: n != 3  allow fine: n > 0 }  policy Send { allow not seen(Pay(n: 2)) } })",
-                                        false, {.only = {"enforcement"}, .every_clause = true});
-  const Result& result = report.results.at(0);
+                                                false, {.only = {"enforcement"}, .every_clause = true});
+  const verify::Result& result = report.results.at(0);
   REQUIRE(result.further_stories.size() == 2);
   CHECK(result.further_stories[0].remarks.at(0).text.find("high") != std::string::npos);
   CHECK(result.further_stories[1].steps.size() == 2);

@@ -1,8 +1,0 @@
-#pragma once
-
-namespace orcheck {
-
-/// Runs the command that the arguments name, and gives its exit code.
-int run_command_line(int argc, char** argv);
-
-}  // namespace orcheck

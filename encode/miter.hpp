@@ -1,0 +1,38 @@
+#pragma once
+
+#include "encode/actions.hpp"
+#include "model/miter.hpp"
+
+namespace orcheck::encode {
+
+/// The other model of a `diff`, in the same system: its safeguard's variables and its monitors follow the runner's
+/// steps.
+class MiterEncoder {
+ public:
+  MiterEncoder(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options,
+               Pace& pace);
+
+  /// For each action in turn. Adds the differences to what it `breaks`.
+  void observe(const Action& action, EncodedAction& encoded);
+  /// Once all are observed.
+  void update(std::vector<Transition>& transitions);
+  Monitors& monitors() { return ctx_.monitors; }
+
+ private:
+  struct Reaction {
+    Recording recording;
+    Cells cells;
+  };
+
+  Cells proposed_by(const EncodedAction& encoded) const;
+  void compare(const SymbolicEvent& occurrence, EncodedAction& encoded);
+
+  const Model& runner_;
+  const Miter& miter_;
+  EncodingContext ctx_;
+  Cells cells_;
+  std::map<int, Stored> places_;  ///< Of the safeguard's cells.
+  std::vector<Reaction> reactions_;
+};
+
+}  // namespace orcheck::encode

@@ -1,0 +1,103 @@
+// Queries that need no table.
+//
+// An obligation is about one attempt, so the operands of its queries can be chosen at the start of a run and never
+// changed (prophecy variables: Abadi and Lamport, 1991). One monitor then answers for them. For other operands the
+// answer is guessed, which only adds runs. A counterexample may be asked to have foreseen its own last step, since some
+// choice at the start has.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "encode/monitors/monitors.hpp"
+#include "encode/state_limit.hpp"
+#include "solver/walk.hpp"
+
+namespace orcheck::encode {
+namespace {
+
+constexpr std::int64_t most_frozen_members = 256;
+
+/// A type for every value of the operand. In code that is not reached, these may lie outside its static type.
+std::optional<Type> type_to_hold(Terms& terms, const BoundTest& test) {
+  Type type = *test.operand_type;
+  if (test.operand.is_set) {
+    if (entries_of(type) > most_frozen_members || fits(terms, test.operand, type) != true_term) return std::nullopt;
+    return type;
+  }
+  if (terms.is_bool(test.operand.scalar)) return Type{};
+  const Interval range = terms.range(test.operand.scalar);
+  if (type.kind != Type::Kind::id) return integer_type(range);
+  type.range = hull(type.range, range);
+  return type;
+}
+
+}  // namespace
+
+Symbolic Monitors::add_frozen(const Type& type, const Location& location) {
+  const Stored place = storage_.add_state(type, std::nullopt, "the frozen operands of a query", location);
+  storage_.tag(place, {fmt::format("frozen {}", frozen_.size())});
+  for (const Term term : terms_of({place.value}))
+    std::ranges::copy(variables_in(terms_, term), std::inserter(frozen_, frozen_.end()));
+  return place.value;
+}
+
+bool Monitors::varies(Term term) const {
+  if (terms_.is_constant(term)) return false;
+  return frozen_.empty() || !std::ranges::includes(frozen_, variables_in(terms_, term));
+}
+
+bool Monitors::varies(const Symbolic& operand) const {
+  if (!operand.is_set) return varies(operand.scalar);
+  return !operand.computed.empty() ||
+         std::ranges::any_of(operand.members, [this](const auto& member) { return varies(member.second); });
+}
+
+std::optional<Answer> Monitors::by_freezing(Query query) {
+  std::vector<std::pair<BoundTest*, Type>> operands;
+  bool can_freeze = true;
+  bool names_an_id = false;
+  for_tests(query, [&](const BoundMatch&, BoundTest& test) {
+    if (!varies(test.operand)) {
+      names_an_id = names_an_id || test.operand_type->kind == Type::Kind::id;
+      return;
+    }
+    const std::optional<Type> type = type_to_hold(terms_, test);
+    can_freeze = can_freeze && type;
+    if (type) operands.emplace_back(&test, *type);
+  });
+  if (!can_freeze) return std::nullopt;
+  // In a loop over ids each round has frozen operands of its own, and no label says which round that is.
+  const bool is_repeated = !frozen_places_.emplace(query.location.file.get(), query.location.begin).second;
+  if (is_repeated || names_an_id) storage_.note_unlabelled();
+
+  std::vector<std::pair<Symbolic, Symbolic>> stand_ins;
+  std::vector<Term> foreseen;
+  for (const auto& [test, type] : operands) {
+    auto known = std::ranges::find(stand_ins, test->operand, &std::pair<Symbolic, Symbolic>::first);
+    if (known == stand_ins.end()) known = stand_ins.insert(known, {test->operand, add_frozen(type, query.location)});
+    foreseen.push_back(compare(terms_, Compare::equal, test->operand, known->second));
+    test->operand = known->second;
+  }
+  const Answer guessed = guess_answer(query);
+  const Term is_foreseen = guesses_.back().is_unused_if = terms_.all(foreseen);
+  return choose(terms_, is_foreseen, monitor(query), guessed);
+}
+
+Term Monitors::foreseen(Term condition) {
+  if (frozen_.empty()) return condition;
+  Sweep below(terms_);
+  below.from(condition);
+  Substitution unguessed(terms_);
+  std::vector<Term> parts{condition};
+  // The operands of a query can hold only the guesses of earlier ones.
+  for (auto guess = guesses_.rbegin(); guess != guesses_.rend(); ++guess) {
+    const auto is_read = [&](Term input) { return below.reached(input); };
+    if (guess->is_unused_if == false_term || std::ranges::none_of(guess->inputs, is_read)) continue;
+    below.from(parts.emplace_back(guess->is_unused_if));
+    for (const Term input : guess->inputs)
+      unguessed.bind(input, terms_.constant_like(input, default_value(terms_[input])));
+  }
+  return unguessed(terms_.all(parts));
+}
+
+}  // namespace orcheck::encode

@@ -1,0 +1,45 @@
+#include "encode/monitors/history.hpp"
+
+namespace orcheck::encode {
+
+Recording History::at(int slot, int event) {
+  static const std::string what = "the bounded trace";
+  std::vector<Slot>& slots = slots_[event];
+  while (std::ssize(slots) < length_) {
+    Slot& added = slots.emplace_back(Slot{storage_.add_state(Type{}, Value{}, what, {})});
+    for (const Local& field : model_.events[event].fields) {
+      added.fields.push_back(storage_.add_state(field.type, first_value(field.type, Query::Kind::last), what, {}));
+    }
+  }
+  Recording recording{slots[slot].happens.value.scalar, {event}};
+  for (const Stored& field : slots[slot].fields) recording.occurrence.fields.push_back(field.value);
+  return recording;
+}
+
+Answer History::answer(const Query& query, const Type& type) {
+  Answer answer = first_answer(terms_, type, query.kind);
+  for (int slot = 0; slot < length_; ++slot) {
+    for (const int event : events_of(query)) {
+      const Recording recording = at(slot, event);
+      answer = choose(terms_, recording.happens, advance(terms_, query, type, answer, recording.occurrence), answer);
+    }
+  }
+  return answer;
+}
+
+void History::shift(Transition& transition, const Recording& recording) {
+  for (const auto& [event, slots] : slots_) {
+    for (int slot = 0; slot < length_; ++slot) {
+      const Recording next = slot + 1 < length_ ? at(slot + 1, event) : recording;
+      const bool is_this_event = next.happens != false_term && next.occurrence.event == event;
+      storage_.store(transition, slots[slot].happens, Symbolic::of(is_this_event ? next.happens : false_term));
+      for (std::size_t field = 0; field < slots[slot].fields.size(); ++field) {
+        const Stored& place = slots[slot].fields[field];
+        const Symbolic blank = first_answer(terms_, place.type, Query::Kind::last).value;
+        storage_.store(transition, place, is_this_event ? next.occurrence.fields[field] : blank);
+      }
+    }
+  }
+}
+
+}  // namespace orcheck::encode

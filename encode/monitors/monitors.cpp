@@ -1,0 +1,277 @@
+#include "encode/monitors/monitors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "encode/state_limit.hpp"
+
+namespace orcheck::encode {
+namespace {
+
+using Kind = Query::Kind;
+
+/// Ids and symbols are as many as the designer asked for; a range of integers is easily far more.
+constexpr std::int64_t most_integer_keys = 1 << 11;
+constexpr std::int64_t most_monitors = 1 << 17;
+/// Beyond this many, one monitor for frozen operands is better where it is exact.
+constexpr std::int64_t few_integer_keys = 1 << 6;
+/// Beyond this many, it is better even where its other answers are guesses.
+constexpr std::int64_t many_monitors = 1 << 13;
+
+/// The same for queries that are written alike.
+std::vector<std::int64_t> spelling_of(const Query& query) {
+  std::vector<std::int64_t> words{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank,
+                                  static_cast<std::int64_t>(query.enough.hash())};
+  for (const Filter* filter : {&query.pattern, &query.since}) {
+    words.push_back(std::ssize(*filter));
+    for (const BoundMatch& match : *filter) {
+      words.insert(words.end(), {match.event, match.value_field, std::ssize(match.tests)});
+      for (const auto& [field, compare, operand, type] : match.tests) {
+        words.insert(words.end(), {field, static_cast<int>(compare), operand.scalar.code, std::ssize(operand.members),
+                                   std::ssize(operand.computed)});
+        for (const auto& [member, present] : operand.members)
+          words.insert(words.end(), {static_cast<std::int64_t>(member.hash()), present.code});
+        for (const auto& [element, present] : operand.computed) words.insert(words.end(), {element.code, present.code});
+      }
+    }
+  }
+  return words;
+}
+
+Query with_operand(Query query, Term operand, Term value) {
+  const auto replace = [&](Term& term) {
+    if (term.positive() == operand) term = value.negated_if(term.negated());
+  };
+  for_tests(query, [&](const BoundMatch&, BoundTest& test) {
+    replace(test.operand.scalar);
+    for (auto& member : test.operand.members) replace(member.second);
+  });
+  return query;
+}
+
+}  // namespace
+
+Answer Monitors::ask(const Query& query, const SymbolicEvent* appended, bool only_judges) {
+  only_judges_ = only_judges;
+  if (appended == nullptr) return read(query);
+  const Type type = value_type(model_, query);
+  const Answer before = query.kind == Kind::just ? first_answer(terms_, type, query.kind) : read(query);
+  return advance(terms_, query, type, before, *appended);
+}
+
+Symbolic Monitors::guess(const Type& type, const Location& location, const std::string& what) {
+  return storage_.private_input(type, guesses_.emplace_back(Guess{{}, location, what}).inputs);
+}
+
+Answer Monitors::read(const Query& query) {
+  // A guess is for one step, so two readings of a query in a step must get the same one.
+  const std::vector<std::int64_t> spelling = spelling_of(query);
+  const auto known = answers_.find(spelling);
+  if (known != answers_.end() && (only_judges_ || !known->second.may_be_tabled)) return known->second.answer;
+  Answer answer = answer_anew(query);
+  answers_[spelling] = {answer, only_judges_};
+  return answer;
+}
+
+Answer Monitors::answer_anew(Query query) {
+  if (auto answer = by_extremes(query)) return *answer;
+  if (auto answer = by_ranks(query)) return *answer;
+  if (auto answer = by_members(query)) return *answer;
+  const std::optional<Table> layout = table_for(query);
+  const bool is_large =
+      layout && layout->integer_keys > few_integer_keys && (only_judges_ || layout->monitors > many_monitors);
+  if (options_.freezes && query.kind != Kind::just && (!layout || is_large)) {
+    if (history_ != nullptr) return history_->answer(query, value_type(model_, query));
+    if (auto answer = by_freezing(query)) return *answer;
+  }
+  if (layout) {
+    require_room(entries_of(value_type(model_, query)) * layout->monitors, "the monitors of a query", query.location);
+    return table(query, layout->keys);
+  }
+  if (query.kind == Kind::just) return by_latest_fields(query);
+  return history_ != nullptr ? history_->answer(query, value_type(model_, query)) : guess_answer(query);
+}
+
+/// Its inputs are those of the latest guess.
+Answer Monitors::guess_answer(const Query& query) {
+  const Type type = value_type(model_, query);
+  Guess& made =
+      guesses_.emplace_back(Guess{{}, query.location, "a query whose operands have too many values for a monitor"});
+  const auto input = [&](const Type& of) {
+    std::vector<Term> inputs;
+    Symbolic value = storage_.private_input(of, inputs);
+    made.inputs.insert(made.inputs.end(), inputs.begin(), inputs.end());
+    return value;
+  };
+  Answer answer = first_answer(terms_, type, query.kind);
+  if (has_found(query.kind)) answer.found = input(Type{}).scalar;
+  if (has_value(query.kind)) answer.value = input(type);
+  return answer;
+}
+
+/// Also brings the operands into a form that has few values.
+std::optional<Monitors::Table> Monitors::table_for(Query& query) {
+  std::vector<Key> keys;
+  Int monitors = 1;
+  Int integer_keys = 1;
+  const auto add_key = [&](Term term, const Type& type) {
+    term = term.positive();
+    if (!varies(term) || std::ranges::find(keys, term, &Key::term) != keys.end()) return;
+    const Interval range = terms_.range(term);
+    if (type.kind == Type::Kind::integer) integer_keys = integer_keys * range.size();
+    if (integer_keys > most_integer_keys || monitors > most_monitors) return;
+    Key& key = keys.emplace_back(Key{term});
+    for (Int value = range.lo; value <= range.hi; value += 1) {
+      if (type.kind != Type::Kind::symbol || type.has_scalar(value)) key.values.push_back(value);
+    }
+    // An operand outside its type is in code that is not reached.
+    if (key.values.empty()) key.values.push_back(range.lo);
+    monitors = monitors * std::ssize(key.values);
+  };
+  for_tests(query, [&](const BoundMatch& match, BoundTest& test) {
+    const Type& field = model_.events[match.event].fields[test.field].type;
+    Symbolic& operand = test.operand;
+    if (!operand.is_set) {
+      // Beyond the field's range, all values compare alike.
+      if (field.kind == Type::Kind::integer)
+        operand.scalar = terms_.clamp(operand.scalar, field.range + Interval{-1, 1});
+      add_key(operand.scalar, *test.operand_type);
+      return;
+    }
+    for (const auto& [element, present] : std::exchange(operand.computed, {})) {
+      const Interval range = terms_.range(element);
+      if (range.size() > most_integer_keys) {
+        monitors = Int::infinity();
+        operand.computed.emplace_back(element, present);
+        continue;
+      }
+      for (Int value = range.lo; value <= range.hi; value += 1) {
+        insert(terms_, operand, terms_.number(value), terms_.and_of(present, terms_.is(element, value)));
+      }
+    }
+    for (const auto& member : operand.members) add_key(member.second, integer_type({0, 1}));
+  });
+  if (integer_keys > most_integer_keys || monitors > most_monitors) return std::nullopt;
+  return Table{keys, integer_keys, monitors};
+}
+
+Answer Monitors::table(const Query& query, std::span<const Key> keys) {
+  if (keys.empty()) return monitor(query);
+  const Key& key = keys.front();
+  std::optional<Answer> answer;
+  for (const Int value : key.values) {
+    const Term fixed = terms_.constant_like(key.term, value);
+    const Answer entry = table(with_operand(query, key.term, fixed), keys.subspan(1));
+    answer = answer ? choose(terms_, terms_.equal(key.term, fixed), entry, *answer) : entry;
+  }
+  return *answer;
+}
+
+const SymbolicEvent& Monitors::any_occurrence(int event) {
+  const auto [entry, added] = any_occurrences_.try_emplace(event, SymbolicEvent{event});
+  std::vector<Term> variables;
+  if (added) {
+    for (const Local& field : model_.events[event].fields) {
+      entry->second.fields.push_back(storage_.placeholder(field.type, variables));
+    }
+  }
+  return entry->second;
+}
+
+Answer Monitors::monitor(const Query& query) {
+  pace_.checkpoint();
+  const Type type = value_type(model_, query);
+  // Queries share a monitor if they treat every event alike, however they are written.
+  std::vector<std::int64_t> meaning{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank};
+  bool can_match = false;
+  for (const int event : events_of(query)) {
+    const Term hit = matches(terms_, query.pattern, any_occurrence(event));
+    const auto match = std::ranges::find(query.pattern, event, &BoundMatch::event);
+    meaning.insert(meaning.end(), {event, hit.code, matches(terms_, query.since, any_occurrence(event)).code,
+                                   match == query.pattern.end() ? -2 : match->value_field});
+    can_match = can_match || hit != false_term;
+  }
+  Answer answer = first_answer(terms_, type, query.kind);
+  if (!can_match) return answer;
+  const Monitor*& known = by_meaning_[meaning];
+  if (known == nullptr) {
+    Query before = query;
+    const Term more_extreme = before.rank-- > 0 ? monitor(before).value.scalar : false_term;
+    Monitor& added = monitors_.emplace_back(Monitor{.query = query, .type = type, .more_extreme = more_extreme});
+    for (const int event : query.kind == Kind::just ? std::vector{-1} : events_of(query))
+      by_event_[event].push_back(&added);
+    const std::string what = "the monitors of a query";
+    if (has_found(query.kind)) {
+      answer.found = added.found.emplace(storage_.add_state(Type{}, Value{}, what, query.location)).value.scalar;
+    }
+    if (has_value(query.kind)) {
+      const Value first = first_value(type, query.kind);
+      answer.value = added.value.emplace(storage_.add_state(type, first, what, query.location)).value;
+      if (!type.range.is_finite()) counters_.push_back({added.value->first_variable, query.location});
+    }
+    added.answer = answer;
+    known = &added;
+  }
+  Tag tag = tag_of(query);
+  if (known->found) storage_.tag(*known->found, tag);
+  tag.family += "value";
+  if (known->value) storage_.tag(*known->value, tag);
+  return known->answer;
+}
+
+Tag Monitors::tag_of(const Query& query) {
+  Tag tag{fmt::format("query {} {} {}", static_cast<int>(query.kind), query.keeps_boundary, query.rank)};
+  for (const Filter* filter : {&query.pattern, &query.since}) {
+    tag.family += '|';
+    for (const BoundMatch& match : *filter) {
+      tag.family += fmt::format("({} {})", match.event, match.value_field);
+      for (const BoundTest& test : match.tests) {
+        tag.family += fmt::format("[{} {}]", test.field, static_cast<int>(test.compare));
+        const std::vector<Term> parts = terms_of({test.operand});
+        const auto frozen = std::ranges::find_if(parts, [this](Term part) { return !terms_.is_constant(part); });
+        if (frozen != parts.end()) {
+          // A set that is frozen only in part may name ids.
+          if (test.operand.is_set && !std::ranges::all_of(parts.begin() + 1, parts.end(),
+                                                          [this](Term part) { return frozen_.contains(part); }))
+            storage_.note_unlabelled();
+          for (const Term part : parts) tag.family += fmt::format(" frozen {};", part.code);
+          continue;
+        }
+        Type type = model_.events[match.event].fields[test.field].type;
+        type.is_set = test.operand.is_set;
+        Value operand{test.operand.is_set ? 0 : terms_.value(test.operand.scalar)};
+        for (const auto& [member, present] : test.operand.members) {
+          if (present == true_term) operand.members.push_back(member);
+        }
+        tag.add(type, operand);
+      }
+    }
+  }
+  return tag;
+}
+
+void Monitors::update(Transition& transition, const Recording& recording) {
+  if (history_ != nullptr) history_->shift(transition, recording);
+  if (recording.happens == false_term) return;
+  for (const int event : {-1, recording.occurrence.event}) {
+    for (const Monitor* monitor : by_event_[event]) update(transition, recording, *monitor);
+  }
+}
+
+void Monitors::update(Transition& transition, const Recording& recording, const Monitor& monitor) {
+  pace_.checkpoint();
+  Answer advanced = advance(terms_, monitor.query, monitor.type, monitor.answer, recording.occurrence);
+  if (monitor.query.rank > 0) {
+    // A value beyond the rank before takes that one's place, and pushes it down to this one.
+    const Term value = advanced.value.scalar;
+    advanced.value.scalar = monitor.query.kind == Kind::highest ? terms_.min(value, monitor.more_extreme)
+                                                                : terms_.max(value, monitor.more_extreme);
+  }
+  const Answer next = choose(terms_, recording.happens, advanced, monitor.answer);
+  if (monitor.found) storage_.store(transition, *monitor.found, Symbolic::of(next.found));
+  if (monitor.value) storage_.store(transition, *monitor.value, next.value);
+}
+
+}  // namespace orcheck::encode

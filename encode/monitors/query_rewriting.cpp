@@ -1,0 +1,118 @@
+// Queries that can be read exactly from other queries, which need smaller tables.
+#include <algorithm>
+
+#include "encode/monitors/monitors.hpp"
+
+namespace orcheck::encode {
+namespace {
+
+using Kind = Query::Kind;
+
+constexpr std::int64_t most_members = 1 << 11;
+constexpr std::int64_t most_ranks = 32;
+constexpr std::int64_t few_bounds = 64;
+
+bool wants_high(Compare op) { return op == Compare::greater || op == Compare::greater_equal; }
+bool is_bound(Compare op) { return wants_high(op) || op == Compare::less || op == Compare::less_equal; }
+
+}  // namespace
+
+/// How many values the operand of a bound can have; 0 for any other test.
+Int Monitors::spread_of(const BoundTest& test) const {
+  return is_bound(test.compare) && !test.operand.is_set ? terms_.range(test.operand.scalar).size() : 0;
+}
+
+/// Whether the match with this rank, in the direction of the bound, is there and passes it.
+Term Monitors::extreme_passes(const Query& query, BoundMatch match, const BoundTest& bound, int rank) {
+  match.value_field = bound.field;
+  const Kind kind = wants_high(bound.compare) ? Kind::highest : Kind::lowest;
+  const Symbolic extreme =
+      read({.kind = kind, .pattern = {match}, .since = query.since, .location = query.location, .rank = rank}).value;
+  const Term found = terms_.within(extreme.scalar, model_.events[match.event].fields[bound.field].type.range);
+  return terms_.and_of(found, compare(terms_, bound.compare, extreme, bound.operand));
+}
+
+/// Some match has `.f >= x` exactly when the highest `f` among the matches does.
+std::optional<Answer> Monitors::by_extremes(const Query& query) {
+  if (query.kind != Kind::seen || query.keeps_boundary) return std::nullopt;
+  Query rest = query;
+  rest.pattern.clear();
+  std::vector<Term> ways;
+  for (BoundMatch match : query.pattern) {
+    const auto spread = [this](const BoundTest& test) { return spread_of(test); };
+    const auto widest = std::ranges::max_element(match.tests, {}, spread);
+    if (widest == match.tests.end() || spread(*widest) <= 1) {
+      rest.pattern.push_back(std::move(match));
+      continue;
+    }
+    const BoundTest test = *widest;
+    match.tests.erase(widest);
+    ways.push_back(extreme_passes(query, match, test, 0));
+  }
+  if (ways.empty()) return std::nullopt;
+  ways.push_back(read(rest).found);
+  return Answer{terms_.any(ways)};
+}
+
+/// `.f in s` has a monitor for each value of `f`, which is far fewer than one for each value of `s`.
+std::optional<Answer> Monitors::by_members(const Query& query) {
+  const bool adds_up = (query.kind == Kind::count || query.kind == Kind::sum) && query.pattern.size() == 1;
+  if (query.kind != Kind::seen && !adds_up) return std::nullopt;
+  if (query.keeps_boundary) return std::nullopt;
+  for (std::size_t position = 0; position < query.pattern.size(); ++position) {
+    const BoundMatch& match = query.pattern[position];
+    for (std::size_t index = 0; index < match.tests.size(); ++index) {
+      const BoundTest& test = match.tests[index];
+      const Type& field = model_.events[match.event].fields[test.field].type;
+      if (field.is_set || !test.operand.is_set || !varies(test.operand)) continue;
+      if (field.scalar_count() > most_members) continue;
+
+      Query part = query;
+      part.enough = Int::infinity();
+      part.pattern.erase(part.pattern.begin() + static_cast<std::ptrdiff_t>(position));
+      std::vector<Term> parts{adds_up ? terms_.number(0) : read(part).found};
+      part.pattern = {match};
+      for (const Int value : field.scalars()) {
+        const Symbolic member = constant(terms_, field, value);
+        part.pattern[0].tests[index] = {test.field, Compare::equal, member, &field};
+        const Term wanted = compare(terms_, test.compare, member, test.operand);
+        const Answer answer = read(part);
+        parts.push_back(adds_up ? terms_.ite(wanted, answer.value.scalar, parts[0])
+                                : terms_.and_of(wanted, answer.found));
+      }
+      return adds_up ? Answer{false_term, Symbolic::of(terms_.sum(parts))} : Answer{terms_.any(parts)};
+    }
+  }
+  return std::nullopt;
+}
+
+Answer Monitors::by_latest_fields(const Query& query) {
+  std::vector<Term> ways;
+  for (const BoundMatch& match : query.pattern) {
+    std::vector<Term> passed{read({Kind::just, {{match.event}}}).found};
+    for (const BoundTest& test : match.tests) {
+      const Symbolic latest = read({Kind::last, {{match.event, {}, test.field}}}).value;
+      passed.push_back(compare(terms_, test.compare, latest, test.operand));
+    }
+    ways.push_back(terms_.all(passed));
+  }
+  return {terms_.any(ways)};
+}
+
+/// At least `n` matches have `.f >= x` exactly when the `n`th highest `f` among the matches does.
+std::optional<Answer> Monitors::by_ranks(const Query& query) {
+  if (!options_.ranks || history_ != nullptr || query.kind != Query::Kind::count || query.pattern.size() != 1)
+    return std::nullopt;
+  BoundMatch match = query.pattern.front();
+  const auto widest =
+      std::ranges::max_element(match.tests, {}, [this](const BoundTest& test) { return spread_of(test); });
+  if (query.enough > most_ranks || widest == match.tests.end() || spread_of(*widest) <= few_bounds) return std::nullopt;
+  const BoundTest test = *widest;
+  match.tests.erase(widest);
+  Term count = terms_.number(std::max(query.enough, Int(0)));
+  for (auto rank = static_cast<int>(query.enough.small()) - 1; rank >= 0; --rank)
+    count = terms_.ite(extreme_passes(query, match, test, rank), count, terms_.number(rank));
+  return Answer{false_term, Symbolic::of(count)};
+}
+
+}  // namespace orcheck::encode

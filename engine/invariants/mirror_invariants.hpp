@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/ic3/cube.hpp"
+#include "solver/backends/backend.hpp"
+#include "solver/system.hpp"
+#include "support/scheduler.hpp"
+
+namespace orcheck::engine {
+
+/// Invariants such as `known[r] implies copy[r] == made[r]`, as the cubes that they rule out. Together they are
+/// inductive.
+std::vector<Cube> mirror_invariants(System& system, const Cone& cone, Backend wanted, Pace& pace);
+
+}  // namespace orcheck::engine

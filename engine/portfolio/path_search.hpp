@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/bmc.hpp"
+#include "engine/ic3/ic3.hpp"
+#include "engine/portfolio/cluster.hpp"
+#include "engine/simulation.hpp"
+
+namespace orcheck::engine {
+
+/// The engines in turn, on some aims of a cluster and with nothing that a race has decided. What it finds depends only
+/// on its arguments.
+class PathSearch {
+ public:
+  /// No path is shorter than `first_length`.
+  PathSearch(const Cluster& cluster, const std::vector<int>& properties, int first_length, const SearchOptions& options,
+             Pace& pace);
+
+  /// Each goes on for about this much work in each engine.
+  std::optional<Path> find_any(std::int64_t work);
+  std::optional<Path> find_shortest(std::int64_t work, int limit);
+  /// Goes on with fewer aims.
+  void narrow(const std::vector<int>& properties);
+  /// Of the aims, the first that a path reaches.
+  int first_reached(const Path& path) const;
+  /// Of a path that it has found for one aim. The object is good for nothing else afterwards.
+  Path simplest(const Path& path, std::int64_t work);
+
+  const std::vector<int>& properties() const { return properties_; }
+  /// No path is shorter.
+  int first_length() const { return length_; }
+  /// What found the path.
+  Method method() const { return method_; }
+  Backend solver() const { return solver_; }
+
+ private:
+  std::vector<Target> targets() const;
+  std::vector<Term> conditions() const;
+  void start_ic3();
+  Bmc& bmc();
+  std::optional<Path> run_ic3(std::int64_t work, std::optional<int> limit);
+  std::optional<Path> simulate(std::int64_t work, std::vector<Target> wanted);
+  std::optional<Path> run_restricted_bmc(std::int64_t work);
+  std::optional<Path> run_bmc(std::int64_t work, int limit);
+
+  const Cluster& cluster_;
+  std::vector<int> properties_;
+  const SearchOptions& options_;
+  Pace& pace_;
+  bool has_ic3_;
+  bool has_bmc_;
+  int length_;
+  std::optional<StepSolver> step_;
+  std::optional<Ic3> ic3_;
+  std::optional<Simulation> simulation_;
+  std::optional<Bmc> bmc_;
+  /// BMC for one aim, with only the transitions of some path to it.
+  struct Restricted {
+    int property = -1;
+    int clear_length = -1;
+    std::optional<Bmc> bmc;
+  } restricted_;
+  bool is_restricted_path_ = false;
+  Method method_ = Method::bmc;
+  Backend solver_ = Backend::automatic;
+};
+
+}  // namespace orcheck::engine

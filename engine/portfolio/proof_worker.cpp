@@ -1,0 +1,270 @@
+// The worker that runs IC3 on each aim of a cluster in turn, with growing allowances, and has its proofs re-checked.
+#include <list>
+#include <set>
+
+#include "engine/certify/certifier.hpp"
+#include "engine/ic3/ic3.hpp"
+#include "engine/invariants/houdini.hpp"
+#include "engine/portfolio/workers.hpp"
+#include "engine/simulation.hpp"
+#include "engine/solvers.hpp"
+
+namespace orcheck::engine {
+namespace {
+
+/// Allowances, in solver work.
+constexpr std::int64_t before_others = 4'000;
+constexpr std::int64_t for_a_property = 100;
+constexpr std::int64_t longest_slice = 1'000'000;
+constexpr std::int64_t before_partial_proofs = 300'000;
+constexpr std::int64_t before_induction = 1'000'000;
+/// With unbounded state IC3 need not end, and the user is better served by `bounded` now than at the timeout.
+constexpr std::int64_t last_unbounded_slice = 700'000;
+constexpr std::int64_t last_survey_slice = 100'000;
+/// Proofs of the other parts of a question that has a path only help to show that the path is shortest.
+constexpr double share_when_refuted = 0.25;
+constexpr double share_of_bits_on_sums = 0.4;
+
+SolverChoice solver_for_arithmetic(Backend wanted, const Cone& cone) {
+  return has_wide_sums(cone) ? solver_for_sums(wanted, cone) : solver_for_steps(wanted, cone);
+}
+
+class Prover {
+ public:
+  Prover(SearchContext& context, const Cluster& cluster, bool is_second, CaseSolver& cases, Pace& pace)
+      : context_(context),
+        results_(context.results),
+        options_(context.options),
+        cluster_(cluster),
+        problem_(*cluster.problem),
+        is_second_(is_second),
+        cases_(cases),
+        pace_(pace),
+        step_(cluster.slice.system, cluster.slice.conditions, options_,
+              is_second ? solver_for_arithmetic : solver_for_steps, pace),
+        simulation_(step_.system, step_.cone, pace),
+        is_assumed_(cluster.neighbours.size()) {
+    step_.learn(cluster.unreachable);
+    for (int property = 0; property < std::ssize(cluster.properties); ++property)
+      open_.emplace_back(property, Ic3(step_, cluster.targets[property]));
+  }
+
+  /// Whether a second prover, which reasons about integers, may succeed where this one on bits does not.
+  bool wants_arithmetic() const {
+    return !is_second_ && !problem_.is_survey && step_.choice.backend == Backend::builtin &&
+           (has_wide_sums(step_.cone) || (options_.reductions.conjectures && has_wide_state(step_.system, step_.cone)));
+  }
+
+  /// A question to the solver takes time in proportion to the system.
+  std::int64_t first_allowance() const { return before_others + 20 * std::ssize(step_.cone.variables); }
+
+  /// `on_effort` is told now and then how much work has been done, and `on_round` when a round leaves something open.
+  void run(const std::function<void(std::int64_t)>& on_effort, const std::function<void()>& before_recheck,
+           const std::function<void()>& on_round) {
+    std::int64_t slice = first_allowance();
+    for (int round = 0; !open_.empty(); ++round, slice += std::min(slice, longest_slice)) {
+      if (round > 0 && !step_.cone.is_finite() && slice > last_unbounded_slice) break;
+      if (round > 0 && problem_.is_survey && slice > last_survey_slice) break;
+      assume_neighbours();
+      if (!is_second_ && options_.engine == EngineChoice::automatic && options_.reductions.simulation &&
+          problem_.paths_count)
+        simulate(slice / (round == 0 || step_.solver->work() > before_partial_proofs ? 8 : 1) +
+                 for_a_property * std::ssize(open_));
+      drop_unwanted();
+      if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
+      // Hard aims often lack the same lemma, which one of them finds sooner than all side by side.
+      int stalled = 0;
+      open_.remove_if([&](Attempt& attempt) {
+        on_effort(step_.solver->work());
+        pace_.set_share(share_for(cluster_.properties[attempt.first]));
+        const bool is_over = advance(attempt, slice / (1 + stalled));
+        stalled += is_over ? 0 : 1;
+        return is_over;
+      });
+      drop_unwanted();
+      before_recheck();
+      certify(step_.solver->work() > before_partial_proofs);
+      if (!open_.empty()) on_round();
+    }
+    certify(true);
+  }
+
+ private:
+  using Attempt = std::pair<int, Ic3>;
+
+  double share_for(const Property& property) const {
+    if (!results_.is_open(property.question)) return share_when_refuted;
+    return wants_arithmetic() && has_wide_sums(step_.cone) ? share_of_bits_on_sums : 1;
+  }
+
+  void drop_unwanted() {
+    open_.remove_if(
+        [this](const Attempt& attempt) { return !results_.wants_proof(cluster_.properties[attempt.first]); });
+  }
+
+  void assume_neighbours() {
+    for (std::size_t index = 0; index < is_assumed_.size(); ++index) {
+      if (is_assumed_[index] || !results_.is_proved_in(cluster_.neighbours[index], cluster_.problem_number)) continue;
+      is_assumed_[index] = true;
+      step_.solver->add(!cluster_.neighbourhood[index]);
+      ++step_.assumed;
+      to_assume_.push_back(!cluster_.neighbours[index].target.condition);
+    }
+  }
+
+  void simulate(std::int64_t work) {
+    pace_.begin("random runs");
+    std::vector<Target> targets = cluster_.targets;
+    for (std::size_t property = 0; property < targets.size(); ++property) {
+      if (!results_.wants_path(cluster_.properties[property])) targets[property] = {};
+    }
+    simulation_.run(work, targets, [&](int property, const Path& path) {
+      report_path(context_, cluster_, property, path, Method::simulation, step_.choice.backend, pace_);
+    });
+  }
+
+  /// With a wide integer it is worth doing first. Otherwise it is for what IC3 does not settle readily.
+  void conjecture(int round, std::int64_t slice) {
+    constexpr int rounds_without = 3;
+    constexpr std::size_t few_variables = 32;
+    const bool is_wide = has_wide_state(step_.system, step_.cone);
+    const int first_round = !is_wide ? rounds_without : problem_.is_survey ? 1 : 0;
+    if (round < first_round || open_.empty() || (problem_.is_survey && step_.cone.variables.size() > few_variables))
+      return;
+    pace_.begin("conjectures");
+    if (!houdini_) houdini_.emplace(step_, cluster_.slice.conditions, options_.backend, pace_);
+    if (!houdini_->prove(is_wide ? 4 * slice : slice / 8)) return;
+    // The frames so far are full of special cases of what is now known.
+    for (const Attempt& attempt : std::exchange(open_, {}))
+      open_.emplace_back(attempt.first, Ic3(step_, cluster_.targets[attempt.first]));
+  }
+
+  /// Says whether the attempt is over.
+  bool advance(Attempt& attempt, std::int64_t work) {
+    auto& [index, ic3] = attempt;
+    const Property& property = cluster_.properties[index];
+    if (!results_.wants_proof(property)) return true;
+    pace_.begin("ic3");
+    step_.solver->allow(work);
+    bool is_over = true;
+    std::optional<Path> path;
+    try {
+      path = ic3.run();
+      if (!path) {
+        proved_.push_back(index);
+        results_.note_ruled_out(property);
+      }
+    } catch (const OutOfWork&) {
+      is_over = false;
+    } catch (const Undecidable&) {
+      // The attempt is over, with what it has shown so far.
+    }
+    if (step_.met_large_orbit) results_.note_large_orbit(property);
+    if (problem_.depths_count)
+      results_.note_clear(
+          property, results_.is_ruled_out(property) ? options_.depth : std::min(ic3.clear_depth(), options_.depth));
+    if (path && problem_.paths_count)
+      report_path(context_, cluster_, index, *path, Method::ic3, step_.choice.backend, pace_);
+    return is_over;
+  }
+
+  /// A part of a question that turns out to have a path needs no re-check, so it waits for the other parts a while.
+  void certify(bool even_partly) {
+    std::set<int> waiting;
+    for (const Attempt& attempt : open_) waiting.insert(cluster_.properties[attempt.first].question);
+    const auto can_wait = [&](int property) {
+      return !even_partly && waiting.contains(cluster_.properties[property].question);
+    };
+    std::erase_if(proved_, [this](int property) { return !results_.is_open(cluster_.properties[property].question); });
+    const auto first = std::stable_partition(proved_.begin(), proved_.end(), can_wait);
+    const std::vector<int> due(first, proved_.end());
+    proved_.erase(first, proved_.end());
+    if (due.empty()) return;
+    pace_.begin("re-check");
+    if (!certifier_) {
+      std::vector<std::pair<Term, int>> variables;
+      for (const int number : cluster_.slice.variables)
+        variables.emplace_back(step_.system.state[variables.size()].term, number);
+      certifier_.emplace(*problem_.system, context_.problems[cluster_.problem_number].writers, step_.system.terms,
+                         variables, cases_, options_.backend, pace_);
+      certifier_->certify_lemmas(cluster_.equalities);
+    }
+    for (const Term invariant : std::exchange(to_assume_, {})) certifier_->assume(invariant);
+    certifier_->certify_lemmas(std::span(step_.lemmas).subspan(std::exchange(certified_lemmas_, step_.lemmas.size())));
+    for (const int index : due) {
+      if (!results_.is_open(cluster_.properties[index].question)) continue;
+      certifier_->certify_exclusion(cluster_.properties[index].target.condition);
+      results_.note_proof(cluster_.properties[index], cluster_.problem_number, Method::ic3, step_.choice.backend);
+    }
+  }
+
+  SearchContext& context_;
+  Results& results_;
+  const SearchOptions& options_;
+  const Cluster& cluster_;
+  const Problem& problem_;
+  bool is_second_;
+  CaseSolver& cases_;
+  Pace& pace_;
+  StepSolver step_;
+  Simulation simulation_;
+  std::optional<Houdini> houdini_;
+  std::list<Attempt> open_;
+  std::vector<int> proved_;
+  std::vector<bool> is_assumed_;  ///< By neighbour.
+  std::vector<Term> to_assume_;
+  std::optional<Certifier> certifier_;
+  std::size_t certified_lemmas_ = 0;
+};
+
+void run_arithmetic_prover(SearchContext& context, const Cluster& cluster, Pace& pace) {
+  pace.begin("ic3");
+  CaseSolver cases(context.options.backend, pace);
+  Prover(context, cluster, true, cases, pace).run([](std::int64_t) {}, [] {}, [] {});
+}
+
+}  // namespace
+
+void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, Pace& pace,
+                const FirstRound& first_round) {
+  const Problem& problem = *cluster.problem;
+  const EngineChoice engine = context.options.engine;
+  const bool automatic = engine == EngineChoice::automatic;
+  const bool has_ic3 = problem.proofs_count && (automatic || engine == EngineChoice::ic3);
+  // Nothing but BMC can work on a bounded trace.
+  const bool has_bmc = (problem.paths_count || problem.depths_count) && (automatic || !has_ic3);
+  const auto spawn = [&](void (*job)(SearchContext&, const Cluster&, Pace&)) {
+    context.portfolio.spawn(cluster.properties, [&context, &cluster, job](Pace& own) { job(context, cluster, own); });
+  };
+  if (!has_ic3) {
+    if (problem.proofs_count && engine == EngineChoice::k_induction) start_induction(context, cluster.problem_number);
+    first_round.on_left_open();
+    if (has_bmc) run_bmc(context, cluster, pace);
+    return;
+  }
+
+  pace.begin("ic3");
+  Prover prover(context, cluster, false, cases, pace);
+  // A survey stays on one thread, so that no race decides how far its fixed amount of work goes.
+  bool needs_bmc = has_bmc;
+  bool is_first_round = true;
+  const auto on_effort = [&](std::int64_t work) {
+    if (problem.is_survey) return;
+    if (work > prover.first_allowance() && std::exchange(needs_bmc, false)) spawn(run_bmc);
+    if (work > before_induction && automatic && problem.paths_count) start_induction(context, cluster.problem_number);
+  };
+  prover.run(on_effort, first_round.on_searched, [&] {
+    if (problem.is_survey || !std::exchange(is_first_round, false)) return;
+    if (prover.wants_arithmetic()) spawn(run_arithmetic_prover);
+    if (std::exchange(needs_bmc, false)) spawn(run_bmc);
+    first_round.on_left_open();
+  });
+  const bool is_open = std::ranges::any_of(
+      cluster.properties, [&](const Property& property) { return context.results.wants_path(property); });
+  if (is_open && automatic && problem.paths_count && !problem.is_survey)
+    start_induction(context, cluster.problem_number);
+  if (is_open && needs_bmc && problem.is_survey) run_bmc(context, cluster, pace);
+  if (is_open && needs_bmc && !problem.is_survey) spawn(run_bmc);
+}
+
+}  // namespace orcheck::engine

@@ -1,0 +1,331 @@
+#include "frontend/check/log_resolver.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "frontend/check/resolver.hpp"
+#include "frontend/check/types.hpp"
+#include "model/log_block.hpp"
+#include "model/spelling.hpp"
+
+namespace orcheck::frontend {
+namespace {
+
+using LogOp = LogExpr::Op;
+
+/// Of a path, and of the `for`s of a line: what reads them is recursive.
+constexpr std::size_t most_levels = 32;
+
+const std::map<std::string_view, LogOp> roots{
+    {"arguments", LogOp::arguments}, {"result", LogOp::result}, {"text", LogOp::text}};
+const std::map<std::string_view, LogOp> functions{
+    {"cents", LogOp::cents}, {"found", LogOp::found}, {"has", LogOp::has}, {"size", LogOp::size}};
+
+std::vector<std::string_view> keys_of(const std::map<std::string_view, LogOp>& table) {
+  std::vector<std::string_view> keys;
+  for (const auto& entry : table) keys.push_back(entry.first);
+  return keys;
+}
+
+std::string_view content(const Node& string) { return string.text.substr(1, string.text.size() - 2); }
+
+Int integer(const Node& number) {
+  std::string digits(number.text);
+  std::erase(digits, '_');
+  return Int::parse(digits).value();
+}
+
+bool is_condition(LogOp op) { return op == LogOp::boolean || op == LogOp::has || op >= LogOp::matches; }
+bool is_number(LogOp op) { return op == LogOp::number || op == LogOp::cents || op == LogOp::size; }
+/// Whether only the log can tell what sort of value it is.
+bool is_data(LogOp op) {
+  return op <= LogOp::variable || op == LogOp::member || op == LogOp::element || op == LogOp::fallback;
+}
+
+class LogResolver {
+ public:
+  LogResolver(const Model& model, const Names& names, Diagnostics& diagnostics)
+      : model_(model), names_(names), diagnostics_(diagnostics) {}
+
+  LogBlock resolve(const std::vector<const Node*>& lines) {
+    for (const Event& event : model_.events) {
+      if (event.is_operation()) known_tools_.emplace_back(event.name);
+    }
+    for (const Node* node : lines) {
+      if (node->text != "call") continue;
+      for (const Node* tool : node->all(Syntax::string)) called_.push_back(content(*tool));
+    }
+    known_tools_.insert(known_tools_.end(), called_.begin(), called_.end());
+    for (const Node* node : lines) attempt([&] { add(*node); });
+    return std::move(block_);
+  }
+
+ private:
+  void add(const Node& node) {
+    is_turn_ = node.text == "user";
+    variables_.clear();
+    std::vector<std::string> tools;
+    for (const Node* tool : node.all(Syntax::string)) {
+      check_tool(node.text, *tool);
+      if (std::ranges::count(tools, content(*tool)) == 0) tools.emplace_back(content(*tool));
+    }
+    if (node.text == "ignore") {
+      block_.ignored.insert(block_.ignored.end(), tools.begin(), tools.end());
+    } else if (node.text == "failed" || node.text == "succeeded") {
+      block_.outcomes.push_back({std::move(tools), node.text == "failed", condition(node.last()[0])});
+    } else {
+      block_.lines.push_back(line(node, std::move(tools)));
+    }
+  }
+
+  void check_tool(std::string_view keyword, const Node& tool) {
+    const std::string_view name = content(tool);
+    if (keyword == "ignore") {
+      if (std::ranges::count(called_, name) == 0) return;
+      diagnostics_.fail(tool.location, fmt::format("the tool '{}' has a 'call' line, so it cannot be ignored", name));
+    }
+    if (std::ranges::count(known_tools_, name) > 0) return;
+    diagnostics_.fail(tool.location, fmt::format("the tool '{}' is no operation, and has no 'call' line", name),
+                      did_you_mean(name, known_tools_));
+  }
+
+  LogLine line(const Node& node, std::vector<std::string> tools) {
+    LogLine line{node.location, std::move(tools)};
+    for (const Node* loop : node.all(Syntax::loop)) {
+      line.loops.push_back(list((*loop)[1]));
+      declare((*loop)[0]);
+    }
+    if (const Node* guard = node.find(Syntax::guard)) line.guard = condition((*guard)[0]);
+
+    const Node& match = node.last();
+    line.event = usable(names_.lookup(match[0], "an event or an operation", {Global::Kind::event})).index;
+    const Event& event = model_.events[line.event];
+    if (is_turn_ && event.is_operation()) {
+      diagnostics_.fail(match[0].location, fmt::format("'{}' is an operation, so a turn cannot be one", event.name),
+                        "declare an event in a 'user' block");
+    }
+    line.fields.resize(event.fields.size());
+    for (const Node& given : match.from(1)) {
+      const std::size_t slot = field_slot(event, given[0]);
+      if (line.fields[slot]) diagnostics_.fail(given[0].location, fmt::format("'{}' is given twice", given.text));
+      line.fields[slot] = field_value(given[1], event.fields[slot]);
+    }
+    for (std::size_t slot = 0; is_turn_ && slot < event.fields.size(); ++slot) {
+      if (line.fields[slot]) continue;
+      diagnostics_.fail(match[0].location, fmt::format("the field '{}' needs a value", event.fields[slot].name),
+                        "a turn has no arguments in which to find it by name");
+    }
+    return line;
+  }
+
+  static const Global& usable(const Global& global) {
+    const bool is_sound = global.state == Global::State::done && std::ranges::all_of(global.params, &Binding::has_type);
+    return is_sound ? global : throw Abandoned{};
+  }
+
+  void declare(const Node& name) {
+    if (variables_.size() == most_levels) {
+      diagnostics_.fail(name.location, fmt::format("a line can have at most {} of 'for'", most_levels));
+    }
+    if (roots.contains(name.text) || names_.find(name.text) != nullptr ||
+        std::ranges::count(variables_, name.text) > 0) {
+      diagnostics_.fail(name.location, fmt::format("'{}' already has a meaning here", name.text),
+                        "a local name cannot shadow another");
+    }
+    variables_.push_back(name.text);
+  }
+
+  std::size_t field_slot(const Event& event, const Node& name) {
+    std::vector<std::string_view> known;
+    for (const Local& field : event.fields) {
+      if (field.name == name.text) return known.size();
+      known.emplace_back(field.name);
+    }
+    diagnostics_.fail(name.location, fmt::format("'{}' has no field '{}'", event.name, name.text),
+                      did_you_mean(name.text, known));
+  }
+
+  LogExpr field_value(const Node& node, const Local& field) {
+    LogExpr expr = field.type.is_set ? list(node) : value(node);
+    if (!can_fit(expr, field.type)) {
+      diagnostics_.fail(node.location, fmt::format("{} does not fit '{}', which is {}", quote(node.location),
+                                                   field.name, type_text(model_, field.type)));
+    }
+    return expr;
+  }
+
+  bool can_fit(const LogExpr& expr, const Type& type) const {
+    const auto all_fit = [&](const Type& each) {
+      return std::ranges::all_of(expr.args, [&](const LogExpr& arg) { return can_fit(arg, each); });
+    };
+    if (expr.op == LogOp::fallback) return all_fit(type);
+    if (expr.op == LogOp::list) return type.is_set && all_fit(type.element());
+    if (is_condition(expr.op)) return is_boolean(type);
+    if (expr.op == LogOp::none) return !type.is_set && has_none(type);
+    if (expr.op == LogOp::symbol) {
+      const Int symbol = std::ranges::find(model_.symbols, expr.text) - model_.symbols.begin();
+      return !type.is_set && type.kind == Type::Kind::symbol && type.has_scalar(symbol);
+    }
+    if (expr.op == LogOp::number && is_integer(type)) return type.has_scalar(Int::parse(expr.text).value());
+    return !is_number(expr.op) || is_integer(type) || (!type.is_set && type.kind == Type::Kind::id);
+  }
+
+  LogExpr condition(const Node& node) {
+    LogExpr expr = value(node);
+    if (is_condition(expr.op) || is_data(expr.op)) return expr;
+    diagnostics_.fail(node.location, fmt::format("expected a condition, but this is {}", quote(node.location)));
+  }
+
+  LogExpr list(const Node& node) {
+    LogExpr expr = value(node);
+    if (expr.op == LogOp::found) expr.op = LogOp::found_all;
+    if (expr.op == LogOp::found_all || expr.op == LogOp::list || is_data(expr.op)) return expr;
+    diagnostics_.fail(node.location, fmt::format("expected a list, but this is {}", quote(node.location)));
+  }
+
+  LogExpr value(const Node& node) {
+    switch (node.kind) {
+      case Syntax::string: return {LogOp::string, {}, std::string(content(node))};
+      case Syntax::number: return {LogOp::number, {}, integer(node).str()};
+      case Syntax::minus: return {LogOp::number, {}, (-integer(node[0])).str()};
+      case Syntax::literal: return {node.text == "none" ? LogOp::none : LogOp::boolean, {}, std::string(node.text)};
+      case Syntax::group: return value(node[0]);
+      case Syntax::set: return over(LogOp::list, node, &LogResolver::value);
+      case Syntax::fallback: return over(LogOp::fallback, node, &LogResolver::value);
+      case Syntax::negation: return over(LogOp::negation, node, &LogResolver::condition);
+      case Syntax::conjunction: return over(LogOp::conjunction, node, &LogResolver::condition);
+      case Syntax::disjunction: return over(LogOp::disjunction, node, &LogResolver::condition);
+      case Syntax::index: return path(node);
+      case Syntax::comparison: return comparison(node);
+      case Syntax::application: return application(node);
+      default: return name(node);
+    }
+  }
+
+  LogExpr over(LogOp op, const Node& node, LogExpr (LogResolver::*operand)(const Node&)) {
+    LogExpr expr{op};
+    for (const Node& child : node.children) expr.args.push_back((this->*operand)(child));
+    return expr;
+  }
+
+  static LogExpr around(LogOp op, LogExpr operand) {
+    LogExpr expr{op};
+    expr.args.push_back(std::move(operand));
+    return expr;
+  }
+
+  LogExpr name(const Node& node) {
+    if (const auto variable = std::ranges::find(variables_, node.text); variable != variables_.end()) {
+      return {LogOp::variable, {}, "", static_cast<std::size_t>(variable - variables_.begin())};
+    }
+    if (const auto root = roots.find(node.text); root != roots.end()) {
+      if (!is_turn_ || root->second == LogOp::text) return {root->second};
+      diagnostics_.fail(node.location, fmt::format("a turn of the user has no '{}'", node.text), "it has only 'text'");
+    }
+    const auto kinds = {Global::Kind::constant, Global::Kind::symbol};
+    if (names_.find(node.text) == nullptr) {
+      std::vector<std::string_view> known = names_.of_kinds(kinds);
+      std::ranges::copy(keys_of(roots), std::back_inserter(known));
+      std::ranges::copy(variables_, std::back_inserter(known));
+      const std::string hint = did_you_mean(node.text, known);
+      diagnostics_.fail(
+          node.location, fmt::format("'{}' is not declared", node.text),
+          hint.empty() ? "a path starts with 'arguments', 'result' or 'text', and text is in quotes" : hint);
+    }
+    const Global& global = usable(names_.lookup(node, "a constant or a symbol", kinds));
+    if (global.kind == Global::Kind::symbol) return {LogOp::symbol, {}, std::string(global.name)};
+    const Constant& constant = model_.constants[global.index];
+    if (is_boolean(constant.type)) return {LogOp::boolean, {}, constant.value == 0 ? "false" : "true"};
+    if (is_integer(constant.type)) return {LogOp::number, {}, constant.value.str()};
+    if (constant.value == none_value) return {LogOp::none};
+    return {LogOp::symbol, {}, model_.symbols[constant.value.small()]};
+  }
+
+  LogExpr path(const Node& node) {
+    LogExpr expr = value(node[0]);
+    if (!is_data(expr.op) && expr.op != LogOp::found) {
+      diagnostics_.fail(node[0].location, fmt::format("{} has no parts", quote(node[0].location)),
+                        "a path starts with 'arguments', 'result', 'text' or the variable of a 'for'");
+    }
+    if (node.children.size() > most_levels) {
+      diagnostics_.fail(node.location, fmt::format("this path is too long: the limit is {} parts", most_levels));
+    }
+    for (const Node& key : node.from(1)) {
+      expr = around(key.kind == Syntax::number ? LogOp::element : LogOp::member, std::move(expr));
+      if (key.kind != Syntax::number) {
+        expr.text = key.kind == Syntax::string ? content(key) : key.text;
+      } else if (integer(key).is_small()) {
+        expr.index = integer(key).small();
+      } else {
+        diagnostics_.fail(key.location, "no list is this long");
+      }
+    }
+    return expr;
+  }
+
+  LogExpr comparison(const Node& node) {
+    if (node[1].text == "matches") return search(LogOp::matches, node[0], node[2]);
+    LogExpr expr = around(LogOp::comparison, value(node[0]));
+    expr.compare = compare_named(node[1].text);
+    const bool is_membership = expr.compare == Compare::in || expr.compare == Compare::not_in;
+    expr.args.push_back(is_membership ? list(node[2]) : value(node[2]));
+    if (is_membership || expr.compare == Compare::equal || expr.compare == Compare::not_equal) return expr;
+    for (const LogExpr& side : expr.args) {
+      if (is_data(side.op) || is_number(side.op) || side.op == LogOp::found || side.op == LogOp::string) continue;
+      diagnostics_.fail(node[1].location, "only numbers are ordered");
+    }
+    return expr;
+  }
+
+  LogExpr application(const Node& node) {
+    const auto function = functions.find(node.text);
+    if (function == functions.end()) {
+      const std::string hint = did_you_mean(node.text, keys_of(functions));
+      diagnostics_.fail(node[0].location, fmt::format("a 'log' block has no function '{}'", node.text),
+                        hint.empty() ? "use " + one_of(keys_of(functions)) : hint);
+    }
+    const LogOp op = function->second;
+    const int wanted = op == LogOp::found ? 2 : 1;
+    if (std::ssize(node.children) != wanted + 1) {
+      diagnostics_.fail(node.location, fmt::format("'{}' takes {}", node.text, counted(wanted, "argument")));
+    }
+    if (op == LogOp::found) return search(op, node[1], node[2]);
+    return around(op, op == LogOp::size ? list(node[1]) : value(node[1]));
+  }
+
+  LogExpr search(LogOp op, const Node& subject, const Node& pattern) {
+    LogExpr expr = around(op, value(subject));
+    if (pattern.kind != Syntax::string) diagnostics_.fail(pattern.location, "expected a regular expression in quotes");
+    expr.pattern = std::make_shared<RE2>(std::string(content(pattern)), RE2::Quiet);
+    if (!expr.pattern->ok()) {
+      diagnostics_.fail(pattern.location, "this regular expression is wrong: " + expr.pattern->error(),
+                        "the syntax is RE2's, and a backslash is written once");
+    }
+    return expr;
+  }
+
+  const Model& model_;
+  const Names& names_;
+  Diagnostics& diagnostics_;
+  LogBlock block_;
+  std::vector<std::string_view> called_;
+  std::vector<std::string_view> known_tools_;
+  bool is_turn_ = false;  ///< Of the line at hand, like the next.
+  std::vector<std::string_view> variables_;
+};
+
+}  // namespace
+
+std::shared_ptr<const LogBlock> resolve_log(const std::vector<Node>& declarations, const Model& model,
+                                            const Names& names, Diagnostics& diagnostics) {
+  std::vector<const Node*> lines;
+  for (const Node& node : declarations) {
+    if (node.kind == Syntax::log) std::ranges::copy(node.all(Syntax::clause), std::back_inserter(lines));
+  }
+  if (lines.empty()) return nullptr;
+  return std::make_shared<LogBlock>(LogResolver(model, names, diagnostics).resolve(lines));
+}
+
+}  // namespace orcheck::frontend

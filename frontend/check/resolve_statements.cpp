@@ -1,0 +1,176 @@
+// Blocks and their statements.
+
+#include <fmt/core.h>
+
+#include "frontend/check/build.hpp"
+#include "frontend/check/resolver.hpp"
+#include "frontend/check/types.hpp"
+
+namespace orcheck::frontend {
+
+namespace {
+
+const Node* first_prime(const Node& node) {
+  if (node.kind == Syntax::prime) return &node;
+  for (const Node& child : node.children) {
+    if (const Node* prime = first_prime(child)) return prime;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Block Resolver::block(const Node* node) {
+  Block statements;
+  if (node == nullptr) return statements;
+  const Nested nested(frame_);
+  for (const Node& child : node->children) {
+    attempt([&] { statements.push_back(statement(child)); });
+    forget_assigned(child);
+  }
+  return statements;
+}
+
+/// Ends the narrowing of every name that is assigned anywhere in a statement or block.
+void Resolver::forget_assigned(const Node& node) {
+  if (node.kind == Syntax::assignment) return frame_.narrowing.forget(node.text);
+  const bool holds_statements = node.kind == Syntax::block || node.kind == Syntax::branch ||
+                                node.kind == Syntax::loop || node.kind == Syntax::either;
+  if (!holds_statements) return;
+  for (const Node& child : node.children) forget_assigned(child);
+}
+
+Statement Resolver::statement(const Node& node) {
+  const auto level = deeper(1, node.location);
+  switch (node.kind) {
+    case Syntax::assignment: return assignment(node);
+    case Syntax::let: return let(node);
+    case Syntax::branch: return branch(node);
+    case Syntax::loop: return loop(node);
+    case Syntax::either: return either(node);
+    default: return verdict(node);
+  }
+}
+
+Place Resolver::assigned_place(const Node& node) {
+  const Node& name = head(node);
+  if (frame_.checked != nullptr) {
+    fail(node.location, fmt::format("a 'check' assigns nothing, so it cannot change '{}'", name.text),
+         "keep the safeguard's variables up to date in an 'on' handler");
+  }
+  if (const Binding* binding = find_local(name.text)) {
+    if (!binding->has_type) throw Abandoned{};
+    if (binding->role == Binding::Role::let || binding->role == Binding::Role::bound) {
+      fail(name.location, fmt::format("'{}' is not a variable, so it cannot be assigned", name.text),
+           "the name in a 'let' or a 'for' keeps its value");
+    }
+    if (binding->role == Binding::Role::parameter) {
+      fail(name.location, fmt::format("'{}' is a parameter, so it cannot be assigned", name.text));
+    }
+    if (!frame_.writes_results) {
+      fail(name.location, fmt::format("'{}' is a result, which only the block of its operation can assign", name.text));
+    }
+    if (node.kind == Syntax::index)
+      fail(node.location, fmt::format("'{}' is not a map, so it takes no key", name.text));
+    return {true, binding->local.slot, {}, node.location};
+  }
+
+  Global& global = value_named(name);
+  if (global.kind != Global::Kind::variable) {
+    fail(name.location, fmt::format("'{}' is {}, so it cannot be assigned", name.text, frontend::describe(global)));
+  }
+  const Use variable{Use::Kind::variable, std::string(name.text), global.owner, global.component};
+  if (const auto refusal = refuse_write(frame_.site, variable)) fail(name.location, refusal->message, refusal->hint);
+  require(global, name.location);
+  return {false, global.index, keys(node, model_.variables[global.index]), node.location};
+}
+
+Statement Resolver::assignment(const Node& node) {
+  const bool chooses = node[2].kind == Syntax::any;
+  Statement statement{chooses ? Statement::Kind::choose : Statement::Kind::assign, node.location};
+  const bool has_place = attempt([&] { statement.place = assigned_place(node[0]); });
+  if (!chooses) statement.value = expression(node[2]);
+  if (!has_place) throw Abandoned{};
+  if (const Node* guard = node.find(Syntax::guard)) {
+    const Place& place = statement.place;
+    if (!place.is_result && place.keys.size() < model_.variables[place.index].keys.size()) {
+      fail(place.location, "'any when' chooses one value, so it needs every key of the map",
+           "put it in a 'for' to choose each entry");
+    }
+    if (const Node* prime = first_prime(*guard); prime != nullptr && prime->text == node.text) {
+      fail(prime->location,
+           fmt::format("in 'any when', '{}' is already the new value, so it takes no prime", node.text),
+           fmt::format("keep the old one first: 'let old = {0}', and then '{0} = any when {0} >= old'",
+                       node[0].location.text()));
+    }
+    forget_assigned(node);
+    const Nested nested(frame_);
+    statement.value = assumed((*guard)[0]);
+    statement.has_condition = true;
+  }
+  if (chooses) return statement;
+
+  if (node[1].text != "=") {
+    statement.value = add_or_subtract(expression(node[0]), node[1].text == "+=", {&statement.value, 1}, node.location);
+    return statement;
+  }
+  const Place& place = statement.place;
+  const Type& type = place.is_result ? frame_.locals[place.index].local.type : model_.variables[place.index].type;
+  if (!comparable(statement.value.type, type)) {
+    fail(node[2].location, fmt::format("cannot assign {} to {}, which holds {}", describe(statement.value.type),
+                                       quote(place.location), describe(type)));
+  }
+  return statement;
+}
+
+Statement Resolver::let(const Node& node) {
+  Statement statement{Statement::Kind::let, node.location};
+  const bool sound = attempt([&] { statement.value = expression(node[1]); });
+  statement.local = declare_local(node[0], sound ? statement.value.type : std::optional<Type>(), Binding::Role::let);
+  if (sound) frame_.narrowing.bind(node[0].text, statement.value);
+  return statement;
+}
+
+Statement Resolver::branch(const Node& node) {
+  const auto chain =
+      deeper(static_cast<int>(std::min(node.children.size() / 2, longest_plain_chain)) - 1, node.location);
+  std::vector<Arm<Block>> arms;
+  for (std::size_t i = 0; i + 1 < node.children.size(); i += 2) {
+    const Nested nested(frame_);
+    Arm<Block>& arm = arms.emplace_back();
+    arm.location = i == 0 ? node.location : spanning(node[i].location, node.location);
+    arm.condition = assumed(node[i]);
+    arm.body = block(&node[i + 1]);
+  }
+  const bool has_else = node.children.size() % 2 == 1;
+  return std::move(make_branch(arms, block(has_else ? &node.last() : nullptr))[0]);
+}
+
+Statement Resolver::loop(const Node& node) {
+  const Nested nested(frame_);
+  // A later round runs after the assignments of an earlier one.
+  forget_assigned(node);
+  Statement statement{.kind = Statement::Kind::loop, .location = node.location, .local = declare_bound(node[0])};
+  statement.blocks.push_back(block(&node[1]));
+  return statement;
+}
+
+Statement Resolver::either(const Node& node) {
+  if (frame_.checked != nullptr) {
+    diagnostics_.report(node.location, "a 'check' cannot choose with 'either'",
+                        "its verdict follows from what it reads");
+  }
+  Statement statement{Statement::Kind::either, node.location};
+  for (const Node& choice : node.children) statement.blocks.push_back(block(&choice));
+  return statement;
+}
+
+Statement Resolver::verdict(const Node& node) {
+  if (frame_.checked == nullptr) {
+    fail(node.location, fmt::format("'{}' can only be used in a 'check' block of the safeguard", node.text));
+  }
+  if (node.kind == Syntax::accept) return {Statement::Kind::accept, node.location};
+  return {.kind = Statement::Kind::reject, .location = node.location, .reason = reason(node[0])};
+}
+
+}  // namespace orcheck::frontend

@@ -1,0 +1,150 @@
+#include "frontend/syntax/lexer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/syntax/stray_text.hpp"
+
+namespace orcheck::frontend {
+namespace {
+
+constexpr std::string_view reserved_words[] = {"and",  "or",   "not",  "implies", "iff",    "in",    "if",
+                                               "then", "else", "true", "forall",  "exists", "false", "none",
+                                               "any",  "when", "let",  "for",     "either"};
+
+/// The second row is not in the language, but the parser knows what to suggest instead.
+constexpr std::string_view pairs[] = {"==", "!=", "<=", ">=", "+=", "-=", "->", "..",  //
+                                      "&&", "||", "=>", ":="};
+
+bool is_digit(char c) { return '0' <= c && c <= '9'; }
+bool is_word_part(char c) { return is_digit(c) || c == '_' || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z'); }
+bool is_space(char c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
+bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+class Lexer {
+ public:
+  Lexer(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
+      : file_(file), diagnostics_(diagnostics), rest_(file->text) {}
+
+  std::vector<Token> run() {
+    while (!rest_.empty()) read_next();
+    if (failed_) throw Abandoned{};
+    emit(Token::Kind::end, rest_);
+    return std::move(tokens_);
+  }
+
+ private:
+  void read_next() {
+    const char first = rest_.front();
+    if (is_space(first)) {
+      take(1);
+      if (first == '\n') fresh_line_ = rest_.data();
+    } else if (first == '#' || rest_.starts_with("//")) {
+      read_line_comment();
+    } else if (rest_.starts_with("/*")) {
+      read_block_comment();
+    } else if (first == '"') {
+      read_string();
+    } else if (is_word_part(first)) {
+      read_word();
+    } else if (const std::optional<Stray> stray = stray_at(rest_, Notation::model)) {
+      reject(take(stray->length), stray->message, stray->hint);
+    } else if (is_beyond_ascii(first)) {
+      const std::string_view text = take_while(is_beyond_ascii);
+      reject(text, fmt::format("'{}' can only appear in a comment", text),
+             "outside comments a model is plain ASCII, spaces and quotes included");
+    } else if (first < ' ' || first > '~') {
+      reject(take(1), fmt::format("a control character (code {}) cannot appear here", static_cast<int>(first)));
+    } else {
+      const bool is_pair = std::ranges::find(pairs, rest_.substr(0, 2)) != std::end(pairs);
+      emit(Token::Kind::punctuation, take(is_pair ? 2 : 1));
+    }
+  }
+
+  void read_line_comment() {
+    const std::string_view comment = take(rest_.find('\n'));
+    if (!comment.starts_with("///") || comment.starts_with("////")) return;
+    const std::string_view words = trimmed(comment.substr(3));
+    if (!doc_.empty() && !words.empty()) doc_ += ' ';
+    doc_ += words;
+  }
+
+  void read_block_comment() {
+    const std::size_t close = rest_.find("*/", 2);
+    if (close == std::string_view::npos) {
+      reject(take(close).substr(0, 2), "this comment is never closed", "end it with '*/'");
+    } else {
+      take(close + 2);
+    }
+  }
+
+  void read_string() {
+    const std::size_t close = rest_.find_first_of("\"\n", 1);
+    if (close == std::string_view::npos || rest_[close] == '\n') {
+      reject(take(close), "this string is never closed", "end it with '\"' on the same line");
+    } else {
+      emit(Token::Kind::string, take(close + 1));
+    }
+  }
+
+  void read_word() {
+    const std::string_view word = take_while(is_word_part);
+    if (!is_digit(word.front())) {
+      const bool reserved = std::ranges::find(reserved_words, word) != std::end(reserved_words);
+      emit(reserved ? Token::Kind::reserved : Token::Kind::name, word);
+    } else if (word.find_first_not_of("0123456789_") != std::string_view::npos) {
+      reject(word, fmt::format("'{}' is neither a number nor a name", word),
+             "numbers are decimal, and a name cannot start with a digit");
+    } else if (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1])) {
+      reject(word, "numbers are whole: there are no fractions", "a range is written with two dots, as in '1..3'");
+    } else {
+      emit(Token::Kind::number, word);
+    }
+  }
+
+  std::string_view take(std::size_t length) {
+    const std::string_view taken = rest_.substr(0, length);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  std::string_view take_while(bool (*accepts)(char)) {
+    return take(std::ranges::find_if_not(rest_, accepts) - rest_.begin());
+  }
+
+  void emit(Token::Kind kind, std::string_view text) {
+    const int indent = fresh_line_ != nullptr ? static_cast<int>(text.data() - fresh_line_) : -1;
+    tokens_.push_back({kind, text, std::exchange(doc_, ""), indent});
+    fresh_line_ = nullptr;
+  }
+
+  void reject(std::string_view text, std::string message, std::string hint = "") {
+    const std::size_t begin = text.data() - file_->text.data();
+    diagnostics_.report({file_, begin, begin + text.size()}, std::move(message), std::move(hint));
+    failed_ = true;
+  }
+
+  std::shared_ptr<const SourceFile> file_;
+  Diagnostics& diagnostics_;
+  std::string_view rest_;
+  const char* fresh_line_ = rest_.data();  ///< The start of the line, until it has a token.
+  std::string doc_;
+  std::vector<Token> tokens_;
+  bool failed_ = false;
+};
+
+}  // namespace
+
+std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
+  return Lexer(file, diagnostics).run();
+}
+
+}  // namespace orcheck::frontend

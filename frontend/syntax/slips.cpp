@@ -1,0 +1,78 @@
+#include "frontend/syntax/slips.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/syntax/stray_text.hpp"
+
+namespace orcheck::frontend {
+namespace {
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// The text of the token so far before `token`, if there is one.
+std::string_view text_before(Cursor first, Cursor token, int distance) {
+  return token - first >= distance ? (token - distance)->text : "";
+}
+
+/// The name in the `var` declaration to which this `=` belongs, if it belongs to one.
+std::string_view declared_variable(Cursor first, Cursor equals) {
+  for (Cursor token = equals; token != first;) {
+    if ((--token)->text == "var") return token[1].text;
+    if (is_among(token->text, {"=", "{", "}", ";"})) break;
+  }
+  return "";
+}
+
+std::optional<Slip> after_any(Cursor first, Cursor token) {
+  if (text_before(first, token, 1) != "any" || text_before(first, token, 2) != "=") return std::nullopt;
+  const bool is_condition = is_among(lower_case(token->text), {"when", "where", "with", "such"});
+  if (!is_condition && (token->starts_line() || is_among(token->text, {"", "}", ";"}))) return std::nullopt;
+  if (const std::string_view name = declared_variable(first, token - 2); !name.empty()) {
+    return Slip{
+        token,
+        is_condition ? "an initial 'any' takes no condition"
+                     : "an initial 'any' stands alone: it is any value of the variable's type",
+        fmt::format("to narrow it, add 'initially' and a condition on '{}' at the top level, outside all braces",
+                    name)};
+  }
+  if (is_condition) return Slip{token, fmt::format("there is no 'any {}': write 'any when'", token->text), ""};
+  return Slip{token, "only 'when' and a condition can follow 'any'",
+              "'x = any' chooses from the type of 'x', and 'x = any when x != y' from a part of it"};
+}
+
+std::optional<Slip> in_capitals(Cursor token, std::initializer_list<std::string_view> keywords) {
+  const std::string word = lower_case(token->text);
+  if (word == token->text || !is_among(word, keywords)) return std::nullopt;
+  return Slip{token, fmt::format("keywords are in lower case: write '{}'", word), ""};
+}
+
+}  // namespace
+
+std::optional<Slip> slip_near(Cursor first, Cursor found) {
+  if (found->text == "any" && text_before(first, found, 3) == "let") {
+    return Slip{found, "a 'let' cannot choose with 'any'",
+                "make it a parameter, as in 'step s(p: T)', or declare a variable and assign 'any' to that"};
+  }
+  if (found->text == "[" && is_among(text_before(first, found, 1), {"=", "==", "!=", "+=", "-=", "in"})) {
+    return Slip{found, no_lists, instead_of_lists};
+  }
+  if (auto slip = after_any(first, found)) return slip;
+  if (auto slip = in_capitals(
+          found, {"and", "or", "not", "implies", "iff", "in", "if", "then", "else", "when", "since", "leadsto"})) {
+    return slip;
+  }
+  // A word that was meant as a keyword has passed for a name, and the parser stops only after it.
+  if (found == first || found[-1].kind != Token::Kind::name) return std::nullopt;
+  if (auto slip = after_any(first, found - 1)) return slip;
+  return in_capitals(found - 1, {"not", "if", "else", "when", "any"});
+}
+
+bool is_list_word(std::string_view word) {
+  return is_among(lower_case(word), {"list", "array", "seq", "sequence", "queue"});
+}
+
+}  // namespace orcheck::frontend

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "interpret/outcome.hpp"
+#include "model/cells.hpp"
+
+namespace orcheck::interpret {
+
+/// The locals, by slot. It grows as they are bound.
+using Frame = std::vector<Value>;
+
+void set_local(Frame& frame, int slot, Value value);
+
+class Attempt;
+struct StateCache;
+
+/// What an expression can see, apart from its locals. The state must not change while the view is in use.
+struct View {
+  const Model& model;
+  const std::vector<Value>& cells;
+  const Trace& trace;
+  const Memory& memory;
+  const std::vector<Value>* proposed = nullptr;       ///< What `x'` reads.
+  const std::vector<GivenReason>* reasons = nullptr;  ///< What `rejected` reads.
+  const std::vector<Value>* context = nullptr;        ///< Of the attempt.
+  const Attempt* attempt = nullptr;                   ///< What `diagnosed` asks about.
+  /// What has been worked out about this state. It is made on first use, and later copies of the view share it.
+  mutable std::shared_ptr<StateCache> cache;
+};
+
+inline View view_of(const Model& model, const State& state) { return {model, state.cells, state.trace, state.memory}; }
+
+/// Binders write to the frame, above the slots that are in scope.
+Value evaluate(const View& view, Frame& frame, const Expr& expr);
+std::vector<Value> evaluate_all(const View& view, Frame& frame, const std::vector<Expr>& exprs);
+bool holds(const View& view, Frame& frame, const Expr& condition);
+
+bool compare_values(Compare compare, const Value& left, const Value& right, bool right_is_set);
+
+}  // namespace orcheck::interpret

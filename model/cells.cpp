@@ -1,0 +1,41 @@
+#include "model/cells.hpp"
+
+#include "support/errors.hpp"
+
+namespace orcheck::inline model {
+
+CellRange cells_under(const Variable& variable, const std::vector<Value>& keys) {
+  CellRange range{variable.first_cell, variable.cell_count};
+  for (std::size_t level = 0; level < keys.size(); ++level) {
+    const Type& type = variable.keys[level];
+    if (!type.has_scalar(keys[level].scalar)) throw InternalFault("a key of '" + variable.name + "' does not fit");
+    range.count /= static_cast<int>(type.scalar_count().small());
+    range.first += range.count * static_cast<int>(type.position_of(keys[level].scalar).small());
+  }
+  return range;
+}
+
+const Variable& variable_of(const Model& model, int cell) {
+  for (const Variable& variable : model.variables) {
+    if (CellRange{variable.first_cell, variable.cell_count}.contains(cell)) return variable;
+  }
+  throw InternalFault("a cell belongs to no variable");
+}
+
+std::vector<Value> keys_of(const Variable& variable, int cell) {
+  std::vector<Value> keys;
+  Int offset = cell - variable.first_cell;
+  Int stride = variable.cell_count;
+  for (const Type& type : variable.keys) {
+    stride = stride / type.scalar_count();
+    keys.push_back({type.scalar_at(offset / stride)});
+    offset = offset % stride;
+  }
+  return keys;
+}
+
+const std::vector<Local>& fields_of(const Model& model, const Action& action) {
+  return action.event < 0 ? action.params : model.events[action.event].fields;
+}
+
+}  // namespace orcheck::inline model

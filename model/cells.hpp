@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "model/model.hpp"
+
+// Where the values of a state and of a step lie.
+
+namespace orcheck::inline model {
+
+struct CellRange {
+  int first = 0;
+  int count = 1;
+
+  bool contains(int cell) const { return first <= cell && cell < first + count; }
+};
+
+/// The cells of a variable that lie under some or all of its keys.
+CellRange cells_under(const Variable& variable, const std::vector<Value>& keys);
+
+/// The variable to which a cell belongs, and the keys that lead to it.
+const Variable& variable_of(const Model& model, int cell);
+std::vector<Value> keys_of(const Variable& variable, int cell);
+
+/// The fields that a move of this action gives: the parameters and, for an attempt, the results.
+const std::vector<Local>& fields_of(const Model& model, const Action& action);
+
+}  // namespace orcheck::inline model

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace orcheck::inline model {
+
+/// How another version of a model follows its runs. It sees the same world and events, and keeps a safeguard's
+/// variables and a trace of its own. Its values are numbered alike.
+struct Miter {
+  /// One of the watcher's events, and where each of its fields is among the runner's.
+  struct Twin {
+    int event = -1;
+    std::vector<int> fields;
+  };
+
+  const Model& follower;
+  std::string runner_title;  ///< `the new model`.
+  std::string follower_title;
+  std::vector<Twin> twins;   ///< By event of the runner.
+  std::vector<int> world;    ///< By cell of the watcher: the runner's, or -1 outside the world.
+  std::vector<int> context;  ///< By entry of the watcher's.
+};
+
+/// Throws `InputError` at each declaration that is in the way.
+Miter match_worlds(const Model& runner, const std::string& runner_title, const Model& follower,
+                   const std::string& follower_title);
+
+/// The entries at these positions.
+template <class Entry>
+std::vector<Entry> picked(const std::vector<Entry>& entries, const std::vector<int>& positions) {
+  std::vector<Entry> result;
+  result.reserve(positions.size());
+  for (const int position : positions) result.push_back(entries[position]);
+  return result;
+}
+
+/// The watcher's cells, with the runner's world.
+template <class Cell>
+std::vector<Cell> with_world(const Miter& miter, std::vector<Cell> own, const std::vector<Cell>& runner) {
+  for (std::size_t cell = 0; cell < own.size(); ++cell) {
+    if (miter.world[cell] >= 0) own[cell] = runner[miter.world[cell]];
+  }
+  return own;
+}
+
+}  // namespace orcheck::inline model

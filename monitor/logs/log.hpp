@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Agent logs of any format, as runs of calls. It knows nothing of models.
+
+namespace orcheck::monitor::logs {
+
+/// A tool call with its answer, or a turn of the user. The views last as long as its run is being visited.
+struct LogEntry {
+  enum class Kind { call, user };
+
+  Kind kind = Kind::call;
+  std::string_view name;
+  std::string_view arguments;  ///< Meant to be a JSON object, but it may be anything, or empty.
+  /// Of a call, the structured result if it has one, or else the text, which may be JSON. Of a turn, what was said.
+  std::string_view text;
+  bool answered = false;
+  bool flagged = false;         ///< The format itself says that it failed, as with `is_error`.
+  bool reads_as_error = false;  ///< Its format goes by the convention that the text starts with `Error`, and it does.
+  /// On one clock for the run. A call can rest on a `read` only if that was answered before the call was issued:
+  /// `answered_at < issued_at`. Entries are in the order of `issued_at`.
+  std::int64_t issued_at = 0;
+  std::int64_t answered_at = 0;
+};
+
+struct LogRun {
+  std::int64_t number = 1;  ///< From 1. A run that cannot be read has its number too.
+  std::int64_t line = 1;    ///< Where it starts.
+  std::string label;        ///< Its own id, if it has one.
+  std::vector<LogEntry> entries;
+  std::int64_t stray_results = 0;  ///< They answer no call, so one may be missing.
+};
+
+/// A record that is cut off or malformed. Of its run, only what is known to be whole is visited.
+struct LogFault {
+  std::int64_t line = 1;
+  std::int64_t column = 1;
+  std::string message;
+  std::string hint;
+};
+
+struct LogVisitor {
+  std::function<void(const LogRun&)> on_run;
+  std::function<void(const LogFault&)> on_fault;
+};
+
+/// Reads a file, or with `-` standard input, and gives the name of its format. A file without any run is a fault.
+/// Throws `InputError` if it cannot be read at all.
+std::string read_log(const std::string& path, const LogVisitor& visitor);
+
+}  // namespace orcheck::monitor::logs

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "monitor/logs/json.hpp"
+#include "monitor/logs/runs.hpp"
+#include "monitor/logs/spool.hpp"
+
+namespace orcheck::monitor::logs {
+
+/// Gathers OpenTelemetry's spans by trace. No trace is known to be whole before the file ends, so they wait in a spool.
+class Traces {
+ public:
+  /// Throws `Malformed`.
+  void read_span(Json span, std::int64_t line);
+  /// The traces that `skipped` names have lost a span. If it names none, or is cut off, then so may have the latest
+  /// trace and any that goes on afterwards.
+  void damage(std::string_view skipped, bool is_cut_off, std::int64_t line);
+  /// In the order in which they first appeared. One that has lost a span keeps its number, and is not visited.
+  void hand_over(Runs& runs);
+
+ private:
+  struct Extent {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+  };
+  struct Trace {
+    std::string id;
+    std::int64_t line = 1;
+    Extent last;  ///< Each entry in the spool leads to the one before.
+    std::int64_t gaps_before = 0;
+    bool damaged = false;
+  };
+  struct Header;
+
+  Trace& trace(std::string_view id, std::int64_t line);
+  void store(Trace& trace, const LogEntry& entry, std::string_view span_id);
+  void load(const Trace& trace, Runs& runs) const;
+  std::string latest_turn(std::string_view messages);
+
+  std::deque<Trace> traces_;
+  std::unordered_map<std::string_view, Trace*> by_id_;
+  Trace* latest_ = nullptr;
+  std::int64_t gaps_ = 0;
+  Spool spool_;
+  JsonParser parser_;
+};
+
+}  // namespace orcheck::monitor::logs

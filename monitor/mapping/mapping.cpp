@@ -1,0 +1,167 @@
+#include "monitor/mapping/mapping.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "monitor/mapping/evaluator.hpp"
+#include "monitor/mapping/values.hpp"
+
+namespace orcheck::monitor {
+namespace {
+
+/// What the calls of one tool stand for. An ignored tool has no lines.
+struct Meaning {
+  std::vector<LogLine> lines;
+  std::vector<LogOutcome> outcomes;
+};
+
+ByText<Meaning> meanings_of_tools(const Model& model, const LogBlock& block) {
+  ByText<Meaning> tools;
+  for (const LogLine& line : block.lines) {
+    for (const std::string& tool : line.tools) tools[tool].lines.push_back(line);
+  }
+  // A line about another event must not take a tool away from its own policy.
+  for (int index = 0; index < std::ssize(model.events); ++index) {
+    const Event& event = model.events[index];
+    if (!event.is_operation()) continue;
+    std::vector<LogLine>& lines = tools[event.name].lines;
+    if (std::ranges::count(lines, index, &LogLine::event) > 0) continue;
+    LogLine by_name{.location = event.location, .event = index};
+    by_name.fields.resize(event.fields.size());
+    lines.insert(lines.begin(), std::move(by_name));
+  }
+  for (auto& [tool, meaning] : tools) {
+    for (const LogOutcome& outcome : block.outcomes) {
+      if (outcome.tools.empty() || std::ranges::count(outcome.tools, tool) > 0) meaning.outcomes.push_back(outcome);
+    }
+  }
+  for (const std::string& tool : block.ignored) tools[tool] = {};
+  return tools;
+}
+
+}  // namespace
+
+struct Mapping::Parts {
+  Parts(const Model& mapped, const LogBlock& block)
+      : model(mapped), tools(meanings_of_tools(mapped, block)), values(mapped, data), evaluator(data) {
+    for (const LogLine& line : block.lines) {
+      if (line.tools.empty()) turn_lines.push_back(line);
+    }
+  }
+
+  void decide_outcome(const logs::LogEntry& entry, const Meaning& meaning, LoggedStep& step);
+  /// `common` has what all the steps of the entry share. The first `bound` of the line's `for`s have their values.
+  void expand(const LogLine& line, const LoggedStep& common, std::size_t bound = 0);
+  void add_step(const LogLine& line, const LoggedStep& common, bool is_certain);
+  const Datum& by_name(const Event& event, int field);
+
+  const Model& model;
+  ByText<Meaning> tools;
+  std::vector<LogLine> turn_lines;
+  LogData data;
+  ValueReader values;
+  LogEvaluator evaluator;
+  std::vector<LoggedStep> steps;
+};
+
+void Mapping::Parts::decide_outcome(const logs::LogEntry& entry, const Meaning& meaning, LoggedStep& step) {
+  bool may_have_failed = !entry.answered || entry.flagged || entry.reads_as_error;
+  step.executed = !may_have_failed;
+  if (!entry.answered) return;
+  for (const LogOutcome& outcome : meaning.outcomes) {
+    const Datum& applies = evaluator.test(outcome.condition);
+    if (is_true(applies)) {
+      may_have_failed = outcome.failed;
+      step.executed = !outcome.failed;
+    } else if (!applies.is_value() && applies.kind != Datum::Kind::absent) {
+      (outcome.failed ? may_have_failed : step.executed) = true;
+    }
+  }
+  step.is_certain = step.executed != may_have_failed;
+}
+
+void Mapping::Parts::expand(const LogLine& line, const LoggedStep& common, std::size_t bound) {
+  if (bound == line.loops.size()) {
+    const Datum* applies = line.guard ? &evaluator.test(*line.guard) : nullptr;
+    if (applies == nullptr || !is_false(*applies)) add_step(line, common, applies == nullptr || is_true(*applies));
+    return;
+  }
+  const Datum& list = data.open(evaluator.evaluate(line.loops[bound]));
+  if (list.kind == Datum::Kind::array) {
+    for (const Datum& part : list.parts) {
+      evaluator.bind(bound, part);
+      expand(line, common, bound + 1);
+    }
+    return;
+  }
+  // The guard may rule out every member of a list that cannot be seen.
+  for (; bound < line.loops.size(); ++bound) evaluator.bind(bound, unseen_datum);
+  if (!line.guard || !is_false(evaluator.test(*line.guard))) add_step(line, common, false);
+}
+
+void Mapping::Parts::add_step(const LogLine& line, const LoggedStep& common, bool is_certain) {
+  const Event& event = model.events[line.event];
+  // Only an operation can be attempted in vain.
+  if (!common.executed && !event.is_operation()) return;
+  LoggedStep& step = steps.emplace_back(common);
+  step.event = line.event;
+  step.is_certain = common.is_certain && is_certain;
+  step.fields.resize(event.fields.size());
+  if (!step.is_certain) return;
+  for (int field = 0; field < (step.executed ? std::ssize(event.fields) : event.param_count); ++field) {
+    const std::optional<LogExpr>& given = line.fields[field];
+    step.fields[field] =
+        values.read(given ? evaluator.evaluate(*given) : by_name(event, field), event.fields[field].type);
+  }
+}
+
+const Datum& Mapping::Parts::by_name(const Event& event, int field) {
+  const std::string& name = event.fields[field].name;
+  if (field < event.param_count) return data.member(evaluator.arguments(), name);
+  const Datum& result = data.open(evaluator.result());
+  const bool is_only_result = std::ssize(event.fields) == event.param_count + 1;
+  return is_only_result && result.kind != Datum::Kind::object ? result : data.member(result, name);
+}
+
+Mapping::Mapping(const Model& model) : parts_(std::make_unique<Parts>(model, model.log ? *model.log : LogBlock{})) {}
+
+Mapping::~Mapping() = default;
+
+Mapping::Standing Mapping::standing_of(std::string_view tool) const {
+  const auto found = parts_->tools.find(tool);
+  if (found == parts_->tools.end()) return Standing::unknown;
+  return found->second.lines.empty() ? Standing::ignored : Standing::named;
+}
+
+std::vector<std::string_view> Mapping::names() const {
+  std::vector<std::string_view> names;
+  for (const auto& [tool, meaning] : parts_->tools) {
+    if (!meaning.lines.empty()) names.emplace_back(tool);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+LoggedRun Mapping::map(const logs::LogRun& run) {
+  Parts& parts = *parts_;
+  parts.steps.reserve(run.entries.size());
+  std::int64_t calls = 0;
+  for (std::int64_t index = 0; index < std::ssize(run.entries); ++index) {
+    const logs::LogEntry& entry = run.entries[index];
+    LoggedStep common{.entry = index, .issued_at = entry.issued_at, .answered_at = entry.answered_at};
+    if (entry.kind == logs::LogEntry::Kind::user) {
+      parts.evaluator.start(entry);
+      for (const LogLine& line : parts.turn_lines) parts.expand(line, common);
+      continue;
+    }
+    common.call = ++calls;
+    const auto tool = parts.tools.find(entry.name);
+    if (tool == parts.tools.end()) continue;
+    parts.evaluator.start(entry);
+    parts.decide_outcome(entry, tool->second, common);
+    for (const LogLine& line : tool->second.lines) parts.expand(line, common);
+  }
+  return {std::exchange(parts.steps, {}), parts.values.take_ids()};
+}
+
+}  // namespace orcheck::monitor

@@ -1,0 +1,131 @@
+#include "monitor/mapping/values.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "monitor/mapping/decimal.hpp"
+
+namespace orcheck::monitor {
+namespace {
+
+using Kind = Datum::Kind;
+
+bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
+
+Reading without_value(const Datum& datum) {
+  const bool is_missing = datum.kind == Kind::unseen || datum.kind == Kind::absent || datum.kind == Kind::null;
+  return {is_missing ? Reading::Kind::missing : Reading::Kind::misfit};
+}
+
+std::optional<Int> boolean(const Datum& datum) {
+  if (datum.text != "true" && datum.text != "false") return std::nullopt;
+  return datum.text == "true" ? 1 : 0;
+}
+
+std::optional<Int> integer(const Datum& datum) {
+  const std::optional<Decimal> number = datum.is_text() ? parse_decimal(datum.text) : std::nullopt;
+  return number ? number->whole() : std::nullopt;
+}
+
+}  // namespace
+
+std::string symbol_spelling(std::string_view text) {
+  std::string plain;
+  if (std::ranges::any_of(text, is_beyond_ascii)) {
+    static const RE2 separator(R"([^\pL\pN\pM])");
+    plain = text;
+    RE2::GlobalReplace(&plain, separator, " ");
+    text = plain;
+  }
+  std::string spelling;
+  for (const char c : text) {
+    if ('A' <= c && c <= 'Z') {
+      spelling += static_cast<char>(c - 'A' + 'a');
+    } else if (('a' <= c && c <= 'z') || ('0' <= c && c <= '9') || is_beyond_ascii(c)) {
+      spelling += c;
+    } else if (!spelling.empty() && spelling.back() != '_') {
+      spelling += '_';
+    }
+  }
+  if (spelling.ends_with('_')) spelling.pop_back();
+  return spelling;
+}
+
+ValueReader::ValueReader(const Model& model, LogData& data) : model_(model), data_(data), ids_(model.id_types.size()) {
+  for (const std::string& symbol : model.symbols) spellings_.push_back(symbol_spelling(symbol));
+}
+
+Reading ValueReader::read(const Datum& datum, const Type& type) {
+  return type.is_set ? read_set(data_.open(datum), type) : read_scalar(datum, type);
+}
+
+std::vector<std::vector<std::string>> ValueReader::take_ids() {
+  std::vector<std::vector<std::string>> texts;
+  for (ByText<std::int64_t>& numbers : ids_) {
+    texts.emplace_back(numbers.size());
+    for (const auto& [text, number] : std::exchange(numbers, {})) texts.back()[number] = text;
+  }
+  return texts;
+}
+
+Reading ValueReader::read_set(const Datum& datum, const Type& type) {
+  if (datum.kind != Kind::array) return without_value(datum);
+  Reading set{Reading::Kind::known};
+  std::vector<Int>& members = set.value.members;
+  for (const Datum& part : datum.parts) {
+    Reading member = read_scalar(part, type);
+    if (member.kind != Reading::Kind::known) return member;
+    members.push_back(member.value.scalar);
+  }
+  std::ranges::sort(members);
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  return set;
+}
+
+Reading ValueReader::read_scalar(const Datum& datum, const Type& type) {
+  if (!datum.is_value()) return without_value(datum);
+  std::optional<Int> value;
+  if (datum.kind == Kind::null) {
+    if (type.kind == Type::Kind::symbol || type.kind == Type::Kind::id) value = none_value;
+  } else if (type.kind == Type::Kind::id) {
+    // There may be more of them than the type has.
+    if (datum.is_text()) return {Reading::Kind::known, {id(datum, type.id_type)}};
+  } else if (type.kind == Type::Kind::symbol) {
+    value = symbol(datum, type);
+  } else {
+    value = type.kind == Type::Kind::boolean ? boolean(datum) : integer(datum);
+  }
+  return value && type.has_scalar(*value) ? Reading{Reading::Kind::known, {*value}} : without_value(datum);
+}
+
+std::optional<Int> ValueReader::symbol(const Datum& datum, const Type& type) const {
+  if (datum.kind != Kind::string && datum.kind != Kind::symbol) return std::nullopt;
+  const std::string spelling = datum.kind == Kind::symbol ? std::string(datum.text) : symbol_spelling(datum.text);
+  // A symbol such as `USD` is found by its own spelling, unless it shares that with another.
+  std::optional<Int> alike;
+  int alike_count = 0;
+  for (const Int candidate : type.symbols) {
+    if (spelling == (candidate == none_value ? std::string_view("none") : model_.symbols[candidate.small()])) {
+      return candidate;
+    }
+    if (candidate != none_value && spelling == spellings_[candidate.small()]) {
+      alike = candidate;
+      ++alike_count;
+    }
+  }
+  return alike_count == 1 ? alike : std::nullopt;
+}
+
+Int ValueReader::id(const Datum& datum, int id_type) {
+  std::string_view text = datum.text;
+  if (datum.kind == Kind::number && text.find_first_of(".eE") != std::string_view::npos) {
+    if (const std::optional<Int> whole = integer(datum)) text = data_.make(Kind::number, whole->str()).text;
+  }
+  ByText<std::int64_t>& numbers = ids_[id_type];
+  if (const auto known = numbers.find(text); known != numbers.end()) return known->second;
+  return numbers.emplace(std::string(text), std::ssize(numbers)).first->second;
+}
+
+}  // namespace orcheck::monitor

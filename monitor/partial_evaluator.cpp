@@ -1,0 +1,245 @@
+#include "monitor/partial_evaluator.hpp"
+
+#include <fmt/format.h>
+
+#include "model/spelling.hpp"
+#include "monitor/beliefs.hpp"
+#include "monitor/words.hpp"
+#include "support/errors.hpp"
+
+namespace orcheck::monitor {
+namespace {
+
+using Op = Expr::Op;
+
+/// An `and` or an `or`, part by part. Where one part settles it, only that part's notes are kept.
+class Junction {
+ public:
+  Junction(const PartialEvaluator& evaluator, bool is_and)
+      : outer_(evaluator.notes), inner_(evaluator), is_and_(is_and) {
+    if (outer_ != nullptr) inner_.notes = &part_;
+  }
+
+  const PartialEvaluator& evaluator() const { return inner_; }
+
+  /// Says whether to go on.
+  bool add(Truth part) {
+    constexpr std::size_t most_facts = 8;
+    const Truth conjunct = is_and_ ? part : !part;
+    if (outer_ != nullptr) {
+      if (conjunct.is_false() || (conjunct.unknown && all_.is_true())) kept_ = {};
+      if (conjunct.is_false() || (all_.is_true() && kept_.facts.size() < most_facts)) append(kept_, part_);
+      part_ = {};
+    }
+    all_ = all_ & conjunct;
+    return !all_.is_false();
+  }
+
+  Partial result() {
+    if (outer_ != nullptr) append(*outer_, kept_);
+    return Partial(is_and_ ? all_ : !all_);
+  }
+
+ private:
+  static void append(Notes& notes, const Notes& more) {
+    notes.facts.insert(notes.facts.end(), more.facts.begin(), more.facts.end());
+    notes.steps.insert(notes.steps.end(), more.steps.begin(), more.steps.end());
+    notes.events.insert(notes.events.end(), more.events.begin(), more.events.end());
+  }
+
+  Notes* outer_;
+  PartialEvaluator inner_;
+  bool is_and_;
+  Truth all_ = true;
+  Notes part_;
+  Notes kept_;
+};
+
+Partial junction(const PartialEvaluator& evaluator, Partials& frame, const Expr& expr) {
+  Junction parts(evaluator, expr.op == Op::logical_and);
+  for (const Expr& arg : expr.args) {
+    const Truth part = parts.evaluator().holds(frame, arg);
+    if (!parts.add(expr.op == Op::implies && &arg == &expr.args.front() ? !part : part)) break;
+  }
+  return parts.result();
+}
+
+Partial binder(const PartialEvaluator& evaluator, Partials& frame, const Expr& expr) {
+  const Local& bound = *expr.binder;
+  if (expr.op == Op::total) {
+    Interval total{0, 0};
+    Unknown unknown;
+    evaluator.for_each(frame, bound, [&] {
+      const Partial term = evaluator.quiet().value(frame, expr.args[0]);
+      total = total + term.range();
+      if (term.unknown) unknown = term.unknown;
+      return true;
+    });
+    Partial result(unknown, total);
+    if (evaluator.notes != nullptr)
+      evaluator.note(quoted(expr.location) + " is " + partial_text(evaluator, expr.type, result));
+    return result;
+  }
+  Junction parts(evaluator, expr.op == Op::forall);
+  evaluator.for_each(frame, bound, [&] { return parts.add(parts.evaluator().holds(frame, expr.args[0])); });
+  return parts.result();
+}
+
+Partial conditional(const PartialEvaluator& evaluator, Partials& frame, const Expr& expr) {
+  const Truth condition = evaluator.holds(frame, expr.args[0]);
+  if (!condition.unknown) return evaluator.value(frame, expr.args[condition.value ? 1 : 2]);
+  const Partial then = evaluator.quiet().value(frame, expr.args[1]);
+  const Partial otherwise = evaluator.quiet().value(frame, expr.args[2]);
+  if (!expr.type.is_set) return Partial(condition.unknown, hull(then.range(), otherwise.range()));
+  return !then.unknown && !otherwise.unknown && then.value == otherwise.value ? then : Partial(condition.unknown);
+}
+
+Partial arithmetic(Op op, const Partial& left, const Partial& right) {
+  const Interval a = left.range();
+  const Interval b = right.range();
+  const Unknown unknown = left.unknown ? left.unknown : right.unknown;
+  switch (op) {
+    case Op::add: return Partial(unknown, a + b);
+    case Op::subtract: return Partial(unknown, a - b);
+    case Op::multiply: return Partial(unknown, a * b);
+    case Op::divide: return Partial(unknown, a / b.lo);
+    case Op::modulo: return Partial(unknown, a % b.lo);
+    case Op::min: return Partial(unknown, {std::min(a.lo, b.lo), std::min(a.hi, b.hi)});
+    default: return Partial(unknown, {std::max(a.lo, b.lo), std::max(a.hi, b.hi)});
+  }
+}
+
+Partial of_sets(Op op, const Partials& args) {
+  if (const Unknown unknown = first_unknown(args)) return Partial(unknown);
+  if (op == Op::size) return Partial(Value{std::ssize(args[0].value.members)});
+  Value set;
+  const auto into = std::back_inserter(set.members);
+  if (op == Op::set_union) std::ranges::set_union(args[0].value.members, args[1].value.members, into);
+  if (op == Op::set_difference) std::ranges::set_difference(args[0].value.members, args[1].value.members, into);
+  if (op == Op::set_literal) {
+    for (const Partial& element : args) set.members.push_back(element.value.scalar);
+    std::ranges::sort(set.members);
+    set.members.erase(std::unique(set.members.begin(), set.members.end()), set.members.end());
+  }
+  return Partial(set);
+}
+
+Partial noted(const PartialEvaluator& evaluator, const Expr& expr, Partial value) {
+  if (evaluator.notes != nullptr && expr.location.file)
+    evaluator.note(fmt::format("{} is {}", expr.location.text(), partial_text(evaluator, expr.type, value)));
+  return value;
+}
+
+}  // namespace
+
+Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
+  const auto arg = [&](int index) { return value(frame, expr.args[index]); };
+  switch (expr.op) {
+    case Op::constant: return Partial(Value{expr.value});
+    case Op::local: return noted(*this, expr, frame[expr.index]);
+    case Op::variable:
+    case Op::proposed: {
+      const bool is_number = expr.type.kind == Type::Kind::integer && !expr.type.is_set;
+      const Unknown unseen{Unknown::Cause::world, expr.index};
+      return noted(*this, expr, Partial(unseen, is_number ? expr.type.range : Interval::everything()));
+    }
+    case Op::context:
+      return context != nullptr ? Partial((*context)[expr.index])
+                                : Partial(Unknown{Unknown::Cause::context, expr.index});
+    case Op::call: {
+      Partials inner = arguments(frame, expr.args);
+      return value(inner, model.definitions[expr.index].body);
+    }
+    case Op::logical_not: return Partial(!holds(frame, expr.args[0]));
+    case Op::logical_and:
+    case Op::logical_or:
+    case Op::implies: return junction(*this, frame, expr);
+    case Op::conditional: return conditional(*this, frame, expr);
+    case Op::forall:
+    case Op::exists:
+    case Op::total: return binder(*this, frame, expr);
+    case Op::iff:
+    case Op::compare: {
+      const Partial left = arg(0);
+      const Compare compare = expr.op == Op::iff ? Compare::equal : expr.compare;
+      return Partial(compare_partials(compare, left, arg(1), expr.args[1].type.is_set));
+    }
+    case Op::negate: return arithmetic(Op::subtract, Partial(), arg(0));
+    case Op::add:
+    case Op::subtract:
+    case Op::multiply:
+    case Op::divide:
+    case Op::modulo:
+    case Op::min:
+    case Op::max: {
+      const Partial left = arg(0);
+      return arithmetic(expr.op, left, arg(1));
+    }
+    case Op::set_literal:
+    case Op::set_union:
+    case Op::set_difference:
+    case Op::size: {
+      Partials args;
+      for (const Expr& one : expr.args) args.push_back(value(frame, one));
+      return of_sets(expr.op, args);
+    }
+    case Op::seen:
+    case Op::count:
+    case Op::sum:
+    case Op::last:
+    case Op::just: return query(frame, expr);
+    case Op::current: return Partial(claim(expr.index, arguments(frame, expr.args)).now);
+    case Op::stale: {
+      const Witnessing witnessing = claim(expr.index, arguments(frame, expr.args));
+      return Partial(witnessing.ever & !witnessing.now);
+    }
+    case Op::reliable: return Partial(reliable(expr.index, arguments(frame, expr.args)));
+    case Op::granted: return Partial(granted(expr.index, arguments(frame, expr.args)));
+    case Op::status:
+    case Op::diagnosed: return noted(*this, expr, beliefs->answer(quiet(), expr, arguments(frame, expr.args)));
+    case Op::enabled:
+    case Op::rejected: break;
+  }
+  throw InternalFault("a specification asks what only an orchestrator or a property can");
+}
+
+Partials PartialEvaluator::arguments(Partials& frame, const std::vector<Expr>& exprs) const {
+  const PartialEvaluator silent = quiet();
+  Partials values;
+  values.reserve(exprs.size());
+  for (const Expr& expr : exprs) values.push_back(silent.value(frame, expr));
+  return values;
+}
+
+void PartialEvaluator::for_each(Partials& frame, const Local& variable, const std::function<bool()>& visit) const {
+  Type type = variable.type;
+  if (type.kind == Type::Kind::id) type.range.hi = id_counts[type.id_type] - 1;
+  for (Int position = 0, count = type.scalar_count(); position < count; position += 1) {
+    if (variable.slot >= std::ssize(frame)) frame.resize(variable.slot + 1);
+    frame[variable.slot] = Partial(Value{type.scalar_at(position)});
+    if (!visit()) return;
+  }
+}
+
+void PartialEvaluator::for_all(Partials& frame, std::span<const Local> variables,
+                               const std::function<void()>& visit) const {
+  if (variables.empty()) return visit();
+  for_each(frame, variables.front(), [&] {
+    for_all(frame, variables.subspan(1), visit);
+    return true;
+  });
+}
+
+Unknown PartialEvaluator::outgrown() const {
+  for (int type = 0; type < std::ssize(id_counts); ++type) {
+    if (id_counts[type] > model.id_types[type].size) return {Unknown::Cause::many_ids, type};
+  }
+  return {};
+}
+
+void PartialEvaluator::note(std::string fact, std::initializer_list<int> steps) const {
+  notes->facts.push_back(std::move(fact));
+  std::ranges::copy_if(steps, std::back_inserter(notes->steps), [](int step) { return step >= 0; });
+}
+
+}  // namespace orcheck::monitor

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "monitor/trace_index.hpp"
+
+// What an expression is, as far as a log shows.
+
+namespace orcheck::monitor {
+
+class Beliefs;
+
+/// What an answer rests on, for its story.
+struct Notes {
+  std::vector<std::string> facts;
+  std::vector<int> steps;
+  std::vector<int> events;  ///< Those that were looked for.
+};
+
+struct Witnessing {
+  Truth ever;
+  Truth now;
+};
+
+/// Reads expressions at one point of a run.
+struct PartialEvaluator {
+  const Model& model;
+  const LoggedRun& run;
+  TraceIndex& trace;
+  const std::vector<Int>& id_counts;  ///< By id type: as many as were declared, or as the run has had so far.
+  Beliefs* beliefs = nullptr;
+  const std::vector<Value>* context = nullptr;  ///< A log does not have it.
+  Notes* notes = nullptr;
+
+  Partial value(Partials& frame, const Expr& expr) const;
+  Truth holds(Partials& frame, const Expr& condition) const { return value(frame, condition).truth(); }
+  /// Without notes, since they end up in the words for whatever takes them.
+  Partials arguments(Partials& frame, const std::vector<Expr>& exprs) const;
+  /// Binds each value in turn, until `visit` says to stop.
+  void for_each(Partials& frame, const Local& variable, const std::function<bool()>& visit) const;
+  void for_all(Partials& frame, std::span<const Local> variables, const std::function<void()>& visit) const;
+  /// The first id type of which the run has had more values than the model declares.
+  Unknown outgrown() const;
+
+  Partial query(Partials& frame, const Expr& expr) const;
+  /// Whether it was ever witnessed, and whether it is current.
+  Witnessing claim(int index, Partials arguments) const;
+  Truth reliable(int claim, Partials arguments) const;
+  Truth granted(int authority, Partials arguments) const;
+
+  PartialEvaluator quiet() const {
+    PartialEvaluator copy = *this;
+    copy.notes = nullptr;
+    return copy;
+  }
+  void note(std::string fact, std::initializer_list<int> steps = {}) const;
+};
+
+}  // namespace orcheck::monitor

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/type.hpp"
+
+// A run of a log in the model's terms.
+
+namespace orcheck::monitor {
+
+/// The value of a field, as far as the log has it.
+struct Reading {
+  enum class Kind : std::uint8_t { known, missing, misfit };
+
+  Kind kind = Kind::missing;
+  Value value;
+};
+
+/// An event, or an attempt of an operation. A call may stand for several steps, or none.
+struct LoggedStep {
+  int event = 0;
+  std::vector<Reading> fields;  ///< All of them. The results of a refused call are missing.
+  std::int64_t entry = 0;       ///< Index in `LogRun::entries`.
+  std::int64_t call = 0;        ///< From 1, over all of the run's calls; 0 for a turn of the user.
+  bool executed = true;         ///< Otherwise it is refused, and not recorded.
+  std::int64_t issued_at = 0;   ///< As in `LogEntry`, like the next.
+  std::int64_t answered_at = 0;
+  /// Otherwise the log lacks what a condition or a `for` of the `log` block asks for, and all the fields are missing:
+  /// this stands for any number of such steps, or none.
+  bool is_certain = true;
+};
+
+struct LoggedRun {
+  std::vector<LoggedStep> steps;  ///< In the order of their entries.
+  /// By id type, the text of each value. Values are numbered as they first appear, and may outnumber the type.
+  std::vector<std::vector<std::string>> ids;
+};
+
+}  // namespace orcheck::monitor

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+
+#include "monitor/series.hpp"
+
+namespace orcheck::monitor {
+
+/// An alternative of a pattern, with an operand for each of its tests.
+struct Sought {
+  const Match* match = nullptr;
+  Partials operands;
+};
+
+/// The last step that surely matches and the last that may, or -1.
+struct Latest {
+  int sure = -1;
+  int possible = -1;
+  Unknown unknown;  ///< Why they differ.
+};
+
+/// The recorded steps of a run, indexed so that a query takes about the same time however many there are.
+class TraceIndex {
+ public:
+  TraceIndex(const Model& model, const LoggedRun& run);
+  ~TraceIndex();
+
+  /// A step takes its place in the order of the run, whenever it is recorded.
+  void record(int step);
+  void forget(int step);
+  const std::vector<int>& steps_of(int event) const { return recorded_[event]; }
+  int last_step() const;
+
+  Latest latest(const std::vector<Sought>& pattern);
+  /// Of the steps after `boundary` that surely match or, with `possibly`, that may. The latter notes why.
+  Total total(const std::vector<Sought>& pattern, int boundary, bool possibly, Unknown& unknown);
+
+ private:
+  class Table;
+  /// Tests that an event must pass together. One whose operand is not known is left out.
+  struct Conjunction {
+    int event = 0;
+    int summed = -1;
+    std::vector<KnownTest> tests;
+    Unknown left_out;
+
+    void add(const Sought& sought);
+  };
+
+  Table& table_for(const Conjunction& conjunction);
+  void rewind(int event, std::size_t kept);
+  Total total(const Conjunction& common, std::span<const Sought> pattern, int boundary, bool possibly,
+              Unknown& unknown);
+
+  const LoggedRun& run_;
+  std::vector<std::vector<int>> recorded_;                   ///< By event, ascending.
+  std::vector<std::vector<std::unique_ptr<Table>>> tables_;  ///< By event.
+};
+
+}  // namespace orcheck::monitor

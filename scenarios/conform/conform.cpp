@@ -1,0 +1,201 @@
+#include "scenarios/conform/conform.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "scenarios/conform/cut_down.hpp"
+#include "scenarios/conform/program.hpp"
+#include "scenarios/random_run.hpp"
+
+namespace orcheck::scenarios {
+namespace {
+
+struct Disagreement {
+  int step = 0;
+  Answer answer;
+  Expectation expected;
+};
+
+struct Played {
+  int attempts = 0;
+  std::optional<Disagreement> disagreement;
+};
+
+/// Mismatches are alike if the model gives its verdict at the same place, and the program gives the same answer.
+using Likeness =
+    std::tuple<int, const SourceFile*, std::size_t, std::optional<ReasonKind>, bool, std::optional<ReasonKind>>;
+
+class Tester {
+ public:
+  Tester(const Model& model, const ConformPlan& plan, ConformReport& report)
+      : model_(model), plan_(plan), report_(report) {}
+
+  void test() {
+    try {
+      program_.emplace(plan_.command, plan_.answer_seconds);
+      for (std::size_t i = 0; i < plan_.scenarios.size(); ++i) {
+        try_run(plan_.scenarios[i].run, "scenario " + plan_.scenarios[i].name, report_.scenarios[i]);
+      }
+      try_random_runs();
+      where_ = "at the end of its input";
+      program_->finish();
+    } catch (const ProgramFailure& failure) {
+      note(failure);
+    }
+  }
+
+ private:
+  bool interrupted() const { return plan_.interrupt != nullptr && *plan_.interrupt; }
+
+  void note(const ProgramFailure& failure) {
+    if (interrupted()) {
+      report_.doubts.emplace_back("the test was interrupted");
+      return;
+    }
+    report_.failure = fmt::format("the program {}", failure.what);
+    if (!where_.empty()) *report_.failure += ", " + where_;
+    if (program_) report_.last_errors = program_->last_errors();
+    if (!failure.out_of_step) return;
+    report_.mismatches.clear();
+    for (Trial& trial : report_.scenarios) trial = {trial.name};
+    report_.random = {report_.random.name, report_.random.planned};
+  }
+
+  void try_random_runs() {
+    RandomRuns random(model_, plan_.seed);
+    std::optional<std::vector<Value>> start;
+    if (!plan_.scenarios.empty()) start = plan_.scenarios.front().run.initial;
+    for (int number = 1; number <= plan_.runs; ++number) {
+      const std::string origin = fmt::format("random run {} of seed {}", number, plan_.seed);
+      if (number % 2 == 0 && !plan_.scenarios.empty()) {
+        const NamedRun& guide = plan_.scenarios[number / 2 % plan_.scenarios.size()];
+        try_run(random.branch_off(guide.run, plan_.steps), origin, report_.random);
+        continue;
+      }
+      start = random.initial(start ? &*start : nullptr);
+      if (!start) {
+        report_.doubts.emplace_back("no initial state was found for the random runs");
+        return;
+      }
+      try_run(random.run(*start, plan_.steps), origin, report_.random);
+    }
+  }
+
+  Answer ask(const Message& message, const std::string& origin) {
+    std::string line;
+    const auto locate = [&] { where_ = fmt::format("at step {} of {}", message.step, origin); };
+    try {
+      line = program_->ask(message.line);
+      return answer_from(line);
+    } catch (const Misfit& misfit) {
+      locate();
+      throw ProgramFailure{fmt::format("answered {} ({})", excerpt(line), misfit.message)};
+    } catch (const ProgramFailure&) {
+      locate();
+      throw;
+    }
+  }
+
+  /// Nothing is sent after a disagreement: the program would hear of a run that it does not believe in.
+  Played play(const Run& run, const std::string& origin) {
+    if (interrupted()) throw ProgramFailure{};
+    Played played;
+    for (const Message& message : messages_of(model_, run)) {
+      if (!message.expected) {
+        program_->tell(message.line);
+        continue;
+      }
+      const Answer answer = ask(message, origin);
+      ++played.attempts;
+      if (agrees(answer, *message.expected)) continue;
+      played.disagreement = {message.step, answer, *message.expected};
+      break;
+    }
+    return played;
+  }
+
+  void try_run(const Run& run, const std::string& origin, Trial& trial) {
+    const auto [attempts, disagreement] = play(run, origin);
+    report_.attempts += attempts;
+    report_.steps += disagreement ? disagreement->step : std::ssize(run.moves);
+    if (disagreement) {
+      Run shown{run.initial, {run.moves.begin(), run.moves.begin() + disagreement->step}};
+      const int index = file_mismatch(shown, *disagreement, origin);
+      if (std::ranges::count(trial.mismatches, index) == 0) trial.mismatches.push_back(index);
+    }
+    ++trial.played;
+  }
+
+  Likeness likeness_of(const Mismatch& mismatch) const {
+    const interpret::StoryStep& last = mismatch.story.steps.back();
+    return {model_.actions[last.action].event,
+            last.decided_at.file.get(),
+            last.decided_at.begin,
+            last.reason,
+            mismatch.answer.accept,
+            mismatch.answer.reason};
+  }
+
+  /// Gives its index in the report. Only the first of its kind is cut down.
+  int file_mismatch(const Run& run, const Disagreement& disagreement, const std::string& origin) {
+    Mismatch mismatch = tell_mismatch(model_, run, disagreement.answer, disagreement.expected);
+    const Likeness as_found = likeness_of(mismatch);
+    if (!known_.contains(as_found)) {
+      mismatch = shortest_like(std::move(mismatch), origin);
+      const auto [entry, is_new] = known_.try_emplace(likeness_of(mismatch), std::ssize(report_.mismatches));
+      known_[as_found] = entry->second;
+      if (is_new) {
+        mismatch.found_in = origin;
+        report_.mismatches.push_back(std::move(mismatch));
+        return entry->second;
+      }
+    }
+    ++report_.mismatches[known_[as_found]].count;
+    return known_[as_found];
+  }
+
+  Mismatch shortest_like(Mismatch found, const std::string& origin) {
+    const int operation = model_.actions[found.story.steps.back().action].event;
+    const std::string variation = "a variation of " + origin;
+    Disagreement latest;
+    const Shows shows = [&](const Run& run) -> std::optional<int> {
+      const std::optional<Disagreement> now = play(run, variation).disagreement;
+      if (!now || model_.actions[run.moves[now->step - 1].action].event != operation ||
+          now->answer.accept != found.answer.accept || now->expected.accept != found.expected.accept) {
+        return std::nullopt;
+      }
+      latest = *now;
+      return now->step;
+    };
+    if (shows(found.story.run) != std::ssize(found.story.run.moves)) {
+      found.story.remarks.push_back(
+          {"Played again, this run got other answers, so it is not cut down. Does `start` make the program forget "
+           "everything?"});
+      return found;
+    }
+    const Run run = cut_down(model_, found.story.run, shows);
+    return tell_mismatch(model_, run, latest.answer, latest.expected);
+  }
+
+  const Model& model_;
+  const ConformPlan& plan_;
+  ConformReport& report_;
+  std::optional<Program> program_;
+  std::string where_;  ///< Of a failure.
+  std::map<Likeness, int> known_;
+};
+
+}  // namespace
+
+ConformReport conform(const Model& model, const ConformPlan& plan) {
+  ConformReport report{.random = {"random runs", plan.runs}, .seed = plan.seed};
+  for (const NamedRun& scenario : plan.scenarios) report.scenarios.push_back({scenario.name});
+  Tester(model, plan, report).test();
+  if (report.attempts == 0 && !report.failure) report.doubts.emplace_back("no attempt was sent, so nothing was tested");
+  return report;
+}
+
+}  // namespace orcheck::scenarios

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/conform/mismatch.hpp"
+
+namespace orcheck::scenarios {
+
+struct NamedRun {
+  std::string name;
+  Run run;
+};
+
+struct ConformPlan {
+  std::string command;
+  double answer_seconds = 0;
+  std::vector<NamedRun> scenarios;
+  int runs = 0;
+  int steps = 0;
+  std::uint64_t seed = 0;
+  const std::atomic<bool>* interrupt = nullptr;
+};
+
+/// How a scenario went, or the random runs as a whole.
+struct Trial {
+  std::string name;
+  int planned = 1;
+  int played = 0;
+  std::vector<int> mismatches;  ///< Indices in `ConformReport::mismatches`.
+};
+
+struct ConformReport {
+  std::vector<Trial> scenarios;
+  Trial random;
+  std::uint64_t seed = 0;
+  std::int64_t steps = 0;  ///< This and the next leave out what is played to cut a mismatch down.
+  std::int64_t attempts = 0;
+  std::vector<Mismatch> mismatches;
+  std::optional<std::string> failure;    ///< How the program broke the protocol, and where.
+  std::vector<std::string> last_errors;  ///< After a failure, the end of its standard error.
+  std::vector<std::string> doubts;       ///< Why a pass would not mean much, as clauses without a full stop.
+};
+
+/// Plays the scenarios and then the random runs against the program, each up to its first mismatch.
+ConformReport conform(const Model& model, const ConformPlan& plan);
+
+}  // namespace orcheck::scenarios

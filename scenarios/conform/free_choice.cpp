@@ -1,0 +1,101 @@
+#include "scenarios/conform/free_choice.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace orcheck::scenarios {
+namespace {
+
+/// The variables that a `check` reads, and those that are read by a handler that writes one of these.
+class DecidingVariables {
+ public:
+  explicit DecidingVariables(const Model& model) : model_(model) {
+    for (const Event& event : model.events) {
+      if (event.check) add_reads(event.check->body);
+    }
+    for (std::size_t known = 0; known != variables_.size();) {
+      known = variables_.size();
+      for (const Event& event : model.events) {
+        for (const Handler& handler : event.safeguard_handlers) add_reads(handler);
+      }
+    }
+  }
+
+  bool has(int variable) const { return variables_.contains(variable); }
+
+  const Statement* first_choice(const Block& block) const {
+    for (const Statement& statement : block) {
+      const bool chooses = statement.kind == Statement::Kind::choose || statement.kind == Statement::Kind::either;
+      if (chooses && writes_one(statement)) return &statement;
+      for (const Block& inner : statement.blocks) {
+        if (const Statement* choice = first_choice(inner)) return choice;
+      }
+    }
+    return nullptr;
+  }
+
+ private:
+  bool writes_one(const Block& block) const {
+    return std::ranges::any_of(block, [&](const Statement& statement) { return writes_one(statement); });
+  }
+
+  bool writes_one(const Statement& statement) const {
+    const bool stores = statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::choose;
+    return stores ? has(statement.place.index)
+                  : std::ranges::any_of(statement.blocks, [&](const Block& inner) { return writes_one(inner); });
+  }
+
+  void add_reads(const Handler& handler) {
+    if (!writes_one(handler.body)) return;
+    add_reads(handler.guard);
+    add_reads(handler.body);
+  }
+
+  void add_reads(const Block& block) {
+    for (const Statement& statement : block) {
+      add_reads(statement.value);
+      for (const Expr& key : statement.place.keys) add_reads(key);
+      for (const Expr& argument : statement.reason.subject.args) add_reads(argument);
+      for (const Block& inner : statement.blocks) add_reads(inner);
+    }
+  }
+
+  void add_reads(const Expr& expr) {
+    if (expr.op == Expr::Op::variable || expr.op == Expr::Op::proposed) variables_.insert(expr.index);
+    if (expr.op == Expr::Op::call && definitions_.insert(expr.index).second) {
+      add_reads(model_.definitions[expr.index].body);
+    }
+    for (const Expr& arg : expr.args) add_reads(arg);
+    for (const Pattern* pattern : {&expr.pattern, &expr.since}) {
+      for (const Match& match : *pattern) {
+        for (const Test& test : match.tests) add_reads(test.operand);
+      }
+    }
+  }
+
+  const Model& model_;
+  std::set<int> variables_;
+  std::set<int> definitions_;
+};
+
+[[noreturn]] void refuse(const Location& place) {
+  throw InputError(place, "the safeguard chooses freely here, so an attempt has no single verdict to compare with",
+                   "give it a fixed value, or let the world choose and the safeguard read that");
+}
+
+}  // namespace
+
+void require_single_verdicts(const Model& model) {
+  const DecidingVariables deciding(model);
+  for (int index = 0; index < std::ssize(model.variables); ++index) {
+    const Variable& variable = model.variables[index];
+    if (variable.owner == Owner::safeguard && !variable.initial && deciding.has(index)) refuse(variable.location);
+  }
+  for (const Event& event : model.events) {
+    for (const Handler& handler : event.safeguard_handlers) {
+      if (const Statement* choice = deciding.first_choice(handler.body)) refuse(choice->location);
+    }
+  }
+}
+
+}  // namespace orcheck::scenarios

@@ -1,0 +1,249 @@
+#include <fmt/format.h>
+
+#include "model/spelling.hpp"
+#include "scenarios/generate/coverage_goal.hpp"
+#include "support/letters.hpp"
+
+namespace orcheck::scenarios {
+namespace {
+
+using Role = Letter::Role;
+using Need = CoverageGoal::Need;
+using Letters = std::vector<Letter>;
+
+constexpr int most_symbols_told_apart = 6;
+
+Compare opposite(Compare compare) {
+  switch (compare) {
+    case Compare::equal: return Compare::not_equal;
+    case Compare::not_equal: return Compare::equal;
+    case Compare::in: return Compare::not_in;
+    default: return Compare::in;
+  }
+}
+
+/// The events of one side of a query, and those that differ from them in one field.
+struct Side {
+  Letter any;
+  Letters each;
+  Letters variants;  ///< They match too.
+  Letters misses;
+  Letters finer_misses;
+};
+
+class Histories {
+ public:
+  Histories(const Model& model, Terms& terms, const CoverageGoal& base, const Surroundings& surroundings,
+            std::vector<CoverageGoal>& goals)
+      : model_(model),
+        terms_(terms),
+        base_(base),
+        surroundings_(surroundings),
+        goals_(goals),
+        for_(side_of(base.history.pattern, Role::for_it)),
+        against_(side_of(base.history.since, Role::against_it)) {}
+
+  void add_all() {
+    const Letter& gain = for_.any;
+    for (const Letter& one : for_.each) add(Need::required, {one});
+    for (const Letter& loss : against_.each) add(Need::required, {gain, loss});
+    for (const Letter& one : for_.variants) add(Need::required, {one});
+    for (const Letter& loss : against_.variants) add(Need::required, {gain, loss});
+    for (const Letter& miss : for_.misses) add(Need::required, {miss});
+    for (const Letter& miss : against_.misses) add(Need::required, {gain, miss});
+    for (const Letter& one : for_.each) add(Need::required, {one, one});
+    for (const Letter& loss : against_.each) {
+      add(Need::required, {gain, loss, loss});
+      for (const Letter& one : for_.each) add(Need::required, {one, loss, one});
+    }
+    add_extras();
+  }
+
+ private:
+  void add_extras() {
+    const Letter& gain = for_.any;
+    for (const Letter& miss : for_.finer_misses) add(Need::extra, {miss});
+    for (const Letter& miss : for_.misses) {
+      add(Need::extra, {gain, miss});
+      add(Need::extra, {miss, gain});
+      add(Need::extra, {miss, miss});
+    }
+    for (const Letter& loss : against_.each) {
+      add(Need::extra, {gain, loss});
+      goals_.back().what += ", though it is still true";
+      goals_.back().name += "_though_still_true";
+      goals_.back().condition = terms_.and_of(base_.condition, surroundings_.is_only_stale);
+      for (const Letter& one : for_.variants) add(Need::extra, {one, loss});
+      add(Need::extra, {loss, gain});
+      add(Need::extra, {gain, gain, loss});
+      for (const Letter& miss : for_.misses) add(Need::extra, {missed_by(miss), loss, miss});
+      for (const Letter& miss : for_.finer_misses) add(Need::extra, {gain, loss, miss});
+    }
+    for (const Letter& miss : against_.finer_misses) add(Need::extra, {gain, miss});
+    for (const Letter& miss : against_.misses) add(Need::extra, {miss, gain});
+    if (base_.history.kind == encode::Query::Kind::last) add_changes_of_value();
+    const bool can_be_lost = !against_.each.empty();
+    for (const auto& [cause, holds] : surroundings_.rejections) {
+      add(Need::extra, {gain,
+                        {Role::rejected,
+                         {about_the_same(base_.event)},
+                         "rejection_for_" + snake_case(cause),
+                         "a rejection for " + cause,
+                         holds}});
+    }
+    if (can_be_lost) add(Need::extra, {gain, against_.any, gain, against_.any});
+    for (const Letter& other : bystanders()) {
+      add(Need::extra, {other});
+      add(Need::extra, {gain, other});
+      if (can_be_lost) add(Need::extra, {gain, against_.any, other});
+    }
+  }
+
+  /// With its first or its last value in the field that `last` reads.
+  Letter valued(Letter plain, bool first) {
+    encode::BoundMatch& match = plain.filter.front();
+    const Local& field = model_.events[match.event].fields[match.value_field];
+    const Int value = field.type.scalar_at(first ? 0 : field.type.scalar_count() - 1);
+    const Value held = field.type.is_set ? Value{.members = {value}} : Value{value};
+    encode::Symbolic operand = encode::constant(terms_, field.type, held);
+    match.tests.push_back({match.value_field, Compare::equal, std::move(operand)});
+    const std::string text = field.name + " " + value_text(model_, field.type, held);
+    plain.name += "_with_" + snake_case(text);
+    plain.text += " with " + text;
+    return plain;
+  }
+
+  void add_changes_of_value() {
+    for (const Letter& one : for_.each) {
+      for (const bool first : {true, false}) {
+        for (const Letter& next : for_.each) add(Need::extra, {valued(one, first), valued(next, !first)});
+        for (const Letter& miss : for_.misses) add(Need::extra, {valued(one, first), valued(miss, !first)});
+        for (const Letter& loss : against_.each) add(Need::extra, {valued(one, first), loss});
+      }
+    }
+  }
+
+  void add(Need need, Letters word) {
+    std::vector<std::string> texts;
+    std::vector<std::string> names;
+    for (std::size_t index = 0; index < word.size(); ++index) {
+      const bool repeats = index > 0 && word[index].text == word[index - 1].text;
+      texts.push_back(word[index].text);
+      if (repeats) names.back() += "_twice";
+      if (!repeats) names.push_back(word[index].name);
+    }
+    // That it had been witnessed or granted goes without saying.
+    if (word.size() > 1 && word[0].name == for_.any.name && word[1].role == Role::against_it)
+      names.erase(names.begin());
+    CoverageGoal& goal = goals_.emplace_back(base_);
+    goal.what += fmt::format(" after {}", fmt::join(texts, ", then "));
+    goal.name = fmt::format("after_{}", fmt::join(names, "_then_"));
+    const auto is_gain = [](const Letter& letter) { return letter.role == Role::for_it; };
+    if (std::ranges::none_of(word, is_gain) && !word.front().name.starts_with(for_.any.name))
+      goal.name += "_without_" + for_.any.name;
+    goal.need = std::max(need, base_.need);
+    goal.word = std::move(word);
+  }
+
+  const Letter& missed_by(const Letter& miss) const {
+    return *std::ranges::find(for_.each, miss.filter[0].event, [](const Letter& one) { return one.filter[0].event; });
+  }
+
+  Letter letter(Role role, const encode::BoundMatch& match) const {
+    const std::string& name = model_.events[match.event].name;
+    return {role, {match}, snake_case(name), name};
+  }
+
+  Side side_of(const encode::Filter& filter, Role role) {
+    Side side{{role}};
+    for (encode::BoundMatch match : filter) {
+      const std::size_t tests = match.tests.size();
+      // A term of zero would not show whether it was added.
+      if (role == Role::for_it && base_.history.kind == encode::Query::Kind::sum)
+        match.tests.push_back({match.value_field, Compare::not_equal, encode::Symbolic::of(terms_.number(0))});
+      side.any.filter.push_back(match);
+      side.each.push_back(letter(role, match));
+      for (std::size_t test = 0; test < tests; ++test) vary(side.each.back(), test, side);
+      side.any.name += (side.any.name.empty() ? "" : "_or_") + side.each.back().name;
+      side.any.text += (side.any.text.empty() ? "" : " or ") + side.each.back().text;
+    }
+    if (filter.size() > 2) side.any.name = side.each.front().name + "_or_the_like";
+    return side;
+  }
+
+  void vary(const Letter& plain, std::size_t index, Side& side) {
+    const encode::BoundTest& test = plain.filter[0].tests[index];
+    const Local& field = model_.events[plain.filter[0].event].fields[test.field];
+    const auto with = [&](Role role, Compare compare, const encode::Symbolic& operand, const std::string& how) {
+      Letter varied{role, plain.filter, plain.name + "_of_" + snake_case(how), plain.text + " with " + how};
+      varied.filter[0].tests[index] = {test.field, compare, operand, test.operand_type};
+      return varied;
+    };
+    const bool is_membership = test.compare == Compare::in || test.compare == Compare::not_in;
+    if (field.type.kind == Type::Kind::integer && !field.type.is_set && !is_membership) {
+      for (const auto& [step, how] : {std::pair(-1, "lower "), std::pair(0, "equal "), std::pair(1, "higher ")}) {
+        const encode::Symbolic moved = encode::Symbolic::of(terms_.add(test.operand.scalar, terms_.number(step)));
+        const bool passes = encode::compare(terms_, test.compare, encode::Symbolic::of(terms_.number(step)),
+                                            encode::Symbolic::of(terms_.number(0))) == true_term;
+        if (passes && test.compare == Compare::equal) continue;
+        (passes ? side.variants : side.misses)
+            .push_back(with(passes ? plain.role : Role::neither, Compare::equal, moved, how + field.name));
+      }
+      return;
+    }
+    // An inclusion has no opposite, so there the miss is left to the role.
+    const bool has_opposite = is_membership || test.compare == Compare::equal || test.compare == Compare::not_equal;
+    side.misses.push_back(with(Role::neither, has_opposite ? opposite(test.compare) : Compare::not_equal, test.operand,
+                               "other " + field.name));
+    if (field.type.kind != Type::Kind::symbol || field.type.is_set) return;
+    if (field.type.scalar_count() > most_symbols_told_apart) return;
+    for (const Int symbol : field.type.symbols) {
+      side.finer_misses.push_back(with(Role::neither, Compare::equal, encode::constant(terms_, field.type, symbol),
+                                       field.name + " " + value_text(model_, field.type, {symbol})));
+    }
+  }
+
+  /// The event, about the same things as the query's own events as far as the names of its fields tell.
+  encode::BoundMatch about_the_same(int event) const {
+    encode::BoundMatch match{event};
+    const std::vector<Local>& fields = model_.events[event].fields;
+    const encode::BoundMatch& own = base_.history.pattern.front();
+    for (encode::BoundTest test : own.tests) {
+      const Local& tested = model_.events[own.event].fields[test.field];
+      const auto same = std::ranges::find(fields, tested.name, &Local::name);
+      if (same == fields.end() || test.compare != Compare::equal || tested.type.kind != Type::Kind::id) continue;
+      if (same->type.id_type != tested.type.id_type || same->type.is_set != tested.type.is_set) continue;
+      test.field = same->slot;
+      match.tests.push_back(test);
+    }
+    return match;
+  }
+
+  /// What must not matter: the other events, and a rejected attempt.
+  Letters bystanders() const {
+    Letters others;
+    const std::vector<int> own = encode::events_of(base_.history);
+    for (int event = 0; event < std::ssize(model_.events); ++event) {
+      if (!std::ranges::binary_search(own, event)) others.push_back(letter(Role::neither, about_the_same(event)));
+    }
+    others.push_back({Role::rejected, {about_the_same(base_.event)}, "rejection", "a rejected attempt"});
+    return others;
+  }
+
+  const Model& model_;
+  Terms& terms_;
+  const CoverageGoal& base_;
+  const Surroundings& surroundings_;
+  std::vector<CoverageGoal>& goals_;
+  Side for_;
+  Side against_;
+};
+
+}  // namespace
+
+void add_histories(const Model& model, Terms& terms, const CoverageGoal& base, const Surroundings& surroundings,
+                   std::vector<CoverageGoal>& goals) {
+  if (!base.history.pattern.empty()) Histories(model, terms, base, surroundings, goals).add_all();
+}
+
+}  // namespace orcheck::scenarios

@@ -1,0 +1,244 @@
+#include "scenarios/random_run.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "interpret/enabled.hpp"
+
+namespace orcheck::scenarios {
+namespace {
+
+void add_literals(const Expr& expr, std::set<Int>& literals) {
+  if (expr.op == Expr::Op::constant && expr.type.kind == Type::Kind::integer) literals.insert(expr.value);
+  for (const Expr& arg : expr.args) add_literals(arg, literals);
+  for (const Match& match : expr.pattern) {
+    for (const Test& test : match.tests) add_literals(test.operand, literals);
+  }
+}
+
+void add_literals(const Block& block, std::set<Int>& literals) {
+  for (const Statement& statement : block) {
+    add_literals(statement.value, literals);
+    for (const Block& inner : statement.blocks) add_literals(inner, literals);
+  }
+}
+
+std::vector<Int> literals_of(const Model& model) {
+  std::set<Int> literals{0};
+  for (const Definition& definition : model.definitions) add_literals(definition.body, literals);
+  for (const Condition& condition : model.initially) add_literals(condition.holds, literals);
+  for (const Action& action : model.actions) add_literals(action.guard, literals);
+  for (const Authority& authority : model.authorities) {
+    if (authority.granted_when) add_literals(*authority.granted_when, literals);
+  }
+  for (const Event& event : model.events) {
+    add_literals(event.guard, literals);
+    if (event.check) add_literals(event.check->body, literals);
+    for (const Handler& handler : event.safeguard_handlers) add_literals(handler.body, literals);
+    for (const Clause& clause : event.policy) add_literals(clause.condition, literals);
+  }
+  return {literals.begin(), literals.end()};
+}
+
+/// How many conjuncts and instances of a condition are false.
+int failures(const interpret::View& view, interpret::Frame& frame, const Expr& condition) {
+  int count = 0;
+  if (condition.op == Expr::Op::logical_and) {
+    // A later conjunct may rely on an earlier one, so those after the first that fails count as failing.
+    for (const Expr& conjunct : condition.args) count += count > 0 ? 1 : failures(view, frame, conjunct);
+    return count;
+  }
+  if (interpret::holds(view, frame, condition)) return 0;
+  if (condition.op != Expr::Op::forall || !condition.binder || condition.args.size() != 1) return 1;
+  interpret::any_value(condition.binder->type, [&](const Value& value) {
+    interpret::set_local(frame, condition.binder->slot, value);
+    count += failures(view, frame, condition.args[0]);
+    return false;
+  });
+  return count;
+}
+
+int failures(const Model& model, const interpret::State& state) {
+  const interpret::View view = interpret::view_of(model, state);
+  interpret::Frame frame;
+  int count = 0;
+  for (const Condition& condition : model.initially) count += failures(view, frame, condition.holds);
+  return count;
+}
+
+}  // namespace
+
+RandomRuns::RandomRuns(const Model& model, std::uint64_t seed)
+    : model_(model), engine_(seed), literals_(literals_of(model)), recent_(model.id_types.size() + 1) {}
+
+Int RandomRuns::any_scalar(const Type& type) {
+  constexpr int word_bits = 60;
+  const Int count = type.scalar_count();
+  Int position = 0;
+  for (int bits = 0; bits < count.bit_width(); bits += word_bits) {
+    position = position * Int::power_of_two(word_bits) + static_cast<std::int64_t>(engine_() >> (64 - word_bits));
+  }
+  return type.scalar_at(position % count);
+}
+
+Int RandomRuns::favoured_integer(const Type& type) {
+  const std::vector<Int>& used = recent(type);
+  const std::size_t source = below(used.empty() ? 2 : 5);
+  Int near = 0;
+  if (source == 0) near = below(2) == 0 ? type.range.lo : type.range.hi;
+  if (source == 1) near = literals_[below(literals_.size())];
+  if (source >= 2) near = used[below(used.size())];
+  if (source == 4) near -= used[below(used.size())];  // What is left of a budget.
+  return below(2) == 0 ? near : near + (below(2) == 0 ? 1 : -1);
+}
+
+Int RandomRuns::scalar(const Type& type) {
+  if (type.kind == Type::Kind::id && !recent(type).empty() && below(3) > 0) {
+    const Int id = recent(type)[below(recent(type).size())];
+    if (type.has_scalar(id)) return id;
+  }
+  if (type.kind == Type::Kind::integer && below(4) > 0) {
+    const Int integer = favoured_integer(type);
+    if (type.has_scalar(integer)) return integer;
+  }
+  return any_scalar(type);
+}
+
+Value RandomRuns::value(const Type& type) {
+  if (!type.is_set) return {scalar(type)};
+  Value set;
+  const std::size_t density = below(4);  // In thirds, so that the empty set and the full one are common.
+  for (const Int member : type.scalars()) {
+    if (below(3) < density) set.members.push_back(member);
+  }
+  std::ranges::sort(set.members);
+  return set;
+}
+
+std::vector<Value> RandomRuns::values(const std::vector<Local>& locals) {
+  std::vector<Value> drawn;
+  drawn.reserve(locals.size());
+  for (const Local& local : locals) drawn.push_back(value(local.type));
+  return drawn;
+}
+
+void RandomRuns::remember(const Type& type, const Value& value) {
+  constexpr std::size_t kept = 4;
+  if (type.is_set || (type.kind != Type::Kind::id && type.kind != Type::Kind::integer)) return;
+  std::vector<Int>& used = recent(type);
+  if (used.size() == kept) used.erase(used.begin());
+  used.push_back(value.scalar);
+}
+
+std::optional<std::vector<Value>> RandomRuns::initial(const std::vector<Value>* fallback) {
+  interpret::State state;
+  std::vector<int> free_cells;
+  for (const Variable& variable : model_.variables) {
+    for (int i = 0; i < variable.cell_count; ++i) {
+      state.cells.push_back(variable.initial ? *variable.initial : value(variable.type));
+      if (!variable.initial) free_cells.push_back(variable.first_cell + i);
+    }
+  }
+  int failing = failures(model_, state);
+  const auto vary_one_cell = [&](bool may_worsen) {
+    const int cell = free_cells[below(free_cells.size())];
+    const Type& type = variable_of(model_, cell).type;
+    Value former = std::exchange(state.cells[cell], value(type));
+    const int now = failures(model_, state);
+    if (now <= failing || may_worsen) {
+      failing = now;
+      remember(type, state.cells[cell]);
+    } else {
+      state.cells[cell] = std::move(former);
+    }
+  };
+  const std::size_t tries = free_cells.empty() ? 0 : (fallback != nullptr ? 200 : 20'000) + 20 * free_cells.size();
+  for (std::size_t i = 1; i <= tries && failing > 0; ++i) vary_one_cell(i % 100 == 0);
+  if (failing == 0) return state.cells;
+  if (fallback == nullptr) return std::nullopt;
+  state.cells = *fallback;
+  failing = 0;
+  for (std::size_t i = 0; i < 2 * free_cells.size(); ++i) vary_one_cell(false);
+  return state.cells;
+}
+
+std::optional<std::vector<Value>> RandomRuns::enabled_fields(const interpret::View& view, const Action& action) {
+  constexpr int guesses = 4;
+  std::vector<Value> fields;
+  for (int guess = 0; guess < guesses; ++guess) {
+    fields = values(fields_of(model_, action));
+    if (interpret::passes_guards(view, action, fields)) return fields;
+    if (action.params.empty()) return std::nullopt;
+  }
+  // The search always finds the same arguments, so each in turn is drawn again and kept if the rest can follow it.
+  std::vector<interpret::FixedArgument> fixed;
+  std::optional<std::vector<Value>> arguments = interpret::find_arguments(view, action, fixed);
+  if (!arguments) return std::nullopt;
+  for (int slot = 0; slot < std::ssize(action.params); ++slot) {
+    fixed.push_back({slot, value(action.params[slot].type)});
+    if (auto other = interpret::find_arguments(view, action, fixed)) arguments = std::move(other);
+    fixed.back().value = (*arguments)[slot];
+  }
+  std::ranges::move(*arguments, fields.begin());
+  return fields;
+}
+
+std::optional<TakenMove> RandomRuns::move(const interpret::Moment& moment, int action) {
+  const Action& declared = model_.actions[action];
+  std::optional<std::vector<Value>> fields = enabled_fields(moment.view, declared);
+  if (!fields) return std::nullopt;
+  Move move{action, std::move(*fields)};
+  if (declared.kind == Action::Kind::attempt) move.context = values(model_.context);
+  const interpret::Choose choose = [&](const Type& type) { return move.choices.emplace_back(value(type)); };
+  std::optional<interpret::Outcome> outcome = interpret::take_step(moment, action, move.fields, choose, move.context);
+  if (!outcome) return std::nullopt;
+  const std::vector<Local>& locals = fields_of(model_, declared);
+  for (std::size_t i = 0; i < locals.size(); ++i) remember(locals[i].type, outcome->fields[i]);
+  return TakenMove{std::move(move), std::move(*outcome)};
+}
+
+std::optional<TakenMove> RandomRuns::move(const interpret::State& state) {
+  const interpret::Moment moment(model_, state);
+  std::vector<int> untried(model_.actions.size());
+  std::iota(untried.begin(), untried.end(), 0);
+  while (!untried.empty()) {
+    std::swap(untried[below(untried.size())], untried.back());
+    if (std::optional<TakenMove> taken = move(moment, untried.back())) return taken;
+    untried.pop_back();
+  }
+  return std::nullopt;
+}
+
+Run RandomRuns::run(std::vector<Value> initial, int steps) {
+  interpret::State state{initial};
+  return extend({std::move(initial)}, std::move(state), steps);
+}
+
+Run RandomRuns::branch_off(const Run& guide, int steps) {
+  Run run{guide.initial};
+  interpret::State state{guide.initial};
+  const std::size_t kept = below(std::min<std::size_t>(guide.moves.size(), steps) + 1);
+  for (const Move& move : std::span(guide.moves).first(kept)) {
+    std::optional<interpret::Outcome> outcome = interpret::take_move(model_, state, move);
+    if (!outcome || outcome->faulty()) break;
+    run.moves.push_back(move);
+    state = std::move(outcome->next);
+  }
+  return extend(std::move(run), std::move(state), steps);
+}
+
+Run RandomRuns::extend(Run run, interpret::State state, int steps) {
+  while (std::ssize(run.moves) < steps) {
+    std::optional<TakenMove> taken = move(state);
+    if (!taken) break;
+    run.moves.push_back(std::move(taken->move));
+    if (taken->outcome.faulty()) break;
+    state = std::move(taken->outcome.next);
+  }
+  return run;
+}
+
+}  // namespace orcheck::scenarios

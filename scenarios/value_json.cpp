@@ -1,0 +1,143 @@
+#include "scenarios/value_json.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "model/spelling.hpp"
+
+namespace orcheck::scenarios {
+namespace {
+
+/// One that needs more than 64 bits is a string of digits, so that it stays exact.
+Json integer_json(Int value) {
+  if (value.is_small()) return value.small();
+  Json number = Json::parse(value.str(), nullptr, false);
+  return number.is_number_integer() ? number : Json(value.str());
+}
+
+/// The entries under the keys from `level` on, taken from `cell`, which moves past them.
+Json entries_json(const Model& model, const Variable& variable, std::size_t level, const Value*& cell) {
+  if (level == variable.keys.size()) return value_json(model, variable.type, *cell++);
+  Json::object_t entries;
+  for (const Int key : variable.keys[level].scalars()) {
+    entries.emplace_back(value_text(model, variable.keys[level], {key}),
+                         entries_json(model, variable, level + 1, cell));
+  }
+  return entries;
+}
+
+std::optional<Int> integer_in(std::string_view text) {
+  constexpr std::size_t most_digits = 2000;
+  return text.size() > most_digits ? std::nullopt : Int::parse(text);
+}
+
+std::optional<Int> scalar_from(const Model& model, const Type& type, const Json& json) {
+  if (type.kind == Type::Kind::boolean) return json.is_boolean() ? std::optional<Int>(json == true) : std::nullopt;
+  const std::string* text = json.get_ptr<const std::string*>();
+  if (type.kind == Type::Kind::integer) {
+    if (json.is_number_integer()) return integer_in(json.dump());
+    // Some tools write every number with a point. Up to here, a double holds each integer exactly.
+    constexpr double exact = 9e15;
+    const double* number = json.get_ptr<const double*>();
+    if (number != nullptr && std::abs(*number) < exact && std::trunc(*number) == *number)
+      return static_cast<std::int64_t>(*number);
+    return text != nullptr ? integer_in(*text) : std::nullopt;
+  }
+  if (json.is_null()) return none_value;
+  if (text == nullptr) return std::nullopt;
+  if (type.kind == Type::Kind::symbol) {
+    const auto symbol = std::ranges::find(model.symbols, *text);
+    return symbol == model.symbols.end() ? std::nullopt : std::optional<Int>(symbol - model.symbols.begin());
+  }
+  const std::string prefix = model.id_types[type.id_type].name + "#";
+  const std::optional<Int> number = text->starts_with(prefix) ? integer_in(text->substr(prefix.size())) : std::nullopt;
+  return number && *number > 0 ? std::optional(*number - 1) : std::nullopt;
+}
+
+void read_entries(const Model& model, const Variable& variable, std::vector<Value>& keys, const Json& json,
+                  Value*& cell) {
+  if (keys.size() == variable.keys.size()) {
+    *cell++ = value_from(model, variable.type, json, place_text(model, variable, keys));
+    return;
+  }
+  const Type& type = variable.keys[keys.size()];
+  if (!json.is_object() || Int(std::ssize(json)) != type.scalar_count()) {
+    throw Misfit{fmt::format("{} is not an object with an entry for each {}", place_text(model, variable, keys),
+                             type_text(model, type))};
+  }
+  // The entries are mostly in the order of the type, and a search for each would be quadratic.
+  auto entry = json.begin();
+  for (const Int key : type.scalars()) {
+    keys.push_back({key});
+    const std::string name = value_text(model, type, {key});
+    if (entry == json.end() || entry.key() != name) entry = json.find(name);
+    if (entry == json.end()) throw Misfit{place_text(model, variable, keys) + " is missing"};
+    read_entries(model, variable, keys, *entry++, cell);
+    keys.pop_back();
+  }
+}
+
+}  // namespace
+
+Json value_json(const Model& model, const Type& type, const Value& value) {
+  if (type.is_set) {
+    const Type element = type.element();
+    Json members = Json::array();
+    for (const Int member : ordered_members(type, value)) members.push_back(value_json(model, element, {member}));
+    return members;
+  }
+  if (type.kind == Type::Kind::boolean) return value.scalar != 0;
+  if (type.kind == Type::Kind::integer) return integer_json(value.scalar);
+  return value.scalar == none_value ? Json() : Json(value_text(model, type, value));
+}
+
+Json variable_json(const Model& model, const Variable& variable, const std::vector<Value>& cells) {
+  const Value* cell = &cells[variable.first_cell];
+  return entries_json(model, variable, 0, cell);
+}
+
+Json locals_json(const Model& model, const std::vector<Local>& locals, const std::vector<Value>& values) {
+  Json object = Json::object();
+  for (std::size_t i = 0; i < values.size(); ++i) object[locals[i].name] = value_json(model, locals[i].type, values[i]);
+  return object;
+}
+
+Value value_from(const Model& model, const Type& type, const Json& json, const std::string& what) {
+  const auto misfit = [&] {
+    constexpr std::size_t longest = 60;
+    std::string shown = json.is_object() ? "an object" : json.dump(-1, ' ', true, Json::error_handler_t::replace);
+    if (shown.size() > longest) shown = shown.substr(0, longest) + "...";
+    return Misfit{fmt::format("{} is {}, which is not a value of {}", what, shown, type_text(model, type))};
+  };
+  const auto scalar = [&](const Json& one) {
+    const std::optional<Int> found = scalar_from(model, type, one);
+    if (!found || !type.has_scalar(*found)) throw misfit();
+    return *found;
+  };
+  if (!type.is_set) return {scalar(json)};
+  if (!json.is_array()) throw misfit();
+  Value set;
+  for (const Json& member : json) set.members.push_back(scalar(member));
+  std::ranges::sort(set.members);
+  set.members.erase(std::unique(set.members.begin(), set.members.end()), set.members.end());
+  return set;
+}
+
+void read_variable(const Model& model, const Variable& variable, const Json& json, std::vector<Value>& cells) {
+  std::vector<Value> keys;
+  Value* cell = &cells[variable.first_cell];
+  read_entries(model, variable, keys, json, cell);
+}
+
+std::vector<Value> locals_from(const Model& model, const std::vector<Local>& locals, const Json& object) {
+  std::vector<Value> values;
+  for (const Local& local : locals) {
+    const auto found = object.find(local.name);
+    if (found == object.end()) throw Misfit{fmt::format("'{}' is missing", local.name)};
+    values.push_back(value_from(model, local.type, *found, fmt::format("'{}'", local.name)));
+  }
+  return values;
+}
+
+}  // namespace orcheck::scenarios

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "solver/system.hpp"
+
+namespace orcheck::inline solver {
+
+/// A finite cone as binary AIGER. Its one output can become true exactly when the target can be reached, within
+/// `longest` steps if that is given. Every latch starts at 0, and a step that is not possible changes nothing.
+std::string aiger_file(System& system, const Cone& cone, const Target& target, std::optional<int> longest);
+
+}  // namespace orcheck::inline solver

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The letters and words of a name, in ASCII whatever the locale is.
+
+namespace orcheck::inline support {
+
+inline bool is_digit(char c) { return '0' <= c && c <= '9'; }
+inline bool is_upper(char c) { return 'A' <= c && c <= 'Z'; }
+inline bool is_letter_or_digit(char c) { return is_digit(c) || is_upper(c) || ('a' <= c && c <= 'z'); }
+inline char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
+/// In lower case: `getOrder-ID` has `get`, `order` and `id`.
+std::vector<std::string> words_of(std::string_view name);
+/// `CheckReady` as `check_ready`, and `a <= b` as `a_b`.
+std::string snake_case(std::string_view text);
+
+}  // namespace orcheck::inline support

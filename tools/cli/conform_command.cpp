@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "frontend/model_files.hpp"
+#include "report/ci_formats.hpp"
+#include "report/conform.hpp"
+#include "report/error.hpp"
+#include "scenarios/conform/free_choice.hpp"
+#include "scenarios/replay/stored.hpp"
+#include "tools/cli/found_scenarios.hpp"
+
+namespace orcheck::tools::cli {
+namespace {
+
+/// What there is to play, and what is missing from it.
+struct Suite {
+  std::vector<scenarios::NamedRun> runs;
+  std::vector<std::string> doubts;
+};
+
+Suite found_suite(scenarios::Scenarios found) {
+  Suite suite;
+  for (scenarios::Scenario& scenario : found.all) suite.runs.push_back({scenario.name, std::move(scenario.story.run)});
+  if (found.cut_short) suite.doubts.emplace_back("the search for scenarios was cut short; a longer --timeout may help");
+  return suite;
+}
+
+Suite stored_suite(const Model& model, const std::vector<std::string>& files) {
+  Suite suite;
+  for (const std::string& file : files) {
+    for (const scenarios::StoredTrace& stored : scenarios::read_traces(file)) {
+      scenarios::Replay played = scenarios::replay(model, stored);
+      if (played.story) suite.runs.push_back({stored.name, std::move(played.story->run)});
+      if (!played.divergence) continue;
+      suite.doubts.push_back(fmt::format("{} in {} is out of date, as it {}", stored.name, file,
+                                         scenarios::divergence_text(*played.divergence)));
+    }
+  }
+  if (suite.runs.empty()) suite.doubts.emplace_back("--scenarios gave nothing to play");
+  return suite;
+}
+
+std::string rendered(const Model& model, const scenarios::ConformReport& report, Format format,
+                     const report::Style& style) {
+  if (format == Format::json) return report::render_json(model, report);
+  return format == Format::junit ? report::render_junit({report::section_of(model, report)})
+                                 : report::render_text(model, report, style);
+}
+
+}  // namespace
+
+Exit run_conform(const ConformCommand& command) {
+  std::vector<std::string> stored;
+  for (const std::string& path : command.scenarios)
+    std::ranges::copy(scenarios::trace_files(path), std::back_inserter(stored));
+  std::vector<std::string> inputs = frontend::find_models({command.file}).inputs;
+  inputs.insert(inputs.end(), stored.begin(), stored.end());
+  Output output(command.output, inputs);
+
+  verify::CheckOptions options = command.options;
+  options.interrupt = &interrupt_flag();
+  const bool searches = command.scenarios.empty();
+  FoundScenarios found = scenarios_in_time(command, options, [searches](const Model& model) {
+    scenarios::require_single_verdicts(model);
+    return searches;
+  });
+  const Model& model = *found.model;
+  Suite suite = searches ? found_suite(std::move(found.scenarios)) : stored_suite(model, stored);
+  scenarios::ConformReport report =
+      scenarios::conform(model, {command.program, command.answer_seconds, std::move(suite.runs), command.runs,
+                                 command.steps, command.seed, &interrupt_flag()});
+  report.doubts.insert(report.doubts.begin(), suite.doubts.begin(), suite.doubts.end());
+  output.write(rendered(model, report, command.format, {output.has_colour()}));
+  output.finish();
+
+  if (report.failure) {
+    const std::string error = report::render_error(InputError({}, *report.failure), wants_colour(stderr));
+    std::fputs((error + report::last_errors_text(report)).c_str(), stderr);
+    return Exit::bad_input;
+  }
+  if (!report.mismatches.empty()) return Exit::refuted;
+  return report.doubts.empty() ? Exit::holds : Exit::undecided;
+}
+
+}  // namespace orcheck::tools::cli

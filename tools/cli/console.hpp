@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "report/summary.hpp"
+
+// Exit codes, errors, progress and Ctrl-C.
+
+namespace orcheck::tools::cli {
+
+enum class Exit { holds = 0, refuted = 1, bad_input = 2, undecided = 3, fault = 4 };
+
+/// The one that takes precedence.
+Exit worse(Exit a, Exit b);
+
+Exit exit_for(report::Standing standing);
+
+/// Runs the job. If it throws, prints why, adds that to `errors`, and gives the exit code for it.
+Exit guarded(const std::function<Exit()>& job, std::vector<Diagnostic>* errors = nullptr);
+
+bool wants_colour(std::FILE* stream);
+
+/// From the first call on, Ctrl-C sets this flag, and one that comes two seconds later ends the program.
+const std::atomic<bool>& interrupt_flag();
+
+/// A line on standard error that is redrawn, and gone at the end. It appears only on a terminal.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(const std::string& text);
+  /// Erases the line of work that was left behind.
+  static void erase();
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool shown_ = false;
+};
+
+}  // namespace orcheck::tools::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace orcheck::tools::cli {
+
+/// A folder that holds generated files among others. A manifest there says who wrote each, and a hash of what, so that
+/// only an author's own, unedited files are ever replaced or removed. A failure is an `InputError`.
+class GeneratedFolder {
+ public:
+  /// Changes nothing yet. `author` is one line of text.
+  GeneratedFolder(std::filesystem::path folder, std::string author);
+
+  struct Leftovers {
+    int removed = 0;
+    std::vector<std::string> edited;  ///< No longer wanted, but kept, and from now on the user's.
+  };
+
+  /// Writes the files, by name, unless one would replace another's. With `prune`, the author's other files go.
+  Leftovers update(const std::map<std::string, std::string>& files, bool prune);
+
+ private:
+  struct Entry {
+    std::string author;
+    std::string file;
+    std::string hash;
+
+    friend auto operator<=>(const Entry&, const Entry&) = default;
+  };
+
+  bool exists(const std::string& file) const;
+  /// Empty unless it is a plain file.
+  std::string hash_on_disk(const std::string& file) const;
+  bool is_ours(const std::string& file) const { return entries_.contains({author_, file, hash_on_disk(file)}); }
+  void refuse_clashes(const std::map<std::string, std::string>& files) const;
+  void write(const std::string& file, const std::string& text) const;
+  void write_manifest() const;
+
+  std::filesystem::path folder_;
+  std::string author_;
+  std::set<Entry> entries_;
+};
+
+}  // namespace orcheck::tools::cli

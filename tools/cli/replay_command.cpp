@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include "report/ci_formats.hpp"
+#include "report/replays.hpp"
+#include "tools/cli/output.hpp"
+#include "tools/cli/play_commands.hpp"
+
+namespace orcheck::tools::cli {
+
+Exit run_replay(const ReplayCommand& command) {
+  const Model model = frontend::load_file(command.file, command.load);
+  report::ReplayReport report;
+  Exit exit = Exit::holds;
+  const auto reading = [&](const std::function<void()>& job) {
+    const auto whole_job = [&] {
+      job();
+      return Exit::holds;
+    };
+    exit = worse(exit, guarded(whole_job, &report.errors));
+  };
+
+  std::vector<std::string> files;
+  for (const std::string& path : command.traces)
+    reading([&] { std::ranges::copy(scenarios::trace_files(path), std::back_inserter(files)); });
+  std::vector<std::string> inputs = model.files;
+  inputs.push_back(command.file);
+  inputs.insert(inputs.end(), files.begin(), files.end());
+  Output output(command.output, inputs);
+
+  for (const std::string& file : files) {
+    reading([&] {
+      for (const scenarios::StoredTrace& stored : scenarios::read_traces(file))
+        report.played.push_back({stored, scenarios::replay(model, stored)});
+    });
+  }
+  if (report.played.empty() && exit == Exit::holds)
+    reading([&] { throw InputError({}, fmt::format("there is no trace in {}", fmt::join(command.traces, ", "))); });
+
+  if (command.format == Format::json) {
+    output.write(report::render_json(model, report));
+  } else if (command.format == Format::junit) {
+    output.write(report::render_junit(report::sections_of(model, report)));
+  } else if (!report.played.empty()) {
+    output.write(report::render_text(model, report, {output.has_colour()}));
+  }
+  output.finish();
+  return worse(exit, report.differing() > 0 ? Exit::refuted : Exit::holds);
+}
+
+}  // namespace orcheck::tools::cli
