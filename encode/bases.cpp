@@ -108,7 +108,7 @@ Literals Bases::closed(Base base, Literals literals, bool inherited_only) {
     for (const Literal premise : rule->premises) fires.push_back(unknowns[premise]);
     literals[rule->conclusion] = terms_.or_of(literals[rule->conclusion], terms_.all(fires));
   }
-  literals.all() = least_fixed_point(terms_, unknowns.all(), literals.all(), encoder_.ctx().pace);
+  literals.all() = least_fixed_point(terms_, unknowns.all(), literals.all());
   return literals;
 }
 

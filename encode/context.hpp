@@ -9,15 +9,13 @@ namespace orcheck::encode {
 
 /// What all parts of the encoder work with: one model, and what it keeps in a system. A `diff` has two of these.
 struct EncodingContext {
-  EncodingContext(const Model& encoded, System& system, const EncodingOptions& own_options, Pace& own_pace,
-                  int first_family = 0);
+  EncodingContext(const Model& encoded, System& system, const EncodingOptions& own_options, int first_family = 0);
   EncodingContext(const EncodingContext&) = delete;
   EncodingContext& operator=(const EncodingContext&) = delete;
 
   const Model& model;
   EncodingOptions options;
   Terms& terms;
-  Pace& pace;
   Storage storage;
   std::optional<History> history;  ///< Only where the encoding has a horizon.
   Monitors monitors;

@@ -14,8 +14,8 @@ namespace {
 
 class Encoder {
  public:
-  Encoder(const Model& model, const EncodingOptions& options, Pace& pace, Encoding& out)
-      : model_(model), out_(out), terms_(out.system.terms), ctx_(model, out.system, options, pace) {}
+  Encoder(const Model& model, const EncodingOptions& options, Encoding& out)
+      : model_(model), out_(out), terms_(out.system.terms), ctx_(model, out.system, options) {}
 
   void run(const std::vector<const Goal*>& goals, bool with_insights) {
     // A model without actions still has a transition, which is never possible.
@@ -31,7 +31,7 @@ class Encoder {
       coverage.taken = terms_.and_of(coverage.taken, taken(static_cast<int>(index)));
     }
     if (model_.miter) {
-      follower_.emplace(model_, out_.cells, out_.system, ctx_.options, ctx_.pace);
+      follower_.emplace(model_, out_.cells, out_.system, ctx_.options);
       for (std::size_t index = 0; index < actions_.size(); ++index)
         follower_->observe(model_.actions[index], actions_[index]);
     }
@@ -69,7 +69,7 @@ class Encoder {
     for (const Variable& variable : model_.variables) {
       for (int cell = 0; cell < variable.cell_count; ++cell) {
         out_.cells.push_back(places_.emplace_back(ctx_.storage.add_cell(variable, cell)).value);
-        ctx_.pace.checkpoint();
+        this_task::checkpoint();
       }
     }
     cells_ = Cells(out_.cells);
@@ -225,15 +225,15 @@ std::vector<Value> values_of(Player& player, const Symbolics& symbolics) {
 
 }  // namespace
 
-Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options, Pace& pace) {
+Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options) {
   Encoding encoding;
-  Encoder(model, options, pace, encoding).run(goals, false);
+  Encoder(model, options, encoding).run(goals, false);
   return encoding;
 }
 
-Encoding encode_for_coverage(const Model& model, std::optional<int> horizon, Pace& pace) {
+Encoding encode_for_coverage(const Model& model, std::optional<int> horizon) {
   Encoding encoding;
-  Encoder(model, {horizon}, pace, encoding).run({}, true);
+  Encoder(model, {horizon}, encoding).run({}, true);
   return encoding;
 }
 

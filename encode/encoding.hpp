@@ -32,9 +32,9 @@ struct Encoding {
   std::vector<CoverageData> coverage_data;  ///< By action, from `encode_for_coverage` only.
 };
 
-Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options, Pace& pace);
+Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options);
 
-Encoding encode_for_coverage(const Model& model, std::optional<int> horizon, Pace& pace);
+Encoding encode_for_coverage(const Model& model, std::optional<int> horizon);
 
 /// The run of the model that a path stands for. The path may go on with variables and inputs that were added later.
 Run decode(const Encoding& encoding, const Question& question, const Path& path);

@@ -80,7 +80,7 @@ Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
     case Op::variable: return variable(expr, *moment_.cells);
     case Op::proposed: return variable(expr, *moment_.proposed);
     case Op::call:
-      ctx_.pace.checkpoint();
+      this_task::checkpoint();
       return inside(values(expr.args)).value(ctx_.model.definitions[expr.index].body);
     case Op::logical_not: return Symbolic::of(!term(expr.args[0]));
     case Op::logical_and:
@@ -195,7 +195,7 @@ Term ExpressionEncoder::for_some(const std::vector<Term>& variables, Term body, 
     }
   }
   for (const Term variable : variables) {
-    const std::optional<Term> without = eliminate(ctx_.terms, variable, body, ctx_.pace);
+    const std::optional<Term> without = eliminate(ctx_.terms, variable, body);
     if (!without) throw too_many_values(where);
     body = *without;
   }
@@ -218,7 +218,7 @@ void ExpressionEncoder::for_each(std::span<const Local> variables, const Locatio
   const Int count = type.is_set ? Int::power_of_two(static_cast<int>(scalars.small())) : scalars;
   if (count > most_values_spelled_out) throw too_many_values(where);
   for (Int position = 0; position < count; position += 1) {
-    ctx_.pace.checkpoint();
+    this_task::checkpoint();
     Symbolic& slot = local(first.slot);
     slot = type.is_set ? Symbolic::empty_set() : constant(ctx_.terms, type, type.scalar_at(position));
     for (int member = 0; type.is_set && member < scalars; ++member) {

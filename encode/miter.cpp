@@ -11,8 +11,8 @@ constexpr int first_family = 1 << 28;
 }  // namespace
 
 MiterEncoder::MiterEncoder(const Model& runner, const Symbolics& runner_cells, System& system,
-                           const EncodingOptions& options, Pace& pace)
-    : runner_(runner), miter_(*runner.miter), ctx_(miter_.follower, system, options, pace, first_family) {
+                           const EncodingOptions& options)
+    : runner_(runner), miter_(*runner.miter), ctx_(miter_.follower, system, options, first_family) {
   Symbolics cells = with_world(miter_, Symbolics(miter_.follower.cell_count), runner_cells);
   for (const Variable& variable : miter_.follower.variables) {
     for (int cell = 0; cell < variable.cell_count && variable.owner == Owner::safeguard; ++cell) {

@@ -9,8 +9,7 @@ namespace orcheck::encode {
 /// steps.
 class MiterEncoder {
  public:
-  MiterEncoder(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options,
-               Pace& pace);
+  MiterEncoder(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options);
 
   /// For each action in turn. Adds the differences to what it `breaks`.
   void observe(const Action& action, EncodedAction& encoded);

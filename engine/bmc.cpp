@@ -10,25 +10,26 @@
 
 namespace orcheck::engine {
 
-Bmc::Bmc(System system, std::span<const Term> conditions, Backend wanted, bool inputs_are_bounded, Pace& pace)
+BmcSolver::BmcSolver(System system, std::span<const Term> conditions, Backend wanted, bool inputs_are_bounded)
     : system_(std::move(system)),
       cone_(cone_of(system_, conditions)),
-      unroller_(system_, cone_, Unroller::From::initial_state, pace),
+      unroller_(system_, cone_, Unroller::From::initial_state),
       choice_(inputs_are_bounded ? solver_for_runs(wanted, cone_) : solver_for_states(wanted, cone_)),
-      solver_(make_solver(system_.terms, choice_, pace)) {}
+      solver_(make_solver(system_.terms, choice_)) {}
 
-std::optional<Path> Bmc::find(const Target& target, int length) {
-  const std::vector<Term> conditions = unroller_.reaching(target, length);
-  if (std::ranges::find(conditions, false_term) != conditions.end() || !solver_->solve(conditions, {}))
-    return std::nullopt;
-  return unroller_.path(*solver_, length);
+EngineResult Bmc::search(std::span<const Target> targets, std::int64_t work, int limit) {
+  runs_.solver().allow(work);
+  for (; length_ <= limit; ++length_) {
+    if (std::optional<Counterexample> found = runs_.find(targets, length_)) return {{std::move(*found)}};
+  }
+  return {};
 }
 
-std::optional<std::pair<Path, int>> Bmc::find_any(std::span<const Target> targets, int length) {
-  std::vector<Term> conditions;
-  for (const Target& target : targets) conditions.push_back(target.condition);
-  std::optional<Path> path = find({system_.terms.any(conditions), targets.front().on_step}, length);
-  if (!path) return std::nullopt;
+std::optional<Counterexample> BmcSolver::find(std::span<const Target> targets, int length) {
+  const std::vector<Term> conditions = unroller_.reaching(any_of(system_.terms, targets), length);
+  if (std::ranges::find(conditions, false_term) != conditions.end() || !solver_->solve(conditions, {}))
+    return std::nullopt;
+  Path path = unroller_.path(*solver_, length);
   // The solver's model decides. A condition on states may read guesses, which the path does not hold.
   Evaluator model(system_.terms);
   const auto reached = std::ranges::find_if(targets, [&](const Target& target) {
@@ -37,10 +38,10 @@ std::optional<std::pair<Path, int>> Bmc::find_any(std::span<const Target> target
     return model.holds(condition);
   });
   if (reached == targets.end()) throw InternalFault("a trace that a solver gave does not replay");
-  return std::pair(std::move(*path), static_cast<int>(reached - targets.begin()));
+  return Counterexample{static_cast<int>(reached - targets.begin()), std::move(path)};
 }
 
-Path Bmc::simplest(const Target& target, Path path) {
+Path BmcSolver::simplest(const Target& target, Path path) {
   std::vector<Term> variables;
   std::vector<Int*> places;  // Of each variable's value, in the path.
   for (int step = 0; step < path.length(); ++step) {

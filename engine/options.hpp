@@ -42,6 +42,8 @@ struct SearchOptions {
   int depth = 20;  ///< Bounds BMC and k-induction.
   int jobs = 2;
   Reductions reductions;
+  /// Only whether the targets can be reached matters, and that is worth no more than a fixed amount of work.
+  bool is_survey = false;
 };
 
 }  // namespace orcheck::engine

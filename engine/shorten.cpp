@@ -9,12 +9,11 @@ namespace {
 
 class Shortener {
  public:
-  Shortener(const System& system, const Target& target, Path& path, Pace& pace)
+  Shortener(const System& system, const Target& target, Path& path)
       : system_(system),
         player_(system, path.length() > 200 ? Player::Steps::many : Player::Steps::few),
         target_(target),
-        path_(path),
-        pace_(pace) {}
+        path_(path) {}
 
   void run() {
     erase_loops(key_input(system_));
@@ -63,7 +62,7 @@ class Shortener {
     const int moves = path_.length() - (target_.on_step ? 1 : 0);
     player_.start(path_.initial);
     for (int step = 0; step < moves; ++step) {
-      pace_.checkpoint();
+      this_task::checkpoint();
       player_.offer(path_.steps[step]);
       player_.take();
       Walk& walk = walks[input < 0 ? 0 : path_.steps[step][input]];
@@ -90,7 +89,7 @@ class Shortener {
     bool dropped = false;
     std::vector<Int> state = path_.initial;
     for (int kept = 0; kept < path_.length();) {
-      pace_.checkpoint();
+      this_task::checkpoint();
       if (const std::optional<Steps> rest = finish(state, kept + chunk)) {
         path_.steps.resize(kept);
         path_.steps.insert(path_.steps.end(), rest->begin(), rest->end());
@@ -111,13 +110,12 @@ class Shortener {
   Player player_;
   const Target& target_;
   Path& path_;
-  Pace& pace_;
 };
 
 }  // namespace
 
-Path shortened(const System& system, const Target& target, Path path, Pace& pace) {
-  Shortener(system, target, path, pace).run();
+Path shortened(const System& system, const Target& target, Path path) {
+  Shortener(system, target, path).run();
   return path;
 }
 

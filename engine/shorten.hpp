@@ -1,11 +1,11 @@
 #pragma once
 
 #include "solver/system.hpp"
-#include "support/scheduler.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::engine {
 
 /// Cuts a path to the target down until no step can be dropped.
-Path shortened(const System& system, const Target& target, Path path, Pace& pace);
+Path shortened(const System& system, const Target& target, Path path);
 
 }  // namespace orcheck::engine

@@ -9,7 +9,7 @@ namespace orcheck::engine {
 namespace {
 
 /// A run in which nothing has changed for this many tries is taken to be stuck.
-constexpr int patience = 400;
+constexpr int most_tries_in_vain = 400;
 constexpr std::size_t most_solved_starts = 8;
 constexpr std::int64_t for_a_start = 20'000;
 constexpr int runs_for_favourite = 6;
@@ -20,8 +20,8 @@ constexpr std::int64_t few_values = 16;
 
 }  // namespace
 
-Simulation::Simulation(System& system, const Cone& cone, Pace& pace, Player::Steps steps)
-    : system_(system), cone_(cone), pace_(pace), player_(system, steps) {
+Simulation::Simulation(System& system, const Cone& cone, Player::Steps steps, Backend backend)
+    : system_(system), cone_(cone), player_(system, steps), backend_(backend) {
   for (const Term input : system.inputs) inputs_.push_back(default_value(system.terms[input]));
 }
 
@@ -66,7 +66,7 @@ bool Simulation::restart() {
 bool Simulation::repair_start() {
   Terms& terms = system_.terms;
   if (solved_starts_.size() < std::min<std::size_t>(most_solved_starts, 1 + runs_ / 4)) {
-    if (!solver_) solver_ = make_solver(terms, {Backend::builtin}, pace_);
+    if (!solver_) solver_ = make_solver(terms, {Backend::builtin});
     std::vector<Term> wishes{at_start(system_)(system_.initially)};
     for (const int index : cone_.variables) {
       if (!system_.state[index].initial) wishes.push_back(terms.is(system_.state[index].term, path_.initial[index]));
@@ -124,8 +124,8 @@ void Simulation::wander(std::int64_t work, const std::function<bool(bool)>& look
   const std::int64_t end = spent() + work;
   bool wanted = true;
   for (std::int64_t tries = 0; wanted && spent() + tries / 4 < end; ++tries) {
-    if (tries % 16 == 0) pace_.checkpoint();
-    if (--tries_left_ < 0 || ++tries_in_vain_ > patience + std::ssize(cone_.variables)) {
+    if (tries % 16 == 0) this_task::checkpoint();
+    if (--tries_left_ < 0 || ++tries_in_vain_ > most_tries_in_vain + std::ssize(cone_.variables)) {
       if (restart()) wanted = look(false);
       continue;
     }
@@ -144,8 +144,8 @@ void Simulation::wander(std::int64_t work, const std::function<bool(bool)>& look
   }
 }
 
-void Simulation::run(std::int64_t work, std::vector<Target>& targets,
-                     const std::function<void(int, const Path&)>& reached) {
+EngineResult Simulation::search(std::span<const Target> targets, std::int64_t work, int /*limit*/) {
+  EngineResult result;
   // Those about the state, those about any step, and those about each transition.
   constexpr int of_state = -2;
   std::map<int, std::vector<int>> wanted;
@@ -158,17 +158,16 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
     ++targets_left_[targets[index].transition];
   }
   const auto look_at = [&](int group) {
-    for (const int index : wanted[group]) {
-      if (!player_.holds(targets[index].condition)) continue;
-      targets[index].condition = false_term;
+    std::erase_if(wanted[group], [&](int index) {
+      if (!player_.holds(targets[index].condition)) return false;
       --left;
       --targets_left_[group];
-      Path path = path_;
+      Path& path = result.counterexamples.emplace_back(Counterexample{index, path_}).path;
       if (group != of_state) path.steps.push_back(inputs_);
-      reached(index, path);
-    }
+      return true;
+    });
   };
-  if (left == 0) return;
+  if (left == 0) return result;
   // Among many transitions, chance seldom takes the same one twice before it is too late.
   if (favourites_.empty() && cone_.transitions.size() > many_transitions) {
     for (int run = 0; run < runs_for_favourite; ++run) {
@@ -183,6 +182,7 @@ void Simulation::run(std::int64_t work, std::vector<Target>& targets,
     if (on_step) look_at(static_cast<int>(inputs_.front().small()));
     return left > 0;
   });
+  return result;
 }
 
 void Simulation::sample(std::int64_t work, const std::function<void(const Player&)>& visit) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <random>
 
+#include "engine/engine.hpp"
 #include "solver/player.hpp"
 #include "solver/solver.hpp"
 
@@ -11,18 +12,21 @@ namespace orcheck::engine {
 
 /// Seeded random runs, some short and some long. Where a target is hard to avoid in the long run, they reach it far
 /// sooner than a solver does.
-class Simulation {
+class Simulation final : public Engine {
  public:
-  Simulation(System& system, const Cone& cone, Pace& pace, Player::Steps steps = Player::Steps::many);
+  /// `backend` is only what it reports: that of the search which it is a part of.
+  Simulation(System& system, const Cone& cone, Player::Steps steps = Player::Steps::many,
+             Backend backend = Backend::builtin);
 
-  /// Goes on for about this much work, in the solvers' units. Calls `reached` once for each target that it meets, and
-  /// sets that target's condition to `false_term`. Ends early when no target is left.
-  void run(std::int64_t work, std::vector<Target>& targets, const std::function<void(int, const Path&)>& reached);
+  Method method() const override { return Method::simulation; }
+  Backend backend() const override { return backend_; }
 
   /// Goes on for about this much work, and shows each state on the way.
   void sample(std::int64_t work, const std::function<void(const Player&)>& visit);
 
  private:
+  /// Gives a path for each target that it meets, of whichever kind. A limit makes no difference.
+  EngineResult search(std::span<const Target> targets, std::int64_t work, int limit) override;
   /// `look(on_step)` is called at each new state and with each offer of inputs, and says whether to go on.
   void wander(std::int64_t work, const std::function<bool(bool)>& look);
   bool restart();
@@ -34,8 +38,8 @@ class Simulation {
 
   System& system_;
   const Cone& cone_;
-  Pace& pace_;
   Player player_;
+  Backend backend_;
   std::mt19937_64 random_;
   std::unique_ptr<Solver> solver_;  ///< For initial states that chance does not hit.
   std::vector<std::vector<Int>> solved_starts_;

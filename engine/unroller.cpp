@@ -4,8 +4,8 @@
 
 namespace orcheck::engine {
 
-Unroller::Unroller(System& system, const Cone& cone, From from, Pace& pace)
-    : system_(system), cone_(cone), from_(from), pace_(pace), named_(system.sorts.size()) {
+Unroller::Unroller(System& system, const Cone& cone, From from)
+    : system_(system), cone_(cone), from_(from), named_(system.sorts.size()) {
   frames_.push_back(from == From::initial_state ? at_start(system) : Substitution(system.terms));
   add_inputs();
 }
@@ -13,7 +13,7 @@ Unroller::Unroller(System& system, const Cone& cone, From from, Pace& pace)
 void Unroller::add_frame() {
   Substitution frame(system_.terms);
   for (std::size_t index = 0; index < cone_.variables.size(); ++index) {
-    if (index % 64 == 0) pace_.checkpoint();
+    if (index % 64 == 0) this_task::checkpoint();
     frame.bind(system_.state[cone_.variables[index]].term, frames_.back()(cone_.next[index]));
   }
   frames_.push_back(std::move(frame));

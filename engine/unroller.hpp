@@ -13,7 +13,7 @@ class Unroller {
  public:
   enum class From { initial_state, any_state };
 
-  Unroller(System& system, const Cone& cone, From from, Pace& pace);
+  Unroller(System& system, const Cone& cone, From from);
 
   /// `term` as it is after `steps` steps, with the inputs of the step that follows.
   Term at(Term term, int steps);
@@ -30,7 +30,6 @@ class Unroller {
   System& system_;
   const Cone& cone_;
   From from_;
-  Pace& pace_;
   std::deque<Substitution> frames_;
   std::vector<std::vector<Term>> named_;  ///< By sort: the arguments so far.
   std::vector<Term> in_order_;            ///< By step.

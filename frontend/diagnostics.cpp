@@ -45,6 +45,10 @@ void Diagnostics::report(const Location& place, std::string message, std::string
   if (found_.size() == most_diagnostics) throw_if_any();
 }
 
+void Diagnostics::report(const std::vector<Diagnostic>& mistakes) {
+  for (const auto& [place, message, hint] : mistakes) report(place, message, hint);
+}
+
 void Diagnostics::fail(const Location& place, std::string message, std::string hint) {
   report(place, std::move(message), std::move(hint));
   throw Abandoned{};

@@ -27,6 +27,7 @@ class Diagnostics {
  public:
   /// Only the first report about a place is kept: a declaration that lists several events is checked for each.
   void report(const Location& place, std::string message, std::string hint = "");
+  void report(const std::vector<Diagnostic>& mistakes);
   /// Reports, and throws `Abandoned`.
   [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
   /// Throws `InputError`, in the order of the text, if anything was reported.

@@ -44,7 +44,10 @@ std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, co
   std::vector<Node> waiting;  // The next one is last.
   std::set<std::string> read{sources.identity(root->path)};
   const auto add_file = [&](const std::shared_ptr<const SourceFile>& file) {
-    std::vector<Node> nodes = parse(file, diagnostics);
+    SyntaxTree tree = parse(file);
+    diagnostics.report(tree.mistakes);
+    if (!tree.mistakes.empty()) return;
+    std::vector<Node>& nodes = tree.declarations;
     waiting.insert(waiting.end(), std::move_iterator(nodes.rbegin()), std::move_iterator(nodes.rend()));
   };
 
@@ -70,7 +73,8 @@ std::vector<Node> with_imports(const std::shared_ptr<const SourceFile>& root, co
 Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& options) {
   Diagnostics diagnostics;
   std::vector<std::string> imported;
-  const std::vector<Node> declarations = with_imports(root, Sources(options.revision), imported, diagnostics);
+  const std::vector<Node> declarations =
+      with_imports(root, Sources(options.revision, options.cache), imported, diagnostics);
   diagnostics.throw_if_any();
 
   Model model = Resolver(options, diagnostics).resolve(declarations);
@@ -83,12 +87,12 @@ Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& opt
 }  // namespace
 
 Model load_file(const std::string& path, const LoadOptions& options) {
-  const Sources sources(options.revision);
+  const Sources sources(options.revision, options.cache);
   return load(sources.read(sources.path_of(path)), options);
 }
 
 Model load_text(const std::string& path, const std::string& text, const LoadOptions& options) {
-  return load(make_source(Sources(options.revision).path_of(path), text), options);
+  return load(make_source(Sources(options.revision, options.cache).path_of(path), text), options);
 }
 
 }  // namespace orcheck::frontend

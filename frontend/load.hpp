@@ -17,6 +17,7 @@ struct LoadOptions {
   const Model* numbered_like = nullptr;
   std::set<std::string> optional_defines;  ///< The names among `defines` that the model need not have.
   const Revision* revision = nullptr;      ///< Where every file comes from, if not from the disk.
+  FileCache* cache = nullptr;  ///< Files are read from here if they are in it, and are otherwise added to it.
 };
 
 /// Reads and checks a model with its imports. Throws `InputError` with every independent mistake.

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "frontend/cat/lexer.hpp"
 #include "frontend/source_file.hpp"
 #include "support/text_decoder.hpp"
 
@@ -15,38 +16,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_word_part(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; }
-
-struct Import {
-  Location string;
-  bool is_variant = false;  ///< It has a `with`.
-};
-
-/// Each `import`, `cat` and `include`. Unlike the lexer this never gives up, since a file with mistakes still has its
-/// parts.
-std::vector<Import> imports_in(const std::shared_ptr<const SourceFile>& file) {
-  const std::string_view text = file->text;
-  std::vector<Import> imports;
-  std::string_view previous;
-  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-    const std::string_view rest = text.substr(at);
-    end = at + 1;
-    if (rest[0] == '#' || rest.starts_with("//")) {
-      end = text.find_first_of("\r\n", at);
-    } else if (rest.starts_with("/*")) {
-      end = std::min(text.find("*/", at + 2), text.size()) + 2;
-    } else if (rest[0] == '"') {
-      end = std::min(text.find_first_of("\"\r\n", end), text.size()) + 1;
-      const bool is_import = (previous == "import" || previous == "cat" || previous == "include") && end <= text.size();
-      if (is_import) imports.push_back({{file, at, end}});
-      previous = is_import ? "import \"" : "";
-    } else if (is_word_part(rest[0])) {
-      while (end < text.size() && is_word_part(text[end])) ++end;
-      if (previous == "import \"" && text.substr(at, end - at) == "with") imports.back().is_variant = true;
-      previous = text.substr(at, end - at);
-    }
+std::vector<Import> includes_of_cat(const std::shared_ptr<const SourceFile>& file) {
+  Diagnostics ignored;
+  std::vector<Token> tokens;
+  attempt([&] { tokens = tokenize_cat(file, ignored); });
+  std::vector<Import> includes;
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    if (tokens[at - 1].text != "include" || tokens[at].kind != Token::Kind::string) continue;
+    const std::size_t begin = tokens[at].text.data() - file->text.data();
+    includes.push_back({{file, begin, begin + tokens[at].text.size()}, true});
   }
-  return imports;
+  return includes;
 }
 
 struct Imports {
@@ -56,8 +36,9 @@ struct Imports {
 
 Imports imported_by(const std::string& root, const Sources& sources) {
   Imports found;
-  for (std::vector<std::string> waiting{root}; !waiting.empty();) {
-    const auto file = std::make_shared<SourceFile>(SourceFile{waiting.back(), ""});
+  for (std::vector<std::pair<std::string, bool>> waiting{{root, false}}; !waiting.empty();) {
+    const bool in_cat = waiting.back().second;
+    const auto file = std::make_shared<SourceFile>(SourceFile{waiting.back().first, ""});
     waiting.pop_back();
     // A pipe can be read only once.
     if (std::error_code ignored; !fs::is_regular_file(file->path, ignored)) continue;
@@ -66,10 +47,10 @@ Imports imported_by(const std::string& root, const Sources& sources) {
     } catch (const InputError&) {
       continue;  // Loading the model reports it.
     }
-    for (const auto& [quoted, is_variant] : imports_in(file)) {
+    for (const auto& [quoted, is_cat, is_variant] : in_cat ? includes_of_cat(file) : imports_of(parse(file))) {
       const std::string path = sources.path_named_at(quoted);
       if (is_variant) found.varied.insert(sources.identity(path));
-      if (found.identities.insert(sources.identity(path)).second) waiting.push_back(path);
+      if (found.identities.insert(sources.identity(path)).second) waiting.emplace_back(path, is_cat);
     }
   }
   return found;
@@ -83,6 +64,20 @@ struct Candidate {
 };
 
 }  // namespace
+
+std::vector<Import> imports_of(const SyntaxTree& tree) {
+  std::vector<Import> imports;
+  const auto add = [&](const Node& line) {
+    const Node* name = line.find(Syntax::string);
+    if (name == nullptr || name->text.size() < 2 || !name->text.ends_with('"')) return;
+    imports.push_back({name->location, line.kind == Syntax::cat, line.find(Syntax::setting) != nullptr});
+  };
+  for (const Node& declaration : tree.declarations) {
+    if (declaration.kind == Syntax::import) add(declaration);
+    for (const Node* line : declaration.all(Syntax::cat)) add(*line);
+  }
+  return imports;
+}
 
 std::vector<std::string> files_below(const std::string& folder, std::vector<Diagnostic>& errors) {
   std::vector<std::string> files;

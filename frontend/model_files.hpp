@@ -3,9 +3,19 @@
 #include <string>
 #include <vector>
 
+#include "frontend/syntax/parser.hpp"
 #include "support/source.hpp"
 
 namespace orcheck::frontend {
+
+struct Import {
+  Location quoted;
+  bool is_cat = false;
+  bool is_variant = false;  ///< It has a `with`.
+};
+
+/// Its `import` and `cat` lines. A file with mistakes still has its parts.
+std::vector<Import> imports_of(const SyntaxTree& tree);
 
 struct ModelFiles {
   std::vector<std::string> models;

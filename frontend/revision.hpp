@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 
 namespace orcheck::frontend {
@@ -11,5 +12,8 @@ struct Revision {
   /// The bytes of a file. Throws `InputError`, whose message is the cause alone, if there are none.
   std::function<std::string(const std::string& path)> read;
 };
+
+/// The bytes of files, by path.
+using FileCache = std::map<std::string, std::string>;
 
 }  // namespace orcheck::frontend

@@ -44,7 +44,9 @@ std::string Sources::bytes(const std::string& path, const Location& asked_at) co
       throw InputError(asked_at, fmt::format("cannot read '{}': {}", path, cause.what()));
     }
   }
-  return file_bytes(path, asked_at);
+  if (cache_ == nullptr) return file_bytes(path, asked_at);
+  if (!cache_->contains(path)) cache_->emplace(path, file_bytes(path, asked_at));
+  return cache_->at(path);
 }
 
 std::shared_ptr<const SourceFile> Sources::read(const std::string& path, const Location& asked_at) const {
@@ -56,7 +58,7 @@ std::shared_ptr<const SourceFile> Sources::read(const std::string& path, const L
   try {
     return read(path, asked_at);
   } catch (const InputError& error) {
-    for (const Diagnostic& found : error.diagnostics) diagnostics.report(found.location, found.message, found.hint);
+    diagnostics.report(error.diagnostics);
     throw Abandoned{};
   }
 }

@@ -16,8 +16,10 @@ std::shared_ptr<const SourceFile> make_source(const std::string& path, std::stri
 /// A revision without a name stands in for the disk, as an editor's buffers do, and its paths are plain.
 class Sources {
  public:
-  explicit Sources(const Revision* revision = nullptr)
-      : revision_(revision), prefix_(revision != nullptr && !revision->name.empty() ? revision->name + ":" : "") {}
+  explicit Sources(const Revision* revision = nullptr, FileCache* cache = nullptr)
+      : revision_(revision),
+        cache_(cache),
+        prefix_(revision != nullptr && !revision->name.empty() ? revision->name + ":" : "") {}
 
   /// The path here of a file on the disk.
   std::string path_of(const std::string& file) const { return prefix_ + file; }
@@ -35,6 +37,7 @@ class Sources {
 
  private:
   const Revision* revision_;
+  FileCache* cache_;
   std::string prefix_;
 };
 

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "support/patience.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::interpret {
 namespace {
@@ -125,7 +125,7 @@ class ArgumentSearch {
 /// Visits `set` and every way to add to it from `members`, starting at `next`.
 bool any_superset(Value& set, const std::vector<Int>& members, std::size_t next,
                   const std::function<bool(const Value&)>& wanted) {
-  check_patience();
+  this_task::checkpoint();
   if (wanted(set)) return true;
   for (; next < members.size(); ++next) {
     set.members.push_back(members[next]);
@@ -145,7 +145,7 @@ bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted
     return any_superset(set, members, 0, wanted);
   }
   for (Int position = 0, count = type.scalar_count(); position < count; position += 1) {
-    check_patience();
+    this_task::checkpoint();
     if (wanted({type.scalar_at(position)})) return true;
   }
   return false;

@@ -11,7 +11,7 @@
 #include "interpret/specification.hpp"
 #include "support/errors.hpp"
 
-#include "support/patience.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::interpret {
 namespace {
@@ -58,7 +58,7 @@ Value over_binder(const View& view, Frame& frame, const Expr& expr) {
   const Local& binder = *expr.binder;
   Int total = 0;
   for (Int position = 0, count = binder.type.scalar_count(); position < count; position += 1) {
-    check_patience();
+    this_task::checkpoint();
     set_local(frame, binder.slot, {binder.type.scalar_at(position)});
     const Int term = evaluate(view, frame, expr.args[0]).scalar;
     if (expr.op == Op::forall && term == 0) return truth(false);

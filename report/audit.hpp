@@ -27,7 +27,8 @@ void write_json(const monitor::AuditReport& report, const std::string& model_pat
 /// An entry for each broken clause, each cause of doubt and each fault.
 ReportSection section_of(const monitor::AuditReport& report);
 
+std::string html_part(const monitor::AuditReport& report);
 /// A page that needs no other file, and has no script. `errors` are about what could not be audited at all.
-std::string render_html(const std::vector<monitor::AuditReport>& reports, const std::vector<Diagnostic>& errors);
+std::string audit_page(const std::vector<std::string>& parts, const std::vector<Diagnostic>& errors);
 
 }  // namespace orcheck::report

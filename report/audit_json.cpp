@@ -84,22 +84,16 @@ void write_json(const monitor::AuditReport& report, const std::string& model_pat
                   {"judged", report.judged},
                   {"undecided", report.undecided},
                   {"stray_results", report.stray_results}};
-  std::vector<std::string> names;
-  names.reserve(report.tools.size());
-  for (const monitor::AuditReport::Tool& tool : report.tools) names.push_back(compact(tool.name));
-
   std::string piece = "{" + members_text(head) + R"(,"findings":[)";
   const char* separator = "";
-  std::vector<int> breaches;
-  std::string failed = "[]";
+  Json entry;
   for (const monitor::AuditFinding& finding : report.findings) {
-    if (finding.breaches != breaches) {
-      breaches = finding.breaches;
-      failed = compact(failed_of(report, finding));
-    }
-    fmt::format_to(std::back_inserter(piece), R"({}{{"run":{},"call":{},"name":{},"outcome":"{}","failed":{}}})",
-                   std::exchange(separator, ","), finding.run, finding.call, names[finding.tool], outcome_of(finding),
-                   failed);
+    entry["run"] = finding.run;
+    entry["call"] = finding.call;
+    entry["name"] = report.tools[finding.tool].name;
+    entry["outcome"] = outcome_of(finding);
+    entry["failed"] = failed_of(report, finding);
+    piece.append(std::exchange(separator, ",")).append(compact(entry));
     if (piece.size() >= piece_size) write(std::exchange(piece, ""));
   }
   write(piece + "]," + members_text(details_json(report)) + "}\n");

@@ -155,7 +155,9 @@ std::string tools_group(const monitor::AuditReport& report) {
   return group("Skipped, since the model does not name them", rows);
 }
 
-std::string log_section(const monitor::AuditReport& report) {
+}  // namespace
+
+std::string html_part(const monitor::AuditReport& report) {
   std::string badges;
   for (const auto& [standing, text] : counts_of(report)) {
     badges += element("span", fmt::format("badge {}", tone_of(standing)), text);
@@ -168,16 +170,14 @@ std::string log_section(const monitor::AuditReport& report) {
                      doubts_group(report), tools_group(report));
 }
 
-}  // namespace
-
-std::string render_html(const std::vector<monitor::AuditReport>& reports, const std::vector<Diagnostic>& errors) {
+std::string audit_page(const std::vector<std::string>& parts, const std::vector<Diagnostic>& errors) {
   std::vector<Row> rows;
   rows.reserve(errors.size());
   for (const auto& [location, message, hint] : errors) {
     rows.push_back({"bad", "error", "", message, remark_markup({hint, location}), true});
   }
   std::string body = rows.empty() ? "" : "<section>\n" + group("Not audited", rows) + "</section>\n";
-  for (const monitor::AuditReport& report : reports) body += log_section(report);
+  for (const std::string& part : parts) body += part;
   return fmt::format(audit_skeleton, html_style, body);
 }
 

@@ -193,16 +193,10 @@ class Page {
     add_section(old_model.path + " → " + new_model.path, notes, std::move(rows));
   }
 
-  std::string render() const {
+  Json data() const {
     Json files = Json::array();
     for (const SourceFile* file : files_) files.push_back({{"path", file->path}, {"text", file->text}});
-    const Json report{{"files", std::move(files)}, {"sections", sections_}};
-    // Without a `<`, nothing in the data can end its element.
-    std::string data;
-    for (const char byte : compact(report)) {
-      byte == '<' ? data += "\\u003c" : data += byte;
-    }
-    return fmt::format(skeleton, html_style, data, html_script);
+    return {{"files", std::move(files)}, {"sections", sections_}};
   }
 
  private:
@@ -304,20 +298,41 @@ class Page {
   Json sections_ = Json::array();
 };
 
-}  // namespace
-
-std::string render_html(const std::vector<std::pair<const Model*, const verify::CheckReport*>>& checked,
-                        const std::vector<Diagnostic>& errors) {
-  Page page;
-  page.add_errors(errors);
-  for (const auto& [model, report] : checked) page.add_check(*model, *report);
-  return page.render();
+/// Each part counts its own files from 0.
+void shift_files(Json& json, std::size_t offset) {
+  if (!json.is_structured()) return;
+  if (json.contains("file")) json["file"] = json["file"].get<std::size_t>() + offset;
+  for (Json& inner : json) shift_files(inner, offset);
 }
 
-std::string render_html(const Model& old_model, const Model& new_model, const verify::DiffReport& report) {
+}  // namespace
+
+std::string html_part(const Model& model, const verify::CheckReport& report) {
+  Page page;
+  page.add_check(model, report);
+  return compact(page.data());
+}
+
+std::string html_part(const Model& old_model, const Model& new_model, const verify::DiffReport& report) {
   Page page;
   page.add_diff(old_model, new_model, report);
-  return page.render();
+  return compact(page.data());
+}
+
+std::string html_page(const std::vector<std::string>& parts, const std::vector<Diagnostic>& errors) {
+  Page first;
+  first.add_errors(errors);
+  Json whole = first.data();
+  for (const std::string& text : parts) {
+    Json part = Json::parse(text);
+    shift_files(part["sections"], whole["files"].size());
+    for (const char* list : {"files", "sections"})
+      whole[list].insert(whole[list].end(), part[list].begin(), part[list].end());
+  }
+  // Without a `<`, nothing in the data can end its element.
+  std::string data;
+  for (const char byte : compact(whole)) byte == '<' ? data += "\\u003c" : data += byte;
+  return fmt::format(skeleton, html_style, data, html_script);
 }
 
 }  // namespace orcheck::report

@@ -10,10 +10,11 @@
 
 namespace orcheck::report {
 
-/// `errors` are those of the models that could not be checked.
-std::string render_html(const std::vector<std::pair<const Model*, const verify::CheckReport*>>& checked,
-                        const std::vector<Diagnostic>& errors);
+/// The data of a part of the page.
+std::string html_part(const Model& model, const verify::CheckReport& report);
+std::string html_part(const Model& old_model, const Model& new_model, const verify::DiffReport& report);
 
-std::string render_html(const Model& old_model, const Model& new_model, const verify::DiffReport& report);
+/// `errors` are those of the models that could not be checked.
+std::string html_page(const std::vector<std::string>& parts, const std::vector<Diagnostic>& errors);
 
 }  // namespace orcheck::report

@@ -12,7 +12,7 @@ struct Scenario {
   std::string name;                ///< Letters, digits and `_`; no other scenario of its set has it.
   std::vector<std::string> shows;  ///< What it covers, in words. It is named for the first.
   interpret::Story story;
-  const Goal* goal = nullptr;  ///< What it refutes or reaches, if it is the trace of a result.
+  int goal = -1;  ///< Index in `Model::goals`, if it is the trace of one.
 };
 
 /// Something that no scenario shows.

@@ -12,7 +12,7 @@ namespace orcheck::inline solver {
 namespace {
 
 /// Takes out the unknowns that cannot be true whatever the rest is, which often breaks all cycles.
-void drop_impossible(Terms& terms, const std::vector<Term>& unknowns, std::vector<Term>& definitions, Pace& pace) {
+void drop_impossible(Terms& terms, const std::vector<Term>& unknowns, std::vector<Term>& definitions) {
   std::vector<Term> narrowed(unknowns.size(), false_term);
   for (bool grown = true; grown;) {
     Substitution possible(terms, unknowns.front());
@@ -21,7 +21,7 @@ void drop_impossible(Terms& terms, const std::vector<Term>& unknowns, std::vecto
     }
     grown = false;
     for (std::size_t index = 0; index < unknowns.size(); ++index) {
-      pace.checkpoint();
+      this_task::checkpoint();
       const Term definition = possible(definitions[index]);
       if (definition == false_term) continue;
       grown = grown || narrowed[index] == false_term;
@@ -46,10 +46,9 @@ std::vector<int> unknowns_in(const Terms& terms, Term definition, const std::vec
 
 }  // namespace
 
-std::vector<Term> least_fixed_point(Terms& terms, const std::vector<Term>& unknowns, std::vector<Term> definitions,
-                                    Pace& pace) {
+std::vector<Term> least_fixed_point(Terms& terms, const std::vector<Term>& unknowns, std::vector<Term> definitions) {
   if (unknowns.empty()) return {};
-  drop_impossible(terms, unknowns, definitions, pace);
+  drop_impossible(terms, unknowns, definitions);
   std::vector<std::vector<int>> uses;
   uses.reserve(definitions.size());
   for (const Term definition : definitions) uses.push_back(unknowns_in(terms, definition, unknowns));
@@ -64,7 +63,7 @@ std::vector<Term> least_fixed_point(Terms& terms, const std::vector<Term>& unkno
       }
       changed = false;
       for (const int member : group) {
-        pace.checkpoint();
+        this_task::checkpoint();
         const Term next = so_far(definitions[member]);
         changed = std::exchange(solution[member], next) != next || changed;
       }

@@ -56,7 +56,7 @@ std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Ter
 
 }  // namespace
 
-std::optional<Term> eliminate(Terms& terms, Term variable, Term body, Pace& pace) {
+std::optional<Term> eliminate(Terms& terms, Term variable, Term body) {
   Sweep below(terms);
   below.from(body);
   if (!below.reached(variable)) return body;
@@ -71,7 +71,7 @@ std::optional<Term> eliminate(Terms& terms, Term variable, Term body, Pace& pace
   }
   std::vector<Term> cases;
   for (const Term point : *points) {
-    pace.checkpoint();
+    this_task::checkpoint();
     Substitution at_point(terms, variable);
     at_point.bind(variable, point);
     cases.push_back(at_point(body));

@@ -5,7 +5,7 @@
 
 #include "solver/backends/backend.hpp"
 #include "solver/terms.hpp"
-#include "support/scheduler.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::inline solver {
 
@@ -67,6 +67,6 @@ struct SolverChoice {
   bool only_refutes = false;  ///< Its questions are expected to have no solution, and little that is not linear.
 };
 
-std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace);
+std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice);
 
 }  // namespace orcheck::inline solver

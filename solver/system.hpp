@@ -101,6 +101,7 @@ struct Path {
   std::vector<std::vector<Int>> steps;
 
   int length() const { return static_cast<int>(steps.size()); }
+  friend bool operator==(const Path&, const Path&) = default;
 };
 
 /// The part of a system that can influence some conditions, as one next-state function. Transitions that change

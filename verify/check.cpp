@@ -6,7 +6,7 @@
 #include <future>
 #include <mutex>
 
-#include "verify/deadline.hpp"
+#include "support/task.hpp"
 #include "verify/decide.hpp"
 #include "verify/sites.hpp"
 #include "verify/warnings.hpp"
@@ -40,7 +40,7 @@ std::optional<bool> accepts_exactly_certified(const std::vector<const Goal*>& go
 }
 
 /// One story may show several clauses failing, so another is kept only if it shows something new.
-void add_further_stories(const Model& model, Result& result, const CheckOptions& options, const Deadline& deadline) {
+void add_further_stories(const Model& model, Result& result, const CheckOptions& options, Cancellation& cancellation) {
   const Goal& obligation = model.goals[result.goal];
   if (!obligation.is_about_steps() || !result.story) return;
   std::vector<std::pair<std::string, Location>> shown;
@@ -54,7 +54,7 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
   };
   shows_more(*result.story);
   const std::vector<Goal> sites = narrowed(model, obligation);
-  for (Result& at_site : decide(model, pointers_to(sites), options, deadline)) {
+  for (Result& at_site : decide(model, pointers_to(sites), options, cancellation)) {
     if (at_site.story && shows_more(*at_site.story)) result.further_stories.push_back(std::move(*at_site.story));
     if (at_site.verdict == Verdict::unknown)
       result.limitation = "It may fail at further clauses. " + at_site.limitation;
@@ -65,11 +65,11 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
 class InterimReport {
  public:
   InterimReport(const Model& model, const std::vector<int>& listed, const CheckOptions& options,
-                const Deadline& deadline, const Interim<CheckReport>& interim)
-      : model_(model), listed_(listed), options_(options), deadline_(deadline), interim_(interim) {
+                Cancellation& cancellation, const Interim<CheckReport>& interim)
+      : model_(model), listed_(listed), options_(options), cancellation_(cancellation), interim_(interim) {
     if (options.statistics) statistics_.emplace();
     set_results(std::vector(listed.size(), not_looked_at(options)));
-    if (options.statistics) at_stop_.emplace(deadline.token(), [this] { hand_in(); });
+    if (options.statistics) at_stop_.emplace(cancellation.token(), [this] { hand_in(); });
   }
 
   void set_statistics(Statistics measured) {
@@ -93,8 +93,8 @@ class InterimReport {
   std::optional<Statistics> statistics() {
     const std::lock_guard lock(mutex_);
     if (statistics_) {
-      statistics_->seconds = deadline_.seconds_passed();
-      statistics_->efforts = deadline_.scheduler().efforts();
+      statistics_->seconds = cancellation_.seconds_passed();
+      statistics_->efforts = cancellation_.scheduler().efforts();
     }
     return statistics_;
   }
@@ -108,7 +108,7 @@ class InterimReport {
   const Model& model_;
   const std::vector<int>& listed_;
   const CheckOptions& options_;
-  const Deadline& deadline_;
+  Cancellation& cancellation_;
   const Interim<CheckReport>& interim_;
   std::recursive_mutex mutex_;
   std::vector<Result> results_;
@@ -118,13 +118,26 @@ class InterimReport {
 
 }  // namespace
 
-CheckReport check(const Model& model, const CheckOptions& options, const Interim<CheckReport>& interim) {
+CheckReport cut_short(CheckReport report, Cutoff cutoff) {
+  report.cutoff = sentence_for(cutoff);
+  for (Result& result : report.results) {
+    if (result.verdict == Verdict::unknown && result.limitation.empty()) result.limitation = report.cutoff;
+  }
+  return report;
+}
+
+CheckReport check(const Model& model, const CheckOptions& options) {
+  Cancellation cancellation(options.timeout_seconds, options.search.jobs);
+  return check(model, options, cancellation);
+}
+
+CheckReport check(const Model& model, const CheckOptions& options, Cancellation& cancellation,
+                  const Interim<CheckReport>& interim) {
   const std::vector<int> listed = goals_named(model, options.only);
-  const Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
-  InterimReport so_far(model, listed, options, deadline, interim);
+  InterimReport so_far(model, listed, options, cancellation, interim);
   const bool warns = options.warnings && options.only.empty();
   auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
-                             [&] { return find_warnings(model, options, deadline); });
+                             [&] { return find_warnings(model, options, cancellation); });
   std::vector<const Goal*> goals;
   goals.reserve(listed.size());
   for (const int goal : listed) goals.push_back(&model.goals[goal]);
@@ -135,7 +148,7 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
 
   CheckReport report;
   std::vector<Result> results =
-      decide(model, goals, options, deadline,
+      decide(model, goals, options, cancellation,
              options.statistics ? std::bind_front(&InterimReport::set_statistics, &so_far) : Interim<Statistics>(),
              std::bind_front(&InterimReport::set_results, &so_far));
   if (concludes) report.accepts_exactly_certified = accepts_exactly_certified(goals, results);
@@ -149,12 +162,12 @@ CheckReport check(const Model& model, const CheckOptions& options, const Interim
     }
   }
   for (Result& result : report.results) {
-    if (options.every_clause && result.story) add_further_stories(model, result, options, deadline);
+    if (options.every_clause && result.story) add_further_stories(model, result, options, cancellation);
   }
   if (warns) std::ranges::move(warnings.get(), std::back_inserter(report.warnings));
   std::erase_if(report.warnings, is_silenced);
   report.statistics = so_far.statistics();
-  report.cutoff = cutoff_of(options, deadline);
+  report.cutoff = sentence_for(cancellation.cause());
   return report;
 }
 

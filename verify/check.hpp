@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "engine/options.hpp"
+#include "support/cancellation.hpp"
 #include "verify/results.hpp"
 
 namespace orcheck::verify {
@@ -17,19 +17,23 @@ struct CheckOptions {
   bool statistics = false;
   bool warnings = true;
   bool every_clause = false;  ///< Fill `Result::further_stories`.
-  /// Once this is set, the check ends as it does on a timeout.
-  const std::atomic<bool>* interrupt = nullptr;
   /// Called now and then, from another thread, with a line that says how far the check is.
   std::function<void(const std::string&)> on_progress;
 };
 
-/// Is given what is known so far, for a caller that may not wait for the end. It is called from any thread, one at a
-/// time. What has not been looked at yet is `unknown`, without a `limitation`.
+/// Is given what is known so far, for a caller that may not see the end. It is called from any thread, one at a time.
+/// What is still open is `unknown`, without a `limitation` until `cut_short` adds one.
 template <class Outcome>
 using Interim = std::function<void(Outcome)>;
 
 /// Decides the goals of a model. Every story has been replayed, and every proof re-checked.
 /// Throws `InputError` (no initial state, no such goal, too large) and `InternalFault`.
-CheckReport check(const Model& model, const CheckOptions& options, const Interim<CheckReport>& interim = {});
+CheckReport check(const Model& model, const CheckOptions& options);
+/// The same under limits that take the place of the timeout in the options.
+CheckReport check(const Model& model, const CheckOptions& options, Cancellation& cancellation,
+                  const Interim<CheckReport>& interim = {});
+
+/// An interim report as the last one.
+CheckReport cut_short(CheckReport report, Cutoff cutoff);
 
 }  // namespace orcheck::verify

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "support/patience.hpp"
+#include "support/task.hpp"
 #include "verify/plan.hpp"
 #include "verify/statistics.hpp"
 #include "verify/undecided.hpp"
@@ -12,19 +12,17 @@ namespace {
 
 constexpr std::int64_t many_values = 1 << 10;
 
-std::string progress_line(const std::vector<engine::SearchResult>& search_results) {
+std::string progress_line(const std::vector<engine::SearchResult>& answers) {
   int decided = 0;
   int depth = INT32_MAX;
-  for (const engine::SearchResult& found : search_results) {
+  for (const engine::SearchResult& found : answers) {
     decided += found.status == engine::SearchResult::Status::open ? 0 : 1;
     if (found.status == engine::SearchResult::Status::open) depth = std::min(depth, found.clear_depth);
   }
-  const std::string count = fmt::format("{} of {} decided", decided, search_results.size());
+  const std::string count = fmt::format("{} of {} decided", decided, answers.size());
   if (depth == INT32_MAX) return count + ", looking for shorter traces";
   return depth < 0 ? count : fmt::format("{}, the rest searched to depth {}", count, depth);
 }
-
-bool is_interrupted(const CheckOptions& options) { return options.interrupt != nullptr && *options.interrupt; }
 
 std::vector<engine::Request> requests_for(const std::vector<const Goal*>& goals) {
   std::vector<engine::Request> requests(goals.size());
@@ -38,8 +36,8 @@ std::vector<engine::Request> requests_for(const std::vector<const Goal*>& goals)
 }
 
 std::string why_undecided(const Goal& goal, const engine::SearchResult& found, const CheckOptions& options,
-                          const Deadline& deadline) {
-  if (found.was_cut_short) return found.out_of_memory ? "Memory ran out." : cutoff_of(options, deadline);
+                          Cancellation& cancellation) {
+  if (found.was_cut_short) return sentence_for(cancellation.cause());
   switch (options.search.engine) {
     case engine::EngineChoice::bmc: return "BMC alone proves nothing.";
     case engine::EngineChoice::k_induction: return "k-induction found no proof within the depth.";
@@ -86,44 +84,44 @@ Int binder_values(const Expr& expr) {
 class Teller {
  public:
   Teller(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-         const Deadline& deadline)
-      : model_(model), goals_(goals), options_(options), deadline_(deadline), told_(goals.size()) {}
+         Cancellation& cancellation)
+      : model_(model), goals_(goals), options_(options), cancellation_(cancellation), told_(goals.size()) {}
 
-  std::vector<Result> results(const std::optional<Plan>& plan,
-                              const std::vector<engine::SearchResult>& search_results) {
-    const Patience patience(deadline_.grace());
-    std::vector<Result> all(goals_.size());
+  /// Unless the search `is_over`, what is open or slow to replay is left as not looked at.
+  std::vector<Result> results(const std::optional<Plan>& plan, const std::vector<engine::SearchResult>& answers,
+                              bool is_over) {
+    const Task replaying(cancellation_.grace());
+    std::vector<Result> all(goals_.size(), not_looked_at(options_));
     // A replay that takes all the time that is left must not keep the others from theirs.
     std::multimap<Int, int> quickest_first;
     for (int question = 0; question < std::ssize(goals_); ++question)
       quickest_first.emplace(binder_values(goals_[question]->condition), question);
     for (const auto& [values, question] : quickest_first) {
-      std::optional<Result>& told = told_[question];
-      all[question] = told ? *told : result(plan, question, search_results[question]);
-      if (!told && all[question].story && deadline_.token().stop_requested()) told = all[question];
+      const engine::SearchResult& found = answers[question];
+      if (!is_over && (found.status == engine::SearchResult::Status::open || values > many_values)) continue;
+      all[question] = result(plan, question, found);
     }
     return all;
   }
 
  private:
-  Result result(const std::optional<Plan>& plan, int question, engine::SearchResult found) const {
+  Result result(const std::optional<Plan>& plan, int question, engine::SearchResult found) {
     const Goal& goal = *goals_[question];
     const bool has_path = found.status == engine::SearchResult::Status::reachable;
-    std::optional<interpret::Story> story;
-    try {
-      if (has_path) story = interpret::tell(model_, goal, plan->run_of(question, found));
-    } catch (const Cancelled&) {
-      found.status = engine::SearchResult::Status::open;
-      found.was_cut_short = true;
-    } catch (const std::bad_alloc&) {
-      ++memory_shortages();
-      found.status = engine::SearchResult::Status::open;
-      found.was_cut_short = found.out_of_memory = true;
+    auto& [path, story] = told_[question];
+    if (has_path && (!story || path != found.path)) {
+      cancellation_.attempt([&, &path = path, &story = story] {
+        story = interpret::tell(model_, goal, plan->run_of(question, found));
+        path = found.path;
+      });
+      // An earlier story stands if there is no time to replay a shorter one.
+      if (path != found.path) std::tie(found.path, found.shortest) = std::pair(path, false);
+      if (!story) std::tie(found.status, found.was_cut_short) = std::pair(engine::SearchResult::Status::open, true);
     }
     Result result = result_of(goal, found, options_);
-    result.story = std::move(story);
+    result.story = story;
     if (found.status != engine::SearchResult::Status::open) return result;
-    std::vector<std::string> sentences{why_undecided(goal, found, options_, deadline_)};
+    std::vector<std::string> sentences{why_undecided(goal, found, options_, cancellation_)};
     if (has_path) {
       sentences.emplace_back("A trace was found, and counts only once it has been replayed.");
       if (binder_values(goal.condition) > many_values)
@@ -136,7 +134,7 @@ class Teller {
       result.open = open_cases(model_, *plan, question, found);
       if (options_.search.engine != engine::EngineChoice::bmc)
         sentences.push_back(open_cases_text(result.open, static_cast<int>(plan->parts(question).size())));
-      if (found.was_cut_short && !found.out_of_memory && obstacle.empty() && !is_interrupted(options_))
+      if (found.was_cut_short && obstacle.empty() && cancellation_.cause() == Cutoff::time)
         sentences.push_back(advice_text(model_, *plan, question, found));
     }
     std::erase(sentences, "");
@@ -147,8 +145,8 @@ class Teller {
   const Model& model_;
   const std::vector<const Goal*>& goals_;
   const CheckOptions& options_;
-  const Deadline& deadline_;
-  std::vector<std::optional<Result>> told_;  ///< After the stop, there is no time to replay a path twice.
+  Cancellation& cancellation_;
+  std::vector<std::pair<Path, std::optional<interpret::Story>>> told_;  ///< No path is replayed twice.
 };
 
 }  // namespace
@@ -175,56 +173,41 @@ std::vector<const Goal*> pointers_to(const std::vector<Goal>& goals) {
   return pointers;
 }
 
-std::string cutoff_of(const CheckOptions& options, const Deadline& deadline) {
-  if (deadline.was_short_of_memory()) return "Memory ran out.";
-  if (!deadline.token().stop_requested()) return "";
-  return is_interrupted(options) ? "The check was interrupted." : "Time ran out.";
-}
-
 Result not_looked_at(const CheckOptions& options) { return result_of({}, {}, options); }
 
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-                           const Deadline& deadline, const Interim<Statistics>& measured,
+                           Cancellation& cancellation, const Interim<Statistics>& measured,
                            const Interim<std::vector<Result>>& interim) {
-  const std::stop_token stop = deadline.token();
-  Scheduler& scheduler = deadline.scheduler();
-  Pace pace(scheduler, stop);
-  pace.begin("encoding");
+  const Task task(cancellation);
+  this_task::begin("encoding");
 
-  Teller teller(model, goals, options, deadline);
+  Teller teller(model, goals, options, cancellation);
   std::optional<Plan> plan;
-  std::vector<engine::SearchResult> search_results(goals.size(), {.was_cut_short = true});
+  std::vector<engine::SearchResult> answers(goals.size(), {.was_cut_short = true});
   bool has_lost_symmetry = false;
   const auto note_lost_symmetry = [&](const std::vector<engine::SearchResult>& so_far) {
     if (measured && plan && std::ranges::any_of(so_far, &engine::SearchResult::met_large_orbit) &&
         !std::exchange(has_lost_symmetry, true))
       measured(measure(model, *plan, true));
   };
-  try {
-    plan.emplace(model, goals, options.search, pace);
+  std::ptrdiff_t open_before = std::ssize(goals);
+  const auto on_progress = [&](const std::vector<engine::SearchResult>& so_far) {
+    if (options.on_progress) options.on_progress(progress_line(so_far));
+    note_lost_symmetry(so_far);
+    const auto open = std::ranges::count(so_far, engine::SearchResult::Status::open, &engine::SearchResult::status);
+    const bool has_news = std::exchange(open_before, open) != open || cancellation.is_requested();
+    if (interim && has_news) interim(teller.results(plan, so_far, cancellation.is_requested()));
+  };
+  cancellation.attempt([&] {
+    plan.emplace(model, goals, options.search);
     if (measured) measured(measure(model, *plan, false));
-    pace.idle([&] {
-      search_results = engine::search(plan->problems(), requests_for(goals), options.search, scheduler, stop,
-                                      [&](const std::vector<engine::SearchResult>& so_far) {
-                                        if (options.on_progress) options.on_progress(progress_line(so_far));
-                                        note_lost_symmetry(so_far);
-                                        if (interim && stop.stop_requested()) interim(teller.results(plan, so_far));
-                                      });
+    this_task::idle([&] {
+      answers = engine::search(plan->problems(), requests_for(goals), options.search, cancellation, on_progress);
     });
-  } catch (const Cancelled&) {
-    // The findings so far stand.
-  } catch (const InputError&) {
-    throw;
-  } catch (...) {
-    if (!caught_lack_of_memory()) throw;
-    ++memory_shortages();
-    plan.reset();
-    search_results.assign(goals.size(), {.was_cut_short = true, .out_of_memory = true});
-  }
-
-  pace.begin("replay");
-  note_lost_symmetry(search_results);
-  std::vector<Result> results = teller.results(plan, search_results);
+  });
+  this_task::begin("replay");
+  note_lost_symmetry(answers);
+  std::vector<Result> results = teller.results(plan, answers, true);
   if (interim) interim(results);
   return results;
 }

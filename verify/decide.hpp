@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "support/task.hpp"
 #include "verify/check.hpp"
-#include "verify/deadline.hpp"
 
 namespace orcheck::verify {
 
@@ -18,14 +18,11 @@ std::vector<const Goal*> pointers_to(const std::vector<Goal>& goals);
 /// The result of a goal before any work on it.
 Result not_looked_at(const CheckOptions& options);
 
-/// Why the work was cut short, as a sentence, or nothing.
-std::string cutoff_of(const CheckOptions& options, const Deadline& deadline);
-
 /// A result for each of the goals, which need not be listed in the model: `Result::goal` is left for the caller.
 /// `completeness` is decided only while none of the `premises_of_theorem_7` among them is refuted.
 /// `interim` gets them as soon as they are known, since a solver may be slow to stop or to be freed.
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-                           const Deadline& deadline, const Interim<Statistics>& measured = {},
+                           Cancellation& cancellation, const Interim<Statistics>& measured = {},
                            const Interim<std::vector<Result>>& interim = {});
 
 }  // namespace orcheck::verify

@@ -21,12 +21,12 @@ Model watched(Model runner, const std::string& runner_title, const Model& follow
 }
 
 /// For each set, whether the runner has an attempt in it that the watcher has not.
-void find_gains(const Model& runner, const CheckOptions& options, const Deadline& deadline,
+void find_gains(const Model& runner, const CheckOptions& options, Cancellation& cancellation,
                 const Interim<std::vector<Result>>& interim) {
   std::vector<Goal> goals;
   goals.reserve(sets.size());
   for (const auto& [name, kind] : sets) goals.push_back({{name}, kind});
-  decide(runner, pointers_to(goals), options, deadline, {}, interim);
+  decide(runner, pointers_to(goals), options, cancellation, {}, interim);
 }
 
 SetDifference combined(const char* name, Result looser, Result stricter) {
@@ -157,8 +157,8 @@ class Draft {
 bool stands(const Result& result) { return result.verdict == Verdict::proved || result.verdict == Verdict::bounded; }
 
 void find_lost(const Model& old_model, const Model& new_model, const Kept& kept, const CheckOptions& options,
-               const Deadline& deadline, Draft& draft) {
-  std::vector<Result> now = decide(new_model, kept.after, options, deadline);
+               Cancellation& cancellation, Draft& draft) {
+  std::vector<Result> now = decide(new_model, kept.after, options, cancellation);
   std::vector<std::string> standing;
   for (std::size_t index = 0; index < now.size(); ++index) {
     if (stands(now[index])) standing.push_back(kept.after[index]->name);
@@ -167,7 +167,7 @@ void find_lost(const Model& old_model, const Model& new_model, const Kept& kept,
   for (std::size_t index = 0; index < now.size(); ++index) {
     if (stands(now[index])) continue;
     const Goal& goal = *kept.after[index];
-    const Verdict then = decide(old_model, {kept.before[index]}, options, deadline).front().verdict;
+    const Verdict then = decide(old_model, {kept.before[index]}, options, cancellation).front().verdict;
     if (then == Verdict::refuted) draft.settle({goal.name});
     if (then != Verdict::proved || now[index].verdict == Verdict::unknown) continue;
     now[index].goal = static_cast<int>(&goal - new_model.goals.data());
@@ -177,23 +177,23 @@ void find_lost(const Model& old_model, const Model& new_model, const Kept& kept,
 
 }  // namespace
 
-DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptions& options,
+DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptions& options, Cancellation& cancellation,
                 const Interim<DiffReport>& interim) {
   const Model forward = watched(new_model, "the new model", old_model, "the old model");
   const Model backward = watched(old_model, "the old model", new_model, "the new model");
   DiffReport start{.warnings = unseen_changes(old_model, new_model)};
   const Kept kept = kept_properties(old_model, new_model, start);
   Draft draft(std::move(start), options, interim);
-  const Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
   CheckOptions silent = options;
   silent.on_progress = {};
 
   // Side by side, so that a hard question leaves time for the others.
-  auto losses = std::async(std::launch::async, [&] { find_lost(old_model, new_model, kept, silent, deadline, draft); });
+  auto losses =
+      std::async(std::launch::async, [&] { find_lost(old_model, new_model, kept, silent, cancellation, draft); });
   auto backward_gains = std::async(std::launch::async, [&] {
-    find_gains(backward, silent, deadline, std::bind_front(&Draft::set_stricter, &draft));
+    find_gains(backward, silent, cancellation, std::bind_front(&Draft::set_stricter, &draft));
   });
-  find_gains(forward, options, deadline, std::bind_front(&Draft::set_looser, &draft));
+  find_gains(forward, options, cancellation, std::bind_front(&Draft::set_looser, &draft));
   backward_gains.get();
   losses.get();
   return draft.whole();

@@ -15,8 +15,7 @@ std::string export_goal(const Model& model, const std::string& name, ExportForma
   const Goal& goal = model.goals[goals_named(model, {name}).front()];
   const engine::SearchOptions options{.depth = depth,
                                       .reductions = {.symmetry = false, .splitting = false, .freezing = false}};
-  Pace pace;
-  const Plan plan(model, {&goal}, options, pace);
+  const Plan plan(model, {&goal}, options);
   engine::Problem problem = *std::ranges::find(plan.problems(), true, &engine::Problem::paths_count);
   if (problem.complete) problem.complete(problem);
   System system = *problem.system;
@@ -29,9 +28,9 @@ std::string export_goal(const Model& model, const std::string& name, ExportForma
                        fmt::format("{} depends on a count or sum without a bound, which no circuit can hold", name),
                        "use --format smtlib");
     }
-    return aiger_file(system, cone, target, problem.proofs_count ? std::nullopt : std::optional(depth));
+    return aiger_file(system, cone, target, problem.proofs_count() ? std::nullopt : std::optional(depth));
   }
-  engine::Unroller unroller(system, cone, engine::Unroller::From::initial_state, pace);
+  engine::Unroller unroller(system, cone, engine::Unroller::From::initial_state);
   std::vector<Term> lengths;
   for (int length = 0; length <= depth; ++length)
     lengths.push_back(system.terms.all(unroller.reaching(target, length)));

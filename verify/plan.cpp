@@ -7,6 +7,8 @@
 namespace orcheck::verify {
 namespace {
 
+using engine::Fidelity;
+
 Target target_of(const encode::Question& question, const encode::Subgoal& subgoal) {
   return {subgoal.condition, question.target.on_step, subgoal.action};
 }
@@ -29,24 +31,18 @@ void set_targets(engine::Problem& problem, const engine::KLiveness& rounds) {
 
 engine::Problem k_liveness_problem(int question) {
   return {.properties = std::vector(engine::round_limits.size(), engine::Property{question}),
-          .paths_count = false,
-          .depths_count = false};
+          .fidelity = Fidelity::over_approximation};
 }
 
 }  // namespace
 
-Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options, Pace& pace)
-    : model_(model),
-      goals_(goals),
-      options_(options),
-      pace_(pace),
-      monitored_(encoded(std::nullopt)),
-      parts_(goals.size()) {
+Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options)
+    : model_(model), goals_(goals), options_(options), monitored_(encoded(std::nullopt)), parts_(goals.size()) {
   require_initial_state();
   slicer_.emplace(monitored_.system);
   find_guesses();
   for (int question = 0; question < std::ssize(goals); ++question) {
-    pace.checkpoint();
+    this_task::checkpoint();
     if (monitored_.questions[question].liveness) {
       add_liveness(question);
     } else {
@@ -57,7 +53,7 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engi
 
 encode::Encoding Plan::encoded(std::optional<int> horizon) const {
   const engine::Reductions& reductions = options_.reductions;
-  encode::Encoding encoding = encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks}, pace_);
+  encode::Encoding encoding = encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks});
   System& system = encoding.system;
   for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
   if (!reductions.cone) system.observed = encode::terms_of(encoding.cells);
@@ -68,7 +64,7 @@ void Plan::require_initial_state() {
   System& system = monitored_.system;
   if (system.initially == true_term) return;
   Substitution start = at_start(system);
-  const auto solver = make_solver(system.terms, engine::solver_for_runs(options_.backend, cone_of(system, {})), pace_);
+  const auto solver = make_solver(system.terms, engine::solver_for_runs(options_.backend, cone_of(system, {})));
   for (std::size_t index = 0; index < monitored_.initially.size(); ++index) {
     solver->add(start(monitored_.initially[index]));
     if (solver->solve({})) continue;
@@ -99,7 +95,7 @@ encode::Encoding& Plan::with_history() {
 void Plan::add_aim(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property) {
   problem.system = &encoding.system;
   auto same = std::ranges::find_if(problems_, [&](const engine::Problem& other) {
-    return other.system == problem.system && other.paths_count == problem.paths_count;
+    return other.system == problem.system && other.fidelity == problem.fidelity;
   });
   if (same == problems_.end()) {
     same = problems_.insert(same, std::move(problem));
@@ -122,11 +118,11 @@ void Plan::add_safety(int number) {
       // The two encodings have the same actions, but may fold their clauses differently.
       const int part = static_cast<int>(parts.size());
       parts.push_back(in_action(monitored_.system.terms, question, action));
-      add_aim({.paths_count = false, .depths_count = false}, monitored_,
+      add_aim({.fidelity = Fidelity::over_approximation}, monitored_,
               {number, target_of(question, parts.back()), part});
       encode::Encoding& history = with_history();
       const encode::Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
-      add_aim({.proofs_count = false}, history, {number, target_of(question, bounded), part});
+      add_aim({.fidelity = Fidelity::bounded}, history, {number, target_of(question, bounded), part});
     } else {
       for (const encode::Subgoal& subgoal : std::span(first, last)) {
         add_aim({}, monitored_, {number, target_of(question, subgoal), static_cast<int>(parts.size())});
@@ -178,10 +174,11 @@ void Plan::add_liveness(int question) {
 
   const bool guessed = std::ranges::any_of(read, [this](Term term) { return needs_history(term); });
   const bool exact = !guessed && std::ranges::all_of(read, [this](Term term) { return slicer_->is_finite(term); });
-  add_liveness_to_safety(question, {.paths_count = exact}, monitored_, false);
+  add_liveness_to_safety(question, {.fidelity = exact ? Fidelity::exact : Fidelity::over_approximate_loops}, monitored_,
+                         false);
   if (!exact)
-    add_liveness_to_safety(question, {.proofs_count = false, .depths_count = false},
-                           guessed ? with_history() : monitored_, true);
+    add_liveness_to_safety(question, {.fidelity = Fidelity::under_approximation}, guessed ? with_history() : monitored_,
+                           true);
 
   engine::KLiveness& rounds = k_liveness_.emplace_back();
   problems_.emplace_back(k_liveness_problem(question)).complete = [&rounds, &liveness, this](engine::Problem& own) {

@@ -14,7 +14,7 @@ namespace orcheck::verify {
 class Plan {
  public:
   /// Throws `InputError` if the model has no initial state.
-  Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options, Pace& pace);
+  Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
@@ -48,7 +48,6 @@ class Plan {
   const Model& model_;
   std::vector<const Goal*> goals_;
   const engine::SearchOptions& options_;
-  Pace& pace_;
   encode::Encoding monitored_;
   std::optional<Slicer> slicer_;
   std::vector<bool> is_guessed_;  ///< By node.

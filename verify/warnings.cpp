@@ -119,31 +119,21 @@ class Suspicions {
 };
 
 std::vector<engine::SearchResult> survey(const Model& model, const std::vector<Suspicion>& suspicions,
-                                         engine::SearchOptions options, const Deadline& deadline) {
+                                         engine::SearchOptions options, Cancellation& cancellation) {
   options.engine = engine::EngineChoice::automatic;
   std::vector<const Goal*> goals;
   goals.reserve(suspicions.size());
   for (const Suspicion& suspicion : suspicions) goals.push_back(&suspicion.goal);
-  std::vector<engine::SearchResult> search_results(goals.size());
-  try {
-    Pace pace(deadline.scheduler(), deadline.token());
-    pace.begin("encoding");
-    const Plan plan(model, goals, options, pace);
-    std::vector<engine::Problem> problems = plan.problems();
-    for (engine::Problem& problem : problems) problem.is_survey = true;
-    pace.idle([&] {
-      search_results = engine::search(problems, std::vector<engine::Request>(goals.size()), options,
-                                      deadline.scheduler(), deadline.token());
-    });
-  } catch (const Cancelled&) {
-    // What is known stands, as it does if memory runs out.
-  } catch (const InputError&) {
-    throw;
-  } catch (...) {
-    if (!caught_lack_of_memory()) throw;
-    ++memory_shortages();
-  }
-  return search_results;
+  std::vector<engine::SearchResult> answers(goals.size());
+  options.is_survey = true;
+  cancellation.attempt([&] {
+    const Task task(cancellation);
+    this_task::begin("encoding");
+    const Plan plan(model, goals, options);
+    const std::vector<engine::Request> requests(goals.size());
+    this_task::idle([&] { answers = engine::search(plan.problems(), requests, options, cancellation); });
+  });
+  return answers;
 }
 
 void add_unguarded_writes(const Model& model, std::vector<Warning>& warnings) {
@@ -177,23 +167,23 @@ bool is_silenced(const Warning& warning) {
   return (above.starts_with("//") || above.starts_with('#')) && says_quiet(above, warning.code);
 }
 
-std::vector<Warning> find_warnings(const Model& model, const CheckOptions& options, const Deadline& deadline) {
+std::vector<Warning> find_warnings(const Model& model, const CheckOptions& options, Cancellation& cancellation) {
   std::vector<Suspicion> suspicions = Suspicions(model).all;
-  std::vector<engine::SearchResult> search_results;
+  std::vector<engine::SearchResult> answers;
   try {
-    search_results = survey(model, suspicions, options.search, deadline);
+    answers = survey(model, suspicions, options.search, cancellation);
   } catch (const InputError&) {
     // "For some arguments" can be too wide to ask, where the model itself is not. Those suspicions come last.
     std::erase_if(suspicions, [](const Suspicion& suspicion) { return suspicion.goal.is_property(); });
-    search_results = survey(model, suspicions, options.search, deadline);
+    answers = survey(model, suspicions, options.search, cancellation);
   }
   std::vector<Warning> warnings;
   for (std::size_t index = 0; index < suspicions.size(); ++index) {
-    const engine::SearchResult& found = search_results[index];
+    const engine::SearchResult& found = answers[index];
     const int cause = suspicions[index].cause;
     Warning warning = suspicions[index].warning;
     if (warning.code.empty() || found.status == engine::SearchResult::Status::reachable) continue;
-    if (cause >= 0 && search_results[cause].status != engine::SearchResult::Status::reachable) continue;
+    if (cause >= 0 && answers[cause].status != engine::SearchResult::Status::reachable) continue;
     if (found.status == engine::SearchResult::Status::open) {
       if (found.clear_depth < 0 || found.was_cut_short) continue;
       warning.message +=

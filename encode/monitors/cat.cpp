@@ -60,7 +60,7 @@ class Relations {
   Members relation(Member member) {
     Members result;
     for (int from = 0; from < size(); ++from) {
-      ctx_.pace.checkpoint();
+      this_task::checkpoint();
       for (int to = 0; to < size(); ++to) result.push_back(member(from, to));
     }
     return result;
@@ -177,7 +177,7 @@ class Relations {
     if (recursive.empty()) return;
     Members definitions;
     for (const int node : recursive) std::ranges::copy(values_[nodes_[node].args[0]], std::back_inserter(definitions));
-    const Members solution = least_fixed_point(terms_, unknowns, definitions, ctx_.pace);
+    const Members solution = least_fixed_point(terms_, unknowns, definitions);
     auto next = solution.begin();
     for (const int node : recursive) {
       for (Term& member : values_[node]) member = *next++;

@@ -181,7 +181,7 @@ const SymbolicEvent& Monitors::any_occurrence(int event) {
 }
 
 Answer Monitors::monitor(const Query& query) {
-  pace_.checkpoint();
+  this_task::checkpoint();
   const Type type = value_type(model_, query);
   // Queries share a monitor if they treat every event alike, however they are written.
   std::vector<std::int64_t> meaning{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank};
@@ -261,7 +261,7 @@ void Monitors::update(Transition& transition, const Recording& recording) {
 }
 
 void Monitors::update(Transition& transition, const Recording& recording, const Monitor& monitor) {
-  pace_.checkpoint();
+  this_task::checkpoint();
   Answer advanced = advance(terms_, monitor.query, monitor.type, monitor.answer, recording.occurrence);
   if (monitor.query.rank > 0) {
     // A value beyond the rank before takes that one's place, and pushes it down to this one.

@@ -7,7 +7,7 @@
 
 #include "encode/monitors/history.hpp"
 #include "encode/options.hpp"
-#include "support/scheduler.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::encode {
 
@@ -30,9 +30,8 @@ struct Counter {
 /// is one, and otherwise for frozen operands or by a guess.
 class Monitors {
  public:
-  Monitors(const Model& model, Terms& terms, Storage& storage, History* history, const EncodingOptions& options,
-           Pace& pace)
-      : model_(model), terms_(terms), storage_(storage), history_(history), options_(options), pace_(pace) {}
+  Monitors(const Model& model, Terms& terms, Storage& storage, History* history, const EncodingOptions& options)
+      : model_(model), terms_(terms), storage_(storage), history_(history), options_(options) {}
 
   /// Over the trace of the current state, with one more event if it is given. `only_judges` is as in `Moment`.
   Answer ask(const Query& query, const SymbolicEvent* appended, bool only_judges);
@@ -93,7 +92,6 @@ class Monitors {
   Storage& storage_;
   History* history_;
   EncodingOptions options_;
-  Pace& pace_;
   bool only_judges_ = false;
   std::deque<Monitor> monitors_;
   std::map<std::vector<std::int64_t>, const Monitor*> by_meaning_;

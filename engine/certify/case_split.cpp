@@ -31,7 +31,7 @@ void CaseSplit::by_value(const Half& half, std::span<const Term> other_inputs) {
 }
 
 void CaseSplit::split(const StepCase& steps, std::span<const Term> inputs) {
-  pace_.checkpoint();
+  this_task::checkpoint();
   if (steps.condition == false_term) return;
   const std::size_t size = !inputs.empty() && is_large_(steps) ? size_of(steps) : 0;
   for (; size > 0 && !inputs.empty(); inputs = inputs.subspan(1)) {

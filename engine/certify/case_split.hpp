@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "solver/terms.hpp"
-#include "support/scheduler.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::engine {
 
@@ -23,9 +23,8 @@ struct StepCase {
 /// Together the cases that are visited are all the steps.
 class CaseSplit {
  public:
-  CaseSplit(Terms& terms, Pace& pace, std::function<bool(const StepCase&)> is_large,
-            std::function<void(const StepCase&)> visit)
-      : terms_(terms), pace_(pace), is_large_(std::move(is_large)), visit_(std::move(visit)) {}
+  CaseSplit(Terms& terms, std::function<bool(const StepCase&)> is_large, std::function<void(const StepCase&)> visit)
+      : terms_(terms), is_large_(std::move(is_large)), visit_(std::move(visit)) {}
 
   void split(const StepCase& steps, std::span<const Term> inputs);
 
@@ -41,7 +40,6 @@ class CaseSplit {
   std::size_t size_of(const StepCase& steps) const;
 
   Terms& terms_;
-  Pace& pace_;
   std::function<bool(const StepCase&)> is_large_;
   std::function<void(const StepCase&)> visit_;
 };

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "engine/certify/induction.hpp"
 #include "solver/walk.hpp"
 #include "support/errors.hpp"
 
@@ -19,43 +20,57 @@ constexpr std::size_t small_share = 12;
 constexpr std::size_t many_variables = 256;
 constexpr std::int64_t most_names = 1 << 10;
 
-[[noreturn]] void fail(const char* reason) {
-  throw InternalFault(std::string("a proof failed its re-check: ") + reason);
-}
-
 }  // namespace
 
-Certifier::Certifier(const System& system, const Writers& writers, const Terms& source,
-                     const std::vector<std::pair<Term, int>>& variables, CaseSolver& cases, Backend wanted, Pace& pace)
+Certifier::Certifier(const System& system, const Writers& writers, CaseSolver& cases, Backend wanted)
     : system_(system),
       writers_(writers),
-      source_(source),
+      wanted_(wanted),
       cases_(cases),
-      pace_(pace),
       from_system_(system.terms, terms_),
-      from_source_(source, terms_),
-      source_variables_(variables.begin(), variables.end()),
       simplify_(terms_),
-      refuter_(terms_, wanted, pace) {
-  for (const auto& [term, number] : variables) {
-    const Term own = from_system_(system.state[number].term);
-    from_source_.bind(term, own);
-    variables_[own] = number;
-  }
+      refuter_(terms_, wanted) {}
+
+void Certifier::certify(const Proof& proof, Term condition) {
+  if (const auto* depth = std::get_if<InductionDepth>(&proof))
+    return certify_induction(system_, condition, depth->k, wanted_);
+  certify(std::get<Invariant>(proof));
+  check_exclusion(condition);
 }
 
-std::vector<Term> Certifier::imported(std::span<const Term> lemmas) {
-  std::vector<Term> own;
-  Sweep sweep(source_);
-  for (const Term lemma : lemmas) {
-    // An input has another value in each step, so nothing that is said of it carries over to the next.
-    sweep.from(lemma, [this](Term part) {
-      if (source_[part].op == Op::variable && !source_variables_.contains(part))
-        fail("a lemma is about something other than the state");
-    });
-    own.push_back(from_source_(lemma));
+void Certifier::certify(const Invariant& invariant) {
+  std::vector<Invariant> parts;
+  for (Invariant part = invariant; part && !certified_.contains(part); part = part->base) parts.push_back(part);
+  std::vector<Term> lemmas;
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+    for (const Term assumed : (*part)->assumed) {
+      has_simplified_ = true;
+      for (const Term conjunct : conjuncts_of(terms_, from_system_(assumed))) add_hypothesis(conjunct);
+    }
+    import(**part, lemmas);
+    // The equalities in the first part make the questions about the others smaller.
+    if (!(*part)->base) check_lemmas(std::exchange(lemmas, {}));
   }
-  return own;
+  check_lemmas(lemmas);
+  certified_.insert(parts.begin(), parts.end());
+}
+
+void Certifier::import(const InductiveInvariant& invariant, std::vector<Term>& lemmas) {
+  Substitution copy(invariant.terms, terms_);
+  Sweep sweep(invariant.terms);
+  for (const auto& [term, number] : invariant.variables) {
+    const Term own = from_system_(system_.state.at(number).term);
+    copy.bind(term, own);
+    variables_[own] = number;
+    sweep.from(term);
+  }
+  for (const Term lemma : invariant.lemmas) {
+    // An input has another value in each step, so nothing that is said of it carries over to the next.
+    sweep.from(lemma, [&](Term part) {
+      if (invariant.terms[part].op == Op::variable) fail_recheck("a lemma is about something other than the state");
+    });
+    lemmas.push_back(copy(lemma));
+  }
 }
 
 /// Of two variables that a lemma says are equal, the wider gives way to the other.
@@ -104,7 +119,7 @@ void Certifier::expect_impossible(Term condition, const char* otherwise) {
     parts.push_back(condition);
     if (parts.size() <= few && !cases_.can_hold(terms_, terms_.all(parts))) return;
   }
-  if (refuter_.can_hold(condition)) fail(otherwise);
+  if (refuter_.can_hold(condition)) fail_recheck(otherwise);
 }
 
 void Certifier::check_start(std::span<const Term> lemmas) {
@@ -123,7 +138,7 @@ void Certifier::check_start(std::span<const Term> lemmas) {
                             [this](Term variable) { return variables_.contains(variable); }))
       parts.push_back(start(conjunct));
   }
-  if (cases_.can_hold(terms_, terms_.all(parts))) fail("an initial state breaks its invariant");
+  if (cases_.can_hold(terms_, terms_.all(parts))) fail_recheck("an initial state breaks its invariant");
 }
 
 std::vector<Term> Certifier::narrow_inputs(const StepCase& steps) const {
@@ -173,26 +188,20 @@ void Certifier::check_steps(std::span<const Term> lemmas) {
     taken.bind(selector, terms_.number(transition));
     steps.condition = taken(simplify_(from_system_(system_.transitions[transition].possible)));
     for (StepCase::Change& change : steps.changes) change.after = taken(change.after);
-    CaseSplit(terms_, pace_, is_large, check).split(steps, narrow_inputs(steps));
+    CaseSplit(terms_, is_large, check).split(steps, narrow_inputs(steps));
   }
 }
 
-void Certifier::assume(Term invariant) {
-  has_simplified_ = true;
-  for (const Term conjunct : conjuncts_of(terms_, from_system_(invariant))) add_hypothesis(conjunct);
-}
-
-void Certifier::certify_lemmas(std::span<const Term> lemmas) {
+void Certifier::check_lemmas(std::span<const Term> lemmas) {
   if (lemmas.empty()) return;
-  const std::vector<Term> own = imported(lemmas);
-  lemma_count_ += own.size();
-  check_start(own);
-  if (!std::exchange(has_simplified_, true)) substitute_equalities(own);
-  for (const Term lemma : own) add_hypothesis(lemma);
-  check_steps(own);
+  lemma_count_ += lemmas.size();
+  check_start(lemmas);
+  if (!std::exchange(has_simplified_, true)) substitute_equalities(lemmas);
+  for (const Term lemma : lemmas) add_hypothesis(lemma);
+  check_steps(lemmas);
 }
 
-void Certifier::certify_exclusion(Term condition) {
+void Certifier::check_exclusion(Term condition) {
   has_simplified_ = true;
   // Which transition it is about says nothing of the state, and would keep like cases apart.
   std::vector<Term> parts = conjuncts_of(terms_, simplify_(from_system_(condition)));
@@ -214,7 +223,7 @@ void Certifier::certify_exclusion(Term condition) {
   const auto check = [this](const StepCase& some) {
     expect_impossible(some.condition, "its invariant allows a counterexample");
   };
-  CaseSplit(terms_, pace_, is_large, check).split(steps, inputs);
+  CaseSplit(terms_, is_large, check).split(steps, inputs);
 }
 
 }  // namespace orcheck::engine

@@ -1,30 +1,30 @@
 #pragma once
 
+#include <set>
 #include "engine/certify/case_split.hpp"
+#include "engine/certify/proof.hpp"
 #include "engine/certify/refuter.hpp"
 #include "solver/system.hpp"
 
 namespace orcheck::engine {
 
-/// Re-checks an inductive invariant with Z3 or cvc5, on the whole word-level system: without slices, merged variables
-/// or symmetry. A proof that does not hold is an `InternalFault`.
+/// Re-checks proofs with Z3 or cvc5, on the whole word-level system: without slices, merged variables or symmetry. A
+/// proof that does not hold is an `InternalFault`. What it has checked serves for later proofs.
 class Certifier {
  public:
-  /// Lemmas will be terms of `source`, in which each of `variables` stands for the state variable with that number.
-  Certifier(const System& system, const Writers& writers, const Terms& source,
-            const std::vector<std::pair<Term, int>>& variables, CaseSolver& cases, Backend wanted, Pace& pace);
+  Certifier(const System& system, const Writers& writers, CaseSolver& cases, Backend wanted);
 
-  /// Takes a condition on the system's state as given, since it has been certified on its own.
-  void assume(Term invariant);
-  /// That the lemmas hold at first and after every step, given those certified before.
-  void certify_lemmas(std::span<const Term> lemmas);
-  /// That the lemmas so far rule out a condition of the system.
-  void certify_exclusion(Term condition);
+  /// That no run meets the condition, which is a term of the system.
+  void certify(const Proof& proof, Term condition);
+  /// Only that the invariant is one. Its parts that are new are checked together, which is quicker than one by one.
+  void certify(const Invariant& invariant);
 
  private:
   using Index = boost::unordered_flat_map<Term, std::vector<Term>>;
 
-  std::vector<Term> imported(std::span<const Term> lemmas);
+  void import(const InductiveInvariant& invariant, std::vector<Term>& lemmas);
+  void check_lemmas(std::span<const Term> lemmas);
+  void check_exclusion(Term condition);
   void substitute_equalities(std::span<const Term> lemmas);
   void add_hypothesis(Term lemma);
   void check_start(std::span<const Term> lemmas);
@@ -35,14 +35,12 @@ class Certifier {
 
   const System& system_;
   const Writers& writers_;
-  const Terms& source_;
+  Backend wanted_;
   CaseSolver& cases_;
-  Pace& pace_;
   Terms terms_;
   Substitution from_system_;
-  Substitution from_source_;
-  boost::unordered_flat_map<Term, int> source_variables_;
-  boost::unordered_flat_map<Term, int> variables_;  ///< The same in its own store.
+  std::set<Invariant> certified_;
+  boost::unordered_flat_map<Term, int> variables_;  ///< The numbers of the state variables that lemmas may be about.
   /// In a state where the lemmas hold, it changes no value.
   Substitution simplify_;
   bool has_simplified_ = false;

@@ -30,7 +30,7 @@ bool Refuter::can_hold(Term condition) {
   for (std::int64_t work = first_allowance; !choices.empty(); work *= 2) {
     for (auto choice = choices.begin(); choice != choices.end();) {
       auto& [solver, known] = ways_[{choice->theory, choice->only_refutes}];
-      if (!solver) solver = make_solver(terms_, *choice, pace_);
+      if (!solver) solver = make_solver(terms_, *choice);
       for (; known < facts_.size(); ++known) solver->add(facts_[known]);
       solver->allow(choices.size() == 1 ? INT64_MAX / 2 : work);
       try {

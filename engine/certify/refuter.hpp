@@ -4,15 +4,19 @@
 #include <map>
 
 #include "solver/solver.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::engine {
+
+[[noreturn]] inline void fail_recheck(const char* reason) {
+  throw InternalFault(std::string("a proof failed its re-check: ") + reason);
+}
 
 /// Asks Z3 or cvc5 the questions of a re-check. Some are easy only on bits and some only on integers, so a question
 /// that takes long is put both ways in turn.
 class Refuter {
  public:
-  Refuter(const Terms& terms, Backend wanted, Pace& pace)
-      : terms_(terms), backend_(word_level_backend(wanted)), pace_(pace) {}
+  Refuter(const Terms& terms, Backend wanted) : terms_(terms), backend_(word_level_backend(wanted)) {}
 
   void add(Term fact);
   /// Throws `Undecidable` if neither way has a method.
@@ -30,7 +34,6 @@ class Refuter {
 
   const Terms& terms_;
   Backend backend_;
-  Pace& pace_;
   std::vector<Term> facts_;
   Shape shape_of_facts_;
   std::size_t facts_shaped_ = 0;
@@ -41,7 +44,7 @@ class Refuter {
 /// This assumes no symmetry: it only notices it.
 class CaseSolver {
  public:
-  CaseSolver(Backend wanted, Pace& pace) : refuter_(terms_, wanted, pace) {}
+  CaseSolver(Backend wanted) : refuter_(terms_, wanted) {}
 
   bool can_hold(const Terms& source, Term condition);
 

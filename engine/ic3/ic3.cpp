@@ -14,8 +14,7 @@ constexpr int frames_before_sums = 5;
 
 }  // namespace
 
-Ic3::Ic3(StepSolver& step, Target target)
-    : step_(step), terms_(step.system.terms), solver_(*step.solver), target_(target), frames_(step) {}
+Ic3::Ic3(StepSolver& step) : step_(step), terms_(step.system.terms), solver_(*step.solver), frames_(step) {}
 
 bool Ic3::solve_in(std::vector<Term> frame, const std::vector<Term>& asymmetric, std::span<const Term> conditions,
                    std::span<const Term> clause) {
@@ -31,19 +30,27 @@ bool Ic3::can_hit(std::vector<Term> frame, const std::vector<Term>& asymmetric) 
   return !proof_is_symmetric_ && solve_in(std::move(frame), asymmetric, {&target_.condition, 1}, {});
 }
 
-std::optional<Path> Ic3::run() { return search(std::nullopt); }
-std::optional<Path> Ic3::run_to(int limit) { return search(limit); }
+EngineResult Ic3::search(std::span<const Target> targets, std::int64_t work, int limit) {
+  // The frames hold whatever the target is, but the proof obligations lead to the old one.
+  const Target target = any_of(terms_, targets);
+  if (std::exchange(target_, target).condition != target.condition) queue_.clear();
+  solver_.allow(work);
 
-std::optional<Path> Ic3::search(std::optional<int> limit) {
   if (lemmas_tried_ != step_.lemmas.size() + step_.assumed) {
     if (target_.condition == false_term || !can_hit({}, without({step_.asymmetric}, true_term))) {
       frames_.learn_above(frames_.top());
-      return std::nullopt;
+      return {.proof = step_.invariant()};
     }
     lemmas_tried_ = step_.lemmas.size() + step_.assumed;
   }
-  while (!limit || clear_depth() < *limit) {
-    if (std::optional<Path> path = block_obligations(!limit)) return path;
+  while (clear_depth() < limit) {
+    if (std::optional<Path> path = block_obligations(limit == no_limit)) {
+      Player player(step_.system);
+      const auto is_reached = [&](const Target& one) { return targets.size() == 1 || player.reaches(*path, one); };
+      const auto reached = std::ranges::find_if(targets, is_reached);
+      ORCHECK_ASSERT(reached != targets.end());
+      return {{{static_cast<int>(reached - targets.begin()), std::move(*path)}}};
+    }
     obligations_.clear();
     const int top = frames_.top();
     if (can_hit(frames_.assumptions(top, true), frames_.assumptions(top, false))) {
@@ -52,14 +59,9 @@ std::optional<Path> Ic3::search(std::optional<int> limit) {
       continue;
     }
     frames_.add_level();
-    if (clear_depth() != limit && propagate()) break;
+    if (clear_depth() != limit && propagate()) return {.proof = step_.invariant()};
   }
-  return std::nullopt;
-}
-
-void Ic3::narrow(Term condition) {
-  target_.condition = condition;
-  queue_.clear();
+  return {};
 }
 
 Cube Ic3::lifted(std::span<const Term> conditions) {
@@ -75,6 +77,7 @@ Cube Ic3::predecessor_of(const Cube& cube) {
 }
 
 void Ic3::enqueue(Cube cube, int successor, int level) {
+  ORCHECK_ASSERT(0 <= level && level <= frames_.top() && std::ranges::is_sorted(cube));
   queue_.emplace(level, -static_cast<int>(obligations_.size()));
   obligations_.push_back({std::move(cube), successor});
 }

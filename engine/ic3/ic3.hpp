@@ -2,25 +2,18 @@
 
 #include <set>
 
+#include "engine/engine.hpp"
 #include "engine/ic3/frames.hpp"
 
 namespace orcheck::engine {
 
-/// IC3 (Bradley, 2011; as Eén, Mishchenko and Brayton, 2011, arrange it). States that lead to the target are blocked
-/// frame by frame, until two frames agree or such a state is an initial one.
-class Ic3 {
+/// With a limit, the path that it finds is a shortest one. After a proof the step solver has its lemmas too.
+class Ic3 final : public Engine {
  public:
-  Ic3(StepSolver& step, Target target);
+  explicit Ic3(StepSolver& step);
 
-  /// A path to the target, or nothing if there is none: the step solver has then learnt why.
-  /// After `OutOfWork` it can be called again, and goes on where it was.
-  std::optional<Path> run();
-  /// The same for a shortest path. There is none either if all of up to `limit` steps are ruled out.
-  std::optional<Path> run_to(int limit);
-  /// Goes on with a target that implies the old one.
-  void narrow(Term condition);
-  /// No path of up to this many steps reaches the target.
-  int clear_depth() const { return frames_.top() - (target_.on_step ? 0 : 1); }
+  Method method() const override { return Method::ic3; }
+  Backend backend() const override { return step_.choice.backend; }
 
  private:
   /// States from which a step leads to the states of `successor`, or that are in the target.
@@ -36,13 +29,15 @@ class Ic3 {
     Term literal;
   };
 
+  EngineResult search(std::span<const Target> targets, std::int64_t work, int limit) override;
+  int clear_depth() const override { return frames_.top() - (target_.on_step ? 0 : 1); }
+
   bool solve_in(std::vector<Term> frame, const std::vector<Term>& asymmetric, std::span<const Term> conditions,
                 std::span<const Term> clause);
   bool can_hit(std::vector<Term> frame, const std::vector<Term>& asymmetric);
   Cube lifted(std::span<const Term> conditions);
   Cube predecessor_of(const Cube& cube);
   void enqueue(Cube cube, int successor, int level);
-  std::optional<Path> search(std::optional<int> limit);
   std::optional<Path> block_obligations(bool finds_longer);
   Path path_from(int obligation);
 
@@ -66,8 +61,8 @@ class Ic3 {
   Solver& solver_;
   Target target_;
   Frames frames_;
-  std::optional<std::size_t>
-      lemmas_tried_;                ///< How many the step solver had when they last failed to rule the target out.
+  /// How many lemmas the step solver had when they last failed to rule the target out.
+  std::optional<std::size_t> lemmas_tried_;
   bool proof_is_symmetric_ = true;  ///< Whether the latest refutation rested on symmetric lemmas alone.
   std::vector<ProofObligation> obligations_;
   std::set<std::pair<int, int>> queue_;  ///< The level, and the obligation's number negated: newer ones come first.

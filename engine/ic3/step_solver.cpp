@@ -6,17 +6,19 @@
 
 namespace orcheck::engine {
 
-StepSolver::StepSolver(System whole, std::span<const Term> conditions, const SearchOptions& options, Choose choose,
-                       Pace& pace)
-    : system(std::move(whole)),
+StepSolver::StepSolver(const Slice& slice, std::span<const Term> equalities, const SearchOptions& options,
+                       Choose choose)
+    : system(slice.system),
       reductions(options.reductions),
-      cone(cone_of(system, conditions)),
+      cone(cone_of(system, slice.conditions)),
       start(at_start(system)),
       next(one_step_on(system, cone)),
       lifting(system, reductions),
       symmetry(system, cone.variables),
       choice(choose(options.backend, cone)),
-      solver(make_solver(system.terms, choice, pace)) {
+      solver(make_solver(system.terms, choice)),
+      numbers_(slice.variables),
+      invariant_(extended(nullptr, {}, system, numbers_, equalities)) {
   for (int index = 0; index < std::ssize(system.transitions); ++index) {
     const Transition& transition = system.transitions[index];
     possible_if_taken_.push_back(system.terms.implies(system.terms.is(system.selector(), index), transition.possible));
@@ -49,6 +51,18 @@ void StepSolver::add_lemmas(std::span<const Cube> unreachable, bool symmetric) {
     if (asymmetric == true_term) asymmetric = system.terms.fresh_bool();
     solver->add_clause_under(asymmetric, negated(cube));
   }
+}
+
+void StepSolver::assume(Term in_slice, Term in_whole) {
+  solver->add(in_slice);
+  newly_assumed_.push_back(in_whole);
+  ++assumed;
+}
+
+Invariant StepSolver::invariant() {
+  const auto fresh = std::span(lemmas).subspan(std::exchange(lemmas_in_invariant_, lemmas.size()));
+  if (fresh.empty() && newly_assumed_.empty()) return invariant_;
+  return invariant_ = extended(invariant_, std::exchange(newly_assumed_, {}), system, numbers_, fresh);
 }
 
 const std::vector<int>& StepSolver::writers_of(Term literal) {

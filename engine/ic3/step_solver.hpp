@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/certify/proof.hpp"
 #include "engine/ic3/lifting.hpp"
 #include "engine/ic3/symmetry.hpp"
+#include "solver/slice.hpp"
 #include "solver/solver.hpp"
 
 namespace orcheck::engine {
@@ -11,7 +13,8 @@ namespace orcheck::engine {
 class StepSolver {
  public:
   using Choose = SolverChoice (*)(Backend, const Cone&);
-  StepSolver(System whole, std::span<const Term> conditions, const SearchOptions& options, Choose choose, Pace& pace);
+  /// The `equalities` are those by which variables of the slice have been merged. The slice must outlive it.
+  StepSolver(const Slice& slice, std::span<const Term> equalities, const SearchOptions& options, Choose choose);
   StepSolver(const StepSolver&) = delete;
   StepSolver& operator=(const StepSolver&) = delete;
 
@@ -20,6 +23,10 @@ class StepSolver {
   void learn(std::span<const Cube> unreachable);
   /// Adds just these. Only if they hold their own images may they be called symmetric.
   void add_lemmas(std::span<const Cube> unreachable, bool symmetric);
+  /// Takes as given what has been proved elsewhere, as a term of the slice and as one of the whole system.
+  void assume(Term in_slice, Term in_whole);
+  /// All that it has learnt and assumed.
+  Invariant invariant();
   /// That the step is possible, if it is one that can change the cube.
   Term possible_into(const Cube& cube);
 
@@ -41,6 +48,10 @@ class StepSolver {
  private:
   const std::vector<int>& writers_of(Term literal);
 
+  const std::vector<int>& numbers_;  ///< Of the variables in the whole system.
+  Invariant invariant_;
+  std::size_t lemmas_in_invariant_ = 0;
+  std::vector<Term> newly_assumed_;
   boost::unordered_flat_map<Term, std::vector<int>> writers_;  ///< By literal, not negated.
   std::vector<Term> possible_if_taken_;                        ///< By transition.
 };

@@ -22,20 +22,19 @@ constexpr std::int64_t for_a_question = 30'000;
 
 class Correspondence {
  public:
-  Correspondence(System& system, const Cone& cone, Backend wanted, Pace& pace)
+  Correspondence(System& system, const Cone& cone, Backend wanted)
       : system_(system),
         terms_(system.terms),
         cone_(cone),
-        pace_(pace),
         symmetry_(system, cone.variables),
-        solver_(make_solver(terms_, solver_for_steps(wanted, cone), pace)),
+        solver_(make_solver(terms_, solver_for_steps(wanted, cone))),
         members_(system.state.size()) {
     form_blocks();
   }
 
   void refine_by_simulation() {
     const std::int64_t work = for_sampling + 10 * std::ssize(block_of_) + 20 * std::ssize(cone_.transitions);
-    Simulation(system_, cone_, pace_, Player::Steps::few).sample(work, [this](const Player& player) {
+    Simulation(system_, cone_, Player::Steps::few).sample(work, [this](const Player& player) {
       std::set<int> changed;
       for (const auto& change : player.changes()) changed.insert(members_[change.first].group);
       changed.erase(-1);
@@ -143,7 +142,7 @@ class Correspondence {
 
   /// If not, it splits some.
   bool keeps_blocks(int number) {
-    pace_.checkpoint();
+    this_task::checkpoint();
     if (!merge_) merge_ = merging(true);
     const Transition& transition = system_.transitions[number];
     boost::unordered_flat_map<Term, Term> updated;
@@ -200,7 +199,6 @@ class Correspondence {
   System& system_;
   Terms& terms_;
   const Cone& cone_;
-  Pace& pace_;
   Symmetry symmetry_;
   std::unique_ptr<Solver> solver_;
   std::vector<Member> members_;           ///< By variable.
@@ -212,10 +210,9 @@ class Correspondence {
 
 }  // namespace
 
-std::vector<Term> merge_equal_variables(System& system, std::vector<Term>& conditions, const SearchOptions& options,
-                                        Pace& pace) {
+std::vector<Term> merge_equal_variables(System& system, std::vector<Term>& conditions, const SearchOptions& options) {
   const Cone cone = cone_of(system, conditions);
-  Correspondence correspondence(system, cone, options.backend, pace);
+  Correspondence correspondence(system, cone, options.backend);
   correspondence.refine_by_simulation();
   correspondence.refine_by_induction();
   Substitution merge = correspondence.merging(false);
@@ -223,7 +220,7 @@ std::vector<Term> merge_equal_variables(System& system, std::vector<Term>& condi
   if (equalities.empty() || !correspondence.is_symmetric(merge)) return {};
 
   for (Transition& transition : system.transitions) {
-    pace.checkpoint();
+    this_task::checkpoint();
     transition.possible = merge(transition.possible);
     std::erase_if(transition.updates, [&](Update& update) {
       if (correspondence.is_merged(update.variable)) return true;

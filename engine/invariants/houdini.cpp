@@ -24,13 +24,12 @@ bool is_wide(const System& system, int variable) {
 
 class Houdini::Candidates {
  public:
-  Candidates(StepSolver& step, Pace& pace)
-      : step_(step), system_(step.system), terms_(system_.terms), pace_(pace), evaluator_(terms_) {}
+  Candidates(StepSolver& step) : step_(step), system_(step.system), terms_(system_.terms), evaluator_(terms_) {}
 
   void guess(std::span<const Term> targets) {
     choose_quantities();
     std::vector<std::vector<Int>> samples;
-    Simulation(system_, step_.cone, pace_).sample(for_first_samples, [&](const Player& player) {
+    Simulation(system_, step_.cone).sample(for_first_samples, [&](const Player& player) {
       if (samples.size() < most_samples) samples.push_back(player.state());
     });
     guess_differences(samples);
@@ -87,7 +86,7 @@ class Houdini::Candidates {
 
   void guess_differences(const std::vector<std::vector<Int>>& samples) {
     for (const int first : wide_) {
-      pace_.checkpoint();
+      this_task::checkpoint();
       for (const int second : wide_) {
         const bool related = system_.state[first].label.names == system_.state[second].label.names;
         if (first == second || (wide_.size() > most_for_all_pairs && !related)) continue;
@@ -151,7 +150,7 @@ class Houdini::Candidates {
 
   /// Weakens the conjectures so that they allow the state, and says whether that changed them.
   bool allow(const std::vector<Int>& state) {
-    pace_.checkpoint();
+    this_task::checkpoint();
     load(state);
     std::vector<Int> point;
     for (const Term quantity : quantities_) point.push_back(evaluator_(quantity));
@@ -179,7 +178,6 @@ class Houdini::Candidates {
   StepSolver& step_;
   System& system_;
   Terms& terms_;
-  Pace& pace_;
   Evaluator evaluator_;
   std::vector<int> wide_;
   std::vector<Term> quantities_;
@@ -192,10 +190,10 @@ bool has_wide_state(const System& system, const Cone& cone) {
   return std::ranges::any_of(cone.variables, [&](int variable) { return is_wide(system, variable); });
 }
 
-Houdini::Houdini(StepSolver& step, std::span<const Term> targets, Backend wanted, Pace& pace)
+Houdini::Houdini(StepSolver& step, std::span<const Term> targets, Backend wanted)
     : step_(step),
-      candidates_(std::make_unique<Candidates>(step, pace)),
-      solver_(make_solver(step.system.terms, solver_for_sums(wanted, step.cone), pace)) {
+      candidates_(std::make_unique<Candidates>(step)),
+      solver_(make_solver(step.system.terms, solver_for_sums(wanted, step.cone))) {
   candidates_->guess(targets);
 }
 

@@ -8,7 +8,7 @@ namespace orcheck::engine {
 /// Flanagan and Leino). IC3 would have to find `spent + left == budget` value by value.
 class Houdini {
  public:
-  Houdini(StepSolver& step, std::span<const Term> targets, Backend wanted, Pace& pace);
+  Houdini(StepSolver& step, std::span<const Term> targets, Backend wanted);
   ~Houdini();
 
   /// Goes on for about this much work, and says whether that ended with something learnt.

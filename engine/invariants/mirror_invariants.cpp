@@ -40,8 +40,8 @@ std::set<Term> sources_of(const Terms& terms, Term value, bool through_sums) {
 
 class Candidates {
  public:
-  Candidates(System& system, const Cone& cone, Pace& pace)
-      : system_(system), terms_(system.terms), cone_(cone), pace_(pace), start_(at_start(system)) {
+  Candidates(System& system, const Cone& cone)
+      : system_(system), terms_(system.terms), cone_(cone), start_(at_start(system)) {
     for (const int index : cone.variables) variable_of_[system.state[index].term] = &system.state[index];
     const Writers writers = writers_of(system);
     for (const int transition : cone.transitions) {
@@ -93,7 +93,7 @@ class Candidates {
     std::map<std::pair<Names, Term>, std::vector<Variable>> takers;
     std::map<Variable, std::set<Variable>> partners;
     for (const Update& update : transition.updates) {
-      pace_.checkpoint();
+      this_task::checkpoint();
       const Variable variable = &system_.state[update.variable];
       if (!variable_of_.contains(variable->term)) continue;
       const Names names = names_by_sort(variable->label);
@@ -204,8 +204,7 @@ class Candidates {
     const bool is_about_sums =
         std::ranges::any_of(touched, [this](std::size_t index) { return candidates_[index].families[0] == bound; });
     std::unique_ptr<Solver>& chosen = is_about_sums ? solver_for_bounds_ : solver_;
-    if (!chosen)
-      chosen = make_solver(terms_, (is_about_sums ? solver_for_sums : solver_for_steps)(wanted, cone_), pace_);
+    if (!chosen) chosen = make_solver(terms_, (is_about_sums ? solver_for_sums : solver_for_steps)(wanted, cone_));
     Solver& solver = *chosen;
     solver.allow(for_a_candidate);
     try {
@@ -227,7 +226,6 @@ class Candidates {
   System& system_;
   Terms& terms_;
   const Cone& cone_;
-  Pace& pace_;
   Substitution start_;
   boost::unordered_flat_map<Term, Variable> variable_of_;
   std::vector<Candidate> candidates_;
@@ -240,8 +238,8 @@ class Candidates {
 
 }  // namespace
 
-std::vector<Cube> mirror_invariants(System& system, const Cone& cone, Backend wanted, Pace& pace) {
-  return Candidates(system, cone, pace).prove(wanted);
+std::vector<Cube> mirror_invariants(System& system, const Cone& cone, Backend wanted) {
+  return Candidates(system, cone).prove(wanted);
 }
 
 }  // namespace orcheck::engine

@@ -1,9 +1,8 @@
 // The workers that unroll the system: BMC and k-induction.
 #include "engine/bmc.hpp"
-#include "engine/certify/induction_certifier.hpp"
+#include "engine/certify/certifier.hpp"
 #include "engine/kind.hpp"
 #include "engine/portfolio/workers.hpp"
-#include "engine/solvers.hpp"
 
 namespace orcheck::engine {
 namespace {
@@ -16,15 +15,15 @@ constexpr double share_of_induction = 0.1;
 /// Some aims that are asked about together, by their indices, and how far they have come.
 struct Progress {
   std::vector<int> properties;
+  std::unique_ptr<Engine> engine;
   int depth = 0;
   int stalls = 0;
 };
 
 /// Calls `attempt` for each depth of each entry, shallow ones first, until the entry has no aim left. A question that
 /// takes long makes way for the others, and so is not pursued once another worker has answered it.
-template <class Attempt>
-void deepen(SearchContext& context, const Problem& problem, const std::vector<Property>& properties,
-            std::vector<Progress> open, Solver& solver, Attempt attempt) {
+void deepen(SearchContext& context, const std::vector<Property>& properties, std::vector<Progress> open,
+            const std::function<EngineResult(Progress&, std::int64_t work)>& attempt) {
   while (!open.empty()) {
     const auto next =
         std::ranges::min_element(open, {}, [](const Progress& entry) { return std::pair(entry.stalls, entry.depth); });
@@ -33,18 +32,20 @@ void deepen(SearchContext& context, const Problem& problem, const std::vector<Pr
       open.erase(next);
       continue;
     }
-    solver.allow(first_slice << std::min(next->stalls, 8));
-    try {
-      attempt(*next);
-    } catch (const OutOfWork&) {
-      if (++next->stalls > survey_stalls && problem.is_survey) next->properties.clear();
-    } catch (const Undecidable&) {
-      next->properties.clear();
+    const EngineResult result = attempt(*next, first_slice << std::min(next->stalls, 8));
+    if (result.is_out_of_work) {
+      if (++next->stalls > survey_stalls && context.options.is_survey) open.erase(next);
+    } else if (result.has_given_up || result.proof) {
+      open.erase(next);
+    } else if (result.counterexamples.empty()) {
+      ++next->depth;
+    } else {
+      next->properties.erase(next->properties.begin() + result.counterexamples.front().target);
     }
   }
 }
 
-void run_induction(SearchContext& context, int number, Pace& pace) {
+void run_induction(SearchContext& context, int number) {
   const Problem& problem = context.problems[number].problem;
   std::vector<Term> conditions;
   std::vector<Progress> open;
@@ -54,38 +55,29 @@ void run_induction(SearchContext& context, int number, Pace& pace) {
     open.push_back({{index}});
   }
   if (open.empty()) return;
-  pace.begin("k-induction");
-  if (context.options.engine == EngineChoice::automatic) pace.set_share(share_of_induction);
-  System system = *problem.system;
-  const Cone cone = cone_of(system, conditions);
-  const SolverChoice choice = solver_for_states(context.options.backend, cone);
-  const std::unique_ptr<Solver> solver = make_solver(system.terms, choice, pace);
-  Unroller base(system, cone, Unroller::From::initial_state, pace);
-  Unroller step(system, cone, Unroller::From::any_state, pace);
-  std::optional<InductionCertifier> certifier;
-  deepen(context, problem, problem.properties, std::move(open), *solver, [&](Progress& entry) {
+  this_task::begin("k-induction");
+  if (context.options.engine == EngineChoice::automatic) this_task::set_share(share_of_induction);
+  InductionSolver runs(*problem.system, conditions, context.options.backend);
+  for (Progress& entry : open) entry.engine = std::make_unique<KInduction>(runs);
+  CaseSolver cases(context.options.backend);
+  Certifier certifier(*problem.system, context.problems[number].writers, cases, context.options.backend);
+
+  deepen(context, problem.properties, std::move(open), [&](Progress& entry, std::int64_t work) {
     const Property& property = problem.properties[entry.properties.front()];
-    const Term condition = property.target.condition;
-    const int k = entry.depth;
-    if (solver->solve(induction_step(system, step, cone_of(system, {&condition, 1}).variables, property.target, k),
-                      {})) {
-      ++entry.depth;
-      return;
-    }
-    for (int steps = 0; steps < k; ++steps) {
-      if (solver->solve(base.reaching({condition}, steps), {})) return entry.properties.clear();
-    }
-    pace.begin("re-check");
-    if (!certifier) certifier.emplace(*problem.system, conditions, context.options.backend, pace);
-    certifier->certify(property.target, k);
-    pace.begin("k-induction");
-    context.results.note_proof(property, number, Method::k_induction, choice.backend);
+    EngineResult result = entry.engine->run({&property.target, 1}, work, entry.depth);
+    if (!result.proof) return result;
+    this_task::begin("re-check");
+    certifier.certify(*result.proof, property.target.condition);
+    this_task::begin("k-induction");
+    context.results.note_proof(property, {number, property.target.condition, *result.proof}, entry.engine->method(),
+                               entry.engine->backend());
+    return result;
   });
 }
 
 }  // namespace
 
-void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace) {
+void run_bmc(SearchContext& context, const Cluster& cluster) {
   const Problem& problem = *cluster.problem;
   std::map<int, Progress> by_question;
   std::vector<Term> conditions;
@@ -95,35 +87,26 @@ void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace) {
     conditions.push_back(cluster.targets[index].condition);
   }
   if (conditions.empty()) return;
-  std::vector<Progress> open;
-  for (auto& entry : by_question) open.push_back(std::move(entry.second));
 
-  pace.begin("bmc");
+  this_task::begin("bmc");
   const bool has_rival =
-      context.options.engine == EngineChoice::automatic && problem.proofs_count && !problem.is_survey;
-  Bmc bmc(cluster.slice.system, conditions, context.options.backend, problem.paths_count, pace);
-  deepen(context, problem, cluster.properties, std::move(open), bmc.solver(), [&](Progress& entry) {
-    if (has_rival) pace.set_share(entry.depth > always_shortest || entry.stalls > 2 ? share_when_deep : 1);
-    std::vector<Target> targets;
-    for (const int property : entry.properties) targets.push_back(cluster.targets[property]);
-    if (const auto found = bmc.find_any(targets, entry.depth)) {
-      if (problem.paths_count)
-        report_path(context, cluster, entry.properties[found->second], found->first, Method::bmc, bmc.backend(), pace);
-      entry.properties.erase(entry.properties.begin() + found->second);
-      return;
-    }
-    for (const int property : entry.properties) {
-      if (problem.depths_count) context.results.note_clear(cluster.properties[property], entry.depth);
-    }
-    ++entry.depth;
+      context.options.engine == EngineChoice::automatic && problem.proofs_count() && !context.options.is_survey;
+  BmcSolver runs(cluster.slice.system, conditions, context.options.backend, problem.paths_count());
+  std::vector<Progress> open;
+  for (auto& entry : by_question) open.emplace_back(std::move(entry.second)).engine = std::make_unique<Bmc>(runs);
+
+  deepen(context, cluster.properties, std::move(open), [&](Progress& entry, std::int64_t work) {
+    if (has_rival) this_task::set_share(entry.depth > always_shortest || entry.stalls > 2 ? share_when_deep : 1);
+    EngineResult result = entry.engine->run(cluster.targets_of(entry.properties), work, entry.depth);
+    report(context, cluster, entry.properties, *entry.engine, result);
+    return result;
   });
 }
 
 void start_induction(SearchContext& context, int problem) {
   PreparedProblem& prepared = context.problems[problem];
   if (prepared.has_induction.exchange(true)) return;
-  context.portfolio.spawn(prepared.problem.properties,
-                          [&context, problem](Pace& pace) { run_induction(context, problem, pace); });
+  context.portfolio.spawn(prepared.problem.properties, [&context, problem]() { run_induction(context, problem); });
 }
 
 }  // namespace orcheck::engine

@@ -23,7 +23,7 @@ struct Bundle {
   bool is_finite = true;
 };
 
-std::vector<Bundle> bundles_of(const Problem& problem, const Slicer& slicer, Pace& pace) {
+std::vector<Bundle> bundles_of(const Problem& problem, const Slicer& slicer) {
   std::vector<Bundle> bundles;
   std::map<std::pair<int, bool>, std::size_t> by_transition;
   for (const Property& property : problem.properties) {
@@ -37,7 +37,7 @@ std::vector<Bundle> bundles_of(const Problem& problem, const Slicer& slicer, Pac
     bundles[index].properties.push_back(property);
   }
   for (Bundle& bundle : bundles) {
-    pace.checkpoint();
+    this_task::checkpoint();
     std::vector<Term> conditions;
     for (const Property& property : bundle.properties) conditions.push_back(property.target.condition);
     bundle.cone = slicer.cone(conditions);
@@ -60,8 +60,9 @@ bool absorb(Bundle& cluster, const Bundle& bundle) {
 
 }  // namespace
 
-std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer, Pace& pace) {
-  const std::vector<Bundle> bundles = bundles_of(problem, slicer, pace);
+std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer,
+                                 const SearchOptions& options) {
+  const std::vector<Bundle> bundles = bundles_of(problem, slicer);
   if (problem.complete)
     return bundles.empty() ? std::vector<Cluster>() : std::vector<Cluster>{{&problem, number, problem.properties}};
   std::vector<Bundle> joined;
@@ -69,7 +70,7 @@ std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slice
   std::vector<std::set<std::size_t>> clusters_with(problem.system->state.size() + 1);
   std::vector<std::pair<const Bundle*, std::size_t>> about_states;
   for (const Bundle& bundle : bundles) {
-    pace.checkpoint();
+    this_task::checkpoint();
     std::size_t key = clusters_with.size() - 1;
     for (const int variable : bundle.cone) {
       const std::size_t count = clusters_with[variable].size();
@@ -95,7 +96,7 @@ std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slice
   for (const auto& [bundle, home] : about_states) {
     for (const std::size_t other : clusters_with[bundle->cone.front()]) {
       // With guesses a condition on states has inputs, and is no lemma.
-      if (other != home && problem.paths_count && !problem.is_survey &&
+      if (other != home && problem.paths_count() && !options.is_survey &&
           std::ranges::includes(joined[other].cone, bundle->cone))
         clusters[other].neighbours.push_back(bundle->properties.front());
     }
@@ -103,19 +104,18 @@ std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slice
   return clusters;
 }
 
-void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options, Pace& pace) {
+void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options) {
   std::vector<Term> conditions;
   for (const std::vector<Property>* properties : {&cluster.properties, &cluster.neighbours}) {
     for (const Property& property : *properties) conditions.push_back(property.target.condition);
   }
   Slice& slice = cluster.slice = slicer.slice(conditions);
   // Where the system guesses, its equalities hold all the same; on a bounded trace there are none worth finding.
-  if (options.reductions.equalities && cluster.problem->proofs_count) {
-    pace.begin("equalities");
-    cluster.equalities = merge_equal_variables(slice.system, slice.conditions, options, pace);
+  if (options.reductions.equalities && cluster.problem->proofs_count()) {
+    this_task::begin("equalities");
+    cluster.equalities = merge_equal_variables(slice.system, slice.conditions, options);
     if (options.engine == EngineChoice::automatic || options.engine == EngineChoice::ic3)
-      cluster.unreachable =
-          mirror_invariants(slice.system, cone_of(slice.system, slice.conditions), options.backend, pace);
+      cluster.unreachable = mirror_invariants(slice.system, cone_of(slice.system, slice.conditions), options.backend);
   }
   for (const Property& property : cluster.properties) {
     const int transition = property.target.transition < 0 ? -1 : slice.transition_for(property.target.transition);
@@ -124,7 +124,13 @@ void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options
   cluster.neighbourhood.assign(slice.conditions.begin() + std::ssize(cluster.properties), slice.conditions.end());
 }
 
-Path Cluster::in_whole(const Path& path, Pace& pace) const {
+std::vector<Target> Cluster::targets_of(std::span<const int> indices) const {
+  std::vector<Target> some;
+  for (const int index : indices) some.push_back(targets[index]);
+  return some;
+}
+
+Path Cluster::in_whole(const Path& path) const {
   const System& whole = *problem->system;
   std::vector<Int> start;
   for (const StateVariable& variable : whole.state)
@@ -137,7 +143,7 @@ Path Cluster::in_whole(const Path& path, Pace& pace) const {
       if (variable.initial) import.bind(variable.term, terms.constant_like(import(variable.term), *variable.initial));
       variables.push_back(import(variable.term));
     }
-    const std::unique_ptr<Solver> solver = make_solver(terms, {Backend::builtin}, pace);
+    const std::unique_ptr<Solver> solver = make_solver(terms, {Backend::builtin});
     for (const Term conjunct : slice.other_initially) solver->add(import(conjunct));
     if (!solver->solve({})) throw InternalFault("a system has no initial state");
     for (std::size_t index = 0; index < start.size(); ++index) {

@@ -21,14 +21,16 @@ struct Cluster {
   std::vector<Term> equalities;     ///< Of the variables that were merged.
   std::vector<Cube> unreachable;
 
+  std::vector<Target> targets_of(std::span<const int> indices) const;
   /// The path in the problem's system.
-  Path in_whole(const Path& path, Pace& pace) const;
+  Path in_whole(const Path& path) const;
 };
 
 /// For those of the problem's aims whose conditions are not `false_term`. A problem that was completed late has one.
-std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer, Pace& pace);
+std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer,
+                                 const SearchOptions& options);
 
 /// Cuts out the cluster's slice, and finds the equalities in it.
-void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options, Pace& pace);
+void reduce(Cluster& cluster, const Slicer& slicer, const SearchOptions& options);
 
 }  // namespace orcheck::engine

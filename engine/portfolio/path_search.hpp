@@ -12,16 +12,16 @@ namespace orcheck::engine {
 class PathSearch {
  public:
   /// No path is shorter than `first_length`.
-  PathSearch(const Cluster& cluster, const std::vector<int>& properties, int first_length, const SearchOptions& options,
-             Pace& pace);
+  PathSearch(const Cluster& cluster, const std::vector<int>& properties, int first_length,
+             const SearchOptions& options);
 
   /// Each goes on for about this much work in each engine.
   std::optional<Path> find_any(std::int64_t work);
   std::optional<Path> find_shortest(std::int64_t work, int limit);
-  /// Goes on with fewer aims.
-  void narrow(const std::vector<int>& properties);
-  /// Of the aims, the first that a path reaches.
-  int first_reached(const Path& path) const;
+  /// Goes on with fewer properties.
+  void narrow(const std::vector<int>& properties) { properties_ = properties; }
+  /// The first of its properties that the latest path reaches.
+  int reached() const { return reached_; }
   /// Of a path that it has found for one aim. The object is good for nothing else afterwards.
   Path simplest(const Path& path, std::int64_t work);
 
@@ -33,33 +33,33 @@ class PathSearch {
   Backend solver() const { return solver_; }
 
  private:
-  std::vector<Target> targets() const;
-  std::vector<Term> conditions() const;
+  EngineResult run(Engine& engine, std::span<const Target> targets, std::int64_t work, int limit);
+  std::vector<Target> targets() const { return cluster_.targets_of(properties_); }
   void start_ic3();
-  Bmc& bmc();
-  std::optional<Path> run_ic3(std::int64_t work, std::optional<int> limit);
-  std::optional<Path> simulate(std::int64_t work, std::vector<Target> wanted);
+  BmcSolver& bmc();
+  std::optional<Path> run_ic3(std::int64_t work, int limit);
+  std::optional<Path> simulate(std::int64_t work, std::span<const Target> wanted);
   std::optional<Path> run_restricted_bmc(std::int64_t work);
   std::optional<Path> run_bmc(std::int64_t work, int limit);
 
   const Cluster& cluster_;
   std::vector<int> properties_;
   const SearchOptions& options_;
-  Pace& pace_;
   bool has_ic3_;
   bool has_bmc_;
   int length_;
   std::optional<StepSolver> step_;
   std::optional<Ic3> ic3_;
   std::optional<Simulation> simulation_;
-  std::optional<Bmc> bmc_;
+  std::optional<BmcSolver> bmc_;
   /// BMC for one aim, with only the transitions of some path to it.
   struct Restricted {
     int property = -1;
     int clear_length = -1;
-    std::optional<Bmc> bmc;
+    std::optional<BmcSolver> bmc;
   } restricted_;
   bool is_restricted_path_ = false;
+  int reached_ = -1;
   Method method_ = Method::bmc;
   Backend solver_ = Backend::automatic;
 };

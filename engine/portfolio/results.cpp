@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "support/errors.hpp"
 
 namespace orcheck::engine {
 
@@ -25,7 +26,7 @@ Results::Results(const std::vector<Problem>& problems, const std::vector<Request
   }
 }
 
-std::vector<SearchResult> Results::search_results() const {
+std::vector<SearchResult> Results::all() const {
   const std::lock_guard lock(mutex_);
   std::vector<SearchResult> all;
   for (const Entry& entry : entries_) {
@@ -34,7 +35,7 @@ std::vector<SearchResult> Results::search_results() const {
     found.met_large_orbit = entry.met_large_orbit;
     if (found.status != Status::open) continue;
     for (int part = 0; part < std::ssize(entry.parts); ++part) {
-      if (entry.parts[part].proved_in >= 0) continue;
+      if (entry.parts[part].proof.problem >= 0) continue;
       const int depth = entry.parts[part].clear_depth;
       found.clear_depth = found.open_parts.empty() ? depth : std::min(found.clear_depth, depth);
       found.open_parts.push_back(part);
@@ -60,7 +61,7 @@ bool Results::wants_path(const Property& property) const {
 
 bool Results::is_unsettled(const Property& property) const {
   const std::lock_guard lock(mutex_);
-  return !entries_[property.question].is_settled && entries_[property.question].parts[property.part].proved_in < 0;
+  return !entries_[property.question].is_settled && entries_[property.question].parts[property.part].proof.problem < 0;
 }
 
 bool Results::is_ruled_out(const Property& property) const {
@@ -70,7 +71,7 @@ bool Results::is_ruled_out(const Property& property) const {
 
 bool Results::is_proved_in(const Property& property, int problem) const {
   const std::lock_guard lock(mutex_);
-  return entries_[property.question].parts[property.part].proved_in == problem;
+  return entries_[property.question].parts[property.part].proof.problem == problem;
 }
 
 int Results::clear_depth(const Property& property) const {
@@ -94,14 +95,16 @@ void Results::note_ruled_out(const Property& property) {
   entries_[property.question].parts[property.part].is_ruled_out = true;
 }
 
-void Results::note_proof(const Property& property, int problem, Method method, Backend solver) {
+void Results::note_proof(const Property& property, Certified proof, Method method, Backend solver) {
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[property.question];
-  if (entry.is_settled || entry.parts[property.part].proved_in >= 0) return;
-  entry.parts[property.part].proved_in = problem;
+  if (entry.is_settled || entry.parts[property.part].proof.problem >= 0) return;
+  ORCHECK_ASSERT(!entry.parts[property.part].is_reached);
+  entry.parts[property.part].proof = std::move(proof);
   entry.parts[property.part].is_ruled_out = true;
   if (--entry.unproved > 0) return;
   entry.found = {.status = Status::unreachable, .method = method, .solver = solver};
+  for (const Part& part : entry.parts) entry.found.proofs.push_back(part.proof);
   settle(entry);
 }
 

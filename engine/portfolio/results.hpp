@@ -13,7 +13,7 @@ class Results {
   Results(const std::vector<Problem>& problems, const std::vector<Request>& requests,
           std::function<void()> on_all_settled);
 
-  std::vector<SearchResult> search_results() const;
+  std::vector<SearchResult> all() const;
 
   /// Whether a proof of the part would still be of use.
   bool wants_proof(const Property& property) const;
@@ -33,7 +33,7 @@ class Results {
 
   void note_clear(const Property& property, int depth);
   void note_ruled_out(const Property& property);
-  void note_proof(const Property& property, int problem, Method method, Backend solver);
+  void note_proof(const Property& property, Certified proof, Method method, Backend solver);
   void note_large_orbit(const Property& property);
   /// Says whether it is now time to look for the path that is reported. That is said once for a question.
   [[nodiscard]] bool note_path(const Property& property, const SearchResult& found, bool is_final);
@@ -48,7 +48,7 @@ class Results {
 
  private:
   struct Part {
-    int proved_in = -1;
+    Certified proof;
     int clear_depth = -1;
     bool is_reached = false;
     bool is_ruled_out = false;

@@ -23,12 +23,12 @@ class Dispatcher {
  public:
   explicit Dispatcher(SearchContext& context) : context_(context), results_(context.results) {}
 
-  void start(Pace& pace) {
-    pace.begin("encoding");
+  void start() {
+    this_task::begin("encoding");
     for (int number = 0; number < std::ssize(context_.problems); ++number) {
       PreparedProblem& prepared = context_.problems[number];
       if (prepared.problem.complete) continue;
-      prepare(number, pace);
+      prepare(number);
       for (Cluster& cluster : prepared.clusters) enqueue({number, &cluster}, cluster.properties);
     }
     for (int number = 0; number < std::ssize(context_.problems); ++number) {
@@ -55,31 +55,31 @@ class Dispatcher {
     for (const int question : questions_of(properties)) results_.expect_first_round(question);
   }
 
-  void prepare(int number, Pace& pace) {
+  void prepare(int number) {
     PreparedProblem& prepared = context_.problems[number];
     const Problem& problem = prepared.problem;
     prepared.writers = writers_of(*problem.system);
-    prepared.clusters = clusters_of(problem, number, prepared.slicer.emplace(*problem.system), pace);
+    prepared.clusters = clusters_of(problem, number, prepared.slicer.emplace(*problem.system), context_.options);
     const EngineChoice engine = context_.options.engine;
     for (const Property& property : problem.properties) {
       if (property.target.condition != false_term) continue;
-      if (problem.depths_count) results_.note_clear(property, context_.options.depth);
-      if (problem.proofs_count && engine != EngineChoice::bmc)
-        results_.note_proof(property, number, engine == EngineChoice::k_induction ? Method::k_induction : Method::ic3,
+      if (problem.depths_count()) results_.note_clear(property, context_.options.depth);
+      if (problem.proofs_count() && engine != EngineChoice::bmc)
+        results_.note_proof(property, {number}, engine == EngineChoice::k_induction ? Method::k_induction : Method::ic3,
                             word_level_backend(context_.options.backend));
     }
   }
 
   void add_thread() {
     if (next_ >= queue_.size()) return;
-    context_.portfolio.spawn({}, [this](Pace& pace) {
-      CaseSolver cases(context_.options.backend, pace);
-      for (std::size_t index = next_++; index < queue_.size() && run(queue_[index], cases, pace);) index = next_++;
+    context_.portfolio.spawn({}, [this]() {
+      CaseSolver cases(context_.options.backend);
+      for (std::size_t index = next_++; index < queue_.size() && run(queue_[index], cases);) index = next_++;
     });
   }
 
   /// Says whether this thread is still one of those that take jobs.
-  bool run(const Job& job, CaseSolver& cases, Pace& pace) {
+  bool run(const Job& job, CaseSolver& cases) {
     bool is_first_round = true;
     bool stays = false;
     const auto end_first_round = [&] {
@@ -94,8 +94,7 @@ class Dispatcher {
       add_thread();
     };
     try {
-      if (const Cluster* cluster = reduced(job, pace))
-        run_prover(context_, *cluster, cases, pace, {end_first_round, stay});
+      if (const Cluster* cluster = reduced(job)) run_prover(context_, *cluster, cases, {end_first_round, stay});
     } catch (const Undecidable&) {
       // What is open stays so.
     }
@@ -105,20 +104,20 @@ class Dispatcher {
   }
 
   /// Null if there is nothing to do.
-  const Cluster* reduced(const Job& job, Pace& pace) {
+  const Cluster* reduced(const Job& job) {
     PreparedProblem& prepared = context_.problems[job.problem];
     if (std::ranges::none_of(job.properties,
                              [this](const Property& property) { return results_.is_unsettled(property); }))
       return nullptr;
-    pace.begin("encoding");
+    this_task::begin("encoding");
     Cluster* cluster = job.cluster;
     if (cluster == nullptr) {
       prepared.problem.complete(prepared.problem);
-      prepare(job.problem, pace);
+      prepare(job.problem);
       if (prepared.clusters.empty()) return nullptr;
       cluster = &prepared.clusters.front();
     }
-    reduce(*cluster, *prepared.slicer, context_.options, pace);
+    reduce(*cluster, *prepared.slicer, context_.options);
     return cluster;
   }
 
@@ -129,12 +128,12 @@ class Dispatcher {
 };
 
 /// Gives a question the path of an earlier one where that serves as well, so that one story tells both.
-void share_paths(const Problem& problem, int number, std::vector<SearchResult>& search_results) {
-  if (problem.system == nullptr || problem.is_survey) return;
+void share_paths(const Problem& problem, int number, std::vector<SearchResult>& answers) {
+  if (problem.system == nullptr) return;
   Player player(*problem.system);
   std::vector<const Path*> earlier;
   for (const int question : questions_of(problem.properties)) {
-    SearchResult& found = search_results[question];
+    SearchResult& found = answers[question];
     if (found.status != SearchResult::Status::reachable || found.problem != number) continue;
     const auto same = std::ranges::find_if(earlier, [&](const Path* path) {
       const auto is_reached = [&](const Property& property) {
@@ -153,20 +152,10 @@ void share_paths(const Problem& problem, int number, std::vector<SearchResult>& 
 
 }  // namespace
 
-const char* name_of(Method method) {
-  switch (method) {
-    case Method::k_induction: return "kind";
-    case Method::ic3: return "ic3";
-    case Method::simulation: return "simulation";
-    case Method::bmc: break;
-  }
-  return "bmc";
-}
-
 std::vector<SearchResult> search(std::vector<Problem> problems, const std::vector<Request>& requests,
-                                 const SearchOptions& options, Scheduler& scheduler, const std::stop_token& stop,
+                                 const SearchOptions& options, Cancellation& cancellation,
                                  const std::function<void(const std::vector<SearchResult>&)>& on_progress) {
-  Portfolio portfolio(problems, requests, scheduler);
+  Portfolio portfolio(problems, requests, cancellation);
   SearchContext context{options, portfolio, portfolio.results()};
   std::vector<Property> properties;
   for (Problem& problem : problems) {
@@ -174,11 +163,11 @@ std::vector<SearchResult> search(std::vector<Problem> problems, const std::vecto
     context.problems.emplace_back().problem = std::move(problem);
   }
   Dispatcher dispatcher(context);
-  portfolio.spawn(std::move(properties), [&](Pace& pace) { dispatcher.start(pace); });
-  std::vector<SearchResult> search_results = portfolio.finish(stop, on_progress);
-  for (int number = 0; number < std::ssize(context.problems); ++number)
-    share_paths(context.problems[number].problem, number, search_results);
-  return search_results;
+  portfolio.spawn(std::move(properties), [&]() { dispatcher.start(); });
+  std::vector<SearchResult> answers = portfolio.finish(on_progress);
+  for (int number = 0; !options.is_survey && number < std::ssize(context.problems); ++number)
+    share_paths(context.problems[number].problem, number, answers);
+  return answers;
 }
 
 }  // namespace orcheck::engine

@@ -3,9 +3,10 @@
 #include <functional>
 #include <stop_token>
 
+#include "engine/engine.hpp"
 #include "engine/options.hpp"
 #include "solver/system.hpp"
-#include "support/scheduler.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::engine {
 
@@ -16,18 +17,30 @@ struct Property {
   int part = 0;
 };
 
-/// A system with things to reach in it. Where a system only approximates what a part is about, the part is in two
-/// problems, and each says which of its answers count.
+/// How the runs of a system stand to those that a question is about.
+enum class Fidelity {
+  exact,
+  over_approximation,      ///< It has more runs, or is about something stronger.
+  over_approximate_loops,  ///< It has the same steps, but closes loops that cannot be repeated.
+  bounded,                 ///< It is exact for runs of up to the depth.
+  under_approximation,
+};
+
+/// A system with properties to check in it. A part of a question for which there is no exact system is in two problems.
 struct Problem {
   const System* system = nullptr;
   std::vector<Property> properties;
-  bool proofs_count = true;
-  bool paths_count = true;
-  bool depths_count = true;
-  /// Only whether its targets can be reached matters, and that is worth no more than a fixed amount of work.
-  bool is_survey = false;
+  Fidelity fidelity = Fidelity::exact;
   /// Fills in the system and the targets, if the problems before this one leave its questions open.
   std::function<void(Problem&)> complete;
+
+  bool paths_count() const {
+    return fidelity != Fidelity::over_approximation && fidelity != Fidelity::over_approximate_loops;
+  }
+  bool proofs_count() const { return fidelity != Fidelity::bounded && fidelity != Fidelity::under_approximation; }
+  bool depths_count() const {
+    return fidelity != Fidelity::over_approximation && fidelity != Fidelity::under_approximation;
+  }
 };
 
 /// What is wanted of a question.
@@ -36,10 +49,12 @@ struct Request {
   std::vector<int> premises;
 };
 
-/// What gave an answer.
-enum class Method { bmc, k_induction, ic3, simulation };
-
-const char* name_of(Method method);
+/// A proof that has been re-checked.
+struct Certified {
+  int problem = -1;
+  Term condition = false_term;  ///< What no run of the problem's system meets.
+  Proof proof;
+};
 
 /// What is known of a question.
 struct SearchResult {
@@ -52,16 +67,16 @@ struct SearchResult {
   bool shortest = false;
   Method method = Method::bmc;
   Backend solver = Backend::automatic;
+  std::vector<Certified> proofs;  ///< By part, if it is unreachable.
   std::vector<int> open_parts;
-  bool was_cut_short = false;  ///< Work on it was still to be done at the stop, or was given up for lack of memory.
-  bool out_of_memory = false;
+  bool was_cut_short = false;    ///< Work on it was still to be done at the stop.
   bool met_large_orbit = false;  ///< Some lemma had too many images to be learnt for all names at once.
 };
 
-/// Answers the questions, as far as it gets before `stop`. Every proof has been re-checked. Unless it is stopped, the
-/// findings are the same every time, apart from `method` and `solver`.
+/// Answers the questions, as far as it gets before the cancellation. Unless it is cancelled, the results
+/// are the same every time, apart from `method`, `solver` and `proofs`.
 std::vector<SearchResult> search(std::vector<Problem> problems, const std::vector<Request>& requests,
-                                 const SearchOptions& options, Scheduler& scheduler, const std::stop_token& stop,
+                                 const SearchOptions& options, Cancellation& cancellation,
                                  const std::function<void(const std::vector<SearchResult>&)>& on_progress = {});
 
 }  // namespace orcheck::engine

@@ -24,19 +24,18 @@ struct Source {
   const Target& target() const { return cluster->targets[index]; }
 };
 
-bool is_bounded(const Source& source) { return !source.cluster->problem->proofs_count; }
+bool is_bounded(const Source& source) { return !source.cluster->problem->proofs_count(); }
 
 class Tracer {
  public:
-  Tracer(SearchContext& context, int question, Pace& pace)
+  Tracer(SearchContext& context, int question)
       : results_(context.results),
         options_(context.options),
         question_(question),
-        pace_(pace),
         found_(results_.best_path(question)) {
     for (const int problem : results_.problems_of(question)) {
       const PreparedProblem& prepared = context.problems[problem];
-      if (!prepared.problem.paths_count) continue;
+      if (!prepared.problem.paths_count()) continue;
       for (const Cluster& cluster : prepared.clusters) {
         for (int index = 0; index < std::ssize(cluster.properties); ++index) {
           if (cluster.properties[index].question == question) sources_.push_back({&cluster, index});
@@ -51,9 +50,9 @@ class Tracer {
       return !results_.is_ruled_out(source.property()) && results_.clear_depth(source.property()) < always_shortest;
     };
     if (found_.method != Method::bmc && std::ranges::any_of(sources_, may_be_shallow)) cut_down();
-    pace_.begin("shortest traces");
-    const bool can_prove =
-        std::ranges::any_of(problems_, [](const PreparedProblem* prepared) { return prepared->problem.proofs_count; });
+    this_task::begin("shortest traces");
+    const bool can_prove = std::ranges::any_of(
+        problems_, [](const PreparedProblem* prepared) { return prepared->problem.proofs_count(); });
     const bool only_bmc =
         !can_prove || options_.engine == EngineChoice::bmc || options_.engine == EngineChoice::k_induction;
     const int limit = only_bmc ? found_.path.length() : options_.engine == EngineChoice::ic3 ? -1 : always_shortest;
@@ -65,7 +64,7 @@ class Tracer {
 
  private:
   void take(const Source& source, const Path& path, Method method, Backend solver, bool shortest) {
-    found_.path = source.cluster->in_whole(path, pace_);
+    found_.path = source.cluster->in_whole(path);
     found_.problem = source.cluster->problem_number;
     found_.method = method;
     found_.solver = solver;
@@ -75,14 +74,14 @@ class Tracer {
 
   /// What stands if time runs out from here on, and a bound for the search.
   void cut_down() {
-    pace_.begin("cutting traces down");
+    this_task::begin("cutting traces down");
     for (const Source& source : sources_) {
       const System& system = *source.cluster->problem->system;
       const Target& target = source.property().target;
       if (source.cluster->problem_number != found_.problem || results_.is_ruled_out(source.property()) ||
           !Player(system).reaches(found_.path, target))
         continue;
-      found_.path = shortened(system, target, found_.path, pace_);
+      found_.path = shortened(system, target, found_.path);
       return results_.post(question_, found_, false);
     }
   }
@@ -101,7 +100,7 @@ class Tracer {
       }
       if (!properties.empty())
         searches.emplace_back(std::piecewise_construct, std::tuple(cluster),
-                              std::forward_as_tuple(*cluster, properties, clear + 1, options_, pace_));
+                              std::forward_as_tuple(*cluster, properties, clear + 1, options_));
     }
     return searches;
   }
@@ -129,7 +128,7 @@ class Tracer {
           return Source{cluster, properties.front()};
         if (properties != search.properties()) search.narrow(properties);
         if (const std::optional<Path> path = search.find_shortest(work, own_limit)) {
-          const Source found{cluster, search.first_reached(*path)};
+          const Source found{cluster, search.reached()};
           if (!best || std::pair(path->length(), found.property().part) < std::pair(limit, best->property().part))
             best = found;
           limit = path->length();
@@ -146,7 +145,7 @@ class Tracer {
   bool find_shallow(int length) {
     const std::optional<Source> source = first_of_shortest(length);
     if (!source) return false;
-    PathSearch search(*source->cluster, {source->index}, length, options_, pace_);
+    PathSearch search(*source->cluster, {source->index}, length, options_);
     std::optional<Path> path;
     for (std::int64_t work = 2 * first_slice; !path; work *= 2) {
       if (search.first_length() > length) throw InternalFault("a run that one engine found does not exist for another");
@@ -158,7 +157,7 @@ class Tracer {
   }
 
   void find_deep() {
-    pace_.begin("long traces");
+    this_task::begin("long traces");
     const int first_length = options_.engine == EngineChoice::automatic ? always_shortest + 1 : 0;
     std::map<std::pair<const Cluster*, int>, PathSearch> searches;
     for (std::int64_t work = first_turn; true; work *= 2) {
@@ -167,12 +166,12 @@ class Tracer {
         if (results_.is_ruled_out(source.property())) continue;
         PathSearch& search = searches
                                  .try_emplace({source.cluster, source.index}, *source.cluster,
-                                              std::vector{source.index}, first_length, options_, pace_)
+                                              std::vector{source.index}, first_length, options_)
                                  .first->second;
         if (const std::optional<Path> path = search.find_any(work)) {
           take(source, *path, search.method(), search.solver(), false);
-          pace_.begin("cutting traces down");
-          take(source, shortened(source.cluster->slice.system, source.target(), *path, pace_), search.method(),
+          this_task::begin("cutting traces down");
+          take(source, shortened(source.cluster->slice.system, source.target(), *path), search.method(),
                search.solver(), false);
           return rule_out_shorter(source.target());
         }
@@ -188,34 +187,27 @@ class Tracer {
     const int first = options_.engine == EngineChoice::ic3 ? (kind.on_step ? 1 : 0) : always_shortest + 1;
     found_.shortest = length == first;
     if (options_.engine == EngineChoice::ic3 || problems_.size() > 1) return;
-    pace_.begin("shortest traces");
+    this_task::begin("shortest traces");
     const PreparedProblem& prepared = *problems_.front();
     Cluster whole{&prepared.problem, found_.problem};
     for (const Source& source : sources_) whole.properties.push_back(source.property());
     SearchOptions plain = options_;
     plain.reductions.equalities = false;
-    reduce(whole, *prepared.slicer, plain, pace_);
+    reduce(whole, *prepared.slicer, plain);
     const Target target{whole.slice.system.terms.any(whole.slice.conditions), kind.on_step};
-    Bmc bmc(whole.slice.system, {&target.condition, 1}, options_.backend, true, pace_);
-    bmc.solver().allow(for_shortest);
-    int depth = first;
-    try {
-      for (; depth <= std::min(length, std::max(options_.depth, 2 * always_shortest)); ++depth) {
-        const std::optional<Path> path = bmc.find(target, depth);
-        if (!path) continue;
-        bmc.solver().allow(for_simplest);
-        return take({&whole}, bmc.simplest(target, *path), Method::bmc, bmc.backend(), true);
-      }
-    } catch (const OutOfWork&) {
-      // The path stands, and is shortest if this was its own length.
+    BmcSolver runs(whole.slice.system, {&target.condition, 1}, options_.backend, true);
+    const int limit = std::min(length, std::max(options_.depth, 2 * always_shortest));
+    const EngineResult result = Bmc(runs, first).run({&target, 1}, for_shortest, limit);
+    if (!result.counterexamples.empty()) {
+      runs.solver().allow(for_simplest);
+      return take({&whole}, runs.simplest(target, result.counterexamples[0].path), Method::bmc, runs.backend(), true);
     }
-    found_.shortest = depth == length;
+    found_.shortest = result.clear_depth + 1 == length;
   }
 
   Results& results_;
   const SearchOptions& options_;
   int question_;
-  Pace& pace_;
   SearchResult found_;
   std::vector<const PreparedProblem*> problems_;
   std::vector<Source> sources_;
@@ -223,19 +215,26 @@ class Tracer {
 
 }  // namespace
 
-void report_path(SearchContext& context, const Cluster& cluster, int property, const Path& path, Method method,
-                 Backend solver, Pace& pace) {
-  const SearchResult found{.status = SearchResult::Status::reachable,
-                           .path = cluster.in_whole(path, pace),
-                           .problem = cluster.problem_number,
-                           .method = method,
-                           .solver = solver};
-  if (context.results.note_path(cluster.properties[property], found, cluster.problem->is_survey))
-    start_tracing(context, cluster.properties[property].question);
+void report(SearchContext& context, const Cluster& cluster, std::span<const int> properties, const Engine& engine,
+            const EngineResult& result) {
+  const int depth = context.options.depth;
+  for (const int index : cluster.problem->depths_count() ? properties : std::span<const int>())
+    context.results.note_clear(cluster.properties[index], result.proof ? depth : std::min(result.clear_depth, depth));
+  if (!cluster.problem->paths_count()) return;
+  for (const auto& [target, path] : result.counterexamples) {
+    const Property& property = cluster.properties[properties[target]];
+    const SearchResult found{.status = SearchResult::Status::reachable,
+                             .path = cluster.in_whole(path),
+                             .problem = cluster.problem_number,
+                             .method = engine.method(),
+                             .solver = engine.backend()};
+    if (context.results.note_path(property, found, context.options.is_survey))
+      start_tracing(context, property.question);
+  }
 }
 
 void start_tracing(SearchContext& context, int question) {
-  context.portfolio.spawn({{question}}, [&context, question](Pace& pace) { Tracer(context, question, pace).run(); });
+  context.portfolio.spawn({{question}}, [&context, question]() { Tracer(context, question).run(); });
 }
 
 }  // namespace orcheck::engine

@@ -39,15 +39,14 @@ struct FirstRound {
 };
 
 /// Works on a cluster until its aims are settled or given up, and starts the other workers when they are needed.
-void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, Pace& pace,
-                const FirstRound& first_round);
-void run_bmc(SearchContext& context, const Cluster& cluster, Pace& pace);
+void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, const FirstRound& first_round);
+void run_bmc(SearchContext& context, const Cluster& cluster);
 /// Starts k-induction on the problem, unless that has been done.
 void start_induction(SearchContext& context, int problem);
 
-/// Posts a path of the cluster's slice to the aim with this index.
-void report_path(SearchContext& context, const Cluster& cluster, int property, const Path& path, Method method,
-                 Backend solver, Pace& pace);
+/// Posts the paths and the depth that an engine has found for these properties of the cluster, as far as they count.
+void report(SearchContext& context, const Cluster& cluster, std::span<const int> properties, const Engine& engine,
+            const EngineResult& result);
 /// Starts the work that turns the knowledge that a question has a path into the path to report.
 void start_tracing(SearchContext& context, int question);
 

@@ -77,7 +77,7 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
   // Spelling out what has a mistake in it would report false ones.
   if (diagnostics_.empty()) {
     attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
-    model_.cat = expand_cat(cat_files_, given_to_cat(), Sources(options_.revision), diagnostics_);
+    model_.cat = expand_cat(cat_files_, given_to_cat(), Sources(options_.revision, options_.cache), diagnostics_);
   }
 
   model_.log = resolve_log(declarations, model_, names_, diagnostics_);

@@ -23,7 +23,6 @@ struct Piece {
   std::size_t breaks = 0;  ///< Line breaks since the piece before.
 };
 
-/// The lexer drops comments, but they are all that stands between its tokens.
 std::vector<Piece> pieces_of(const SourceFile& file, const std::vector<Token>& tokens) {
   std::vector<Piece> pieces;
   const char* done = file.text.data();
@@ -32,16 +31,9 @@ std::vector<Piece> pieces_of(const SourceFile& file, const std::vector<Token>& t
     done = text.data() + text.size();
   };
   for (std::size_t index = 0; index < tokens.size(); ++index) {
-    while (true) {
-      std::string_view between(done, tokens[index].text.data());
-      between.remove_prefix(std::min(between.find_first_not_of(spaces), between.size()));
-      if (between.empty()) break;
-      if (between.starts_with("/*")) {
-        add(Piece::Kind::block_comment, between.substr(0, between.find("*/", 2) + 2), index);
-      } else {
-        add(Piece::Kind::line_comment, between.substr(0, between.find_last_not_of(spaces, between.find('\n')) + 1),
-            index);
-      }
+    for (const std::string_view comment : tokens[index].comments) {
+      add(comment.starts_with("/*") ? Piece::Kind::block_comment : Piece::Kind::line_comment,
+          comment.substr(0, comment.find_last_not_of(spaces) + 1), index);
     }
     if (tokens[index].kind != Token::Kind::end) add(Piece::Kind::token, tokens[index].text, index);
   }
@@ -103,18 +95,17 @@ void align_comments(std::vector<Line>& lines) {
 
 bool says_the_same(const std::shared_ptr<const SourceFile>& file, const std::vector<Token>& old_tokens,
                    const std::vector<Piece>& old_pieces) {
-  Diagnostics ignored;
-  std::vector<Token> tokens;
-  return attempt([&] { tokens = tokenize(file, ignored); }) &&
-         std::ranges::equal(tokens, old_tokens, {}, &Token::doc, &Token::doc) &&
+  std::vector<Diagnostic> mistakes;
+  const std::vector<Token> tokens = tokenize(file, mistakes);
+  return mistakes.empty() && std::ranges::equal(tokens, old_tokens, {}, &Token::doc, &Token::doc) &&
          std::ranges::equal(pieces_of(*file, tokens), old_pieces, {}, &Piece::text, &Piece::text);
 }
 
 std::string formatted(const std::shared_ptr<const SourceFile>& file) {
+  const auto [source, tokens, declarations, mistakes] = parse(file);
   Diagnostics diagnostics;
-  const std::vector<Node> declarations = parse(file, diagnostics);
+  diagnostics.report(mistakes);
   diagnostics.throw_if_any();
-  const std::vector<Token> tokens = tokenize(file, diagnostics);
   const std::vector<Piece> pieces = pieces_of(*file, tokens);
 
   std::vector<Line> lines = lines_of(*file, pieces, place_tokens(*file, tokens, declarations));

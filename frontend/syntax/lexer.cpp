@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "frontend/syntax/stray_text.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -18,8 +19,7 @@ constexpr std::string_view reserved_words[] = {"and",  "or",   "not",  "implies"
 constexpr std::string_view pairs[] = {"==", "!=", "<=", ">=", "+=", "-=", "->", "..",  //
                                       "&&", "||", "=>", ":="};
 
-bool is_digit(char c) { return '0' <= c && c <= '9'; }
-bool is_word_part(char c) { return is_digit(c) || c == '_' || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z'); }
+bool is_word_part(char c) { return is_letter_or_digit(c) || c == '_'; }
 bool is_space(char c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
 bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 
@@ -31,12 +31,11 @@ std::string_view trimmed(std::string_view text) {
 
 class Lexer {
  public:
-  Lexer(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
-      : file_(file), diagnostics_(diagnostics), rest_(file->text) {}
+  Lexer(const std::shared_ptr<const SourceFile>& file, std::vector<Diagnostic>& mistakes)
+      : file_(file), mistakes_(mistakes), rest_(file->text) {}
 
   std::vector<Token> run() {
     while (!rest_.empty()) read_next();
-    if (failed_) throw Abandoned{};
     emit(Token::Kind::end, rest_);
     return std::move(tokens_);
   }
@@ -70,7 +69,7 @@ class Lexer {
   }
 
   void read_line_comment() {
-    const std::string_view comment = take(rest_.find('\n'));
+    const std::string_view comment = comments_.emplace_back(take(rest_.find('\n')));
     if (!comment.starts_with("///") || comment.starts_with("////")) return;
     const std::string_view words = trimmed(comment.substr(3));
     if (!doc_.empty() && !words.empty()) doc_ += ' ';
@@ -79,34 +78,29 @@ class Lexer {
 
   void read_block_comment() {
     const std::size_t close = rest_.find("*/", 2);
-    if (close == std::string_view::npos) {
-      reject(take(close).substr(0, 2), "this comment is never closed", "end it with '*/'");
-    } else {
-      take(close + 2);
-    }
+    if (close == std::string_view::npos) reject(rest_.substr(0, 2), "this comment is never closed", "end it with '*/'");
+    comments_.push_back(take(close == std::string_view::npos ? close : close + 2));
   }
 
   void read_string() {
     const std::size_t close = rest_.find_first_of("\"\n", 1);
-    if (close == std::string_view::npos || rest_[close] == '\n') {
-      reject(take(close), "this string is never closed", "end it with '\"' on the same line");
-    } else {
-      emit(Token::Kind::string, take(close + 1));
-    }
+    const bool is_closed = close != std::string_view::npos && rest_[close] == '"';
+    emit(Token::Kind::string, take(is_closed ? close + 1 : close));
+    if (!is_closed) reject(tokens_.back().text, "this string is never closed", "end it with '\"' on the same line");
   }
 
   void read_word() {
     const std::string_view word = take_while(is_word_part);
     if (!is_digit(word.front())) {
       const bool reserved = std::ranges::find(reserved_words, word) != std::end(reserved_words);
-      emit(reserved ? Token::Kind::reserved : Token::Kind::name, word);
-    } else if (word.find_first_not_of("0123456789_") != std::string_view::npos) {
+      return emit(reserved ? Token::Kind::reserved : Token::Kind::name, word);
+    }
+    emit(Token::Kind::number, word);
+    if (word.find_first_not_of("0123456789_") != std::string_view::npos) {
       reject(word, fmt::format("'{}' is neither a number nor a name", word),
              "numbers are decimal, and a name cannot start with a digit");
     } else if (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1])) {
       reject(word, "numbers are whole: there are no fractions", "a range is written with two dots, as in '1..3'");
-    } else {
-      emit(Token::Kind::number, word);
     }
   }
 
@@ -122,29 +116,28 @@ class Lexer {
 
   void emit(Token::Kind kind, std::string_view text) {
     const int indent = fresh_line_ != nullptr ? static_cast<int>(text.data() - fresh_line_) : -1;
-    tokens_.push_back({kind, text, std::exchange(doc_, ""), indent});
+    tokens_.push_back({kind, text, std::exchange(doc_, ""), indent, std::exchange(comments_, {})});
     fresh_line_ = nullptr;
   }
 
   void reject(std::string_view text, std::string message, std::string hint = "") {
     const std::size_t begin = text.data() - file_->text.data();
-    diagnostics_.report({file_, begin, begin + text.size()}, std::move(message), std::move(hint));
-    failed_ = true;
+    mistakes_.push_back({{file_, begin, begin + text.size()}, std::move(message), std::move(hint)});
   }
 
   std::shared_ptr<const SourceFile> file_;
-  Diagnostics& diagnostics_;
+  std::vector<Diagnostic>& mistakes_;
   std::string_view rest_;
   const char* fresh_line_ = rest_.data();  ///< The start of the line, until it has a token.
   std::string doc_;
+  std::vector<std::string_view> comments_;
   std::vector<Token> tokens_;
-  bool failed_ = false;
 };
 
 }  // namespace
 
-std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
-  return Lexer(file, diagnostics).run();
+std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, std::vector<Diagnostic>& mistakes) {
+  return Lexer(file, mistakes).run();
 }
 
 }  // namespace orcheck::frontend

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include "frontend/diagnostics.hpp"
 
 namespace orcheck::frontend {
@@ -17,13 +18,16 @@ struct Token {
   std::string doc;        ///< The `///` comments before it.
   /// Its column from 0 if it is the first on its line, else -1. Layout means nothing, but it helps to place an error.
   int indent = -1;
+  std::vector<std::string_view> comments;  ///< Those between the token before and this one.
 
+  bool is(std::initializer_list<std::string_view> any) const { return std::ranges::find(any, text) != any.end(); }
   bool starts_line() const { return indent >= 0; }
 };
 
 using Cursor = const Token*;
 
-/// The last token is the `end`. Throws `Abandoned` if the text has something that is no token.
-std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
+/// The tokens of any text, of which the last is the `end`. What is no token is a mistake, and stands for the token that
+/// it is most like, if any.
+std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, std::vector<Diagnostic>& mistakes);
 
 }  // namespace orcheck::frontend

@@ -54,12 +54,20 @@ std::string quoted(Cursor token) {
   return token->kind == Token::Kind::end ? "the end of the file" : fmt::format("'{}'", token->text);
 }
 
+int indent_of_line(Cursor token) {
+  while (!token->starts_line()) --token;
+  return token->indent;
+}
+
 int brace_balance(const Token& token) { return token.text == "{" ? 1 : token.text == "}" ? -1 : 0; }
 
 }  // namespace
 
-ParseState::ParseState(std::shared_ptr<const SourceFile> file, Diagnostics& diagnostics)
-    : file_(std::move(file)), diagnostics_(diagnostics), tokens_(tokenize(file_, diagnostics)) {
+ParseState::ParseState(SyntaxTree& tree)
+    : tree_(tree),
+      tokens_(tree.tokens),
+      stack_(tree.declarations),
+      quiet_before_(tree.mistakes.empty() ? begin() : end() + 1) {
   for (const Token& token : tokens_) unclosed_braces_ += brace_balance(token);
 }
 
@@ -73,6 +81,11 @@ void ParseState::reduce(Syntax kind, std::size_t height, Cursor first, Cursor ne
   stack_.push_back(std::move(node));
 }
 
+void ParseState::reduce_broken(Syntax kind, std::size_t height, Cursor first) {
+  reduce(kind, height, first, first + 1);
+  stack_.back().is_broken = true;
+}
+
 ParseState::Level::Level(ParseState& state, Cursor at) : state_(state) {
   if (state.depth_ == deepest_nesting) {
     state.fail(at, fmt::format("this is nested too deeply: the limit is {} levels", deepest_nesting),
@@ -82,13 +95,15 @@ ParseState::Level::Level(ParseState& state, Cursor at) : state_(state) {
 }
 
 Location ParseState::locate(Cursor first, Cursor last) const {
-  const auto offset = [this](Cursor token) -> std::size_t { return token->text.data() - file_->text.data(); };
-  return {file_, offset(first), offset(last) + last->text.size()};
+  const auto offset = [this](Cursor token) -> std::size_t { return token->text.data() - tree_.file->text.data(); };
+  return {tree_.file, offset(first), offset(last) + last->text.size()};
 }
 
 void ParseState::fail(Cursor at, std::string message, std::string hint) {
   failed_at_ = at;
-  diagnostics_.fail(locate(at, at), std::move(message), std::move(hint));
+  if (at >= quiet_before_) tree_.mistakes.push_back({locate(at, at), std::move(message), std::move(hint)});
+  if (unclosed_braces_ != 0) quiet_before_ = end() + 1;
+  throw Abandoned{};
 }
 
 void ParseState::fail_if_known_slip(Cursor found) {
@@ -156,6 +171,7 @@ Cursor ParseState::likely_unclosed_brace() const {
 }
 
 void ParseState::fail_in(const Contents& contents, Cursor open, Cursor found) {
+  if (found < quiet_before_) fail(found, "");
   const Cursor suspect = unclosed_braces_ > 0 ? likely_unclosed_brace() : nullptr;
   const Cursor unclosed = suspect != nullptr && suspect < found ? suspect : open;
   if (found == end()) fail(unclosed, "this '{' is never closed", "add the missing '}'");
@@ -173,19 +189,35 @@ void ParseState::fail_in(const Contents& contents, Cursor open, Cursor found) {
        did_you_mean(found->text, contents.first_words));
 }
 
-Cursor ParseState::resume_after(Cursor item) const {
-  if (unclosed_braces_ != 0) throw Abandoned{};
-  Cursor line = item;
-  while (!line->starts_line()) --line;
-
+Cursor ParseState::next_item(Cursor item, Cursor earliest) const {
+  const int indent = indent_of_line(item);
   int depth = brace_balance(*item);
-  Cursor next = item == end() ? item : item + 1;
+  Cursor next = item + 1;
   for (; next != end(); depth += brace_balance(*next), ++next) {
-    if (depth > 0) continue;
-    if (next->text == "}") break;
-    if (next > failed_at_ && next->starts_line() && next->indent <= line->indent) break;
+    const bool is_outdented = next >= earliest && next->starts_line() && next->indent <= indent;
+    if (next->text == "}" ? depth <= 0 : is_outdented && (depth <= 0 || unclosed_braces_ != 0)) break;
   }
   return next;
+}
+
+Cursor ParseState::resume_after(Cursor item) {
+  quiet_before_ = std::max(quiet_before_, next_item(item, failed_at_ + 1));
+  // An unfinished line may have swallowed the first word of the next.
+  const Cursor next = next_item(item, std::max(failed_at_, item + 1) - 1);
+  if (!stack_.empty()) end_broken(stack_.back(), next);
+  return next;
+}
+
+void ParseState::end_broken(Node& node, Cursor next) const {
+  if (!node.is_broken || node.location.end > node.location.begin + node.text.size()) return;
+  node.location.end = std::max(node.location.end, locate(next - 1, next - 1).end);
+  std::erase_if(node.children, [&](const Node& child) { return child.text.data() >= next->text.data(); });
+  if (!node.children.empty()) end_broken(node.children.back(), next);
+}
+
+bool ParseState::has_left(Cursor open, Cursor next) const {
+  if (unclosed_braces_ <= 0 || failed_at_ == nullptr || !next->starts_line()) return false;
+  return next->indent < indent_of_line(open) + (next->text == "}" ? 0 : 1);
 }
 
 }  // namespace orcheck::frontend

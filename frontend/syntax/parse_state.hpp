@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontend/syntax/lexer.hpp"
+#include "frontend/syntax/parser.hpp"
 #include "frontend/syntax/syntax.hpp"
 
 namespace orcheck::frontend {
@@ -22,7 +23,8 @@ extern const Contents declarations;
 /// The part of parsing that is not grammar: it builds the tree, words the errors, and finds where to go on after one.
 class ParseState {
  public:
-  ParseState(std::shared_ptr<const SourceFile> file, Diagnostics& diagnostics);
+  /// Adds declarations and mistakes to a tree that has its tokens.
+  explicit ParseState(SyntaxTree& tree);
 
   Cursor begin() const { return tokens_.data(); }
   Cursor end() const { return &tokens_.back(); }
@@ -32,7 +34,8 @@ class ParseState {
   void drop_to(std::size_t height);
   /// Makes the nodes above `height` the children of a new one, which covers the tokens from `first` up to `next`.
   void reduce(Syntax kind, std::size_t height, Cursor first, Cursor next);
-  std::vector<Node> take_nodes() { return std::move(stack_); }
+  /// The same for a node in which there was a mistake.
+  void reduce_broken(Syntax kind, std::size_t height, Cursor first);
 
   /// Counts one level of nesting for as long as it lives.
   class Level {
@@ -54,23 +57,26 @@ class ParseState {
   /// No item starts with `found`. `open` is the brace around the items, if any.
   [[noreturn]] void fail_in(const Contents& contents, Cursor open, Cursor found);
 
-  /// Where the next item may start, after a mistake in the one at `item`. Gives up if the braces do not match.
-  Cursor resume_after(Cursor item) const;
-  bool failed() const { return failed_at_ != nullptr; }
+  /// Where the next item may start, after a mistake in the one at `item`, which ends there.
+  Cursor resume_after(Cursor item);
+  /// Whether, in a text that lacks a brace, the layout says that the items after `open` have ended.
+  bool has_left(Cursor open, Cursor next) const;
 
  private:
   Location locate(Cursor first, Cursor last) const;
   void fail_if_known_slip(Cursor found);
   Cursor likely_unclosed_brace() const;
+  Cursor next_item(Cursor item, Cursor earliest) const;
+  void end_broken(Node& node, Cursor next) const;
 
-  std::shared_ptr<const SourceFile> file_;
-  Diagnostics& diagnostics_;
-  std::vector<Token> tokens_;
+  SyntaxTree& tree_;
+  const std::vector<Token>& tokens_;
+  std::vector<Node>& stack_;
   std::ptrdiff_t unclosed_braces_ = 0;
-  std::vector<Node> stack_;
   int depth_ = 0;
   Cursor after_expression_ = nullptr;
   Cursor failed_at_ = nullptr;
+  Cursor quiet_before_;  ///< A mistake before this is likely to follow from an earlier one, and is not reported.
 };
 
 }  // namespace orcheck::frontend

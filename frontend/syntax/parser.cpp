@@ -273,16 +273,14 @@ BOOST_SPIRIT_DEFINE(handler, clauses, meanings, knowledge, spec_member, section,
 }  // namespace
 }  // namespace parsers
 
-std::vector<Node> parse(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
+SyntaxTree parse(const std::shared_ptr<const SourceFile>& file) {
   namespace x3 = boost::spirit::x3;
-  std::vector<Node> nodes;
-  attempt([&] {
-    ParseState state(file, diagnostics);
-    Cursor next = state.begin();
-    x3::parse(next, state.end(), x3::with<parsers::StateTag>(state)[parsers::whole_file(parsers::declaration)]);
-    if (!state.failed()) nodes = state.take_nodes();
-  });
-  return nodes;
+  SyntaxTree tree{file};
+  tree.tokens = tokenize(file, tree.mistakes);
+  ParseState state(tree);
+  Cursor next = state.begin();
+  x3::parse(next, state.end(), x3::with<parsers::StateTag>(state)[parsers::whole_file(parsers::declaration)]);
+  return tree;
 }
 
 }  // namespace orcheck::frontend

@@ -108,6 +108,7 @@ struct Node {
   std::string doc;
   Location location;
   std::vector<Node> children;
+  bool is_broken = false;  ///< It has a mistake, and only the children that came before that.
 
   const Node& operator[](std::size_t index) const { return children[index]; }
   const Node& last() const { return children.back(); }

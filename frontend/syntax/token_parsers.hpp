@@ -12,9 +12,14 @@ struct MakeNode {
   bool operator()(ParseState& state, Cursor& next, Subparser subject) const {
     const Cursor first = next;
     const std::size_t height = state.height();
-    const bool matched = subject();
-    matched ? state.reduce(kind, height, first, next) : state.drop_to(height);
-    return matched;
+    try {
+      const bool matched = subject();
+      matched ? state.reduce(kind, height, first, next) : state.drop_to(height);
+      return matched;
+    } catch (const Abandoned&) {
+      state.reduce_broken(kind, height, first);
+      throw;
+    }
   }
 };
 
@@ -104,18 +109,21 @@ struct ItemList {
     const Cursor open = in_braces ? next++ : nullptr;
     // After a mistake, what starts no item is taken for more of the broken one.
     bool recovering = false;
-    while (in_braces ? next->text != "}" : next != state.end()) {
+    while (next != state.end() && !(in_braces && state.has_left(open, next))) {
+      if (in_braces && next->text == "}") {
+        ++next;
+        return true;
+      }
       const Cursor first = next;
-      if (first == state.end()) state.fail_in(*contents, open, first);
       recovering = !attempt([&] {
         if (item()) return;
         if (!recovering) state.fail_in(*contents, open, first);
         throw Abandoned{};
       });
-      if (recovering) next = state.resume_after(first);
+      if (recovering) next = in_braces && state.has_left(open, first) ? first : state.resume_after(first);
       if (next->text == ";") ++next;
     }
-    if (in_braces) ++next;
+    if (in_braces && next == state.end()) attempt([&] { state.fail_in(*contents, open, next); });
     return true;
   }
 };

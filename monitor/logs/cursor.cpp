@@ -74,11 +74,11 @@ std::string_view Cursor::value() {
   const std::size_t start = at_;
   for (;;) {
     try {
-      const std::size_t end = input_.offset_of(skip_value(input_.at(start), depth_));
+      const std::size_t end = input_.offset_of(skip_value(input_.text(start, input_.end()), depth_));
       if (end == input_.end() && input_.read_more()) continue;  // A number may go on.
       at_ = end;
       return since(start);
-    } catch (const SyntaxError& error) {
+    } catch (const JsonSyntaxError& error) {
       const std::size_t offset = input_.offset_of(error.at);
       if (offset + lookahead <= input_.end() || !input_.read_more()) throw damage_at(offset, error.wanted);
     }

@@ -16,48 +16,36 @@ Json Json::operator[](std::string_view key) const {
   return is_object() && !element_[key].get(member) ? Json(member) : Json();
 }
 
-void write_quoted(std::string_view text, std::string& out) {
-  out += '"';
-  for (const char byte : text) {
-    if (static_cast<unsigned char>(byte) < ' ') {
-      fmt::format_to(std::back_inserter(out), "\\u{:04x}", static_cast<int>(byte));
-      continue;
-    }
-    if (byte == '"' || byte == '\\') out += '\\';
-    out += byte;
-  }
-  out += '"';
-}
-
-// simdjson's own writer does not always find the shortest digits, which an amount of money needs.
-void Json::write(std::string& out) const {
-  const char* comma = "";
+void Json::write(Writer& out) const {
   if (!present_) {
-    out += "null";
+    out.Null();
   } else if (is_string()) {
-    write_quoted(string(), out);
+    out.String(string().data(), string().size());
   } else if (is_array()) {
-    out += '[';
-    each([&](Json item) { item.write(out += std::exchange(comma, ",")); });
-    out += ']';
+    out.StartArray();
+    each([&](Json item) { item.write(out); });
+    out.EndArray();
   } else if (is_object()) {
-    out += '{';
+    out.StartObject();
     const simdjson::dom::object members = element_.get_object().value_unsafe();
     for (const auto [key, value] : members) {
-      write_quoted(key, out += std::exchange(comma, ","));
-      Json(value).write(out += ':');
+      out.Key(key.data(), key.size());
+      Json(value).write(out);
     }
-    out += '}';
-  } else if (element_.is_bool()) {
-    out += is_true() ? "true" : "false";
-  } else if (element_.is_int64()) {
-    out += fmt::to_string(element_.get_int64().value_unsafe());
-  } else if (element_.is_uint64()) {
-    out += fmt::to_string(element_.get_uint64().value_unsafe());
+    out.EndObject();
   } else {
-    const std::string digits = fmt::to_string(element_.get_double().value_unsafe());
-    out += digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+    // Neither library always finds the shortest digits, which an amount of money needs.
+    const bool is_double = element_.type() == simdjson::dom::element_type::DOUBLE;
+    std::string text = is_double ? fmt::to_string(element_.get_double().value_unsafe()) : simdjson::minify(element_);
+    if (is_double && text.find_first_of(".e") == std::string::npos) text += ".0";
+    out.RawValue(text.data(), text.size(), rapidjson::kNumberType);
   }
+}
+
+void Json::write(std::string& out) const {
+  Appender appender{out};
+  Writer writer(appender);
+  write(writer);
 }
 
 std::string_view Json::text(std::string& room) const {
@@ -81,9 +69,8 @@ Json JsonParser::parse_padded(std::string_view text) {
 Json JsonParser::parse(std::string_view text) {
   const std::string padded = std::string(text).append(Input::padding, '\0');
   try {
-    const char* start = padded.data() + padded.find_first_not_of(" \t\n");
-    return parse_padded({start, skip_value(start, 0)});
-  } catch (const SyntaxError&) {
+    return parse_padded({padded.data(), skip_value({padded.data(), text.size()}, 0)});
+  } catch (const JsonSyntaxError&) {
     return {};
   }
 }

@@ -5,6 +5,7 @@
 
 #include <simdjson.h>
 
+#include <rapidjson/writer.h>
 #include "monitor/logs/syntax.hpp"
 
 namespace orcheck::monitor::logs {
@@ -13,6 +14,15 @@ namespace orcheck::monitor::logs {
 struct Malformed {
   Cause cause;
 };
+
+struct Appender {
+  using Ch = char;
+  void Put(char byte) const { text += byte; }
+  void Flush() const {}
+
+  std::string& text;
+};
+using Writer = rapidjson::Writer<Appender>;
 
 /// A value that may be absent, so that paths can be followed without a check at each step. `null` counts as absent.
 class Json {
@@ -40,6 +50,7 @@ class Json {
     for (const simdjson::dom::element item : items) visit(Json(item));
   }
 
+  void write(Writer& out) const;
   /// Appends it as JSON.
   void write(std::string& out) const;
   /// A string as it is, nothing for what is absent, and anything else as JSON, for which `room` is used.
@@ -49,8 +60,6 @@ class Json {
   simdjson::dom::element element_;
   bool present_ = false;
 };
-
-void write_quoted(std::string_view text, std::string& out);
 
 /// A value lasts until the next is parsed.
 class JsonParser {

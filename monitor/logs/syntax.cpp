@@ -1,115 +1,27 @@
 #include "monitor/logs/syntax.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <charconv>
 #include <cstdint>
-#include <cstring>
 #include <initializer_list>
 
 #include <fmt/core.h>
+#include <simdjson.h>
 #include <boost/locale/utf.hpp>
+#include "support/letters.hpp"
 
 namespace orcheck::monitor::logs {
 namespace {
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
-const char* skip_blanks(const char* at) {
-  while (is_blank(*at)) ++at;
-  return at;
-}
-
-/// Up to a quote, a backslash, a control character or a byte beyond ASCII, eight bytes at a time.
-const char* skip_plain(const char* at) {
-  constexpr std::uint64_t each = 0x0101010101010101;
-  static_assert(std::endian::native == std::endian::little);
-  for (;; at += 8) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, at, sizeof word);
-    const std::uint64_t borrows = ((word ^ each * '"') - each) | ((word ^ each * '\\') - each) | (word - each * ' ');
-    if (const std::uint64_t special = (borrows | word) & each * 0x80) return at + std::countr_zero(special) / 8;
-  }
-}
-
-const char* skip_escape(const char* at) {
-  switch (at[1]) {
-    case '"':
-    case '\\':
-    case '/':
-    case 'b':
-    case 'f':
-    case 'n':
-    case 'r':
-    case 't': return at + 2;
-    default: break;
-  }
-  const char* end = at + 1;
-  if (*end == 'u') end = std::find_if_not(at + 2, at + 6, [](unsigned char byte) { return std::isxdigit(byte); });
-  if (end == at + 6) return end;
-  throw *end == '\0' || *end == '\n' ? SyntaxError{end, Wanted::string_end} : SyntaxError{at, Wanted::escape};
-}
-
-const char* skip_character(const char* at) {
+void require_utf8(const char* at, const char* end) {
   namespace utf = boost::locale::utf;
-  const char* end = at;
-  if (utf::utf_traits<char>::decode(end, at + 4) != utf::illegal) return end;
-  const bool cut = end[-1] == '\0' || end[-1] == '\n';
-  throw cut ? SyntaxError{end - 1, Wanted::string_end} : SyntaxError{at, Wanted::character};
-}
-
-const char* skip_string(const char* at) {
-  for (at = skip_plain(at + 1); *at != '"'; at = skip_plain(at)) {
-    if (static_cast<unsigned char>(*at) < ' ') throw SyntaxError{at, Wanted::string_end};
-    at = *at == '\\' ? skip_escape(at) : skip_character(at);
-  }
-  return at + 1;
-}
-
-const char* skip_number(const char* start) {
-  const char* at = start + (*start == '-');
-  const auto digits = [&] {
-    if (!is_digit(*at)) throw SyntaxError{*at == '\0' ? at : start, Wanted::value};
-    while (is_digit(*at)) ++at;
-  };
-  if (*at == '0' && is_digit(at[1])) throw SyntaxError{start, Wanted::value};
-  digits();
-  if (*at == '.') {
-    ++at;
-    digits();
-  }
-  if (*at == 'e' || *at == 'E') {
-    at += at[1] == '+' || at[1] == '-' ? 2 : 1;
-    digits();
-  }
-  return at;
-}
-
-const char* skip_word(const char* start, std::string_view word) {
-  const auto [missing, at] = std::mismatch(word.begin(), word.end(), start);
-  if (missing != word.end()) throw SyntaxError{*at == '\0' ? at : start, Wanted::value};
-  return at;
-}
-
-const char* skip_key(const char* at) {
-  if (*at != '"') throw SyntaxError{at, Wanted::key};
-  at = skip_blanks(skip_string(at));
-  if (*at != ':') throw SyntaxError{at, Wanted::colon};
-  return skip_blanks(at + 1);
-}
-
-const char* skip_container(const char* at, int depth) {
-  if (depth >= deepest_nesting) throw SyntaxError{at, Wanted::less_depth};
-  const bool keyed = *at == '{';
-  const char closer = keyed ? '}' : ']';
-  at = skip_blanks(at + 1);
-  if (*at == closer) return at + 1;
-  for (;; at = skip_blanks(at + 1)) {
-    at = skip_blanks(skip_value(keyed ? skip_key(at) : at, depth + 1));
-    if (*at == closer) return at + 1;
-    if (*at != ',') throw SyntaxError{at, keyed ? Wanted::comma_or_brace : Wanted::comma_or_bracket};
-  }
+  if (simdjson::validate_utf8(at, end - at)) return;
+  for (const char* next = at; utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, end));) at = next;
+  // A character that is cut off with its line is only a part of that damage.
+  const char* next = at;
+  const bool is_cut = (*end == '\0' || *end == '\n') && utf::utf_traits<char>::decode(next, end) == utf::incomplete;
+  if (!is_cut) throw JsonSyntaxError{at, Wanted::character};
 }
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
@@ -157,16 +69,16 @@ bool is_tame(std::string_view number) {
 
 }  // namespace
 
-const char* skip_value(const char* text, int depth) {
-  switch (*text) {
-    case '"': return skip_string(text);
-    case '{':
-    case '[': return skip_container(text, depth);
-    case 't': return skip_word(text, "true");
-    case 'f': return skip_word(text, "false");
-    case 'n': return skip_word(text, "null");
-    default: return skip_number(text);
+const char* skip_value(std::string_view text, int depth) {
+  const char* end = nullptr;
+  try {
+    end = skip_json(text, deepest_nesting - depth);
+  } catch (const JsonSyntaxError& error) {
+    require_utf8(text.data(), error.at);
+    throw;
   }
+  require_utf8(text.data(), end);
+  return end;
 }
 
 Cause cut_off() { return {"this record is cut off", "was the log still being written, or only partly copied?"}; }

@@ -2,19 +2,15 @@
 
 #include <string>
 #include <string_view>
+#include "support/json_syntax.hpp"
 
-// Where a JSON value ends, or where and why it goes wrong. simdjson tells neither of a part of a stream.
+// What is wrong with text that is not JSON, in the words of someone who has saved a log.
 
 namespace orcheck::monitor::logs {
 
 constexpr int deepest_nesting = 500;
 
-enum class Wanted { value, key, colon, comma_or_brace, comma_or_bracket, string_end, escape, character, less_depth };
-
-struct SyntaxError {
-  const char* at;
-  Wanted wanted;
-};
+using Wanted = JsonSyntaxError::Wanted;
 
 struct Cause {
   std::string message;
@@ -24,9 +20,8 @@ struct Cause {
 inline bool is_blank(char byte) { return byte == ' ' || byte == '\n' || byte == '\t'; }
 inline bool is_opener(char byte) { return byte == '{' || byte == '['; }
 
-/// Gives the end of the value that starts at `text`, which ends in `Input::padding` NULs. Throws `SyntaxError`.
-const char* skip_value(const char* text, int depth);
-
+/// As `skip_json`, at this depth in a log, and with its UTF-8 checked.
+const char* skip_value(std::string_view text, int depth);
 /// `rest` is the text from the place of the error on.
 Cause explain(std::string_view rest, Wanted wanted);
 Cause cut_off();

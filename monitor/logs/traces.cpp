@@ -10,21 +10,20 @@ namespace orcheck::monitor::logs {
 namespace {
 
 /// Writes an AnyValue as the JSON that it stands for.
-void write_plain(Json any, std::string& out) {
-  const char* comma = "";
+void write_plain(Json any, Writer& out) {
   if (const Json list = any["kvlistValue"]) {
-    out += '{';
+    out.StartObject();
     list["values"].each([&](Json pair) {
-      write_quoted(pair["key"].string(), out += std::exchange(comma, ","));
-      write_plain(pair["value"], out += ':');
+      out.Key(pair["key"].string().data(), pair["key"].string().size());
+      write_plain(pair["value"], out);
     });
-    out += '}';
+    out.EndObject();
   } else if (const Json array = any["arrayValue"]) {
-    out += '[';
-    array["values"].each([&](Json item) { write_plain(item, out += std::exchange(comma, ",")); });
-    out += ']';
+    out.StartArray();
+    array["values"].each([&](Json item) { write_plain(item, out); });
+    out.EndArray();
   } else if (const Json integer = any["intValue"]; integer.is_string()) {
-    out += integer.string();
+    out.RawValue(integer.string().data(), integer.string().size(), rapidjson::kNumberType);
   } else {
     any["stringValue"]
         .otherwise(integer)
@@ -38,7 +37,9 @@ void write_plain(Json any, std::string& out) {
 std::string text_of(Json any) {
   if (const Json text = any["stringValue"]; text || !any) return std::string(text.string());
   std::string json;
-  write_plain(any, json);
+  Appender appender{json};
+  Writer writer(appender);
+  write_plain(any, writer);
   return json;
 }
 

@@ -9,6 +9,7 @@
 #include "scenarios/conform/cut_down.hpp"
 #include "scenarios/conform/program.hpp"
 #include "scenarios/random_run.hpp"
+#include "support/cancellation.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -48,10 +49,8 @@ class Tester {
   }
 
  private:
-  bool interrupted() const { return plan_.interrupt != nullptr && *plan_.interrupt; }
-
   void note(const ProgramFailure& failure) {
-    if (interrupted()) {
+    if (is_interrupted()) {
       report_.doubts.emplace_back("the test was interrupted");
       return;
     }
@@ -101,7 +100,7 @@ class Tester {
 
   /// Nothing is sent after a disagreement: the program would hear of a run that it does not believe in.
   Played play(const Run& run, const std::string& origin) {
-    if (interrupted()) throw ProgramFailure{};
+    if (is_interrupted()) throw ProgramFailure{};
     Played played;
     for (const Message& message : messages_of(model_, run)) {
       if (!message.expected) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -22,7 +21,6 @@ struct ConformPlan {
   int runs = 0;
   int steps = 0;
   std::uint64_t seed = 0;
-  const std::atomic<bool>* interrupt = nullptr;
 };
 
 /// How a scenario went, or the random runs as a whole.

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -48,56 +47,20 @@ void watch_signals() {
   }
 }
 
-ProgramFailure cannot_start(int error) { return {"cannot be started: " + std::generic_category().message(error)}; }
-
-/// There may be other threads, which rules out `fork`.
-pid_t spawn_shell(std::string command, const std::array<int, 3>& streams) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream) posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t defaults;
-  sigemptyset(&defaults);
-  sigaddset(&defaults, SIGPIPE);
-  posix_spawnattr_setsigdefault(&attributes, &defaults);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-
-  std::string shell = "/bin/sh";
-  std::string flag = "-c";
-  const std::array<char*, 4> arguments{shell.data(), flag.data(), command.data(), nullptr};
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, shell.c_str(), &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw cannot_start(error);
-  return pid;
-}
-
 bool is_lasting_error(ssize_t result) { return result < 0 && errno != EAGAIN && errno != EINTR; }
 
 }  // namespace
 
-void Program::End::close() {
-  if (fd >= 0) ::close(fd);
-  fd = -1;
-}
-
-void Program::open_pipe(End& reader, End& writer) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw cannot_start(errno);
-  reader.fd = ends[0];
-  writer.fd = ends[1];
-}
-
-Program::Program(const std::string& command, double patience_seconds) : patience_seconds_(patience_seconds) {
-  std::array<End, 3> theirs;
+Program::Program(const std::string& command, double patience_seconds) try : patience_seconds_(patience_seconds) {
+  std::array<Descriptor, 3> theirs;
   open_pipe(theirs[0], input_);
   open_pipe(output_, theirs[1]);
   open_pipe(errors_, theirs[2]);
-  for (const End* ours : {&input_, &output_, &errors_}) fcntl(ours->fd, F_SETFL, O_NONBLOCK);
-  running_group = pid_ = spawn_shell(command, {theirs[0].fd, theirs[1].fd, theirs[2].fd});
+  for (const Descriptor* ours : {&input_, &output_, &errors_}) fcntl(ours->fd, F_SETFL, O_NONBLOCK);
+  running_group = pid_ = spawn({"/bin/sh", "-c", command}, {theirs[0].fd, theirs[1].fd, theirs[2].fd}, true);
   watch_signals();
+} catch (const std::system_error& error) {
+  throw ProgramFailure{"cannot be started: " + error.code().message()};
 }
 
 // The shell is reaped only here, so until now no other group can have its number.

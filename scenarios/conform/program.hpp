@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "support/process.hpp"
 
 namespace orcheck::scenarios {
 
@@ -36,18 +37,6 @@ class Program {
   std::vector<std::string> last_errors();
 
  private:
-  /// A file descriptor that closes itself.
-  struct End {
-    End() = default;
-    End(const End&) = delete;
-    End& operator=(const End&) = delete;
-    ~End() { close(); }
-    void close();
-
-    int fd = -1;
-  };
-
-  static void open_pipe(End& reader, End& writer);
   /// Moves bytes both ways until `done`. Gives false if time runs out or the program ends first.
   template <class Done>
   bool exchange(const Done& done, double seconds);
@@ -60,9 +49,9 @@ class Program {
 
   double patience_seconds_;
   pid_t pid_ = 0;
-  End input_;
-  End output_;
-  End errors_;
+  Descriptor input_;
+  Descriptor output_;
+  Descriptor errors_;
   std::string unsent_;
   std::string received_;
   std::string error_tail_;

@@ -34,20 +34,6 @@ bool remembers_worlds(const Model& model) {
          std::ranges::any_of(model.events, [](const Event& event) { return !event.says.empty(); });
 }
 
-/// The library copies and prints JSON by recursion.
-bool nests_too_deeply(std::string_view line) {
-  constexpr int deepest = 200;
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < line.size() && depth <= deepest; ++i) {
-    if (line[i] == '"') in_string = !in_string;
-    if (!in_string && (line[i] == '[' || line[i] == '{')) ++depth;
-    if (!in_string && (line[i] == ']' || line[i] == '}')) --depth;
-    if (line[i] == '\\') ++i;
-  }
-  return depth > deepest;
-}
-
 }  // namespace
 
 Json world_json(const Model& model, const std::vector<Value>& cells) {
@@ -113,7 +99,12 @@ Json answer_json(const Answer& answer) {
 std::string answer_line(const Answer& answer) { return as_line(answer_json(answer)); }
 
 Json object_from(std::string_view line) {
-  Json json = nests_too_deeply(line) ? Json() : Json::parse(line, nullptr, false);
+  // The library copies and prints JSON by recursion.
+  constexpr int deepest = 200;
+  const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    return depth <= deepest ? true : throw Misfit{"it is not a JSON object"};
+  };
+  Json json = Json::parse(line, is_shallow, false);
   if (!json.is_object()) throw Misfit{"it is not a JSON object"};
   return json;
 }

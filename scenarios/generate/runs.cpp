@@ -21,12 +21,12 @@ Cone with_every_step(System& system) {
 
 }  // namespace
 
-Runs::Runs(encode::Encoding& encoding, Pace& pace)
+Runs::Runs(encode::Encoding& encoding)
     : system_(encoding.system),
       coverage_data_(encoding.coverage_data),
       terms_(system_.terms),
       cone_(with_every_step(system_)),
-      unroller_(system_, cone_, engine::Unroller::From::initial_state, pace) {}
+      unroller_(system_, cone_, engine::Unroller::From::initial_state) {}
 
 const std::vector<Runs::Candidate>& Runs::candidates(int step) {
   const auto [entry, is_new] = candidates_.try_emplace(step);

@@ -11,7 +11,7 @@ namespace orcheck::scenarios {
 /// The runs of an encoding from its initial states, as terms, and when one shows a sight.
 class Runs {
  public:
-  Runs(encode::Encoding& encoding, Pace& pace);
+  Runs(encode::Encoding& encoding);
 
   const Cone& cone() const { return cone_; }
   engine::Unroller& unroller() { return unroller_; }

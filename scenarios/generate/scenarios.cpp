@@ -27,7 +27,7 @@ Scenarios scenarios_of(const std::vector<const Goal*>& goals, std::vector<verify
           {is_wanted ? goal.name : goal.name + "_refuted",
            {fmt::format("{} is {}: {}", goal.name, is_wanted ? "reached" : "refuted", result.story->headline)},
            std::move(*result.story),
-           &goal});
+           static_cast<int>(index)});
       ++found.covered;
     } else if (is_wanted) {
       found.gaps.push_back({goal.name + " is reached", goal.location,
@@ -37,18 +37,18 @@ Scenarios scenarios_of(const std::vector<const Goal*>& goals, std::vector<verify
   return found;
 }
 
-void find_results(const Model& model, verify::CheckOptions options, const verify::Deadline& deadline,
+void find_results(const Model& model, verify::CheckOptions options, Cancellation& cancellation,
                   const verify::Interim<Scenarios>& hand_in) {
   if (!model.cat.checks.empty()) options.search.depth = std::min(options.search.depth, longest_kept_trace);
   const std::vector<const Goal*> goals = verify::pointers_to(model.goals);
-  verify::decide(model, goals, options, deadline, nullptr,
+  verify::decide(model, goals, options, cancellation, nullptr,
                  [&](std::vector<verify::Result> results) { hand_in(scenarios_of(goals, std::move(results))); });
 }
 
 /// Once time is up, a run is known to show only what it was looked for to show.
-std::set<int> shown_by(TestGenerator& generator, const TestGenerator::Visit& visit, const verify::Deadline& deadline) {
+std::set<int> shown_by(TestGenerator& generator, const TestGenerator::Visit& visit, Cancellation& cancellation) {
   try {
-    if (!deadline.token().stop_requested()) return generator.shown_by(visit.path);
+    if (!cancellation.token().stop_requested()) return generator.shown_by(visit.path);
   } catch (const Cancelled&) {
     // As if it had been up before.
   }
@@ -81,16 +81,17 @@ std::vector<int> needed_visits(const TestGenerator& generator, const std::vector
 }
 
 void add_visits(const Model& model, const encode::Encoding& encoding, TestGenerator& generator,
-                const verify::Deadline& deadline, Scenarios& found) {
+                Cancellation& cancellation, Scenarios& found) {
   std::vector<std::set<int>> shown;
   std::set<int> covered;
   for (const TestGenerator::Visit& visit : generator.visits()) {
-    covered.merge(std::set(shown.emplace_back(shown_by(generator, visit, deadline))));
+    covered.merge(std::set(shown.emplace_back(shown_by(generator, visit, cancellation))));
   }
   found.covered += static_cast<int>(covered.size());
   for (const int number : needed_visits(generator, shown)) {
     const TestGenerator::Visit& visit = generator.visits()[number];
     const CoverageGoal& goal = *generator.topics()[visit.topic].ways.front();
+    const Task unstoppable(std::stop_token{});
     Scenario scenario{.shows = {goal.what},
                       .story = interpret::narrate(model, encode::decode(encoding, {}, visit.path))};
     if (!generator.topics()[visit.topic].is_shown_deciding)
@@ -118,46 +119,32 @@ void add_gaps(const TestGenerator& generator, Scenarios& found) {
   }
 }
 
-/// Runs work of which what was found stands, if time or memory runs out.
-void as_far_as_possible(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Cancelled&) {
-    // The deadline knows.
-  } catch (const InputError&) {
-    throw;
-  } catch (...) {
-    if (!caught_lack_of_memory()) throw;
-    ++memory_shortages();
-  }
-}
-
-void find_coverage(const Model& model, const verify::CheckOptions& options, const verify::Deadline& deadline,
+void find_coverage(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
                    const verify::Interim<Scenarios>& hand_in) {
-  Pace pace(deadline.scheduler(), deadline.token());
+  const Task task(cancellation);
   int depth = options.search.depth;
-  encode::Encoding encoding = encode::encode_for_coverage(model, std::nullopt, pace);
+  encode::Encoding encoding = encode::encode_for_coverage(model, std::nullopt);
   const bool keeps_trace = !encoding.guesses.empty();
   if (keeps_trace) {
     depth = std::min(depth, longest_kept_trace);
-    encoding = encode::encode_for_coverage(model, depth, pace);
+    encoding = encode::encode_for_coverage(model, depth);
   }
   // Some sights are about the last id.
   for (Sort& sort : encoding.system.sorts) sort.permutes_runs = false;
   const std::vector<CoverageGoal> goals = coverage_goals_of(model, encoding);
-  TestGenerator generator(encoding, goals, options.search, pace);
+  TestGenerator generator(encoding, goals, options.search);
   const auto report = [&] {
     Scenarios found;
-    add_visits(model, encoding, generator, deadline, found);
+    add_visits(model, encoding, generator, cancellation, found);
     add_gaps(generator, found);
     hand_in(std::move(found));
   };
-  as_far_as_possible([&] { generator.look_nearby(depth); });
+  cancellation.attempt([&] { generator.look_nearby(depth); });
   report();
-  if (keeps_trace || deadline.token().stop_requested() || deadline.was_short_of_memory()) return;
+  if (keeps_trace || cancellation.is_requested()) return;
   const std::size_t nearby = generator.visits().size();
-  as_far_as_possible([&] { generator.look_far(deadline); });
-  if (generator.visits().size() > nearby || !deadline.token().stop_requested()) report();
+  cancellation.attempt([&] { generator.look_far(cancellation); });
+  if (generator.visits().size() > nearby || !cancellation.is_requested()) report();
 }
 
 /// Names are told apart also where a file system ignores case.
@@ -183,9 +170,8 @@ Scenarios joined(Scenarios found, const Scenarios& coverage, bool cut_short) {
 
 }  // namespace
 
-Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options,
+Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
                          const verify::Interim<Scenarios>& interim) {
-  const verify::Deadline deadline(options.timeout_seconds, options.interrupt, options.search.jobs);
   std::mutex mutex;
   Scenarios results;
   Scenarios coverage;
@@ -196,11 +182,12 @@ Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options
       if (interim) interim(joined(results, coverage, true));
     };
   };
-  auto deciding = std::async(
-      std::launch::async, [&] { as_far_as_possible([&] { find_results(model, options, deadline, into(results)); }); });
-  as_far_as_possible([&] { find_coverage(model, options, deadline, into(coverage)); });
+  auto deciding = std::async(std::launch::async, [&] {
+    cancellation.attempt([&] { find_results(model, options, cancellation, into(results)); });
+  });
+  cancellation.attempt([&] { find_coverage(model, options, cancellation, into(coverage)); });
   deciding.get();
-  return joined(std::move(results), coverage, deadline.token().stop_requested() || deadline.was_short_of_memory());
+  return joined(std::move(results), coverage, cancellation.is_requested());
 }
 
 }  // namespace orcheck::scenarios

@@ -7,7 +7,7 @@ namespace orcheck::scenarios {
 
 /// Few and short runs that together show how the safeguard and the specification decide. Unless time runs out, they are
 /// the same every time. They point into the model.
-Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options,
+Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
                          const verify::Interim<Scenarios>& interim = {});
 
 }  // namespace orcheck::scenarios

@@ -15,8 +15,8 @@ constexpr int most_stalls = 3;
 }  // namespace
 
 TestGenerator::TestGenerator(encode::Encoding& encoding, const std::vector<CoverageGoal>& goals,
-                             const engine::SearchOptions& options, Pace& pace)
-    : encoding_(encoding), options_(options), pace_(pace), before_unrolling_(encoding.system), runs_(encoding, pace) {
+                             const engine::SearchOptions& options)
+    : encoding_(encoding), options_(options), before_unrolling_(encoding.system), runs_(encoding) {
   std::map<std::string, std::size_t> numbers;
   for (const CoverageGoal& goal : goals) {
     const std::size_t number = numbers.try_emplace(goal.what, topics_.size()).first->second;
@@ -73,7 +73,7 @@ void TestGenerator::sweep(int depth, bool deciding) {
 }
 
 std::unique_ptr<Solver> TestGenerator::solver_with(const std::vector<Term>& facts) {
-  auto solver = make_solver(encoding_.system.terms, engine::solver_for_runs(options_.backend, runs_.cone()), pace_);
+  auto solver = make_solver(encoding_.system.terms, engine::solver_for_runs(options_.backend, runs_.cone()));
   for (const Term fact : facts) solver->add(fact);
   return solver;
 }
@@ -103,7 +103,7 @@ bool TestGenerator::visit_next(Solver& solver, const std::vector<int>& group, in
     solver.allow(work_for_a_question);
     return !among.empty() && solver.solve(demands, among);
   };
-  pace_.checkpoint();
+  this_task::checkpoint();
   if (!find(any)) return false;
   engine::Assignment found(encoding_.system.terms, runs_.choices(length));
   found.take_from(solver);
@@ -161,10 +161,12 @@ std::set<int> TestGenerator::shown_by(const Path& path) {
   return shown;
 }
 
-void TestGenerator::look_far(const verify::Deadline& deadline) {
+void TestGenerator::look_far(Cancellation& cancellation) {
   System& system = before_unrolling_;
   std::vector<int> left;
-  engine::Problem problem{.system = &system, .is_survey = true};
+  engine::Problem problem{.system = &system};
+  engine::SearchOptions options = options_;
+  options.is_survey = true;
   for (int number = 0; number < std::ssize(topics_); ++number) {
     const Topic& topic = topics_[number];
     if (topic.is_shown_deciding || topic.is_impossible || !topic.is_required()) continue;
@@ -180,9 +182,8 @@ void TestGenerator::look_far(const verify::Deadline& deadline) {
 
   std::vector<engine::SearchResult> findings;
   const auto ask = [&] {
-    pace_.idle([&] {
-      findings = engine::search({problem}, std::vector<engine::Request>(left.size()), options_, deadline.scheduler(),
-                                deadline.token());
+    this_task::idle([&] {
+      findings = engine::search({problem}, std::vector<engine::Request>(left.size()), options, cancellation);
     });
   };
   ask();
@@ -193,7 +194,7 @@ void TestGenerator::look_far(const verify::Deadline& deadline) {
     return findings[property.question].status != engine::SearchResult::Status::reachable;
   });
   if (problem.properties.empty()) return;
-  problem.is_survey = false;
+  options.is_survey = false;
   ask();
   for (const engine::Property& property : problem.properties) {
     if (findings[property.question].status == engine::SearchResult::Status::reachable &&

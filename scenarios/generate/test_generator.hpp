@@ -4,7 +4,7 @@
 
 #include "engine/options.hpp"
 #include "scenarios/generate/runs.hpp"
-#include "verify/deadline.hpp"
+#include "support/task.hpp"
 
 namespace orcheck::scenarios {
 
@@ -27,12 +27,12 @@ class TestGenerator {
   };
 
   TestGenerator(encode::Encoding& encoding, const std::vector<CoverageGoal>& goals,
-                const engine::SearchOptions& options, Pace& pace);
+                const engine::SearchOptions& options);
 
   /// Bounded model checking, for runs of up to `depth` steps.
   void look_nearby(int depth);
   /// All engines, for the required sights that are left and are about one step.
-  void look_far(const verify::Deadline& deadline);
+  void look_far(Cancellation& cancellation);
 
   const std::vector<Topic>& topics() const { return topics_; }
   const std::vector<Visit>& visits() const { return visits_; }
@@ -50,7 +50,6 @@ class TestGenerator {
 
   encode::Encoding& encoding_;
   const engine::SearchOptions& options_;
-  Pace& pace_;
   System before_unrolling_;
   Runs runs_;
   std::vector<Topic> topics_;

@@ -6,6 +6,7 @@
 
 #include "frontend/source_file.hpp"
 #include "frontend/syntax/stray_text.hpp"
+#include "support/json_syntax.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -13,29 +14,17 @@ namespace {
 /// Copying or printing a value recurses as deeply as it nests.
 constexpr int deepest = 200;
 
-/// Where each key and each value begins. The parser keeps no places.
-std::vector<std::size_t> part_offsets(const std::shared_ptr<const SourceFile>& source) {
+/// Where each key and each value begins, as far as the text is JSON.
+std::vector<const char*> parts_of(const std::shared_ptr<const SourceFile>& source) {
   const std::string& text = source->text;
-  std::vector<std::size_t> offsets;
-  int depth = 0;
-  for (std::size_t at = 0; (at = text.find_first_not_of(" \t\n,:", at)) != std::string::npos;) {
-    const char first = text[at];
-    if (first != ']' && first != '}') offsets.push_back(at);
-    ++at;
-    if (first == '"') {
-      while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-      ++at;
-    } else if (first == '[' || first == '{') {
-      if (++depth > deepest)
-        throw InputError({source, at - 1, at},
-                         fmt::format("this is nested too deeply: the limit is {} levels", deepest));
-    } else if (first == ']' || first == '}') {
-      --depth;
-    } else {
-      at = text.find_first_of(" \t\n,:[]{}\"", at);
-    }
+  std::vector<const char*> parts;
+  try {
+    for (const char* at = text.data();;) at = skip_json({at, text.data() + text.size()}, deepest, &parts);
+  } catch (const JsonSyntaxError& error) {
+    if (error.wanted != JsonSyntaxError::Wanted::less_depth) return parts;
+    const std::size_t at = error.at - text.data();
+    throw InputError({source, at, at + 1}, fmt::format("this is nested too deeply: the limit is {} levels", deepest));
   }
-  return offsets;
 }
 
 /// Counts the keys and values that are written before `part`, and gives whether it is in `json`.
@@ -86,7 +75,7 @@ const char* noun_of(Json::value_t type) {
 }  // namespace
 
 JsonFile::JsonFile(const std::string& path) : source_(frontend::Sources().read(path)) {
-  part_offsets(source_);
+  parts_of(source_);
   std::istringstream stream(source_->text);
   while (!(stream >> std::ws).eof()) {
     try {
@@ -103,7 +92,7 @@ JsonFile::JsonFile(const std::string& path) : source_(frontend::Sources().read(p
 InputError JsonFile::error(const Json& part, std::string message, std::string hint) const {
   std::size_t count = 0;
   const bool found = std::ranges::any_of(values_, [&](const Json& value) { return count_up_to(value, part, count); });
-  const std::size_t at = found ? part_offsets(source_).at(count) : 0;
+  const std::size_t at = found ? parts_of(source_).at(count) - source_->text.data() : 0;
   return {{source_, at, at + 1}, std::move(message), std::move(hint)};
 }
 

@@ -45,7 +45,7 @@ std::string scenario_text(const Model& model, const Scenario& scenario, bool itf
             {"model", std::filesystem::path(model.path).filename().string()},
             {"name", scenario.name},
             {"shows", scenario.shows}};
-  const Goal* goal = scenario.goal;
+  const Goal* goal = scenario.goal < 0 ? nullptr : &model.goals[scenario.goal];
   if (goal != nullptr) json["goal"] = goal->name;
   json.update(trace_json(model, scenario.story, false, goal != nullptr ? goal->params : std::vector<Local>()));
   json.erase("shortest");

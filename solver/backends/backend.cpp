@@ -55,9 +55,9 @@ std::string name_of(Backend backend) {
 
 std::string version_of(Backend backend) { return entry(backend).version(); }
 
-std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice, Pace& pace) {
-  if (choice.backend == Backend::builtin) return make_builtin_solver(terms, pace);
-  return entry(choice.backend).make(terms, choice, pace);
+std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice) {
+  if (choice.backend == Backend::builtin) return make_builtin_solver(terms);
+  return entry(choice.backend).make(terms, choice);
 }
 
 }  // namespace orcheck::inline solver

@@ -8,11 +8,11 @@ namespace orcheck::inline solver {
 
 struct BackendEntry {
   Backend backend;
-  std::unique_ptr<Solver> (*make)(const Terms&, SolverChoice, Pace&);
+  std::unique_ptr<Solver> (*make)(const Terms&, SolverChoice);
   std::string (*version)();
 };
 
-std::unique_ptr<Solver> make_builtin_solver(const Terms& terms, Pace& pace);
+std::unique_ptr<Solver> make_builtin_solver(const Terms& terms);
 
 BackendEntry cadical_backend();
 BackendEntry z3_backend();

@@ -17,8 +17,7 @@ constexpr std::int64_t ticks_per_work = 300;
 
 class BuiltinSolver final : public Solver {
  public:
-  BuiltinSolver(const Terms& terms, Pace& pace)
-      : terms_(terms), pace_(pace), blaster_(terms), truth_(blaster_.circuit().fresh_bool()) {
+  BuiltinSolver(const Terms& terms) : terms_(terms), blaster_(terms), truth_(blaster_.circuit().fresh_bool()) {
     sat_.add_clause(std::array{define(truth_)});
   }
 
@@ -47,16 +46,16 @@ class BuiltinSolver final : public Solver {
   }
 
   bool solve(std::span<const Term> assumptions, std::span<const Term> clause) override {
-    pace_.checkpoint();
+    this_task::checkpoint();
     translate(assumptions, assumed_);
     translate(clause, clause_);
     if (is_out_of_work()) throw OutOfWork{};
-    pace_.count_solver_call();
+    this_task::count_solver_call();
     charge(3);
-    const auto answer = sat_.solve(assumed_, clause_, [this] { return is_out_of_work() || pace_.should_stop(); });
+    const auto answer = sat_.solve(assumed_, clause_, [this] { return is_out_of_work() || this_task::should_stop(); });
     settle_work();
     if (answer) return *answer;
-    pace_.checkpoint();
+    this_task::checkpoint();
     throw OutOfWork{};
   }
 
@@ -117,7 +116,7 @@ class BuiltinSolver final : public Solver {
     walk(
         circuit, root, [this](Term gate) { return is_defined(gate); },
         [&](Term gate) {
-          if (gate.node() % 4096 == 0) pace_.checkpoint();
+          if (gate.node() % 4096 == 0) this_task::checkpoint();
           defined_[gate.node()] = true;
           if (circuit[gate].op == Node::Op::variable) return;
           sat_.mark_defined(gate);
@@ -128,7 +127,6 @@ class BuiltinSolver final : public Solver {
   }
 
   const Terms& terms_;
-  Pace& pace_;
   Blaster blaster_;
   Term truth_;
   Cdcl sat_;
@@ -141,8 +139,6 @@ class BuiltinSolver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_builtin_solver(const Terms& terms, Pace& pace) {
-  return std::make_unique<BuiltinSolver>(terms, pace);
-}
+std::unique_ptr<Solver> make_builtin_solver(const Terms& terms) { return std::make_unique<BuiltinSolver>(terms); }
 
 }  // namespace orcheck::inline solver

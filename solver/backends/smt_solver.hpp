@@ -8,15 +8,15 @@
 namespace orcheck::inline solver {
 
 /// The part of a `Solver` that Z3 and cvc5 have in common. Beside what `SmtTranslation` needs, `Api` has:
-///   Api(SolverChoice, Pace&); void push(), pop(), one level deep
+///   Api(SolverChoice); void push(), pop(), one level deep
 ///   std::optional<bool> check(const std::vector<Expr>& assumptions, std::int64_t work_left, std::int64_t& work_done)
 ///   Int value(Expr), unsigned for a bit-vector; bool in_core(Expr)
 /// `check` may come back without an answer at any time, and is then called again.
 template <class Api>
 class SmtSolver final : public Solver {
  public:
-  SmtSolver(const Terms& terms, SolverChoice choice, Pace& pace)
-      : terms_(terms), pace_(pace), api_(choice, pace), translate_(terms, choice.theory, api_, pace) {}
+  SmtSolver(const Terms& terms, SolverChoice choice)
+      : terms_(terms), api_(choice), translate_(terms, choice.theory, api_) {}
 
   void add_clause(std::span<const Term> literals) override { api_.require(disjunction(literals)); }
 
@@ -26,9 +26,9 @@ class SmtSolver final : public Solver {
     for (const Term assumption : assumptions) assumed.push_back(name_of(assumption));
     if (!clause.empty()) assumed.push_back(last_clause_.emplace(name_for(disjunction(clause))));
     while (true) {
-      pace_.checkpoint();
+      this_task::checkpoint();
       if (work_left() <= 0) throw OutOfWork{};
-      pace_.count_solver_call();
+      this_task::count_solver_call();
       std::int64_t work_done = 0;
       const std::optional<bool> answer = api_.check(assumed, work_left(), work_done);
       charge(work_done);
@@ -86,7 +86,6 @@ class SmtSolver final : public Solver {
   }
 
   const Terms& terms_;
-  Pace& pace_;
   Api api_;
   SmtTranslation<Api> translate_;
   boost::unordered_flat_map<Term, Expr> names_;
@@ -94,8 +93,8 @@ class SmtSolver final : public Solver {
 };
 
 template <class Api>
-std::unique_ptr<Solver> make_smt_solver(const Terms& terms, SolverChoice choice, Pace& pace) {
-  return std::make_unique<SmtSolver<Api>>(terms, choice, pace);
+std::unique_ptr<Solver> make_smt_solver(const Terms& terms, SolverChoice choice) {
+  return std::make_unique<SmtSolver<Api>>(terms, choice);
 }
 
 }  // namespace orcheck::inline solver

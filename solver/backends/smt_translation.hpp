@@ -21,8 +21,7 @@ class SmtTranslation {
  public:
   using Expr = typename Api::Expr;
 
-  SmtTranslation(const Terms& terms, Theory theory, Api& api, Pace& pace)
-      : terms_(terms), theory_(theory), api_(api), pace_(pace) {}
+  SmtTranslation(const Terms& terms, Theory theory, Api& api) : terms_(terms), theory_(theory), api_(api) {}
 
   bool has_seen(Term term) const { return term.node() < exprs_.size() && exprs_[term.node()].has_value(); }
   int width(Term term) const { return width_for(terms_.range(term)); }
@@ -32,7 +31,7 @@ class SmtTranslation {
     walk(
         terms_, term, [this](Term part) { return has_seen(part); },
         [this](Term part) {
-          if (part.node() % 256 == 0) pace_.checkpoint();
+          if (part.node() % 256 == 0) this_task::checkpoint();
           exprs_[part.node()] = compute(terms_[part]);
         });
     return known(term);
@@ -129,7 +128,6 @@ class SmtTranslation {
   const Terms& terms_;
   Theory theory_;
   Api& api_;
-  Pace& pace_;
   std::vector<std::optional<Expr>> exprs_;
 };
 

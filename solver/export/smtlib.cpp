@@ -76,8 +76,7 @@ class Printer {
 
 std::string smtlib_script(const Terms& terms, Term condition, Theory theory) {
   Printer printer;
-  Pace pace;
-  printer.require(SmtTranslation(terms, theory, printer, pace)(condition));
+  printer.require(SmtTranslation(terms, theory, printer)(condition));
   return fmt::format("(set-logic {})\n{}(check-sat)\n", theory == Theory::integers ? "QF_NIA" : "QF_BV",
                      printer.text());
 }

@@ -52,7 +52,7 @@ FAULTS = [
           "Op::clamp) return compare(op, node.args[0],"),
     # The engines.
     Fault("bmc", "the search for the shortest of the long traces starts one step late",
-          "engine/portfolio/trace_worker.cpp", "int depth = first;", "int depth = first + 1;"),
+          "engine/portfolio/trace_worker.cpp", "Bmc(runs, first)", "Bmc(runs, first + 1)"),
     Fault("induction", "each step of a k-induction changes every variable, and not just some",
           "engine/kind.cpp", "!system.terms.all(unchanged)", "!system.terms.any(unchanged)"),
     Fault("ic3", "the invariant lacks the lemmas of one frame",
@@ -63,7 +63,7 @@ FAULTS = [
           "engine/liveness/k_liveness.cpp", "terms.or_of(pending.may_idle, terms.at_most(terms.number(limit), rounds))",
           "terms.at_most(terms.number(limit), rounds)"),
     Fault("certifier", "the re-check of a k-induction leaves out its last base case",
-          "engine/certify/induction_certifier.cpp", "steps < k; ++steps", "steps < k - 1; ++steps"),
+          "engine/certify/induction.cpp", "(is_base ? k : k + 1)", "(is_base ? k - 1 : k + 1)"),
     Fault("case_split", "the re-check by cases leaves out the upper half of the names",
           "engine/certify/case_split.cpp", "upper : {false, true}", "upper : {false}"),
 ]

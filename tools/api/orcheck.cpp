@@ -11,6 +11,7 @@
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
+#include "support/failure.hpp"
 #include "verify/check.hpp"
 
 namespace orcheck {
@@ -75,20 +76,17 @@ verify::CheckOptions internal(const api::CheckOptions& options) {
 /// A caller cannot name the types of our own exceptions.
 template <class Job>
 auto with_published_errors(const Job& job) {
-  try {
-    return job();
-  } catch (const InputError& error) {
-    std::vector<api::Diagnostic> diagnostics;
-    for (const Diagnostic& each : error.diagnostics) {
-      diagnostics.push_back({each.message, each.hint, published(each.location)});
-    }
-    throw api::Error(api::Error::Kind::bad_input, report::render_error(error, false), std::move(diagnostics));
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& fault) {
-    const std::string message = fmt::format("internal fault: {}", fault.what());
-    throw api::Error(api::Error::Kind::fault, message + "\n", {{.message = message}});
-  }
+  std::optional<decltype(job())> result;
+  const std::optional<Failure> failure = failure_of([&] { result = job(); });
+  if (!failure) return std::move(*result);
+  if (failure->kind == Failure::Kind::cut_short) throw std::bad_alloc();
+  std::vector<api::Diagnostic> diagnostics;
+  for (const Diagnostic& each : failure->diagnostics)
+    diagnostics.push_back({each.message, each.hint, published(each.location)});
+  if (failure->kind == Failure::Kind::fault)
+    throw api::Error(api::Error::Kind::fault, failure->message() + "\n", diagnostics);
+  throw api::Error(api::Error::Kind::bad_input, report::render_error(InputError(failure->diagnostics), false),
+                   diagnostics);
 }
 
 }  // namespace

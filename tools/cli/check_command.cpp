@@ -1,38 +1,39 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
-#include <thread>
 
+#include <deque>
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
 #include "frontend/source_file.hpp"
+#include "report/json.hpp"
+#include "report/printable.hpp"
+#include "report/statistics.hpp"
+#include "report/text.hpp"
+#include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
-#include "tools/cli/watched.hpp"
 
 namespace orcheck::tools::cli {
 namespace {
 
 struct Checked {
-  std::shared_ptr<const Model> model;
-  verify::CheckReport report;
+  Part part;
+  Exit exit = Exit::holds;
+  std::string cutoff;  ///< If that alone keeps it from a pass.
 };
 
-/// Absent for a model that has none of the goals that `--only` names.
-using Job = std::packaged_task<std::optional<Checked>()>;
-
-Exit exit_of(const Checked& checked, const report::Demands& demands) {
-  Exit exit = demands.no_warning && !checked.report.warnings.empty() ? Exit::refuted : Exit::holds;
-  for (const verify::Result& result : checked.report.results) {
-    exit = worse(exit, exit_for(report::standing_of(*checked.model, result, demands)));
-  }
-  if (exit == Exit::holds && !checked.report.cutoff.empty()) {
-    const std::string line =
-        fmt::format("orcheck: the search for warnings or shorter traces did not end. {}\n", checked.report.cutoff);
-    std::fputs(line.c_str(), stderr);
-    exit = Exit::undecided;
-  }
-  return exit;
+Checked checked(const CheckCommand& command, const Model& model, const verify::CheckReport& found, bool colour) {
+  Exit exit = command.demands.no_warning && !found.warnings.empty() ? Exit::refuted : Exit::holds;
+  for (const verify::Result& result : found.results)
+    exit = worse(exit, exit_for(report::standing_of(model, result, command.demands)));
+  const Renderers renderers{[&] {
+                              return report::render_text(model, found, colour) +
+                                     (found.statistics ? report::render_statistics(*found.statistics) : "");
+                            },
+                            [&] { return report::render_json(model, found); },
+                            [&] { return std::vector{report::section_of(model, found, command.demands)}; },
+                            [&] { return report::html_part(model, found); }};
+  return {render(command.format, renderers), exit, exit == Exit::holds ? found.cutoff : ""};
 }
 
 void require_among(const std::set<std::string>& known, const std::string& name, const char* what) {
@@ -52,11 +53,20 @@ bool mentions(const std::string& model, const std::string& word) {
   });
 }
 
-Model load_in_time(const std::string& file, const frontend::LoadOptions& load, const verify::CheckOptions& options) {
-  const auto job = [file, load](const OptionsNow& /*now*/, const verify::Interim<Model>& hand_in) {
-    hand_in(frontend::load_file(file, load));
+struct Names {
+  std::set<std::string> constants;
+  std::set<std::string> goals;
+};
+
+Names names_in(const std::string& file, const frontend::LoadOptions& load, double seconds) {
+  const auto job = [&](Cancellation&, const Worker<Names>::HandIn&) {
+    const Model model = frontend::load_file(file, load);
+    Names names;
+    for (const Constant& constant : model.constants) names.constants.insert(constant.name);
+    for (const Goal& goal : model.goals) names.goals.insert(goal.name);
+    return names;
   };
-  return watch_for<Model>(options, job).outcome;
+  return Worker<Names>({seconds}, job).outcome();
 }
 
 /// Each name of `-D` and `--only` must be in one of the models, of whichever shard.
@@ -77,12 +87,10 @@ void require_names(const std::vector<std::string>& files, const frontend::LoadOp
       return;
     }
     try {
-      const Model model = load_in_time(file, load, options);
-      for (const Constant& constant : model.constants) constants.insert(constant.name);
-      for (const Goal& goal : model.goals) goals.insert(goal.name);
-    } catch (const InputError&) {
-      guess_names(file);
-    } catch (const Unfinished&) {
+      Names names = names_in(file, load, options.timeout_seconds);
+      constants.merge(names.constants);
+      goals.merge(names.goals);
+    } catch (const Failure&) {
       guess_names(file);
     }
   }
@@ -93,112 +101,95 @@ void require_names(const std::vector<std::string>& files, const frontend::LoadOp
 /// Checks models, some at a time, and hands out their results in order.
 class Checks {
  public:
-  Checks(const CheckCommand& command, const std::vector<std::string>& all)
-      : load_(command.load), options_(command.options), one_of_many_(all.size() > 1) {
+  Checks(CheckCommand command, const std::vector<std::string>& all, bool colour)
+      : command_(std::move(command)), one_of_many_(all.size() > 1), colour_(colour) {
     if (one_of_many_) {
-      for (const auto& define : load_.defines) load_.optional_defines.insert(define.first);
-      require_names(all, load_, options_);
+      for (const auto& define : command_.load.defines) command_.load.optional_defines.insert(define.first);
+      require_names(all, command_.load, command_.options);
     }
-    for (std::size_t index = command.shard - 1; index < all.size(); index += command.shard_count) {
+    for (std::size_t index = command_.shard - 1; index < all.size(); index += command_.shard_count)
       files_.push_back(all[index]);
-      results_.push_back(jobs_.emplace_back([this, file = all[index]] { return check_file(file); }).get_future());
-    }
-    options_.interrupt = &interrupt_flag();
-    at_once_ = std::clamp(static_cast<int>(files_.size()), 1, std::max(1, options_.search.jobs));
-    options_.search.jobs /= at_once_;
-    try {
-      while (at_once_ > 1 && std::ssize(workers_) < at_once_) {
-        workers_.emplace_back([this] {
-          for (std::size_t index = next_++; index < jobs_.size(); index = next_++) jobs_[index]();
-        });
-      }
-    } catch (const std::system_error&) {
-      if (workers_.empty()) at_once_ = 1;
-    }
+    int& jobs = command_.options.search.jobs;
+    at_once_ = std::clamp(static_cast<int>(files_.size()), 1, std::max(1, jobs));
+    jobs /= at_once_;
   }
 
   const std::vector<std::string>& files() const { return files_; }
 
-  /// Throws what the check threw.
-  std::optional<Checked> take(std::size_t index) {
-    if (at_once_ == 1) jobs_[index]();
-    ProgressLine progress;
-    while (results_[index].wait_for(std::chrono::milliseconds(500)) == std::future_status::timeout) {
+  /// Throws a `Failure`.
+  Checked take(std::size_t index) {
+    const ProgressLine progress;
+    for (auto shown = std::chrono::steady_clock::now(); index >= workers_.size() || !workers_[index].has_ended();) {
+      std::vector<WorkerProcess*> running;
+      for (std::size_t other = index; other < files_.size() && std::ssize(running) < at_once_; ++other) {
+        if (other == workers_.size()) start(files_[other], progress);
+        if (!workers_[other].has_ended()) running.push_back(&workers_[other]);
+      }
+      WorkerProcess::attend(running);
+      if (at_once_ == 1 || std::chrono::steady_clock::now() < shown + std::chrono::milliseconds(500)) continue;
       progress.show(fmt::format("{}: model {} of {}", files_[index], index + 1, files_.size()));
+      shown = std::chrono::steady_clock::now();
     }
-    return results_[index].get();
+    return workers_[index].outcome();
   }
 
  private:
-  std::optional<Checked> check_file(const std::string& file) const {
-    const auto job = [file, load = load_, one_of_many = one_of_many_, alone = at_once_ == 1](
-                         const OptionsNow& now, const verify::Interim<std::optional<Checked>>& hand_in) {
-      const auto model = std::make_shared<const Model>(frontend::load_file(file, load));
-      verify::CheckOptions options = now();
-      if (one_of_many && !options.only.empty()) {
+  void start(const std::string& file, const ProgressLine& progress) {
+    const auto job = [&](Cancellation& cancellation, const Worker<Checked>::HandIn& hand_in) {
+      const auto model = std::make_shared<const Model>(frontend::load_file(file, command_.load));
+      verify::CheckOptions options = command_.options;
+      if (one_of_many_ && !options.only.empty()) {
         std::erase_if(options.only, [&](const std::string& name) {
           return std::ranges::count(model->goals, name, &Goal::name) == 0;
         });
-        if (options.only.empty()) return hand_in(std::nullopt);
+        if (options.only.empty()) return Checked{};
       }
-      ProgressLine progress;
-      if (alone) options.on_progress = [&](const std::string& line) { progress.show(file + ": " + line); };
-      const auto keep = [&](verify::CheckReport report) { hand_in(Checked{model, std::move(report)}); };
-      keep(verify::check(*model, options, keep));
+      if (at_once_ == 1) options.on_progress = [&](const std::string& line) { progress.show(file + ": " + line); };
+      const auto interim = [&](const verify::CheckReport& so_far) {
+        hand_in([=, this](Cutoff cause) { return checked(command_, *model, cut_short(so_far, cause), colour_); });
+      };
+      return checked(command_, *model, verify::check(*model, options, cancellation, interim), colour_);
     };
-    auto [checked, cutoff] = watch_for<std::optional<Checked>>(options_, job);
-    if (!checked) return std::nullopt;
-    if (cutoff != Cutoff::none) checked->report.cutoff = sentence_for(cutoff);
-    for (verify::Result& result : checked->report.results) {
-      if (result.verdict == verify::Verdict::unknown && result.limitation.empty())
-        result.limitation = sentence_for(cutoff);
-    }
-    return std::move(checked);
+    workers_.emplace_back(Limits{command_.options.timeout_seconds, command_.options.search.jobs}, job);
   }
 
-  frontend::LoadOptions load_;
-  verify::CheckOptions options_;
+  CheckCommand command_;
   bool one_of_many_;
+  bool colour_;
   int at_once_ = 1;
   std::vector<std::string> files_;
-  std::vector<Job> jobs_;
-  std::vector<std::future<std::optional<Checked>>> results_;
-  std::atomic<std::size_t> next_ = 0;
-  std::vector<std::jthread> workers_;
+  std::deque<Worker<Checked>> workers_;  ///< By file, as far as they have been started.
 };
 
 /// Among several models, an error without a place must still say whose it is.
-std::optional<Checked> take_naming_the_file(Checks& checks, std::size_t index) {
+Checked take_naming_the_file(Checks& checks, std::size_t index) {
   try {
     return checks.take(index);
-  } catch (InputError& error) {
+  } catch (Failure& failure) {
     const std::string& file = checks.files()[index];
-    for (Diagnostic& each : error.diagnostics) {
+    for (Diagnostic& each : failure.diagnostics) {
       const bool is_clear =
           checks.files().size() == 1 || each.location.file || each.message.find(file) != std::string::npos;
-      if (!is_clear) each.message = file + ": " + each.message;
+      if (failure.kind == Failure::Kind::cut_short || !is_clear)
+        each.message = report::printable_line(file) + ": " + each.message;
     }
-    throw;
-  } catch (Unfinished& unfinished) {
-    unfinished.file = checks.files()[index];
     throw;
   }
 }
 
 Exit check_models(const CheckCommand& command, const std::vector<std::string>& models, Document& document) {
-  Checks checks(command, models);
+  Checks checks(command, models, document.output().has_colour());
+  catch_interrupts();
   Exit exit = Exit::holds;
   for (std::size_t index = 0; index < checks.files().size(); ++index) {
     const auto report = [&] {
-      std::optional<Checked> checked = take_naming_the_file(checks, index);
-      if (!checked) return Exit::holds;
-      const Exit earned = exit_of(*checked, command.demands);
-      document.add(std::move(checked->model), std::move(checked->report));
-      return earned;
+      auto [part, earned, cutoff] = take_naming_the_file(checks, index);
+      const std::string line = "orcheck: the search for warnings or shorter traces did not end. " + cutoff + "\n";
+      if (!cutoff.empty()) std::fputs(line.c_str(), stderr);
+      document.add(std::move(part));
+      return cutoff.empty() ? earned : Exit::undecided;
     };
-    std::vector<Diagnostic> errors;
-    exit = worse(exit, guarded(report, &errors));
-    document.add_errors(checks.files()[index], errors);
+    exit = worse(exit, document.attempt(checks.files()[index], report));
   }
   return exit;
 }
@@ -207,15 +198,14 @@ Exit check_models(const CheckCommand& command, const std::vector<std::string>& m
 
 Exit run_check(const CheckCommand& command) {
   const frontend::ModelFiles found = frontend::find_models(command.paths);
-  Document document(command.format, command.demands, Output(command.output, found.inputs));
-  std::vector<Diagnostic> errors;
-  Exit exit = guarded([&] { return check_models(command, found.models, document); }, &errors);
-  if (!found.errors.empty()) exit = worse(exit, guarded([&]() -> Exit { throw InputError(found.errors); }, &errors));
-  document.add_errors(command.paths.front(), errors);
-  return worse(exit, guarded([&] {
-                 document.finish();
-                 return Exit::holds;
-               }));
+  Document document(command.format, Output(command.output, found.inputs));
+  const std::string& first = command.paths.front();
+  Exit exit = document.attempt(first, [&] { return check_models(command, found.models, document); });
+  if (!found.errors.empty())
+    exit = worse(exit, document.attempt(first, [&]() -> Exit { throw InputError(found.errors); }));
+  // A shard without models must not leave the results of an earlier run in place.
+  if (!document.has_errors()) document.output().write("");
+  return worse(exit, document.finish());
 }
 
 }  // namespace orcheck::tools::cli

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "frontend/model_files.hpp"
-#include "report/ci_formats.hpp"
 #include "report/conform.hpp"
 #include "report/error.hpp"
 #include "scenarios/conform/free_choice.hpp"
@@ -39,13 +38,6 @@ Suite stored_suite(const Model& model, const std::vector<std::string>& files) {
   return suite;
 }
 
-std::string rendered(const Model& model, const scenarios::ConformReport& report, Format format,
-                     const report::Style& style) {
-  if (format == Format::json) return report::render_json(model, report);
-  return format == Format::junit ? report::render_junit({report::section_of(model, report)})
-                                 : report::render_text(model, report, style);
-}
-
 }  // namespace
 
 Exit run_conform(const ConformCommand& command) {
@@ -54,24 +46,24 @@ Exit run_conform(const ConformCommand& command) {
     std::ranges::copy(scenarios::trace_files(path), std::back_inserter(stored));
   std::vector<std::string> inputs = frontend::find_models({command.file}).inputs;
   inputs.insert(inputs.end(), stored.begin(), stored.end());
-  Output output(command.output, inputs);
+  Document document(command.format, Output(command.output, inputs));
 
-  verify::CheckOptions options = command.options;
-  options.interrupt = &interrupt_flag();
   const bool searches = command.scenarios.empty();
-  FoundScenarios found = scenarios_in_time(command, options, [searches](const Model& model) {
+  FoundScenarios found = scenarios_in_time(command, command.options, [searches](const Model& model) {
     scenarios::require_single_verdicts(model);
     return searches;
   });
-  const Model& model = *found.model;
+  const Model& model = found.model;
   Suite suite = searches ? found_suite(std::move(found.scenarios)) : stored_suite(model, stored);
-  scenarios::ConformReport report =
-      scenarios::conform(model, {command.program, command.answer_seconds, std::move(suite.runs), command.runs,
-                                 command.steps, command.seed, &interrupt_flag()});
+  scenarios::ConformReport report = scenarios::conform(
+      model,
+      {command.program, command.answer_seconds, std::move(suite.runs), command.runs, command.steps, command.seed});
   report.doubts.insert(report.doubts.begin(), suite.doubts.begin(), suite.doubts.end());
-  output.write(rendered(model, report, command.format, {output.has_colour()}));
-  output.finish();
-
+  document.add(
+      render(command.format, {[&] { return report::render_text(model, report, {document.output().has_colour()}); },
+                              [&] { return report::render_json(model, report); },
+                              [&] { return std::vector{report::section_of(model, report)}; }}));
+  if (const Exit exit = document.finish(); exit != Exit::holds) return exit;
   if (report.failure) {
     const std::string error = report::render_error(InputError({}, *report.failure), wants_colour(stderr));
     std::fputs((error + report::last_errors_text(report)).c_str(), stderr);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <functional>
@@ -9,7 +8,7 @@
 
 #include "report/summary.hpp"
 
-// Exit codes, errors, progress and Ctrl-C.
+// Exit codes, errors and progress.
 
 namespace orcheck::tools::cli {
 
@@ -25,10 +24,8 @@ Exit guarded(const std::function<Exit()>& job, std::vector<Diagnostic>* errors =
 
 bool wants_colour(std::FILE* stream);
 
-/// From the first call on, Ctrl-C sets this flag, and one that comes two seconds later ends the program.
-const std::atomic<bool>& interrupt_flag();
-
-/// A line on standard error that is redrawn, and gone at the end. It appears only on a terminal.
+/// A line on standard error that is redrawn, and gone at the end. It appears only on a terminal. A worker may draw the
+/// line of the process that started it.
 class ProgressLine {
  public:
   ProgressLine() = default;
@@ -36,13 +33,10 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
-  void show(const std::string& text);
-  /// Erases the line of work that was left behind.
-  static void erase();
+  void show(const std::string& text) const;
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  bool shown_ = false;
 };
 
 }  // namespace orcheck::tools::cli

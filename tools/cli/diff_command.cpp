@@ -4,9 +4,11 @@
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
+#include "report/json.hpp"
+#include "report/text.hpp"
+#include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/git.hpp"
-#include "tools/cli/watched.hpp"
 #include "verify/diff.hpp"
 
 namespace orcheck::tools::cli {
@@ -39,12 +41,12 @@ void require_constants(const Defines& defines, const Model& old_model, const Mod
 }
 
 struct Compared {
-  std::shared_ptr<const Model> old_model;
-  std::shared_ptr<const Model> new_model;
-  verify::DiffReport report;
+  Part part;
+  Exit exit = Exit::holds;
 };
 
-void read_and_compare(const DiffCommand& command, const OptionsNow& now, const verify::Interim<Compared>& hand_in) {
+Compared read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,
+                          Cancellation& cancellation, const Worker<Compared>::HandIn& hand_in) {
   const auto new_model = std::make_shared<const Model>(
       frontend::load_file(command.files.back(), one_side(command.load, command.new_defines)));
   frontend::LoadOptions old_load = one_side(command.load, command.old_defines);
@@ -54,23 +56,30 @@ void read_and_compare(const DiffCommand& command, const OptionsNow& now, const v
   const auto old_model = std::make_shared<const Model>(frontend::load_file(command.files.front(), old_load));
   require_constants(command.load.defines, *old_model, *new_model);
 
-  ProgressLine progress;
-  verify::CheckOptions options = now();
+  const auto compared = [=, &command](verify::DiffReport found, Cutoff cutoff) {
+    for (verify::SetDifference& set : found.sets) {
+      if (set.certainty == verify::Verdict::unknown && set.limitation.empty()) set.limitation = sentence_for(cutoff);
+    }
+    const Renderers renderers{
+        [&] { return report::render_text(*old_model, *new_model, found, colour); },
+        [&] { return report::render_json(*old_model, *new_model, found); },
+        [&] { return std::vector{report::section_of(*old_model, *new_model, found, command.demands)}; },
+        [&] { return report::html_part(*old_model, *new_model, found); }};
+    return Compared{render(command.format, renderers), exit_of(found, command.demands)};
+  };
+  verify::CheckOptions options = command.options;
   options.on_progress = [&](const std::string& line) { progress.show(new_model->path + ": " + line); };
-  const auto keep = [&](verify::DiffReport report) { hand_in({old_model, new_model, std::move(report)}); };
-  keep(verify::diff(*old_model, *new_model, options, keep));
+  const auto interim = [&](const verify::DiffReport& so_far) { hand_in(std::bind_front(compared, so_far)); };
+  const verify::DiffReport found = verify::diff(*old_model, *new_model, options, cancellation, interim);
+  return compared(found, cancellation.cause());
 }
 
-Exit compare(const DiffCommand& command, Document& document) {
-  verify::CheckOptions options = command.options;
-  options.interrupt = &interrupt_flag();
-  auto [compared, cutoff] = watch_for<Compared>(options, std::bind_front(read_and_compare, command));
-  verify::DiffReport& report = compared.report;
-  for (verify::SetDifference& set : report.sets) {
-    if (set.certainty == verify::Verdict::unknown && set.limitation.empty()) set.limitation = sentence_for(cutoff);
-  }
-  document.add(*compared.old_model, *compared.new_model, report);
-  return exit_of(report, command.demands);
+Compared compare(const DiffCommand& command, bool colour) {
+  catch_interrupts();
+  const ProgressLine progress;
+  return Worker<Compared>({command.options.timeout_seconds, command.options.search.jobs},
+                          std::bind_front(read_and_compare, std::cref(command), colour, std::cref(progress)))
+      .outcome();
 }
 
 }  // namespace
@@ -80,15 +89,13 @@ Exit run_diff(const DiffCommand& command) {
     throw InputError({}, command.revision ? "diff --git takes one model" : "diff takes two models",
                      "write 'orcheck diff OLD NEW' or 'orcheck diff --git REV FILE'");
   }
-  Document document(command.format, command.demands,
-                    Output(command.output, frontend::find_models(command.files).inputs));
-  std::vector<Diagnostic> errors;
-  const Exit exit = guarded([&] { return compare(command, document); }, &errors);
-  document.add_errors(command.files.back(), errors);
-  return worse(exit, guarded([&] {
-                 document.finish();
-                 return Exit::holds;
-               }));
+  Document document(command.format, Output(command.output, frontend::find_models(command.files).inputs));
+  const Exit exit = document.attempt(command.files.back(), [&] {
+    auto [part, earned] = compare(command, document.output().has_colour());
+    document.add(std::move(part));
+    return earned;
+  });
+  return worse(exit, document.finish());
 }
 
 }  // namespace orcheck::tools::cli

@@ -1,60 +1,43 @@
 #include "tools/cli/document.hpp"
 
 #include "report/ci_formats.hpp"
-#include "report/html.hpp"
-#include "report/json.hpp"
-#include "report/statistics.hpp"
-#include "report/text.hpp"
 
 namespace orcheck::tools::cli {
 
-void Document::add(std::shared_ptr<const Model> model, verify::CheckReport report) {
-  switch (format_) {
-    case Format::text:
-      output_.write((output_.is_empty() ? "" : "\n") + report::render_text(*model, report, output_.has_colour()));
-      if (report.statistics) output_.write(report::render_statistics(*report.statistics));
-      break;
-    case Format::json: output_.write(report::render_json(*model, report)); break;
-    case Format::html: checked_.emplace_back(std::move(model), std::move(report)); break;
-    default: sections_.push_back(report::section_of(*model, report, demands_));
-  }
+Part render(Format format, const Renderers& renderers) {
+  if (format == Format::text) return {renderers.text()};
+  if (format == Format::json) return {renderers.json()};
+  return format == Format::html ? Part{renderers.html()} : Part{.sections = renderers.sections()};
 }
 
-void Document::add(const Model& old_model, const Model& new_model, const verify::DiffReport& report) {
-  switch (format_) {
-    case Format::text: output_.write(report::render_text(old_model, new_model, report, output_.has_colour())); break;
-    case Format::json: output_.write(report::render_json(old_model, new_model, report)); break;
-    case Format::html: output_.write(report::render_html(old_model, new_model, report)); break;
-    default: sections_.push_back(report::section_of(old_model, new_model, report, demands_));
-  }
+void Document::add(Part part) {
+  std::ranges::move(part.sections, std::back_inserter(sections_));
+  if (part.text.empty()) return;
+  if (format_ == Format::html) return page_parts_.push_back(std::move(part.text));
+  output_.write((format_ == Format::text && !output_.is_empty() ? "\n" : "") + part.text);
 }
 
-void Document::add_errors(const std::string& file, const std::vector<Diagnostic>& errors) {
-  if (errors.empty()) return;
-  sections_.push_back(report::section_of(file, errors));
+Exit Document::attempt(const std::string& file, const std::function<Exit()>& job) {
+  std::vector<Diagnostic> errors;
+  const Exit exit = guarded(job, &errors);
+  if (!errors.empty()) sections_.push_back(report::section_of(file, errors));
   errors_.insert(errors_.end(), errors.begin(), errors.end());
+  return exit;
 }
 
-void Document::finish() {
-  switch (format_) {
-    case Format::junit: output_.write(report::render_junit(sections_)); break;
-    case Format::sarif: output_.write(report::render_sarif(sections_, ORCHECK_VERSION)); break;
-    case Format::markdown: output_.write(report::render_markdown(sections_)); break;
-    case Format::html:
-      if (output_.is_empty()) output_.write(page());
-      break;
-    default:
-      // A shard without models must not leave the results of an earlier run in place.
-      if (errors_.empty()) output_.write("");
-  }
-  output_.finish();
-}
-
-std::string Document::page() const {
-  std::vector<std::pair<const Model*, const verify::CheckReport*>> reports;
-  reports.reserve(checked_.size());
-  for (const auto& [model, report] : checked_) reports.emplace_back(model.get(), &report);
-  return report::render_html(reports, errors_);
+Exit Document::finish() {
+  return guarded([this] {
+    switch (format_) {
+      case Format::text:
+      case Format::json: break;
+      case Format::junit: output_.write(report::render_junit(sections_)); break;
+      case Format::sarif: output_.write(report::render_sarif(sections_, ORCHECK_VERSION)); break;
+      case Format::markdown: output_.write(report::render_markdown(sections_)); break;
+      case Format::html: output_.write(page_(page_parts_, errors_)); break;
+    }
+    output_.finish();
+    return Exit::holds;
+  });
 }
 
 }  // namespace orcheck::tools::cli

@@ -1,37 +1,57 @@
 #pragma once
 
-#include <deque>
+#include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "report/entries.hpp"
+#include "report/html.hpp"
+#include "tools/cli/console.hpp"
 #include "tools/cli/output.hpp"
 
 namespace orcheck::tools::cli {
 
 enum class Format { text, json, junit, sarif, markdown, html };
 
-/// The results of a command in the format that was asked for. Text and JSON are written as they come. The others are
-/// one document, which holds the errors too.
+/// How the results for one model or log are written in each format that their command has.
+struct Renderers {
+  std::function<std::string()> text;
+  std::function<std::string()> json;
+  std::function<std::vector<report::ReportSection>()> sections;  ///< For JUnit, SARIF and Markdown.
+  std::function<std::string()> html;
+};
+
+/// Those results in one format.
+struct Part {
+  std::string text;
+  std::vector<report::ReportSection> sections;
+};
+
+Part render(Format format, const Renderers& renderers);
+
+/// The output of a command. Text and JSON are written as they come. The other formats are one document, which holds the
+/// errors too.
 class Document {
  public:
-  Document(Format format, const report::Demands& demands, Output output)
-      : format_(format), demands_(demands), output_(std::move(output)) {}
+  using Page = std::string (*)(const std::vector<std::string>& parts, const std::vector<Diagnostic>& errors);
 
-  void add(std::shared_ptr<const Model> model, verify::CheckReport report);
-  void add(const Model& old_model, const Model& new_model, const verify::DiffReport& report);
-  void add_errors(const std::string& file, const std::vector<Diagnostic>& errors);
-  void finish();
+  Document(Format format, Output output, Page page = report::html_page)
+      : format_(format), output_(std::move(output)), page_(page) {}
+
+  Output& output() { return output_; }
+  bool has_errors() const { return !errors_.empty(); }
+
+  void add(Part part);
+  /// Runs a job that is about the file. If it fails, that is printed and becomes a part of the document.
+  Exit attempt(const std::string& file, const std::function<Exit()>& job);
+  Exit finish();
 
  private:
-  std::string page() const;
-
   Format format_;
-  report::Demands demands_;
   Output output_;
+  Page page_;
   std::vector<report::ReportSection> sections_;
-  std::deque<std::pair<std::shared_ptr<const Model>, verify::CheckReport>> checked_;  ///< For `html`.
+  std::vector<std::string> page_parts_;
   std::vector<Diagnostic> errors_;
 };
 

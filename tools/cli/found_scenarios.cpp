@@ -1,22 +1,35 @@
 #include "tools/cli/found_scenarios.hpp"
+#include "scenarios/generate/scenarios.hpp"
+#include "support/worker.hpp"
 
 namespace orcheck::tools::cli {
 
 FoundScenarios scenarios_in_time(const ModelArgument& argument, const verify::CheckOptions& options,
-                                 std::function<bool(const Model&)> vet) {
-  const auto job = [argument, vet = std::move(vet)](const OptionsNow& now,
-                                                    const verify::Interim<FoundScenarios>& hand_in) {
-    const auto model = std::make_shared<const Model>(frontend::load_file(argument.file, argument.load));
-    const bool searches = vet(*model);
-    const auto keep = [&](scenarios::Scenarios found) { hand_in({model, std::move(found)}); };
-    keep({.cut_short = searches});
-    if (!searches) return;
-    ProgressLine progress;
-    verify::CheckOptions rest = now();
-    rest.on_progress = [&](const std::string& line) { progress.show(argument.file + ": " + line); };
-    keep(scenarios::find_scenarios(*model, rest, keep));
+                                 const std::function<bool(const Model&)>& vet) {
+  struct Found {
+    frontend::FileCache files;
+    scenarios::Scenarios scenarios;
   };
-  return watch_for<FoundScenarios>(options, job).outcome;
+  catch_interrupts();
+  const ProgressLine progress;
+  frontend::FileCache files;
+  frontend::LoadOptions load = argument.load;
+  load.cache = &files;
+  const auto job = [&](Cancellation& cancellation, const Worker<Found>::HandIn& hand_in) {
+    const Model model = frontend::load_file(argument.file, load);
+    if (!vet(model)) return Found{files};
+    const auto interim = [&](const scenarios::Scenarios& so_far) {
+      hand_in([found = Found{files, so_far}](Cutoff) { return found; });
+    };
+    interim({.cut_short = true});
+    verify::CheckOptions shown = options;
+    shown.on_progress = [&](const std::string& line) { progress.show(argument.file + ": " + line); };
+    return Found{files, scenarios::find_scenarios(model, shown, cancellation, interim)};
+  };
+  Found found = Worker<Found>({options.timeout_seconds, options.search.jobs}, job).outcome();
+  // The worker has read these very bytes in time.
+  files = std::move(found.files);
+  return {frontend::load_file(argument.file, load), std::move(found.scenarios)};
 }
 
 }  // namespace orcheck::tools::cli

@@ -1,7 +1,6 @@
 #include "tools/cli/git.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "support/process.hpp"
 #include "support/source.hpp"
 
 namespace orcheck::tools::cli {
@@ -44,36 +44,18 @@ class Scratch {
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
-/// A hook may run with `GIT_DIR` alone, which would make git take any folder for the top of the work tree.
-std::vector<char*> git_environment() {
-  const bool keeps_git_dir = std::getenv("GIT_WORK_TREE") != nullptr;
-  std::vector<char*> settings;
-  for (char** setting = environ; *setting != nullptr; ++setting) {
-    if (keeps_git_dir || !std::string_view(*setting).starts_with("GIT_DIR=")) settings.push_back(*setting);
-  }
-  settings.push_back(nullptr);
-  return settings;
-}
-
 /// What git prints. If it fails, the `InputError` has its complaint.
 std::string run_git(const fs::path& folder, std::vector<std::string> words, const std::string& input = "") {
   words.insert(words.begin(), {"git", "-C", folder.string()});
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t index = 0; index < words.size(); ++index) arguments[index] = words[index].data();
-
   const Scratch in(input);
   const Scratch out;
   const Scratch complaints;
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_adddup2(&streams, in.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, out.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, complaints.descriptor(), STDERR_FILENO);
   pid_t child = 0;
-  const int problem = posix_spawnp(&child, "git", &streams, nullptr, arguments.data(), git_environment().data());
-  posix_spawn_file_actions_destroy(&streams);
-  if (problem != 0) throw InputError({}, fmt::format("cannot run git: {}", std::strerror(problem)));
-
+  try {
+    child = spawn(std::move(words), {in.descriptor(), out.descriptor(), complaints.descriptor()}, false);
+  } catch (const std::system_error& error) {
+    throw InputError({}, "cannot run git: " + error.code().message());
+  }
   int status = 0;
   if (waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0) return out.text();
   const std::string complaint = first_line(complaints.text());
@@ -95,6 +77,8 @@ std::string read_blob(const fs::path& folder, const std::string& object, const s
 }  // namespace
 
 frontend::Revision git_revision(const std::string& name, const std::string& file) {
+  // A hook may run with `GIT_DIR` alone, which would make git take any folder for the top of the work tree.
+  if (std::getenv("GIT_WORK_TREE") == nullptr) unsetenv("GIT_DIR");
   const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
   try {
     const std::string object =

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "report/ci_formats.hpp"
 #include "report/replays.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/play_commands.hpp"
@@ -25,7 +24,7 @@ Exit run_replay(const ReplayCommand& command) {
   std::vector<std::string> inputs = model.files;
   inputs.push_back(command.file);
   inputs.insert(inputs.end(), files.begin(), files.end());
-  Output output(command.output, inputs);
+  Document document(command.format, Output(command.output, inputs));
 
   for (const std::string& file : files) {
     reading([&] {
@@ -36,14 +35,12 @@ Exit run_replay(const ReplayCommand& command) {
   if (report.played.empty() && exit == Exit::holds)
     reading([&] { throw InputError({}, fmt::format("there is no trace in {}", fmt::join(command.traces, ", "))); });
 
-  if (command.format == Format::json) {
-    output.write(report::render_json(model, report));
-  } else if (command.format == Format::junit) {
-    output.write(report::render_junit(report::sections_of(model, report)));
-  } else if (!report.played.empty()) {
-    output.write(report::render_text(model, report, {output.has_colour()}));
-  }
-  output.finish();
+  const report::Style style{document.output().has_colour()};
+  document.add(
+      render(command.format,
+             {[&] { return report.played.empty() ? "" : report::render_text(model, report, style); },
+              [&] { return report::render_json(model, report); }, [&] { return report::sections_of(model, report); }}));
+  exit = worse(exit, document.finish());
   return worse(exit, report.differing() > 0 ? Exit::refuted : Exit::holds);
 }
 

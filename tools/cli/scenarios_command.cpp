@@ -38,7 +38,7 @@ Exit run_scenarios(const ScenariosCommand& command) {
   std::map<std::string, std::string> files;
   for (const scenarios::Scenario& scenario : found.all)
     files[scenario.name + (command.itf ? ".itf.json" : ".json")] =
-        scenarios::scenario_text(*model, scenario, command.itf);
+        scenarios::scenario_text(model, scenario, command.itf);
   const GeneratedFolder::Leftovers leftovers = folder.update(files, !found.cut_short);
   Output("", {}).write(summary_text(command, found, leftovers));
   return found.cut_short ? Exit::undecided : Exit::holds;

@@ -16,9 +16,9 @@ std::string capitalised(const std::vector<std::string>& words) {
 }
 
 bool is_reserved(std::string_view word) {
-  frontend::Diagnostics diagnostics;
+  std::vector<Diagnostic> mistakes;
   const auto source = std::make_shared<const SourceFile>(SourceFile{"", std::string(word)});
-  return frontend::tokenize(source, diagnostics).front().kind == frontend::Token::Kind::reserved;
+  return frontend::tokenize(source, mistakes).front().kind == frontend::Token::Kind::reserved;
 }
 
 std::string symbol_for(std::string_view text) {

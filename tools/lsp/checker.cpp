@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "report/entries.hpp"
+#include "support/worker.hpp"
 #include "verify/check.hpp"
 
 namespace orcheck::tools::lsp {
@@ -20,68 +21,76 @@ Mark mark_of(const report::ReportEntry& entry) {
   return mark;
 }
 
-Verdicts verdicts_on(const Model& model, const std::atomic<bool>& cancelled) {
-  try {
-    const verify::CheckReport report = verify::check(model, {.interrupt = &cancelled});
-    const report::ReportSection section = report::section_of(model, report, {});
-    Verdicts verdicts;
-    for (const report::ReportEntry& entry : section.entries) {
-      if (!entry.is_plain_pass()) verdicts.marks.push_back(mark_of(entry));
-    }
-    const auto is_proved = [&](const verify::Result& result) {
-      return result.verdict == verify::Verdict::proved && !report::misses_its_flaw(model, result);
-    };
-    if (std::ranges::all_of(report.results, is_proved)) {
-      verdicts.notice = std::filesystem::path(model.path).filename().string() + ": " + section.summary;
-    }
-    return verdicts;
-  } catch (const InputError& error) {
-    return {marks_of(error)};
-  } catch (const std::exception& fault) {
-    return {{{.message = std::string("internal error, and no verdict: ") + fault.what()}}};
-  } catch (const Cancelled&) {
-    return {{{Severity::warning, {}, "The check was stopped before it had a verdict."}}};
+Verdicts verdicts_of(const Model& model, const verify::CheckReport& found) {
+  const report::ReportSection section = report::section_of(model, found, {});
+  Verdicts verdicts;
+  for (const report::ReportEntry& entry : section.entries) {
+    if (!entry.is_plain_pass()) verdicts.marks.push_back(mark_of(entry));
   }
+  const auto is_proved = [&](const verify::Result& result) {
+    return result.verdict == verify::Verdict::proved && !report::misses_its_flaw(model, result);
+  };
+  if (std::ranges::all_of(found.results, is_proved))
+    verdicts.notice = std::filesystem::path(model.path).filename().string() + ": " + section.summary;
+  return verdicts;
+}
+
+Verdicts check_model(const Model& model, Cancellation& cancellation, const Worker<Verdicts>::HandIn& hand_in) {
+  const auto interim = [&](const verify::CheckReport& so_far) {
+    hand_in([&model, so_far](Cutoff cause) { return verdicts_of(model, cut_short(so_far, cause)); });
+  };
+  return verdicts_of(model, verify::check(model, {}, cancellation, interim));
 }
 
 }  // namespace
 
-std::vector<Mark> marks_of(const InputError& error) {
+std::vector<Mark> marks_of(const std::vector<Diagnostic>& errors) {
   std::vector<Mark> marks;
-  marks.reserve(error.diagnostics.size());
-  for (const Diagnostic& each : error.diagnostics) {
+  marks.reserve(errors.size());
+  for (const Diagnostic& each : errors)
     marks.push_back({Severity::error, each.location, each.message + (each.hint.empty() ? "" : "\nhint: " + each.hint)});
-  }
   return marks;
 }
 
-Checker::Checker(std::mutex& mutex, Deliver deliver)
-    : mutex_(mutex), deliver_(std::move(deliver)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+struct Checker::Running {
+  std::string key;
+  std::optional<Worker<Verdicts>> worker;
+};
+
+Checker::Checker() = default;
+Checker::~Checker() = default;
 
 void Checker::start(const std::string& key, Model model) {
   cancel(key);
   waiting_.emplace(key, std::move(model));
-  changed_.notify_one();
 }
 
 void Checker::cancel(const std::string& key) {
   waiting_.erase(key);
-  if (running_ == key) cancelled_ = true;
+  if (running_ && running_->key == key) running_.reset();
 }
 
-void Checker::work(const std::stop_token& stop) {
-  const std::stop_callback on_stop(stop, [&] { cancelled_ = true; });
-  std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, stop, [&] { return !waiting_.empty(); })) {
-    cancelled_ = false;
-    if (stop.stop_requested()) return;
-    const auto job = waiting_.extract(waiting_.begin());
-    running_ = job.key();
-    lock.unlock();
-    Verdicts verdicts = verdicts_on(job.mapped(), cancelled_);
-    lock.lock();
-    if (!cancelled_) deliver_(job.key(), std::move(verdicts));
-  }
+std::optional<std::pair<std::string, Verdicts>> Checker::run_until_readable(int descriptor) {
+  if (!running_ && waiting_.empty()) return std::nullopt;
+  std::optional<Verdicts> verdicts;
+  const std::optional<Failure> failure = failure_of([&] {
+    if (!running_) {
+      const auto next = waiting_.extract(waiting_.begin());
+      running_ = std::make_unique<Running>();
+      running_->key = next.key();
+      const verify::CheckOptions defaults;
+      running_->worker.emplace(Limits{defaults.timeout_seconds, defaults.search.jobs},
+                               std::bind_front(check_model, std::cref(next.mapped())));
+    }
+    const std::array<WorkerProcess*, 1> workers{&*running_->worker};
+    while (!workers[0]->has_ended()) {
+      if (WorkerProcess::attend(workers, descriptor)) return;
+    }
+    verdicts = running_->worker->outcome();
+  });
+  if (failure) verdicts = {marks_of(failure->diagnostics)};
+  if (!verdicts) return std::nullopt;
+  return std::pair(std::exchange(running_, nullptr)->key, std::move(*verdicts));
 }
 
 }  // namespace orcheck::tools::lsp

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <atomic>
-#include <condition_variable>
-#include <functional>
 #include <map>
-#include <mutex>
-#include <thread>
 
+#include <memory>
+#include <optional>
 #include "model/model.hpp"
 
 namespace orcheck::tools::lsp {
@@ -23,34 +20,30 @@ struct Mark {
   std::vector<Diagnostic> steps;  ///< Of its story.
 };
 
-std::vector<Mark> marks_of(const InputError& error);
+std::vector<Mark> marks_of(const std::vector<Diagnostic>& errors);
 
 struct Verdicts {
   std::vector<Mark> marks;
   std::string notice;  ///< Empty unless all is proved.
 };
 
-/// Checks models on a thread of its own, one at a time. Its functions are called with the mutex held, and so is
-/// `deliver`; hence a check that was cancelled never delivers.
+/// Checks models in a worker, one at a time.
 class Checker {
  public:
-  using Deliver = std::function<void(const std::string& key, Verdicts verdicts)>;
-
-  Checker(std::mutex& mutex, Deliver deliver);
+  Checker();
+  ~Checker();
 
   void start(const std::string& key, Model model);
   void cancel(const std::string& key);
 
- private:
-  void work(const std::stop_token& stop);
+  /// Works until the descriptor has something to read, or until there are verdicts on the model with some key.
+  std::optional<std::pair<std::string, Verdicts>> run_until_readable(int descriptor);
 
-  std::mutex& mutex_;
-  Deliver deliver_;
-  std::condition_variable_any changed_;
+ private:
+  struct Running;
+
   std::map<std::string, Model> waiting_;
-  std::string running_;
-  std::atomic<bool> cancelled_ = false;
-  std::jthread thread_;
+  std::unique_ptr<Running> running_;
 };
 
 }  // namespace orcheck::tools::lsp

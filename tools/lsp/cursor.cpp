@@ -12,6 +12,10 @@ namespace {
 
 constexpr int most_lines_shown = 12;
 
+bool is_wordy(const frontend::Token& token) {
+  return token.kind != frontend::Token::Kind::punctuation && token.kind != frontend::Token::Kind::end;
+}
+
 bool covers(const Location& place, std::size_t offset) {
   return place.file && place.begin <= offset && offset <= place.end;
 }
@@ -45,17 +49,37 @@ Cursor::Cursor(Workspace& workspace, const std::string& path, std::size_t offset
     : workspace_(workspace),
       outline_(workspace.outline(path)),
       offset_(offset),
-      token_(outline_.tokens.at(offset)),
+      token_(outline_.token_after(offset)),
       model_(workspace.model_of(path)),
-      parts_(workspace.parts_of(model_)) {}
-
-Location Cursor::word() const {
-  const Token& token = outline_.tokens[token_];
-  if (token.begin > offset_ || !(token.is_word() || token.is_string())) return {outline_.file, offset_, offset_};
-  return {outline_.file, token.begin, token.end()};
+      parts_(workspace.parts_of(model_)) {
+  if (is_wordy(before()) && outline_.offset_of(before().text) + before().text.size() == offset) --token_;
 }
 
-bool Cursor::is_in_prose() const { return outline_.tokens.is_in_comment(offset_) || word().text().starts_with('"'); }
+const frontend::Token& Cursor::token(int index) const {
+  return 0 <= index && index < std::ssize(outline_.tokens) ? outline_.tokens[index] : outline_.tokens.back();
+}
+
+int Cursor::open_bracket(int index) const {
+  for (int depth = 0; index >= 0; --index) {
+    depth += token(index).is({")", "]", "}"}) ? 1 : token(index).is({"(", "[", "{"}) ? -1 : 0;
+    if (depth < 0) break;
+  }
+  return index;
+}
+
+Location Cursor::word() const {
+  const std::size_t begin = outline_.offset_of(token(token_).text);
+  if (begin > offset_ || !is_wordy(token(token_))) return {outline_.file, offset_, offset_};
+  return {outline_.file, begin, begin + token(token_).text.size()};
+}
+
+bool Cursor::is_in_prose() const {
+  const auto holds_cursor = [this](std::string_view comment) {
+    const std::size_t begin = outline_.offset_of(comment);
+    return begin < offset_ && offset_ <= begin + comment.size() - (comment.ends_with("*/") ? 1 : 0);
+  };
+  return std::ranges::any_of(token(token_).comments, holds_cursor) || word().text().starts_with('"');
+}
 
 std::optional<std::string> Cursor::named_file() const {
   const std::string_view text = word().text();
@@ -96,20 +120,19 @@ std::vector<const Entry*> Cursor::locals() const {
 }
 
 std::optional<std::vector<std::string_view>> Cursor::events_of_field() const {
-  const Tokens& tokens = outline_.tokens;
   const int next = word().text().empty() ? token_ : token_ + 1;
-  if (tokens[next].is({"of"}) && before().is({"("})) return std::vector{tokens[next + 1].text};
+  if (token(next).is({"of"}) && before().is({"("})) return std::vector{token(next + 1).text};
 
   const int start = before().is({"."}) ? token_ - 2 : token_ - 1;
-  if (tokens[start].is({"(", ","})) {
-    const int open = tokens[start].is({"("}) ? start : tokens[start].inside;
-    const std::string_view event = tokens[open - 1].text;
-    const bool declares = tokens[open - 2].is({"event", "read", "write", "infer"});
-    if (tokens[open].is({"("}) && !declares && !fields_of({event}).empty()) return std::vector{event};
+  if (token(start).is({"(", ","})) {
+    const int open = open_bracket(start);
+    const std::string_view event = token(open - 1).text;
+    const bool declares = token(open - 2).is({"event", "read", "write", "infer"});
+    if (token(open).is({"("}) && !declares && !fields_of({event}).empty()) return std::vector{event};
   }
   if (!before().is({"."})) return std::nullopt;
   for (const Entry* local : locals()) {
-    if (local->name == tokens[start].text) return local->events;
+    if (local->name == token(start).text) return local->events;
   }
   return std::vector<std::string_view>{};
 }
@@ -121,7 +144,7 @@ std::vector<const Entry*> Cursor::candidates() const {
   std::vector<const Entry*> found = locals();
   std::ranges::copy(all_from(Kind::component, Kind::context), std::back_inserter(found));
   if (before().is({"refuted"})) return all_from(Kind::property, Kind::property);
-  if (outline_.tokens[token_ - 2].is({"enabled"})) return all_from(Kind::event, Kind::step);
+  if (token(token_ - 2).is({"enabled"})) return all_from(Kind::event, Kind::step);
   return found;
 }
 

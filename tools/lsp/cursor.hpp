@@ -26,7 +26,11 @@ class Cursor {
   std::string describe(const Entry& entry) const;
 
  private:
-  const Token& before() const { return outline_.tokens[token_ - 1]; }
+  /// Beyond either end there are empty tokens.
+  const frontend::Token& token(int index) const;
+  const frontend::Token& before() const { return token(token_ - 1); }
+  /// The bracket that is open after this token.
+  int open_bracket(int index) const;
   bool is_in_prose() const;
   /// If only a field's name can stand here, the events that it would belong to.
   std::optional<std::vector<std::string_view>> events_of_field() const;
@@ -37,7 +41,7 @@ class Cursor {
   const Workspace& workspace_;
   const Outline& outline_;
   std::size_t offset_;
-  int token_;
+  int token_;  ///< The word or string that the cursor touches, or else the first token after it.
   std::string model_;
   std::map<std::string, const Outline*> parts_;
 };

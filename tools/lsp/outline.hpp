@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "frontend/syntax/parser.hpp"
 #include "support/source.hpp"
-#include "tools/lsp/tokens.hpp"
 
 namespace orcheck::tools::lsp {
 
@@ -38,12 +38,14 @@ struct Entry {
   std::vector<std::string_view> events;  ///< Those that a handler lists, or the type of a local.
 };
 
-/// What a file declares, as far as can be told. Unlike the parser, this makes the best of half-typed text.
-struct Outline {
-  explicit Outline(std::shared_ptr<const SourceFile> source);
+/// What a file declares, read off its syntax tree.
+struct Outline : frontend::SyntaxTree {
+  explicit Outline(const std::shared_ptr<const SourceFile>& source);
 
-  std::shared_ptr<const SourceFile> file;
-  Tokens tokens;
+  std::size_t offset_of(std::string_view part) const { return part.data() - file->text.data(); }
+  /// The index of the first token that ends after the offset, or of the last.
+  int token_after(std::size_t offset) const;
+
   std::vector<Entry> entries;  ///< A parent comes before its children.
   std::vector<Location> imports;
 };

@@ -1,5 +1,6 @@
 #include "tools/lsp/server.hpp"
 
+#include "support/failure.hpp"
 #include "tools/lsp/answers.hpp"
 #include "tools/lsp/channel.hpp"
 #include "tools/lsp/places.hpp"
@@ -52,9 +53,12 @@ class Server {
 
   bool was_shut_down() const { return phase_ == Phase::shut_down; }
 
+  void check_until_readable(int descriptor) {
+    while (auto checked = checker_.run_until_readable(descriptor)) show(checked->first, std::move(checked->second));
+  }
+
   /// Whether to go on.
   bool handle(const std::string& body) {
-    const std::scoped_lock lock(mutex_);
     const Json message = Json::parse(body, nullptr, false);
     const Json& id = member(message, "id");
     const Json& method = member(message, "method");
@@ -78,22 +82,23 @@ class Server {
   enum class Phase { fresh, serving, shut_down };
 
   void dispatch(const Json& id, const std::string& method, const Json& params) {
-    Refusal refusal{};
-    try {
-      if (!id.is_null()) return send({{"id", id}, {"result", answer(method, params)}});
-      if (phase_ == Phase::serving) take_note(method, params);
-      return;
-    } catch (const Refusal& thrown) {
-      refusal = thrown;
-    } catch (const Json::exception& error) {
-      refusal = {Code::invalid_params, error.what()};
-    } catch (const InputError& error) {
-      refusal = {Code::request_failed, error.what()};
-    } catch (const std::exception& fault) {
-      refusal = {Code::internal_error, fault.what()};
-    }
-    if (!id.is_null()) return refuse(id, refusal);
-    tell("window/logMessage", Severity::error, method + ": " + refusal.message);
+    std::optional<Refusal> refusal;
+    const std::optional<Failure> failure = failure_of([&] {
+      try {
+        if (!id.is_null()) return send({{"id", id}, {"result", answer(method, params)}});
+        if (phase_ == Phase::serving) take_note(method, params);
+      } catch (const Refusal& thrown) {
+        refusal = thrown;
+      } catch (const Json::exception& error) {
+        refusal = {Code::invalid_params, error.what()};
+      }
+    });
+    if (failure)
+      refusal = {failure->kind == Failure::Kind::bad_input ? Code::request_failed : Code::internal_error,
+                 failure->message()};
+    if (!refusal) return;
+    if (!id.is_null()) return refuse(id, *refusal);
+    tell("window/logMessage", Severity::error, method + ": " + refusal->message);
   }
 
   Json answer(const std::string& method, const Json& params) {
@@ -164,7 +169,7 @@ class Server {
         Model loaded = workspace_.load(model.path);
         if (wants_verdicts) checker_.start(key, std::move(loaded));
       } catch (const InputError& error) {
-        model.marks = marks_of(error);
+        model.marks = marks_of(error.diagnostics);
       }
     }
     models_ = std::move(models);
@@ -215,20 +220,21 @@ class Server {
   }
 
   std::FILE* output_;
-  std::mutex mutex_;
   Phase phase_ = Phase::fresh;
   Workspace workspace_;
   std::map<std::string, OpenModel> models_;  ///< By identity.
   std::map<std::string, Json> published_;    ///< By URI.
-  Checker checker_{mutex_, [this](const std::string& key, Verdicts verdicts) { show(key, std::move(verdicts)); }};
+  Checker checker_;
 };
 
 }  // namespace
 
 bool serve(std::FILE* input, std::FILE* output) {
   Server server(output);
-  std::optional<std::string> body = read_message(input);
-  while (body && server.handle(*body)) body = read_message(input);
+  // A message in a buffer would not make the descriptor readable.
+  std::setvbuf(input, nullptr, _IONBF, 0);
+  for (auto body = read_message(input); body && server.handle(*body); body = read_message(input))
+    server.check_until_readable(fileno(input));
   return server.was_shut_down();
 }
 

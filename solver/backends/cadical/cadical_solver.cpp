@@ -15,7 +15,7 @@ constexpr int unsatisfiable = 20;
 
 class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner {
  public:
-  CadicalSolver(const Terms& terms, Pace& pace) : terms_(terms), pace_(pace), blaster_(terms) {
+  CadicalSolver(const Terms& terms) : terms_(terms), blaster_(terms) {
     sat_.set("quiet", 1);
     // These pay off in one long search, and cost in thousands of short ones.
     for (const char* option : {"lucky", "phase", "walk", "profile", "elim", "probe"}) sat_.set(option, 0);
@@ -29,11 +29,11 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
   }
 
   bool solve(std::span<const Term> assumptions, std::span<const Term> clause) override {
-    pace_.checkpoint();
+    this_task::checkpoint();
     const std::vector<int> assumed = literals_of(assumptions);
     const std::vector<int> constraint = literals_of(clause);
     if (work_left() <= 0) throw OutOfWork{};
-    pace_.count_solver_call();
+    this_task::count_solver_call();
     charge(10 + variable_count_ / 20);
     for (const int literal : assumed) sat_.assume(literal);
     for (const int literal : constraint) sat_.constrain(literal);
@@ -42,7 +42,7 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
     if (answer == satisfiable || answer == unsatisfiable) return answer == satisfiable;
     sat_.reset_assumptions();
     sat_.reset_constraint();
-    pace_.checkpoint();
+    this_task::checkpoint();
     throw OutOfWork{};
   }
 
@@ -59,7 +59,7 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
   bool needed(Term assumption) override { return sat_.failed(known_literal(blaster_.bit(assumption))); }
 
  private:
-  bool terminate() override { return work_left() <= 0 || pace_.should_stop(); }
+  bool terminate() override { return work_left() <= 0 || this_task::should_stop(); }
   bool learning(int /*size*/) override {
     charge(10 + variable_count_ / 200);
     return false;
@@ -85,7 +85,7 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
   }
 
   void define(Term gate) {
-    if (variable_count_ % 4096 == 0) pace_.checkpoint();
+    if (variable_count_ % 4096 == 0) this_task::checkpoint();
     charge(1);
     const Node& node = blaster_.circuit()[gate];
     const int out = variables_[gate.node()] = ++variable_count_;
@@ -103,7 +103,6 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
   }
 
   const Terms& terms_;
-  Pace& pace_;
   Blaster blaster_;
   CaDiCaL::Solver sat_;
   std::vector<int> variables_;  ///< By node of the circuit; 0 until it is needed.
@@ -114,8 +113,8 @@ class CadicalSolver final : public Solver, CaDiCaL::Terminator, CaDiCaL::Learner
 
 BackendEntry cadical_backend() {
   return {Backend::cadical,
-          [](const Terms& terms, SolverChoice, Pace& pace) -> std::unique_ptr<Solver> {
-            return std::make_unique<CadicalSolver>(terms, pace);
+          [](const Terms& terms, SolverChoice) -> std::unique_ptr<Solver> {
+            return std::make_unique<CadicalSolver>(terms);
           },
           [] { return std::string(CaDiCaL::Solver::version()); }};
 }

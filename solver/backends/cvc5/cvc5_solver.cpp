@@ -15,7 +15,7 @@ class Cvc5Api {
  public:
   using Expr = cvc5::Term;
 
-  Cvc5Api(SolverChoice choice, Pace& /*pace*/) : bit_vectors_(choice.theory != Theory::integers) {
+  explicit Cvc5Api(SolverChoice choice) : bit_vectors_(choice.theory != Theory::integers) {
     for (const char* option : {"incremental", "produce-models", "produce-unsat-assumptions"}) {
       solver_.setOption(option, "true");
     }

@@ -16,6 +16,12 @@ constexpr std::int64_t resources_per_work = 4;
 constexpr std::int64_t shortest_slice = 20'000;
 
 struct Context {
+  Context() {
+    Z3_set_error_handler(context, [](Z3_context, Z3_error_code code) {
+      if (code == Z3_MEMOUT_FAIL) throw std::bad_alloc();
+    });
+  }
+
   z3::context context;
   std::int64_t limit = 0;
   std::int64_t resources_spent = 0;
@@ -42,8 +48,8 @@ class Z3Api {
   };
 
   /// The solver for `QF_FD` is faster on bits, but in 4.8.12 its answers can be wrong when it is used incrementally.
-  Z3Api(SolverChoice choice, Pace& pace)
-      : pace_(pace), shared_(context_for(choice)), context_(shared_->context), solver_(context_, z3::solver::simple()) {
+  Z3Api(SolverChoice choice)
+      : shared_(context_for(choice)), context_(shared_->context), solver_(context_, z3::solver::simple()) {
     // Otherwise Z3 takes over SIGINT for as long as it works on a question.
     solver_.set("ctrl_c", false);
     if (!choice.only_refutes) return;
@@ -101,7 +107,7 @@ class Z3Api {
     shared_->resources_spent += spent;
     work_done = 50 + static_cast<std::uint32_t>(spent) / resources_per_work;
     if (answer != z3::unknown) return answer == z3::sat;
-    pace_.checkpoint();
+    this_task::checkpoint();
     if (solver_.reason_unknown().find("memory") != std::string::npos) throw std::bad_alloc();
     if (work_done < slice) throw Undecidable{};
     // A limit that strikes while Z3 takes in facts makes it forget some, so it starts again from all of them.
@@ -141,20 +147,21 @@ class Z3Api {
   z3::check_result interruptible_check(const z3::expr_vector& assumptions) {
     std::atomic<bool> checking = false;
     // An interrupt that comes just before the check starts is lost, so it is repeated.
-    const std::stop_callback interrupt(pace_.stop(), [&] {
+    const std::stop_callback interrupt(this_task::stop(), [&] {
       while (checking) {
         context_.interrupt();
         std::this_thread::sleep_for(std::chrono::microseconds(200));
       }
     });
     checking = true;
+    // It is also cleared if the check throws, or the callback would never end.
+    const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> while_checking(
+        &checking, [](std::atomic<bool>* flag) { *flag = false; });
     const Z3_lbool answer =
-        pace_.stop().stop_requested()
+        this_task::stop().stop_requested()
             ? Z3_L_UNDEF
             : Z3_solver_check_assumptions(context_, solver_, assumptions.size(), z3::array<Z3_ast>(assumptions).ptr());
-    checking = false;
-    if (pace_.stop().stop_requested()) throw Cancelled{};
-    if (Z3_get_error_code(context_) == Z3_MEMOUT_FAIL) throw std::bad_alloc();
+    if (this_task::stop().stop_requested()) throw Cancelled{};
     // A limit that strikes while Z3 simplifies is reported as an error.
     return Z3_get_error_code(context_) == Z3_OK ? z3::to_check_result(answer) : z3::unknown;
   }
@@ -168,7 +175,6 @@ class Z3Api {
     return shared_->resources_spent;
   }
 
-  Pace& pace_;
   std::shared_ptr<Context> shared_;
   z3::context& context_;
   z3::solver solver_;

@@ -55,11 +55,10 @@ std::pair<int, std::string> check_with(const std::string& engine) {
 }  // namespace
 
 BackendEntry solver::cadical_backend() {
-  return {Backend::cadical,
-          [](const Terms& terms, SolverChoice, Pace&) -> std::unique_ptr<Solver> {
-            return std::make_unique<LyingSolver>(terms);
-          },
-          [] { return std::string("0"); }};
+  return {
+      Backend::cadical,
+      [](const Terms& terms, SolverChoice) -> std::unique_ptr<Solver> { return std::make_unique<LyingSolver>(terms); },
+      [] { return std::string("0"); }};
 }
 
 TEST_CASE("a false proof fails its re-check, with exit code 4") {

@@ -2,7 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "engine/certify/induction_certifier.hpp"
+#include <numeric>
+#include "engine/portfolio/search.hpp"
 #include "engine/shorten.hpp"
 #include "support/errors.hpp"
 
@@ -19,19 +20,21 @@ struct Evens {
       system.transitions.push_back({terms.within(next, {0, 9}), {{0, terms.clamp(next, {0, 9})}}});
     }
   }
-  void certify(Term lemma, Term excluded) {
+  void certify(const engine::Proof& proof, Term excluded) {
     const Writers writers = writers_of(system);
-    engine::CaseSolver cases(Backend::automatic, pace);
-    engine::Certifier certifier(system, writers, terms, {{n, 0}}, cases, Backend::automatic, pace);
-    certifier.certify_lemmas({&lemma, 1});
-    certifier.certify_exclusion(excluded);
+    engine::CaseSolver cases(Backend::automatic);
+    engine::Certifier(system, writers, cases, Backend::automatic).certify(proof, excluded);
+  }
+  void certify(Term lemma, Term excluded) {
+    std::vector<int> numbers(system.state.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    certify(engine::extended(nullptr, {}, system, numbers, {&lemma, 1}), excluded);
   }
 
   System system;
   Terms& terms = system.terms;
   Term n = terms.fresh_int({0, 9});
   Term even = terms.is(terms.remainder(n, 2), 0);
-  Pace pace;
 };
 
 }  // namespace
@@ -55,21 +58,14 @@ TEST_CASE_FIXTURE(Evens, "an equality that is substituted is still checked") {
   const Term copy = terms.fresh_int({0, 9});
   system.state.push_back({copy, 0});
   system.transitions[0].updates.push_back({1, system.transitions[0].updates[0].value});
-  const auto certify_copy = [&] {
-    const Writers writers = writers_of(system);
-    engine::CaseSolver cases(Backend::automatic, pace);
-    engine::Certifier(system, writers, terms, {{n, 0}, {copy, 1}}, cases, Backend::automatic, pace)
-        .certify_lemmas(std::array{terms.equal(n, copy)});
-  };
+  const auto certify_copy = [&] { certify(terms.equal(n, copy), false_term); };
   CHECK_THROWS_WITH_AS(certify_copy(), doctest::Contains("a step breaks"), InternalFault);
   system.transitions[1].updates.push_back({1, system.transitions[1].updates[0].value});
   CHECK_NOTHROW(certify_copy());
 }
 
 TEST_CASE_FIXTURE(Evens, "both halves of a k-induction are checked") {
-  const auto induct = [&](Term bad, int k) {
-    engine::InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, k);
-  };
+  const auto induct = [&](Term bad, int k) { certify(engine::InductionDepth{k}, bad); };
   CHECK_NOTHROW(induct(!even, 1));
   CHECK_THROWS_WITH_AS(induct(even, 1), doctest::Contains("base case"), InternalFault);
   CHECK_THROWS_WITH_AS(induct(terms.is(n, 8), 2), doctest::Contains("induction step"), InternalFault);
@@ -81,13 +77,26 @@ TEST_CASE_FIXTURE(Evens, "a step of a k-induction need not change every variable
   system.inputs = {terms.fresh_int({0, 2})};
   system.transitions.push_back({true_term, {{1, true_term}}});
   const Term bad = terms.and_of(flag, terms.is(n, 2));
-  CHECK_THROWS_WITH_AS(engine::InductionCertifier(system, {&bad, 1}, Backend::automatic, pace).certify({bad}, 1),
-                       doctest::Contains("induction step"), InternalFault);
+  CHECK_THROWS_WITH_AS(certify(engine::InductionDepth{1}, bad), doctest::Contains("induction step"), InternalFault);
+}
+
+TEST_CASE_FIXTURE(Evens, "a proof outlives its search, and proves just what it was found for") {
+  const Term five = terms.is(n, 5);
+  const Term four = terms.is(n, 4);
+  for (const auto choice : {engine::EngineChoice::ic3, engine::EngineChoice::k_induction}) {
+    Cancellation cancellation(60, 1);
+    const Term bad = choice == engine::EngineChoice::ic3 ? five : !even;
+    const auto found = engine::search({{&system, {{0, {bad}}}}}, {{}}, {.engine = choice}, cancellation).at(0);
+    REQUIRE(found.proofs.size() == 1);
+    CHECK(found.proofs[0].condition == bad);
+    CHECK_NOTHROW(certify(found.proofs[0].proof, bad));
+    CHECK_THROWS_AS(certify(found.proofs[0].proof, four), InternalFault);
+  }
 }
 
 TEST_CASE_FIXTURE(Evens, "a path is cut down until no step can go") {
   const Path path{{0}, {{0}, {1}, {0}, {0}, {1}, {0}, {0}}};
-  CHECK(engine::shortened(system, {terms.is(n, 6)}, path, pace).steps == decltype(path.steps){{0}, {0}, {0}});
+  CHECK(engine::shortened(system, {terms.is(n, 6)}, path).steps == decltype(path.steps){{0}, {0}, {0}});
 }
 
 }  // namespace orcheck

@@ -17,9 +17,8 @@ TEST_CASE("rounds prove nothing of a run that stops while a response is owed") {
   const auto fails_after_one_step = [&](Term response) {
     const engine::KLiveness rounds = engine::k_liveness_of(system, {true_term, response, {{!done, true_term}}});
     const Target& target = rounds.targets.at(0);
-    Pace pace;
-    return engine::Bmc(rounds.system, {&target.condition, 1}, Backend::automatic, true, pace)
-        .find(target, 1)
+    return engine::BmcSolver(rounds.system, {&target.condition, 1}, Backend::automatic, true)
+        .find({&target, 1}, 1)
         .has_value();
   };
   CHECK(fails_after_one_step(false_term));

@@ -1,5 +1,5 @@
 #include "support/errors.hpp"
-#include "support/patience.hpp"
+#include "support/task.hpp"
 #include "tests/unit/interpret/runs.hpp"
 
 using namespace orcheck;
@@ -149,7 +149,7 @@ TEST_CASE("a very long trace is shared and freed without recursion") {
 TEST_CASE("a search through the values of a set can be stopped") {
   const Model model = model_of("world { step pick(s: set[0..9]) when size(s) > 10 {} }");
   std::stop_source stop;
-  const Patience patience(stop.get_token());
+  const Task task(stop.get_token());
   CHECK(!interpret::is_enabled(model, {}, 0));
   stop.request_stop();
   CHECK_THROWS_AS(interpret::is_enabled(model, {}, 0), Cancelled);

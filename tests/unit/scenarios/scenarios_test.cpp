@@ -10,7 +10,10 @@ namespace {
 
 struct Covered {
   explicit Covered(const std::string& text, verify::CheckOptions options = {})
-      : model(frontend::load_text("test.orch", text)), found(scenarios::find_scenarios(model, options)) {}
+      : model(frontend::load_text("test.orch", text)), found([&] {
+          Cancellation cancellation(options.timeout_seconds, options.search.jobs);
+          return scenarios::find_scenarios(model, options, cancellation);
+        }()) {}
 
   /// Each as the names of its steps with their integers, and `!` after a rejection.
   std::vector<std::string> runs() const {
@@ -102,11 +105,10 @@ TEST_CASE("an operation that is too hard for the solver does not keep the others
     service s { write Hard(a: 2..4_000_000_000, b: 2..4_000_000_000)  write Easy() }
     spec { policy Hard { provided factors: a * b == 3_000_000_019 * 3_500_000_011 } }
     safeguard ideal)");
-  Pace pace;
-  encode::Encoding encoding = encode::encode_for_coverage(model, std::nullopt, pace);
+  encode::Encoding encoding = encode::encode_for_coverage(model, std::nullopt);
   const std::vector<scenarios::CoverageGoal> goals = scenarios::coverage_goals_of(model, encoding);
   const engine::SearchOptions options;
-  scenarios::TestGenerator generator(encoding, goals, options, pace);
+  scenarios::TestGenerator generator(encoding, goals, options);
   generator.look_nearby(1);
   REQUIRE(generator.topics().back().ways.front()->what == "Easy: it is accepted");
   CHECK(generator.topics().back().is_shown);

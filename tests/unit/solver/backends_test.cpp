@@ -88,8 +88,7 @@ TEST_CASE("folding, evaluation and every back end agree with plain arithmetic") 
     for (const Theory theory : {Theory::bit_vectors, Theory::integers}) {
       Samples samples(7);
       Terms& terms = samples.terms;
-      Pace pace;
-      const auto solver = make_solver(terms, {backend, theory}, pace);
+      const auto solver = make_solver(terms, {backend, theory});
       Evaluator evaluator(terms);
       for (int round = 0; round < (backend == word_level_backend(backend) ? 60 : 1500); ++round) {
         const Sample sample = samples.integer(3);
@@ -111,8 +110,7 @@ TEST_CASE("folding, evaluation and every back end agree with plain arithmetic") 
 TEST_CASE("a clause lasts for one question, and a core holds what was needed") {
   for (const Backend backend : all_backends()) {
     Terms terms;
-    Pace pace;
-    const auto solver = make_solver(terms, {backend}, pace);
+    const auto solver = make_solver(terms, {backend});
     const Term a = terms.fresh_bool();
     const Term b = terms.fresh_bool();
     CHECK_FALSE(solver->solve(std::array{a, b}, std::array{!a, !b}));
@@ -125,9 +123,8 @@ TEST_CASE("a clause lasts for one question, and a core holds what was needed") {
 TEST_CASE("the built-in solver agrees with a library on a long series of questions") {
   std::mt19937 random(3);
   Terms terms;
-  Pace pace;
-  const auto own = make_solver(terms, {Backend::builtin}, pace);
-  const auto peer = make_solver(terms, {linked_backends().front()}, pace);
+  const auto own = make_solver(terms, {Backend::builtin});
+  const auto peer = make_solver(terms, {linked_backends().front()});
   std::vector<Term> pool;
   while (pool.size() < 50) pool.push_back(terms.fresh_bool());
   const auto some = [&](std::size_t count) {
@@ -177,8 +174,7 @@ TEST_CASE("the built-in solver agrees with a library on a long series of questio
 TEST_CASE("a question in a scope leaves nothing behind") {
   for (const Backend backend : all_backends()) {
     Terms terms;
-    Pace pace;
-    const auto solver = make_solver(terms, {backend, Theory::integers, true}, pace);
+    const auto solver = make_solver(terms, {backend, Theory::integers, true});
     const Term x = terms.fresh_int({0, 9});
     const Term y = terms.fresh_int({0, 9});
     CHECK(solver->can_hold(terms.is(x, 3)));
@@ -190,10 +186,9 @@ TEST_CASE("a question in a scope leaves nothing behind") {
 TEST_CASE("every back end stops when asked, and when its allowance is used up") {
   for (const Backend backend : all_backends()) {
     Terms terms;
-    Scheduler turns(1);
     std::stop_source stop;
-    Pace pace(turns, stop.get_token());
-    const auto solver = make_solver(terms, {backend}, pace);
+    const Task task(stop.get_token());
+    const auto solver = make_solver(terms, {backend});
     add_pigeons(terms, *solver);
     solver->allow(1000);
     CHECK_THROWS_AS(solver->solve({}), OutOfWork);
@@ -208,17 +203,16 @@ TEST_CASE("every back end stops when asked, and when its allowance is used up") 
 
 TEST_CASE("a wide variable is eliminated from linear comparisons") {
   Terms terms;
-  Pace pace;
   const Term x = terms.fresh_int({0, 1'000'000'000});
   const Term y = terms.fresh_int({-10, 10});
   const Term body = terms.and_of(terms.equal(terms.multiply(x, terms.number(3)), y), !terms.is(x, 2));
-  const Term without = eliminate(terms, x, body, pace).value_or(false_term);
+  const Term without = eliminate(terms, x, body).value_or(false_term);
   Evaluator evaluator(terms);
   for (Int value = -10; value <= 10; value += 1) {
     evaluator.set(y, value);
     CHECK(evaluator.holds(without) == (value == 0 || value == 3 || value == 9));
   }
-  CHECK_FALSE(eliminate(terms, x, terms.is(terms.multiply(x, x), 49), pace).has_value());
+  CHECK_FALSE(eliminate(terms, x, terms.is(terms.multiply(x, x), 49)).has_value());
 }
 
 }  // namespace orcheck

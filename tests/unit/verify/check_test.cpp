@@ -111,11 +111,12 @@ TEST_CASE("a loop that only a growing count sustains is neither proved nor bound
 }
 
 TEST_CASE("an interrupted check says what is known") {
-  const std::atomic<bool> interrupt = true;
-  const verify::Result result = result_for(R"(
+  const Model model = frontend::load_text("test.orch", R"(
     world { var n: 0..1000000000 = 0  step up when n < 1000000000 { n += 1 } }
-    invariant goal: n < 1000000000)",
-                                           {.interrupt = &interrupt});
+    invariant goal: n < 1000000000)");
+  Cancellation cancellation(60, 2);
+  cancellation.request(Cutoff::interrupt);
+  const verify::Result result = verify::check(model, {.only = {"goal"}}, cancellation).results.at(0);
   CHECK((result.verdict == verify::Verdict::unknown || result.verdict == verify::Verdict::bounded));
   CHECK(result.limitation == "The check was interrupted.");
 }

@@ -11,7 +11,9 @@ using enum verify::SetRelation;
 
 verify::DiffReport diff_of(const std::string& before, const std::string& after) {
   const Model new_model = frontend::load_text("new.orch", after);
-  return verify::diff(frontend::load_text("old.orch", before, {.numbered_like = &new_model}), new_model, {});
+  Cancellation cancellation(60, 2);
+  return verify::diff(frontend::load_text("old.orch", before, {.numbered_like = &new_model}), new_model, {},
+                      cancellation);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <numeric>
 #include "encode/encoding.hpp"
 #include "encode/order_dependence.hpp"
 #include "engine/certify/certifier.hpp"
@@ -50,17 +51,17 @@ TEST_CASE("the re-check by cases finds a flaw that only one id has") {
     type Key = id[40]
     world { var m: map[Key, bool] = false  var favourite: Key? = none
             step mark(p: Key) { for k: Key { favourite = k }  m[p] = p == favourite } })");
-  Pace pace;
-  encode::Encoding encoding = encode::encode(model, {}, {}, pace);
+  encode::Encoding encoding = encode::encode(model, {}, {});
   const System& system = encoding.system;
   const Writers writers = writers_of(system);
-  std::vector<std::pair<Term, int>> variables;
-  for (const StateVariable& variable : system.state) variables.emplace_back(variable.term, std::ssize(variables));
+  std::vector<int> numbers(system.state.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
   const auto certify_unmarked = [&](int first, int keys) {
     std::vector<Term> lemmas;
     for (int index = 0; index < keys; ++index) lemmas.push_back(!encoding.cells[(first + index) % 40].scalar);
-    engine::CaseSolver cases(Backend::automatic, pace);
-    engine::Certifier(system, writers, system.terms, variables, cases, Backend::automatic, pace).certify_lemmas(lemmas);
+    engine::CaseSolver cases(Backend::automatic);
+    engine::Certifier(system, writers, cases, Backend::automatic)
+        .certify(engine::extended(nullptr, {}, system, numbers, lemmas));
   };
   CHECK_NOTHROW(certify_unmarked(0, 39));
   // The false lemma comes last, and then first.
@@ -77,12 +78,12 @@ TEST_CASE("a conjecture that comes up late is still tried on the initial states"
             step rare(k: 0..999999) when k == 777777 { x = 5  y = 0  z = 0  w = 1 } }
     initially z == 0 or (z == 1 and r == 777777)
     invariant goal: x + y + z + w != 1)");
-  Pace pace;
-  const encode::Encoding encoding = encode::encode(model, {&model.goals.back()}, {}, pace);
+  const encode::Encoding encoding = encode::encode(model, {&model.goals.back()}, {});
   const Term target = encoding.questions[0].target.condition;
-  engine::StepSolver step(encoding.system, {&target, 1}, {}, engine::solver_for_steps, pace);
-  engine::Houdini(step, {&target, 1}, Backend::automatic, pace).prove(INT32_MAX);
-  const auto solver = make_solver(step.system.terms, engine::solver_for_sums(Backend::automatic, step.cone), pace);
+  const Slice slice = Slicer(encoding.system).slice({&target, 1});
+  engine::StepSolver step(slice, {}, {}, engine::solver_for_steps);
+  engine::Houdini(step, slice.conditions, Backend::automatic).prove(INT32_MAX);
+  const auto solver = make_solver(step.system.terms, engine::solver_for_sums(Backend::automatic, step.cone));
   CHECK_FALSE(solver->solve({step.cone.initial, !step.system.terms.all(step.lemmas)}));
 }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <boost/pfr/core.hpp>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+#include "support/integer.hpp"
+
+// Plain structures as bytes, for another process of the same program.
+
+namespace cereal {
+
+template <class Archive, class Plain>
+requires std::is_aggregate_v<Plain>
+void serialize(Archive& archive, Plain& plain) {
+  boost::pfr::for_each_field(plain, [&](auto& field) { archive(field); });
+}
+
+inline void save(BinaryOutputArchive& archive, const orcheck::Int& value) { archive(value.str()); }
+
+inline void load(BinaryInputArchive& archive, orcheck::Int& value) {
+  std::string digits;
+  archive(digits);
+  value = orcheck::Int::parse(digits).value();
+}
+
+}  // namespace cereal
+
+namespace orcheck::inline support {
+
+template <class Plain>
+std::string serialised(const Plain& value) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(value);
+  return std::move(bytes).str();
+}
+
+template <class Plain>
+Plain deserialised(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  Plain value{};
+  cereal::BinaryInputArchive{stream}(value);
+  return value;
+}
+
+}  // namespace orcheck::inline support
