@@ -74,6 +74,10 @@ include(report/html_assets.cmake)
 include(tools/init/library.cmake)
 target_compile_definitions(orcheck_cli PRIVATE ORCHECK_VERSION="${PROJECT_VERSION}")
 
+# These run once for a command, and take longer to optimise than they ever run.
+set_property(TARGET orcheck_cli orcheck_lsp orcheck_init orcheck_api APPEND PROPERTY COMPILE_OPTIONS
+             $<$<CONFIG:Release>:-O1>)
+
 add_executable(orcheck tools/cli/main.cpp)
 target_link_libraries(orcheck PRIVATE orcheck_cli)
 

@@ -35,7 +35,7 @@ std::vector<std::pair<int, Term>> instances_of(const ExpressionEncoder& encoder,
 /// The same in `Knowledge::items`, where a claim stands for its item.
 std::vector<std::pair<int, Term>> items_of(const ExpressionEncoder& encoder, const Subject& subject);
 
-/// The three bases at a reader's moment and under its context. Each is worked out when it is first needed.
+/// The three bases at an encoder's moment and under its context. Each is worked out when it is first needed.
 class Bases {
  public:
   explicit Bases(const ExpressionEncoder& encoder) : encoder_(encoder.inside({})), terms_(encoder.ctx().terms) {}

@@ -2,7 +2,7 @@
 
 #include "encode/expressions.hpp"
 
-// The state of a claim or an authority at the reader's moment.
+// The state of a claim or an authority at the encoder's moment.
 
 namespace orcheck::encode {
 

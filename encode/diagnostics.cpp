@@ -7,7 +7,7 @@
 namespace orcheck::encode {
 namespace {
 
-/// Calls `visit` with a reader at the moment, under each context.
+/// Calls `visit` with an encoder at the moment, under each context.
 void for_contexts(const ExpressionEncoder& encoder, Moment moment,
                   const std::function<void(const ExpressionEncoder&)>& visit) {
   const std::vector<Local>& context = encoder.ctx().model.context;
@@ -68,8 +68,10 @@ class Diagnostician {
       case Diagnosis::refuted_source: return terms_.all({so(negative), source(positive)});
       case Diagnosis::stale_source:
         return terms_.all({!so(positive), source(positive), encoder_.ctx().knowledge_monitors.was_sourced(claim)});
-      default: return terms_.all({!now_.is_supported(claim), added_hypothesis(claim)});
+      case Diagnosis::added_hypothesis:
+      case Diagnosis::unsupported_use: break;
     }
+    return terms_.all({!now_.is_supported(claim), added_hypothesis(claim)});
   }
 
   Term follows(int claim, const Literals& premises) { return now_.closed(Base::universal, premises)[{claim}]; }

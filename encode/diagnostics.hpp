@@ -2,7 +2,7 @@
 
 #include "encode/claims.hpp"
 
-// What is wrong with the message of an attempt. The reader's moment is the one before it, and knows its candidate.
+// What is wrong with the message of an attempt. The encoder's moment is the one before it, and knows its candidate.
 
 namespace orcheck::encode {
 

@@ -17,7 +17,7 @@ class Encoder {
   Encoder(const Model& model, const EncodingOptions& options, Encoding& out)
       : model_(model), out_(out), terms_(out.system.terms), ctx_(model, out.system, options) {}
 
-  void run(const std::vector<const Goal*>& goals, bool with_insights) {
+  void run(const std::vector<const Goal*>& goals, bool for_coverage) {
     // A model without actions still has a transition, which is never possible.
     const int transitions = std::max(1, static_cast<int>(model_.actions.size()));
     out_.system.inputs.push_back(terms_.fresh_int({0, transitions - 1}));
@@ -25,7 +25,7 @@ class Encoder {
     if (model_.miter) add_sorts(model_.miter->follower);
     add_variables();
     for (const Action& action : model_.actions) actions_.push_back(encode_action(ctx_, cells_, action));
-    for (std::size_t index = 0; with_insights && index < actions_.size(); ++index) {
+    for (std::size_t index = 0; for_coverage && index < actions_.size(); ++index) {
       CoverageData& coverage =
           out_.coverage_data.emplace_back(coverage_of(ctx_, cells_, model_.actions[index], actions_[index]));
       coverage.taken = terms_.and_of(coverage.taken, taken(static_cast<int>(index)));

@@ -24,7 +24,7 @@ InputError too_many_values(const Location& where) {
 bool is_atom(const Expr& expr) {
   constexpr std::array atoms{Op::variable, Op::proposed, Op::compare,  Op::seen,      Op::just,   Op::last,
                              Op::current,  Op::stale,    Op::reliable, Op::diagnosed, Op::granted};
-  return expr.type.kind == Type::Kind::boolean && !expr.type.is_set && std::ranges::count(atoms, expr.op) > 0;
+  return expr.type.kind == Type::Kind::boolean && std::ranges::count(atoms, expr.op) > 0;
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ Term ExpressionEncoder::probed(const Expr& atom) {
   if (atom.op == Op::granted) probe.note(history_of_authority(*this, {atom.index, values(atom.args)}));
   if (atom.op == Op::current || atom.op == Op::stale)
     probe.note(history_of_claim(*this, {atom.index, values(atom.args)}));
-  const auto is_integer = [](const Expr& side) { return side.type.kind == Type::Kind::integer && !side.type.is_set; };
+  const auto is_integer = [](const Expr& side) { return side.type.kind == Type::Kind::integer; };
   if (atom.op != Op::compare || !std::ranges::all_of(atom.args, is_integer)) return probe.stand_in(atom, holds, {});
   const Symbolics sides = without_probe().values(atom.args);
   return probe.stand_in(atom, holds, ctx_.terms.subtract(sides[0].scalar, sides[1].scalar));
@@ -70,8 +70,12 @@ ExpressionEncoder ExpressionEncoder::without_probe() const {
 
 Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
   Terms& terms = ctx_.terms;
+  const auto of_two = [&](Term (Terms::*operation)(Term, Term)) {
+    const Term left = term(expr.args[0]);
+    return Symbolic::of((terms.*operation)(left, term(expr.args[1])));
+  };
   switch (expr.op) {
-    case Op::constant: return constant(terms, expr.type, expr.value);
+    case Op::constant: return constant(terms, expr.type, {expr.value});
     case Op::local:
       if (given_ != nullptr && expr.index < std::ssize(*given_))
         return constant(terms, expr.type, (*given_)[expr.index]);
@@ -100,14 +104,17 @@ Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
       return Symbolic::of(compare(terms, Compare::equal, sides[0], sides[1]));
     }
     case Op::compare: return Symbolic::of(comparison(expr));
-    case Op::negate:
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::divide:
-    case Op::modulo:
-    case Op::min:
-    case Op::max: return Symbolic::of(arithmetic(expr));
+    case Op::negate: {
+      const Term operand = term(expr.args[0]);
+      return Symbolic::of(terms.subtract(terms.number(0), operand));
+    }
+    case Op::add: return of_two(&Terms::add);
+    case Op::subtract: return of_two(&Terms::subtract);
+    case Op::multiply: return of_two(&Terms::multiply);
+    case Op::min: return of_two(&Terms::min);
+    case Op::max: return of_two(&Terms::max);
+    case Op::divide: return Symbolic::of(terms.quotient(term(expr.args[0]), expr.args[1].value));
+    case Op::modulo: return Symbolic::of(terms.remainder(term(expr.args[0]), expr.args[1].value));
     case Op::set_literal:
     case Op::set_union:
     case Op::set_difference: return set(expr);
@@ -139,7 +146,7 @@ Term ExpressionEncoder::comparison(const Expr& expr) {
     return inner->op == Op::count;
   };
   const int counted = is_count(expr.args[0]) ? 0 : 1;
-  if (!ctx_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.is_set) {
+  if (!ctx_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.is_set()) {
     const Symbolics sides = values(expr.args);
     return compare(ctx_.terms, expr.compare, sides[0], sides[1]);
   }
@@ -214,33 +221,12 @@ void ExpressionEncoder::for_each(std::span<const Local> variables, const Locatio
   if (variables.empty()) return visit();
   const Local& first = variables.front();
   const Type& type = first.type;
-  const Int scalars = type.scalar_count();
-  const Int count = type.is_set ? Int::power_of_two(static_cast<int>(scalars.small())) : scalars;
+  const Int count = type.value_count();
   if (count > most_values_spelled_out) throw too_many_values(where);
   for (Int position = 0; position < count; position += 1) {
     this_task::checkpoint();
-    Symbolic& slot = local(first.slot);
-    slot = type.is_set ? Symbolic::empty_set() : constant(ctx_.terms, type, type.scalar_at(position));
-    for (int member = 0; type.is_set && member < scalars; ++member) {
-      slot.members[type.scalar_at(member)] = truth(position.bit(member));
-    }
+    local(first.slot) = constant(ctx_.terms, type, type.value_at(position));
     for_each(variables.subspan(1), where, visit);
-  }
-}
-
-Term ExpressionEncoder::arithmetic(const Expr& expr) {
-  Terms& terms = ctx_.terms;
-  const Term left = term(expr.args[0]);
-  if (expr.op == Op::negate) return terms.subtract(terms.number(0), left);
-  const Term right = term(expr.args[1]);
-  switch (expr.op) {
-    case Op::add: return terms.add(left, right);
-    case Op::subtract: return terms.subtract(left, right);
-    case Op::multiply: return terms.multiply(left, right);
-    case Op::divide: return terms.quotient(left, terms.value(right));
-    case Op::modulo: return terms.remainder(left, terms.value(right));
-    case Op::min: return terms.min(left, right);
-    default: return terms.max(left, right);
   }
 }
 
@@ -249,7 +235,7 @@ Symbolic ExpressionEncoder::set(const Expr& expr) {
   if (expr.op == Op::set_union) return unite(ctx_.terms, args[0], args[1]);
   if (expr.op == Op::set_difference) return remove(ctx_.terms, args[0], args[1]);
   Symbolic literal = Symbolic::empty_set();
-  for (const Symbolic& element : args) insert(ctx_.terms, literal, element.scalar);
+  for (const Symbolic& element : args) insert(ctx_.terms, literal, element);
   return literal;
 }
 

@@ -68,7 +68,6 @@ class ExpressionEncoder {
   Term probed(const Expr& atom);
   Term junction(const Expr& expr);
   Term binder(const Expr& expr);
-  Term arithmetic(const Expr& expr);
   Symbolic set(const Expr& expr);
   Term comparison(const Expr& expr);
   Symbolic counted_up_to(const Expr& expr, Int enough);

@@ -1,5 +1,8 @@
 // The rounds of `for x` commute if each has its own part of whatever the loop writes: the entries of a map under the
 // key `x`, always in the same position, or the member `x` of a set or of the sets in a map.
+//
+// An id type whose loops all commute is a scalarset (Ip and Dill, 1996): permuting its values maps runs to runs.
+
 #include "encode/order_dependence.hpp"
 
 #include <algorithm>
@@ -72,33 +75,19 @@ class Loop {
   bool reads_own_part(const Expr& expr, bool in_frame) const {
     const auto fine = [&](const Expr& part) { return reads_own_part(part, in_frame); };
     const auto written = [this](const Expr& read) { return read.op == Op::variable && parts_.contains(read.index); };
-    switch (expr.op) {
-      case Op::variable: {
-        if (!written(expr)) break;
-        const int part = parts_.at(expr.index);
-        if (!in_frame || part == as_member || !is_round(expr.args[part])) return false;
-        break;
-      }
-      case Op::compare:
-        if ((expr.compare == Compare::in || expr.compare == Compare::not_in) && in_frame && is_round(expr.args[0]) &&
-            written(expr.args[1]) && parts_.at(expr.args[1].index) == as_member) {
-          return std::ranges::all_of(expr.args[1].args, fine);
-        }
-        break;
-      case Op::call:
-        if (!reads_own_part(model_.definitions[expr.index].body, false)) return false;
-        break;
-      // These read the world through the specification.
-      case Op::reliable:
-      case Op::granted:
-      case Op::status: return false;
-      default: break;
+    // These read the world through the specification.
+    if (expr.op == Op::reliable || expr.op == Op::granted || expr.op == Op::status) return false;
+    if (expr.op == Op::call && !reads_own_part(model_.definitions[expr.index].body, false)) return false;
+    if (written(expr)) {
+      const int part = parts_.at(expr.index);
+      if (!in_frame || part == as_member || !is_round(expr.args[part])) return false;
     }
-    const auto operands_fine = [&](const Match& match) {
-      return std::ranges::all_of(match.tests, fine, &Test::operand);
-    };
-    return std::ranges::all_of(expr.args, fine) && std::ranges::all_of(expr.pattern, operands_fine) &&
-           std::ranges::all_of(expr.since, operands_fine);
+    if (expr.op == Op::compare && (expr.compare == Compare::in || expr.compare == Compare::not_in) && in_frame &&
+        is_round(expr.args[0]) && written(expr.args[1]) && parts_.at(expr.args[1].index) == as_member)
+      return std::ranges::all_of(expr.args[1].args, fine);
+    bool all_fine = true;
+    for_each_child(expr, [&](const Expr& child) { all_fine = all_fine && fine(child); });
+    return all_fine;
   }
 
   const Model& model_;

@@ -123,8 +123,10 @@ Term Judgement::is_true(const Rejection& rejection) const {
       const auto clauses = named_.find(rejection.reason->clause);
       return clauses == named_.end() ? false_term : !terms_.all(clauses->second);
     }
-    default: return true_kinds_[rejection.reason->kind];
+    case ReasonKind::forbidden_actuation:
+    case ReasonKind::invalid_message: break;
   }
+  return true_kinds_[rejection.reason->kind];
 }
 
 Effects run_check(ExpressionEncoder& before) {

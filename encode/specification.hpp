@@ -16,7 +16,7 @@ class Judgement {
     Location location;
   };
 
-  /// The reader is at the moment before the attempt, with the proposed state, in the frame of the candidate's fields.
+  /// The encoder is at the moment before the attempt, with the proposed state, in the frame of the candidate's fields.
   explicit Judgement(ExpressionEncoder encoder);
 
   Term certificate() const { return certificate_; }

@@ -1,4 +1,5 @@
 #include "encode/statements.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -72,6 +73,7 @@ class Executor {
   }
 
   void store(const Place& place, int cell, Term condition, const Symbolic& value) {
+    ORCHECK_ASSERT(value.is_set == type_of(place).is_set());
     if (place.is_result) {
       encoder_.local(place.index) = choose(terms_, condition, value, encoder_.local(place.index));
     } else {

@@ -40,8 +40,8 @@ struct Effects {
   std::vector<Site> acceptances;
 };
 
-/// Runs a block where `reached` holds. The reader's moment must read `effects.cells`. Results are locals of the reader,
-/// with the types of `fields`.
+/// Runs a block where `reached` holds. The encoder's moment must read `effects.cells`. Results are locals of the
+/// encoder, with the types of `fields`.
 void execute(ExpressionEncoder& encoder, const Block& block, Term reached, const std::vector<Local>& fields,
              Effects& effects);
 /// Runs each handler in turn, where its guard holds.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "encode/state_limit.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -49,25 +50,24 @@ Term encoded(Terms& terms, const Type& type, Term value) {
 
 }  // namespace
 
-Type integer_type(Interval range) { return {.kind = Type::Kind::integer, .range = range}; }
-
 Term Storage::fresh(const Type& scalar) {
   return scalar.kind == Type::Kind::boolean ? system_.terms.fresh_bool() : system_.terms.fresh_int(range_of(scalar));
 }
 
 template <class Source>
 Symbolic Storage::spread(const Type& type, Source variable_for) {
-  if (!type.is_set) return Symbolic::of(decoded(system_.terms, type, variable_for(type)));
-  Symbolic set = Symbolic::empty_set();
-  for (const Int member : type.scalars()) set.members[member] = variable_for(Type{});
-  return set;
+  if (!type.is_set()) return Symbolic::of(decoded(system_.terms, type, variable_for(type)));
+  return set_of_all(system_.terms, type, [&](const Symbolic&) { return variable_for(Type{}); });
 }
 
 void Tag::add(const Type& type, const Value& value) {
-  for (const Int scalar : type.is_set ? value.members : std::vector{value.scalar}) {
-    const bool is_id = type.kind == Type::Kind::id && scalar != none_value;
-    if (is_id) ids.push_back({type.id_type, static_cast<int>(scalar.small())});
-    family += is_id ? " #" : " " + scalar.str();
+  if (type.is_set()) {
+    for (const Value& member : value.parts) add(type.element(), member);
+  } else if (type.kind == Type::Kind::id && value.scalar != none_value) {
+    ids.push_back({type.id_type, static_cast<int>(value.scalar.small())});
+    family += " #";
+  } else {
+    family += " " + value.scalar.str();
   }
   family += ';';
 }
@@ -80,10 +80,10 @@ void Storage::tag(const Stored& place, const Tag& tag) {
     if (system_.state[variable].label.family < 0) system_.state[variable].label = label;
     ++variable;
   };
-  if (!place.type.is_set) return label_next(tag);
-  for (const Int member : place.type.scalars()) {
+  if (!place.type.is_set()) return label_next(tag);
+  for (const Value& member : place.type.element().values()) {
     Tag own = tag;
-    own.add(place.type.element(), {member});
+    own.add(place.type.element(), member);
     label_next(own);
   }
 }
@@ -104,9 +104,9 @@ Stored Storage::add_state(const Type& type, const std::optional<Value>& initial,
   });
   if (!initial) return place;
   auto variable = system_.state.begin() + place.first_variable;
-  if (type.is_set) {
-    for (const Int member : type.scalars()) {
-      (variable++)->initial = std::ranges::binary_search(initial->members, member) ? 1 : 0;
+  if (type.is_set()) {
+    for (const Value& member : type.element().values()) {
+      (variable++)->initial = std::ranges::binary_search(initial->parts, member) ? 1 : 0;
     }
   } else {
     variable->initial = terms.value(encoded(terms, type, constant(terms, type, *initial).scalar));
@@ -132,11 +132,14 @@ void Storage::store(Transition& transition, const Stored& place, const Symbolic&
   Terms& terms = system_.terms;
   int variable = place.first_variable;
   const auto update = [&](Term next) {
+    // Nothing constrains a state, so no update may leave the range of its variable.
+    ORCHECK_ASSERT(terms.range(system_.state[variable].term).contains(terms.range(next)));
     if (next != system_.state[variable].term) transition.updates.push_back({variable, next});
     ++variable;
   };
-  if (place.type.is_set) {
-    for (const Int member : place.type.scalars()) update(contains(terms, value, terms.number(member)));
+  if (place.type.is_set()) {
+    const Type& element = place.type.element();
+    for (const Value& member : element.values()) update(contains(terms, value, constant(terms, element, member)));
   } else {
     update(encoded(terms, place.type, value.scalar));
   }

@@ -78,6 +78,4 @@ class Storage {
   std::map<std::tuple<std::string, const SourceFile*, std::size_t>, std::size_t> part_numbers_;
 };
 
-Type integer_type(Interval range);
-
 }  // namespace orcheck::encode

@@ -21,9 +21,10 @@ std::optional<Site::Role> role_in(Goal::Kind obligation) {
 
 bool reads_trace(const Model& model, const Expr& expr) {
   constexpr std::array queries{Op::seen, Op::count, Op::sum, Op::last, Op::current, Op::stale, Op::granted};
-  if (std::ranges::count(queries, expr.op) > 0) return true;
-  if (expr.op == Op::call && reads_trace(model, model.definitions[expr.index].body)) return true;
-  return std::ranges::any_of(expr.args, [&](const Expr& arg) { return reads_trace(model, arg); });
+  bool reads = std::ranges::count(queries, expr.op) > 0 ||
+               (expr.op == Op::call && reads_trace(model, model.definitions[expr.index].body));
+  for_each_child(expr, [&](const Expr& child) { reads = reads || reads_trace(model, child); });
+  return reads;
 }
 
 }  // namespace
@@ -60,8 +61,7 @@ Term skolemised(ExpressionEncoder& encoder, const Goal& goal) {
   const Expr* body = &goal.condition;
   for (; body->op == (goal.kind == Goal::Kind::invariant ? Op::forall : Op::exists); body = &body->args.front()) {
     const Type& type = variables.emplace_back(body->binder.value_or(Local{})).type;
-    if (type.kind == Type::Kind::integer && !type.is_set) values = values * type.scalar_count();
-    if (type.is_set) values = values * Int::power_of_two(static_cast<int>(std::min(entries_of(type), Int(32)).small()));
+    if (type.kind == Type::Kind::integer || !type.is_scalar()) values = values * type.value_count();
   }
   if (!ctx.options.freezes || values <= few_values || !reads_trace(ctx.model, *body))
     return encoder.term(goal.condition);

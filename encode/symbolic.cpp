@@ -1,6 +1,7 @@
 #include "encode/symbolic.hpp"
 
 #include <algorithm>
+#include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -10,13 +11,13 @@ Term as_number(Terms& terms, Term scalar) { return terms.is_bool(scalar) ? terms
 /// Calls `visit(element, condition)` for each possible member.
 template <class Visit>
 void for_members(Terms& terms, const Symbolic& set, Visit visit) {
-  for (const auto& [value, present] : set.members) visit(terms.number(value), present);
+  for (const auto& [value, present] : set.members) visit(Symbolic::of(terms.number(value)), present);
   for (const auto& [element, present] : set.computed) visit(element, present);
 }
 
 Term includes(Terms& terms, const Symbolic& larger, const Symbolic& smaller) {
   std::vector<Term> parts;
-  for_members(terms, smaller, [&](Term element, Term present) {
+  for_members(terms, smaller, [&](const Symbolic& element, Term present) {
     parts.push_back(terms.implies(present, contains(terms, larger, element)));
   });
   return terms.all(parts);
@@ -35,37 +36,43 @@ Term scalar_fits(Terms& terms, Term scalar, const Type& type) {
 
 }  // namespace
 
-Symbolic constant(Terms& terms, const Type& type, Int scalar) {
-  return Symbolic::of(type.kind == Type::Kind::boolean ? truth(scalar != 0) : terms.number(scalar));
-}
-
 Symbolic constant(Terms& terms, const Type& type, const Value& value) {
-  if (!type.is_set) return constant(terms, type, value.scalar);
+  if (type.is_scalar())
+    return Symbolic::of(type.kind == Type::Kind::boolean ? truth(value.scalar != 0) : terms.number(value.scalar));
   Symbolic set = Symbolic::empty_set();
-  for (const Int member : value.members) set.members[member] = true_term;
+  for (const Value& member : value.parts) insert(terms, set, constant(terms, type.element(), member));
   return set;
 }
 
 Value evaluate(Evaluator& evaluator, const Symbolic& symbolic) {
   if (!symbolic.is_set) return {.scalar = evaluator(symbolic.scalar)};
-  Value value;
+  std::vector<Value> members;
   for (const auto& [member, present] : symbolic.members) {
-    if (evaluator.holds(present)) value.members.push_back(member);
+    if (evaluator.holds(present)) members.push_back({member});
   }
+  for (const auto& [member, present] : symbolic.computed) {
+    if (evaluator.holds(present)) members.push_back(evaluate(evaluator, member));
+  }
+  return set_value(std::move(members));
+}
+
+Symbolic mapped(Symbolic value, const std::function<Term(Term)>& image) {
+  value.scalar = image(value.scalar);
+  for (auto& member : value.members) member.second = image(member.second);
+  for (auto& [member, present] : value.computed) member = mapped(std::move(member), image), present = image(present);
   return value;
 }
 
 std::vector<Term> terms_of(const Symbolics& stored) {
   std::vector<Term> all;
-  for (const Symbolic& value : stored) {
-    all.push_back(value.scalar);
-    for (const auto& member : value.members) all.push_back(member.second);
-  }
+  for (const Symbolic& value : stored) mapped(value, [&](Term term) { return all.emplace_back(term); });
   return all;
 }
 
 Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbolic& otherwise) {
+  ORCHECK_ASSERT(terms.is_bool(condition));
   if (condition.positive() == true_term) return condition == true_term ? then : otherwise;
+  ORCHECK_ASSERT(then.is_set == otherwise.is_set);
   if (!then.is_set) return Symbolic::of(terms.ite(condition, then.scalar, otherwise.scalar));
   Symbolic set = Symbolic::empty_set();
   for (const auto& [value, present] : then.members) {
@@ -96,7 +103,7 @@ Term compare(Terms& terms, Compare op, const Symbolic& left, const Symbolic& rig
     case Compare::in:
     case Compare::not_in: break;
   }
-  return contains(terms, right, left.scalar).negated_if(op == Compare::not_in);
+  return contains(terms, right, left).negated_if(op == Compare::not_in);
 }
 
 Term all_equal(Terms& terms, const Symbolics& left, const Symbolics& right) {
@@ -107,36 +114,39 @@ Term all_equal(Terms& terms, const Symbolics& left, const Symbolics& right) {
   return terms.all(parts);
 }
 
-void insert(Terms& terms, Symbolic& set, Term element, Term condition) {
+void insert(Terms& terms, Symbolic& set, const Symbolic& element, Term condition) {
   if (condition == false_term) return;
-  if (terms.is_constant(element)) {
-    Term& present = set.members.try_emplace(terms.value(element), false_term).first->second;
+  if (element.is_set) {
+    set.computed.emplace_back(element, condition);
+  } else if (terms.is_constant(element.scalar)) {
+    Term& present = set.members.try_emplace(terms.value(element.scalar), false_term).first->second;
     present = terms.or_of(present, condition);
   } else {
-    set.computed.emplace_back(as_number(terms, element), condition);
+    set.computed.emplace_back(Symbolic::of(as_number(terms, element.scalar)), condition);
   }
 }
 
-Term contains(Terms& terms, const Symbolic& set, Term element) {
-  element = as_number(terms, element);
-  const Interval range = terms.range(element);
+Term contains(Terms& terms, const Symbolic& set, const Symbolic& element) {
+  ORCHECK_ASSERT(set.is_set);
+  const Symbolic sought = element.is_set ? element : Symbolic::of(as_number(terms, element.scalar));
+  const Interval range = terms.range(sought.scalar);
   std::vector<Term> ways;
   for (auto member = set.members.lower_bound(range.lo); member != set.members.end() && member->first <= range.hi;
-       ++member) {
-    ways.push_back(terms.and_of(terms.is(element, member->first), member->second));
-  }
-  for (const auto& [other, present] : set.computed) ways.push_back(terms.and_of(terms.equal(element, other), present));
+       ++member)
+    ways.push_back(terms.and_of(terms.is(sought.scalar, member->first), member->second));
+  for (const auto& [other, present] : set.computed)
+    ways.push_back(terms.and_of(compare(terms, Compare::equal, sought, other), present));
   return terms.any(ways);
 }
 
 Symbolic unite(Terms& terms, Symbolic left, const Symbolic& right) {
-  for_members(terms, right, [&](Term element, Term present) { insert(terms, left, element, present); });
+  for_members(terms, right, [&](const Symbolic& element, Term present) { insert(terms, left, element, present); });
   return left;
 }
 
 Symbolic remove(Terms& terms, const Symbolic& left, const Symbolic& right) {
   Symbolic rest = Symbolic::empty_set();
-  for_members(terms, left, [&](Term element, Term present) {
+  for_members(terms, left, [&](const Symbolic& element, Term present) {
     insert(terms, rest, element, terms.and_of(present, !contains(terms, right, element)));
   });
   return rest;
@@ -145,7 +155,7 @@ Symbolic remove(Terms& terms, const Symbolic& left, const Symbolic& right) {
 Term size(Terms& terms, const Symbolic& set) {
   std::vector<Term> ones;
   Symbolic counted = Symbolic::empty_set();
-  for_members(terms, set, [&](Term element, Term present) {
+  for_members(terms, set, [&](const Symbolic& element, Term present) {
     ones.push_back(terms.indicator(terms.and_of(present, !contains(terms, counted, element))));
     insert(terms, counted, element, present);
   });
@@ -155,18 +165,26 @@ Term size(Terms& terms, const Symbolic& set) {
 Term fits(Terms& terms, const Symbolic& value, const Type& type) {
   if (!value.is_set) return scalar_fits(terms, value.scalar, type);
   std::vector<Term> parts;
-  for_members(terms, value, [&](Term element, Term present) {
-    parts.push_back(terms.implies(present, scalar_fits(terms, element, type)));
+  for_members(terms, value, [&](const Symbolic& element, Term present) {
+    parts.push_back(terms.implies(present, fits(terms, element, type.element())));
   });
   return terms.all(parts);
 }
 
-Symbolic shaped(Terms& terms, const Symbolic& value, const Type& type) {
-  if (type.is_set) {
-    Symbolic set = Symbolic::empty_set();
-    for (const Int member : type.scalars()) set.members[member] = contains(terms, value, terms.number(member));
-    return set;
+Symbolic set_of_all(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& is_member) {
+  Symbolic set = Symbolic::empty_set();
+  for (const Value& value : type.element().values()) {
+    const Symbolic member = constant(terms, type.element(), value);
+    const Term present = is_member(member);
+    if (member.is_set) set.computed.emplace_back(member, present);
+    if (!member.is_set) set.members[value.scalar] = present;
   }
+  return set;
+}
+
+Symbolic shaped(Terms& terms, const Symbolic& value, const Type& type) {
+  if (type.is_set())
+    return set_of_all(terms, type, [&](const Symbolic& member) { return contains(terms, value, member); });
   if (type.kind == Type::Kind::boolean) return value;
   if (type.kind != Type::Kind::symbol) return Symbolic::of(terms.clamp(value.scalar, type.range));
   const auto [lowest, highest] = std::ranges::minmax(type.symbols);

@@ -1,3 +1,7 @@
+// Bounded model checking (Biere, Cimatti, Clarke and Zhu, 1999): asks a solver for a run of each length in turn, so the
+// first that it finds is a shortest one. It proves nothing. A path is replayed, and a clear depth rests on the
+// unrolling.
+
 #include "engine/bmc.hpp"
 
 #include <utility>

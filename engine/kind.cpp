@@ -1,3 +1,7 @@
+// k-induction (Sheeran, Singh and Stålmarck, 2000): a target is out of reach if no run of fewer than k steps meets it,
+// and no k steps from any state avoid it and then meet it. Each step is required to change the target's cone. That is
+// sound, since a shortest run to the target has no other steps.
+
 #include "engine/kind.hpp"
 
 #include "engine/solvers.hpp"

@@ -1,3 +1,6 @@
+// Cuts a path down by erasing its loops and then dropping ever smaller chunks of it, as in delta debugging (Zeller and
+// Hildebrandt, 2002). A cut is kept only if what is left still plays and reaches the target.
+
 #include "engine/shorten.hpp"
 
 #include <boost/container_hash/hash.hpp>

@@ -1,3 +1,6 @@
+// Seeded random runs, of lengths that double now and then, as restarts do in Luby, Sinclair and Zuckerman, 1993. Each
+// is a real run of the system, so nothing needs to be proved of it, and meeting no target says nothing.
+
 #include "engine/simulation.hpp"
 
 #include <algorithm>

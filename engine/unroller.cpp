@@ -1,6 +1,7 @@
 #include "engine/unroller.hpp"
 
 #include "engine/solvers.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::engine {
 
@@ -48,6 +49,7 @@ void Unroller::add_inputs() {
 }
 
 Term Unroller::at(Term term, int steps) {
+  ORCHECK_ASSERT(steps >= 0);
   while (std::ssize(frames_) <= steps) add_frame();
   return frames_[steps](term);
 }
@@ -65,6 +67,7 @@ std::vector<Term> Unroller::run(int length) {
 std::vector<Term> Unroller::reaching(const Target& target, int length) {
   const int before = length - (target.on_step ? 1 : 0);
   if (before < 0) return {false_term};
+  ORCHECK_ASSERT(from_ == From::initial_state);
   std::vector<Term> conditions = run(before);
   conditions.push_back(at(target.condition, before));
   conditions.push_back(in_order_[before]);

@@ -14,12 +14,7 @@ namespace {
 /// The parameters that an expression reads, as slots. A binder's slot lies above them all.
 void collect_reads(const Expr& expr, int param_count, std::vector<int>& slots) {
   if (expr.op == Expr::Op::local && expr.index < param_count) slots.push_back(expr.index);
-  for (const Expr& arg : expr.args) collect_reads(arg, param_count, slots);
-  for (const Pattern* pattern : {&expr.pattern, &expr.since}) {
-    for (const Match& match : *pattern) {
-      for (const Test& test : match.tests) collect_reads(test.operand, param_count, slots);
-    }
-  }
+  for_each_child(expr, [&](const Expr& child) { collect_reads(child, param_count, slots); });
 }
 
 /// The values of `x` for which `x compare bound` can hold, or `bound compare x` if it is mirrored.
@@ -33,8 +28,11 @@ Interval satisfying(Compare compare, Int bound, bool mirrored) {
     case Compare::less_equal: return mirrored ? above : below;
     case Compare::greater:
     case Compare::greater_equal: return mirrored ? below : above;
-    default: return Interval::everything();
+    case Compare::not_equal:
+    case Compare::in:
+    case Compare::not_in: break;
   }
+  return Interval::everything();
 }
 
 class ArgumentSearch {
@@ -81,7 +79,7 @@ class ArgumentSearch {
 
   Type candidates(int slot) {
     Type type = params_[slot].type;
-    if (type.kind != Type::Kind::integer || type.is_set) return type;
+    if (type.kind != Type::Kind::integer) return type;
     for (const Expr* conjunct : due_[slot + 1]) {
       if (conjunct->op != Expr::Op::compare) continue;
       for (const int side : {0, 1}) {
@@ -123,14 +121,14 @@ class ArgumentSearch {
 };
 
 /// Visits `set` and every way to add to it from `members`, starting at `next`.
-bool any_superset(Value& set, const std::vector<Int>& members, std::size_t next,
+bool any_superset(Value& set, const std::vector<Value>& members, std::size_t next,
                   const std::function<bool(const Value&)>& wanted) {
   this_task::checkpoint();
   if (wanted(set)) return true;
   for (; next < members.size(); ++next) {
-    set.members.push_back(members[next]);
+    set.parts.push_back(members[next]);
     if (any_superset(set, members, next + 1, wanted)) return true;
-    set.members.pop_back();
+    set.parts.pop_back();
   }
   return false;
 }
@@ -138,9 +136,8 @@ bool any_superset(Value& set, const std::vector<Int>& members, std::size_t next,
 }  // namespace
 
 bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted) {
-  if (type.is_set) {
-    std::vector<Int> members = type.scalars();
-    std::ranges::sort(members);
+  if (type.is_set()) {
+    const std::vector<Value> members = set_value(type.element().values()).parts;
     Value set;
     return any_superset(set, members, 0, wanted);
   }

@@ -11,47 +11,34 @@
 #include "interpret/specification.hpp"
 #include "support/errors.hpp"
 
+#include <map>
 #include "support/task.hpp"
 
 namespace orcheck::interpret {
+struct ConstantFolding {
+  int steps_left = 20'000'000;
+  std::map<std::pair<int, Frame>, Value> calls;
+};
+
 namespace {
 
 using Op = Expr::Op;
 
 Value truth(bool value) { return {value ? 1 : 0}; }
 
-Value arithmetic(const View& view, Frame& frame, const Expr& expr) {
-  const Int left = evaluate(view, frame, expr.args[0]).scalar;
-  const Int right = evaluate(view, frame, expr.args[1]).scalar;
-  switch (expr.op) {
-    case Op::add: return {left + right};
-    case Op::subtract: return {left - right};
-    case Op::multiply: return {left * right};
-    case Op::divide: return {left / right};
-    case Op::modulo: return {left % right};
-    case Op::min: return {std::min(left, right)};
-    default: return {std::max(left, right)};
-  }
-}
+struct NotConstant {};
 
-Value set_literal(const View& view, Frame& frame, const Expr& expr) {
-  Value set;
-  for (const Expr& element : expr.args) set.members.push_back(evaluate(view, frame, element).scalar);
-  std::ranges::sort(set.members);
-  set.members.erase(std::unique(set.members.begin(), set.members.end()), set.members.end());
-  return set;
-}
+/// What fills the slots that a binder skips.
+Value unbound() { return {Int::infinity()}; }
 
-Value set_operation(const View& view, Frame& frame, const Expr& expr) {
-  const Value left = evaluate(view, frame, expr.args[0]);
-  const Value right = evaluate(view, frame, expr.args[1]);
-  Value set;
-  if (expr.op == Op::set_union) {
-    std::ranges::set_union(left.members, right.members, std::back_inserter(set.members));
-  } else {
-    std::ranges::set_difference(left.members, right.members, std::back_inserter(set.members));
-  }
-  return set;
+Value call(const View& view, int definition, Frame arguments) {
+  const Expr& body = view.model.definitions[definition].body;
+  if (view.folding == nullptr) return evaluate(view, arguments, body);
+  // Definitions that each call the one before twice would otherwise take exponential time.
+  std::pair key(definition, arguments);
+  if (const auto known = view.folding->calls.find(key); known != view.folding->calls.end()) return known->second;
+  const Value result = evaluate(view, arguments, body);
+  return view.folding->calls[std::move(key)] = result;
 }
 
 Value over_binder(const View& view, Frame& frame, const Expr& expr) {
@@ -84,18 +71,24 @@ bool was_rejected(const View& view, ReasonKind kind) {
 }  // namespace
 
 void set_local(Frame& frame, int slot, Value value) {
-  if (slot >= std::ssize(frame)) frame.resize(slot + 1);
+  if (slot >= std::ssize(frame)) frame.resize(slot + 1, unbound());
   frame[slot] = std::move(value);
 }
 
 Value evaluate(const View& view, Frame& frame, const Expr& expr) {
   const auto is_true = [&](const Expr& operand) { return holds(view, frame, operand); };
   const auto arguments = [&] { return evaluate_all(view, frame, expr.args); };
+  const auto of_two = [&](auto operation) {
+    const Int left = evaluate(view, frame, expr.args[0]).scalar;
+    return Value{operation(left, evaluate(view, frame, expr.args[1]).scalar)};
+  };
+  if (view.folding != nullptr) {
+    const bool is_unbound = expr.op == Op::local && (expr.index >= std::ssize(frame) || frame[expr.index] == unbound());
+    if (--view.folding->steps_left < 0 || is_unbound || reads_run(expr.op)) throw NotConstant{};
+  }
   switch (expr.op) {
     case Op::constant: return {expr.value};
-    case Op::local:
-      if (expr.index >= std::ssize(frame)) throw InternalFault("a local is read before it is bound");
-      return frame[expr.index];
+    case Op::local: ORCHECK_ASSERT(expr.index < std::ssize(frame)); return frame[expr.index];
     case Op::variable:
     case Op::proposed: return read_cell(view, frame, expr);
     case Op::context:
@@ -103,11 +96,7 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
         throw InternalFault("the context is read where there is none");
       }
       return (*view.context)[expr.index];
-    case Op::call: {
-      Frame inner = arguments();
-      return evaluate(view, inner, view.model.definitions[expr.index].body);
-    }
-
+    case Op::call: return call(view, expr.index, arguments());
     case Op::logical_not: return truth(!is_true(expr.args[0]));
     case Op::logical_and: return truth(std::ranges::all_of(expr.args, is_true));
     case Op::logical_or: return truth(std::ranges::any_of(expr.args, is_true));
@@ -119,23 +108,28 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
     case Op::total: return over_binder(view, frame, expr);
     case Op::compare: {
       const Value left = evaluate(view, frame, expr.args[0]);
-      return truth(compare_values(expr.compare, left, evaluate(view, frame, expr.args[1]), expr.args[1].type.is_set));
+      return truth(compare_values(expr.compare, left, evaluate(view, frame, expr.args[1]), expr.args[1].type.is_set()));
     }
 
     case Op::negate: return {-evaluate(view, frame, expr.args[0]).scalar};
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::divide:
-    case Op::modulo:
-    case Op::min:
-    case Op::max: return arithmetic(view, frame, expr);
-
-    case Op::set_literal: return set_literal(view, frame, expr);
+    case Op::add: return of_two(std::plus());
+    case Op::subtract: return of_two(std::minus());
+    case Op::multiply: return of_two(std::multiplies());
+    case Op::divide: return of_two(std::divides());
+    case Op::modulo: return of_two(std::modulus());
+    case Op::min: return of_two(std::ranges::min);
+    case Op::max: return of_two(std::ranges::max);
+    case Op::set_literal: return set_value(arguments());
     case Op::set_union:
-    case Op::set_difference: return set_operation(view, frame, expr);
-    case Op::size: return {std::ssize(evaluate(view, frame, expr.args[0]).members)};
-
+    case Op::set_difference: {
+      const std::vector<Value> sets = arguments();
+      Value set;
+      const auto into = std::back_inserter(set.parts);
+      if (expr.op == Op::set_union) std::ranges::set_union(sets[0].parts, sets[1].parts, into);
+      if (expr.op == Op::set_difference) std::ranges::set_difference(sets[0].parts, sets[1].parts, into);
+      return set;
+    }
+    case Op::size: return {std::ssize(evaluate(view, frame, expr.args[0]).parts)};
     case Op::seen:
     case Op::count:
     case Op::sum:
@@ -170,6 +164,19 @@ bool holds(const View& view, Frame& frame, const Expr& condition) {
   return evaluate(view, frame, condition).scalar != 0;
 }
 
+std::optional<Value> evaluate_constant(const Model& model, const Expr& expr, std::span<const Value> frame) {
+  const State none;
+  ConstantFolding folding;
+  View view = view_of(model, none);
+  view.folding = &folding;
+  try {
+    Frame locals(frame.begin(), frame.end());
+    return evaluate(view, locals, expr);
+  } catch (const NotConstant&) {
+    return std::nullopt;
+  }
+}
+
 bool compare_values(Compare compare, const Value& left, const Value& right, bool right_is_set) {
   switch (compare) {
     case Compare::equal: return left == right;
@@ -177,11 +184,11 @@ bool compare_values(Compare compare, const Value& left, const Value& right, bool
     case Compare::less: return left.scalar < right.scalar;
     case Compare::greater: return left.scalar > right.scalar;
     case Compare::less_equal:
-      return right_is_set ? std::ranges::includes(right.members, left.members) : left.scalar <= right.scalar;
+      return right_is_set ? std::ranges::includes(right.parts, left.parts) : left.scalar <= right.scalar;
     case Compare::greater_equal:
-      return right_is_set ? std::ranges::includes(left.members, right.members) : left.scalar >= right.scalar;
-    case Compare::in: return std::ranges::binary_search(right.members, left.scalar);
-    case Compare::not_in: return !std::ranges::binary_search(right.members, left.scalar);
+      return right_is_set ? std::ranges::includes(left.parts, right.parts) : left.scalar >= right.scalar;
+    case Compare::in: return std::ranges::binary_search(right.parts, left);
+    case Compare::not_in: return !std::ranges::binary_search(right.parts, left);
   }
   throw InternalFault("a comparison of an unknown kind");
 }

@@ -3,6 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include <optional>
+#include <span>
 #include "interpret/outcome.hpp"
 #include "model/cells.hpp"
 
@@ -15,6 +17,7 @@ void set_local(Frame& frame, int slot, Value value);
 
 class Attempt;
 struct StateCache;
+struct ConstantFolding;
 
 /// What an expression can see, apart from its locals. The state must not change while the view is in use.
 struct View {
@@ -26,6 +29,7 @@ struct View {
   const std::vector<GivenReason>* reasons = nullptr;  ///< What `rejected` reads.
   const std::vector<Value>* context = nullptr;        ///< Of the attempt.
   const Attempt* attempt = nullptr;                   ///< What `diagnosed` asks about.
+  ConstantFolding* folding = nullptr;                 ///< Set where there is no state to read.
   /// What has been worked out about this state. It is made on first use, and later copies of the view share it.
   mutable std::shared_ptr<StateCache> cache;
 };
@@ -36,6 +40,9 @@ inline View view_of(const Model& model, const State& state) { return {model, sta
 Value evaluate(const View& view, Frame& frame, const Expr& expr);
 std::vector<Value> evaluate_all(const View& view, Frame& frame, const std::vector<Expr>& exprs);
 bool holds(const View& view, Frame& frame, const Expr& condition);
+
+/// There is none if it needs a state, a trace or a local beyond `frame`, or if it would take millions of steps.
+std::optional<Value> evaluate_constant(const Model& model, const Expr& expr, std::span<const Value> frame = {});
 
 bool compare_values(Compare compare, const Value& left, const Value& right, bool right_is_set);
 

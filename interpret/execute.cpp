@@ -78,7 +78,9 @@ const Statement* reach_verdict(const View& view, const Block& block, Frame& fram
           if (verdict != nullptr) break;
         }
         break;
-      default: throw InternalFault("a check assigns or chooses");
+      case Statement::Kind::assign:
+      case Statement::Kind::choose:
+      case Statement::Kind::either: throw InternalFault("a check assigns or chooses");
     }
     if (verdict != nullptr) return verdict;
   }

@@ -14,13 +14,6 @@
 namespace orcheck::interpret {
 namespace {
 
-/// Whether a value that comes from outside is well formed and of the type.
-bool fits(const Type& type, const Value& value) {
-  if (!type.is_set) return value.members.empty() && type.contains(value);
-  const bool ascending = std::ranges::adjacent_find(value.members, std::greater_equal{}) == value.members.end();
-  return value.scalar == 0 && ascending && type.contains(value);
-}
-
 void run_block(Executor& executor, const Block& block, Frame frame) { executor.run(block, frame); }
 
 /// Records the event and lets everyone react to it.
@@ -92,7 +85,7 @@ bool is_initial(const Model& model, const std::vector<Value>& cells) {
   if (std::ssize(cells) != model.cell_count) return false;
   for (const Variable& variable : model.variables) {
     for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
-      if (!fits(variable.type, cells[cell]) || (variable.initial && cells[cell] != *variable.initial)) return false;
+      if (!variable.type.contains(cells[cell]) || (variable.initial && cells[cell] != *variable.initial)) return false;
     }
   }
   const State state{cells};
@@ -144,10 +137,10 @@ std::optional<Outcome> take_move(const Model& model, const State& state, const M
     throw fault(fmt::format("has {} fields instead of {}", move.fields.size(), fields.size()));
   }
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (!fits(fields[i].type, move.fields[i])) throw fault(fmt::format("has '{}' outside its type", fields[i].name));
+    if (!fields[i].type.contains(move.fields[i])) throw fault(fmt::format("has '{}' outside its type", fields[i].name));
   }
 
-  const auto fits_local = [](const Local& local, const Value& value) { return fits(local.type, value); };
+  const auto fits_local = [](const Local& local, const Value& value) { return local.type.contains(value); };
   if (action.kind == Action::Kind::attempt && !std::ranges::equal(model.context, move.context, fits_local)) {
     throw fault("has a context that does not fit the model's");
   }
@@ -155,7 +148,7 @@ std::optional<Outcome> take_move(const Model& model, const State& state, const M
   std::size_t used = 0;
   const Choose choose = [&](const Type& type) {
     if (used == move.choices.size()) throw fault(fmt::format("needs more choices than the {} given", used));
-    if (!fits(type, move.choices[used])) throw fault(fmt::format("has choice {} outside its type", used + 1));
+    if (!type.contains(move.choices[used])) throw fault(fmt::format("has choice {} outside its type", used + 1));
     return move.choices[used++];
   };
   std::optional<Outcome> outcome = take_step(model, state, move.action, move.fields, choose, move.context);
@@ -172,12 +165,13 @@ bool holds_in(const Model& model, const State& state, const Expr& condition, con
 
 bool is_target(const Moment& moment, const Goal& goal) {
   Frame frame;
+  if (goal.is_about_steps() || goal.kind == Goal::Kind::progress) return false;
   switch (goal.kind) {
     case Goal::Kind::abstraction: return !abstraction_in(moment.view).unbacked.empty();
     case Goal::Kind::flag: return CatValues(moment.view).passes(moment.view.model.cat.flags[goal.flag]);
     case Goal::Kind::invariant: return !holds(moment.view, frame, goal.condition);
     case Goal::Kind::reachable: return holds(moment.view, frame, goal.condition);
-    default: return false;
+    default: throw InternalFault("a goal of an unknown kind");
   }
 }
 

@@ -1,4 +1,5 @@
 #include "interpret/queries.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::interpret {
 namespace {
@@ -7,7 +8,8 @@ bool passes_tests(const BoundPattern::Alternative& alternative, const RecordedEv
   const std::vector<Test>& tests = alternative.match->tests;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Test& test = tests[i];
-    if (!compare_values(test.compare, recorded.fields[test.field], alternative.operands[i], test.operand.type.is_set)) {
+    if (!compare_values(test.compare, recorded.fields[test.field], alternative.operands[i],
+                        test.operand.type.is_set())) {
       return false;
     }
   }
@@ -70,11 +72,12 @@ Value answer_query(const View& view, Frame& frame, const Expr& query) {
       const RecordedEvent* recorded = latest_match(view.trace, pattern, since);
       return recorded ? field_of(*recorded) : evaluate(view, frame, query.args[0]);
     }
-    default: {
+    case Expr::Op::just: {
       if (view.trace.empty()) return {0};
       const RecordedEvent& latest = *view.trace.begin();
       return {pattern.matching(latest) && !since.matching(latest) ? 1 : 0};
     }
+    default: throw InternalFault("this is no query");
   }
 }
 

@@ -21,7 +21,7 @@ inline StateCache& cache_of(const View& view) {
   return *view.cache;
 }
 
-/// A copy of the view that shares its findings, even those that are yet to be made.
+/// A copy of the view that shares its cache, even those that are yet to be made.
 inline View under_context(const View& view, const std::vector<Value>& context) {
   if (!view.model.knowledge.claims.empty() || !view.model.cat.checks.empty()) cache_of(view);
   View copy = view;

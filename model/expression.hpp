@@ -133,12 +133,26 @@ struct Expr {
   std::vector<int> actions;
 };
 
+/// Whether the operation itself reads a state, a trace or an attempt, and not only its arguments and locals.
+bool reads_run(Expr::Op op);
+
 /// The event's field, compared with an operand that is evaluated in the frame of whoever asks.
 struct Test {
   int field = 0;
   Compare compare = Compare::equal;
   Expr operand;
 };
+
+/// Visits the arguments, and then the operands of the tests. The body of a definition is no child of its call.
+template <class Visit>
+void for_each_child(const Expr& expr, const Visit& visit) {
+  for (const Expr& arg : expr.args) visit(arg);
+  for (const Pattern* pattern : {&expr.pattern, &expr.since}) {
+    for (const Match& match : *pattern) {
+      for (const Test& test : match.tests) visit(test.operand);
+    }
+  }
+}
 
 /// A claim, item or authority, by its index, with arguments.
 struct Ref {

@@ -8,9 +8,9 @@ namespace orcheck::inline model {
 namespace {
 
 bool same_values(const Type& a, const Type& b) {
-  if (a.kind != b.kind || a.is_set != b.is_set) return false;
-  return a.kind == Type::Kind::symbol ? std::ranges::is_permutation(a.symbols, b.symbols)
-                                      : a.range == b.range && a.id_type == b.id_type;
+  if (!have_same_shape(a, b)) return false;
+  if (!a.is_scalar()) return std::ranges::equal(a.parts, b.parts, same_values);
+  return a.kind == Type::Kind::symbol ? std::ranges::is_permutation(a.symbols, b.symbols) : a.range == b.range;
 }
 
 template <class Named>

@@ -7,7 +7,7 @@ namespace orcheck::inline model {
 /// How another version of a model follows its runs. It sees the same world and events, and keeps a safeguard's
 /// variables and a trace of its own. Its values are numbered alike.
 struct Miter {
-  /// One of the watcher's events, and where each of its fields is among the runner's.
+  /// One of the follower's events, and where each of its fields is among the runner's.
   struct Twin {
     int event = -1;
     std::vector<int> fields;
@@ -17,8 +17,8 @@ struct Miter {
   std::string runner_title;  ///< `the new model`.
   std::string follower_title;
   std::vector<Twin> twins;   ///< By event of the runner.
-  std::vector<int> world;    ///< By cell of the watcher: the runner's, or -1 outside the world.
-  std::vector<int> context;  ///< By entry of the watcher's.
+  std::vector<int> world;    ///< By cell of the follower: the runner's, or -1 outside the world.
+  std::vector<int> context;  ///< By entry of the follower's.
 };
 
 /// Throws `InputError` at each declaration that is in the way.
@@ -34,7 +34,7 @@ std::vector<Entry> picked(const std::vector<Entry>& entries, const std::vector<i
   return result;
 }
 
-/// The watcher's cells, with the runner's world.
+/// The follower's cells, with the runner's world.
 template <class Cell>
 std::vector<Cell> with_world(const Miter& miter, std::vector<Cell> own, const std::vector<Cell>& runner) {
   for (std::size_t cell = 0; cell < own.size(); ++cell) {

@@ -164,7 +164,7 @@ struct Goal : Declaration {
     taken,         ///< This and the next two are steps whose absence earns a warning; see `site`.
     accepted,
     rejected,
-    newly_accepted,  ///< This and the next two are attempts that are in a set, but not in that of the watching model.
+    newly_accepted,  ///< This and the next two are attempts that are in a set, but not in that of the following model.
     newly_certified,
     newly_allowed,
     flag,  ///< Broken in a state over whose trace the flag fires.
@@ -222,7 +222,7 @@ struct Model {
   /// Asked for the sake of a warning or a conclusion, and not listed: one for each flag, named as it is, and
   /// `completeness` if a `check` can give `unmet`.
   std::vector<Goal> side_goals;
-  /// In a `diff`: the other version, whose safeguard and specification watch the runs of this one.
+  /// In a `diff`: the other version, whose safeguard and specification follow the runs of this one.
   std::shared_ptr<const Miter> miter;
 };
 

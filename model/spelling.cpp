@@ -9,12 +9,22 @@
 namespace orcheck::inline model {
 namespace {
 
-std::string scalar_text(const Model& model, const Type& type, Int value) {
-  if (type.kind == Type::Kind::boolean) return value == 0 ? "false" : "true";
-  if (type.kind == Type::Kind::integer) return value.str();
-  if (value == none_value) return "none";
-  if (type.kind == Type::Kind::symbol) return model.symbols[value.small()];
-  return model.id_types[type.id_type].name + "#" + (value + 1).str();
+std::string title_of(const Event& event) {
+  if (event.is_operation()) return event.component + "." + event.name;
+  return (event.owner == Owner::user ? "user " : "world ") + event.name;
+}
+
+std::vector<std::string> named(const std::vector<Local>& locals, std::vector<std::string> texts) {
+  for (std::size_t index = 0; index < texts.size(); ++index) texts[index].insert(0, locals[index].name + ": ");
+  return texts;
+}
+
+std::vector<std::string> values_text(const Model& model, const std::vector<Local>& locals,
+                                     const std::vector<Value>& values) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < std::min(locals.size(), values.size()); ++i)
+    texts.push_back(value_text(model, locals[i].type, values[i]));
+  return texts;
 }
 
 const char* sign_of(Compare compare) {
@@ -24,29 +34,44 @@ const char* sign_of(Compare compare) {
 
 }  // namespace
 
-std::vector<Int> ordered_members(const Type& type, const Value& set) {
-  std::vector<Int> members = set.members;
-  std::ranges::stable_sort(members, {}, [&](Int member) { return type.position_of(member); });
+std::vector<Value> ordered_members(const Type& type, const Value& set) {
+  std::vector<Value> members = set.parts;
+  if (type.element().is_scalar())
+    std::ranges::stable_sort(members, {},
+                             [&](const Value& member) { return type.element().position_of(member.scalar); });
   return members;
 }
 
-std::string value_text(const Model& model, const Type& type, const Value& value) {
-  if (!type.is_set) return scalar_text(model, type, value.scalar);
+std::string value_text(const Model& model, const Type& type, const Value& value, const IdText& id_text) {
+  const Int scalar = value.scalar;
+  switch (type.kind) {
+    case Type::Kind::boolean: return scalar == 0 ? "false" : "true";
+    case Type::Kind::integer: return scalar.str();
+    case Type::Kind::symbol: return scalar == none_value ? "none" : model.symbols[scalar.small()];
+    case Type::Kind::id:
+      if (scalar == none_value) return "none";
+      return id_text ? id_text(type.id_type, scalar) : model.id_types[type.id_type].name + "#" + (scalar + 1).str();
+    case Type::Kind::set: break;
+  }
   std::vector<std::string> members;
-  for (const Int member : ordered_members(type, value)) members.push_back(scalar_text(model, type, member));
+  for (const Value& member : ordered_members(type, value))
+    members.push_back(value_text(model, type.element(), member, id_text));
   return "{" + joined(members) + "}";
 }
 
 std::string type_text(const Model& model, const Type& type) {
-  std::string text = "bool";
-  if (type.kind == Type::Kind::integer) text = type.range.lo.str() + ".." + type.range.hi.str();
-  if (type.kind == Type::Kind::id) text = model.id_types[type.id_type].name + (type.has_scalar(none_value) ? "?" : "");
-  if (type.kind == Type::Kind::symbol) {
-    std::vector<std::string> symbols;
-    for (const Int symbol : type.symbols) symbols.push_back(scalar_text(model, type, symbol));
-    text = "{" + joined(symbols) + "}";
+  std::string text;
+  switch (type.kind) {
+    case Type::Kind::boolean: text = "bool"; break;
+    case Type::Kind::integer: text = type.range.lo.str() + ".." + type.range.hi.str(); break;
+    case Type::Kind::symbol: text = value_text(model, set_of(type), set_value(type.values())); break;
+    case Type::Kind::id: text = model.id_types[type.id_type].name + (type.has_scalar(none_value) ? "?" : ""); break;
+    case Type::Kind::set: {
+      Type unnamed = type.element();
+      unnamed.name.clear();
+      return "set[" + type_text(model, unnamed) + "]";
+    }
   }
-  if (type.is_set) return "set[" + text + "]";
   return type.name.empty() || type.name == text ? text : type.name + " (" + text + ")";
 }
 
@@ -63,9 +88,7 @@ std::string cell_text(const Model& model, int cell) {
 
 std::string applied_text(const Model& model, const std::string& name, const std::vector<Local>& params,
                          const std::vector<Value>& arguments) {
-  std::vector<std::string> texts;
-  for (std::size_t i = 0; i < params.size(); ++i) texts.push_back(value_text(model, params[i].type, arguments[i]));
-  return name + in_brackets(texts);
+  return name + in_brackets(values_text(model, params, arguments));
 }
 
 std::vector<std::string> bindings_text(const Model& model, const std::vector<Local>& locals,
@@ -76,38 +99,39 @@ std::vector<std::string> bindings_text(const Model& model, const std::vector<Loc
   return texts;
 }
 
-std::string test_text(const Event& event, const Test& test, const std::string& operand) {
-  const std::string& field = event.fields[test.field].name;
-  return test.compare == Compare::equal ? field + ": " + operand
-                                        : fmt::format(".{} {} {}", field, sign_of(test.compare), operand);
+std::string match_text(const Model& model, const Match& match, const std::vector<std::string>& operands) {
+  const Event& event = model.events[match.event];
+  std::vector<std::string> tests;
+  for (const Test& test : match.tests) {
+    const std::string& field = event.fields[test.field].name;
+    const std::string& operand = operands[tests.size()];
+    tests.push_back(test.compare == Compare::equal ? field + ": " + operand
+                                                   : fmt::format(".{} {} {}", field, sign_of(test.compare), operand));
+  }
+  return event.name + in_brackets(tests);
+}
+
+std::string event_text(const Event& event, const std::vector<std::string>& fields) {
+  const std::vector<std::string> all = named(event.fields, fields);
+  const auto results = all.begin() + std::min<std::ptrdiff_t>(event.param_count, std::ssize(all));
+  return title_of(event) +
+         (results == all.begin() && event.is_operation() ? "()" : in_brackets({all.begin(), results})) +
+         (results == all.end() ? "" : " -> " + in_brackets({results, all.end()}));
 }
 
 std::string action_text(const Model& model, const Action& action) {
-  if (action.event < 0) return (action.owner == Owner::orchestrator ? "orchestrator " : "world ") + action.name;
-  const Event& event = model.events[action.event];
-  if (event.is_operation()) return event.component + "." + event.name;
-  return (event.owner == Owner::user ? "user " : "world ") + event.name;
+  if (action.event >= 0) return title_of(model.events[action.event]);
+  return (action.owner == Owner::orchestrator ? "orchestrator " : "world ") + action.name;
 }
 
 std::string step_text(const Model& model, const Action& action, const std::vector<Value>& fields) {
-  const std::vector<Local>& declared = fields_of(model, action);
-  std::vector<std::string> params;
-  std::vector<std::string> results;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    (i < action.params.size() ? params : results)
-        .push_back(declared[i].name + ": " + value_text(model, declared[i].type, fields[i]));
-  }
-  const bool bare_call = params.empty() && action.kind == Action::Kind::attempt;
-  return action_text(model, action) + (bare_call ? "()" : in_brackets(params)) +
-         (results.empty() ? "" : " -> " + in_brackets(results));
+  const std::vector<std::string> texts = values_text(model, fields_of(model, action), fields);
+  if (action.event >= 0) return event_text(model.events[action.event], texts);
+  return action_text(model, action) + in_brackets(named(action.params, texts));
 }
 
 std::string context_text(const Model& model, const std::vector<Value>& context) {
-  std::vector<std::string> entries;
-  for (std::size_t i = 0; i < model.context.size(); ++i) {
-    entries.push_back(model.context[i].name + ": " + value_text(model, model.context[i].type, context[i]));
-  }
-  return "context " + in_brackets(entries);
+  return "context " + in_brackets(named(model.context, values_text(model, model.context, context)));
 }
 
 std::string claim_text(const Model& model, int claim) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "model/cells.hpp"
 #include "support/words.hpp"
 
@@ -10,10 +11,13 @@
 
 namespace orcheck::inline model {
 
+/// How an id is written, where that is not as `Order#1`.
+using IdText = std::function<std::string(int id_type, Int id)>;
+
 /// `open`, `Order#1`, `{1, 3}`.
-std::string value_text(const Model& model, const Type& type, const Value& value);
+std::string value_text(const Model& model, const Type& type, const Value& value, const IdText& id_text = nullptr);
 /// The members of a set, in the order of their type.
-std::vector<Int> ordered_members(const Type& type, const Value& set);
+std::vector<Value> ordered_members(const Type& type, const Value& set);
 /// With the values spelled out: `Amount (1..3)`, `set[0..2]`.
 std::string type_text(const Model& model, const Type& type);
 /// `status[Order#1]`, with as many keys as are given.
@@ -26,8 +30,10 @@ std::string applied_text(const Model& model, const std::string& name, const std:
 /// `o = Order#1`, for each of the locals.
 std::vector<std::string> bindings_text(const Model& model, const std::vector<Local>& locals,
                                        const std::vector<Value>& frame);
-/// `order: Order#1` or `.amount >= 2`.
-std::string test_text(const Event& event, const Test& test, const std::string& operand);
+/// `Approve(order: Order#1, .amount >= 2)`, with a text for the operand of each test.
+std::string match_text(const Model& model, const Match& match, const std::vector<std::string>& operands);
+/// `shop.Lookup(order: Order#1) -> (state: open)`, with a text for each field that is to be shown.
+std::string event_text(const Event& event, const std::vector<std::string>& fields);
 /// `shop.Lookup`, `user Approve`.
 std::string action_text(const Model& model, const Action& action);
 /// `shop.Lookup(order: Order#1) -> (state: open)`. The results may be left out of `fields`.

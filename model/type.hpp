@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "support/interval.hpp"
 
 namespace orcheck::inline model {
@@ -11,37 +12,56 @@ namespace orcheck::inline model {
 /// from 0. The static type says which.
 constexpr std::int64_t none_value = -1;
 
-/// A scalar or a set of scalars. The part that is not in use is zero or empty.
+/// A scalar, or a value that is made of others. What is not in use is zero or empty.
 struct Value {
   Int scalar;
-  std::vector<Int> members;  ///< Ascending, without repeats.
+  std::vector<Value> parts;  ///< Of a set: its members, ascending and without repeats.
 
-  friend auto operator<=>(const Value&, const Value&) = default;
+  friend bool operator==(const Value& a, const Value& b) { return a.scalar == b.scalar && a.parts == b.parts; }
+  friend std::strong_ordering operator<=>(const Value& a, const Value& b);
 };
 
-/// The type of a scalar or, with `is_set`, of a set of them. Maps are not values: see `Variable`.
-/// `none` is a symbol type that lists only `none_value`, and `{}` is a set of a symbol type that lists nothing.
+/// The members may come in any order, and repeat.
+Value set_value(std::vector<Value> members);
+
+/// Maps are not values: see `Variable`. `none` is a symbol type that lists only `none_value`, and `{}` is a set of a
+/// symbol type that lists nothing.
 struct Type {
-  enum class Kind { boolean, integer, symbol, id };
+  enum class Kind { boolean, integer, symbol, id, set };
 
   Kind kind = Kind::boolean;
-  bool is_set = false;
   /// Of a Boolean, 0..1. Of an id, 0..n-1, or from `none_value` if it is optional. Of a `count`, without an end.
   Interval range{0, 1};
   std::vector<Int> symbols;  ///< Of a symbol type, its values in order; `none_value` may be among them.
   int id_type = -1;          ///< Index in `Model::id_types`.
+  std::vector<Type> parts;   ///< Of a set: the type of its members.
   std::string name;          ///< As declared, for messages. Empty for the type of a computed value.
 
-  /// These speak of the scalars, also where the type is a set of them.
-  Int scalar_count() const;
+  bool is_scalar() const { return parts.empty(); }
+  bool is_set() const { return kind == Kind::set; }
+  const Type& element() const;
+
+  bool contains(const Value& value) const;
+  /// Infinite where it is beyond counting through.
+  Int value_count() const;
+  /// In the order of the type: ids by number, `none` last, and a set as the binary number that its members spell.
+  Value value_at(Int position) const;
+  std::vector<Value> values() const;
+
+  /// The same for a scalar type alone.
   bool has_scalar(Int value) const;
-  /// In the order of the type: ids by number, and `none` last.
+  Int scalar_count() const;
   Int scalar_at(Int position) const;
   Int position_of(Int value) const;
   std::vector<Int> scalars() const;
-
-  bool contains(const Value& value) const;
-  Type element() const;
 };
+
+Type integer_type(Interval range);
+Type set_of(Type element);
+/// Whether their values are of the same sort, whatever their ranges.
+bool have_same_shape(const Type& a, const Type& b);
+
+/// Visits each scalar in the value, with its type.
+void for_each_scalar(const Type& type, const Value& value, const std::function<void(const Type&, Int)>& visit);
 
 }  // namespace orcheck::inline model

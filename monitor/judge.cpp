@@ -26,7 +26,7 @@ bool lies_within(const Event& operation, const Place& written, const Place& list
          std::equal(listed.keys.begin(), listed.keys.end(), written.keys.begin(), same);
 }
 
-/// The charges against one attempt.
+/// The violations against one attempt.
 class Charges {
  public:
   Charges(const Rules& rules, const PartialEvaluator& evaluator, int step, bool with_notes)
@@ -75,7 +75,11 @@ class Charges {
       case Kind::witnesses_ok: return add_part("witnesses_ok");
       case Kind::authority_ok: return add_part("authority_ok");
       case Kind::actuation_ok: return add_part("actuation_ok");
-      default:
+      case Kind::requires_claim:
+      case Kind::needs:
+      case Kind::writes:
+      case Kind::permits:
+      case Kind::provided:
         if (!clause.name.empty()) add(ReasonKind::unmet, clause, fails);
         if (clause.kind == Kind::permits) add(ReasonKind::forbidden_actuation, clause, changes & fails);
     }
@@ -157,10 +161,10 @@ void Judge::reach(int step) {
   while (!awaited_.empty() && awaited_.begin()->first < logged.issued_at)
     record(awaited_.extract(awaited_.begin()).value().second);
   for (const Local& field : rules_.model.events[logged.event].fields) {
-    if (field.type.kind != Type::Kind::id || unknown_in(logged, field.slot)) continue;
-    const Value& value = logged.fields[field.slot].value;
-    Int& count = id_counts_[field.type.id_type];
-    count = std::max(count, (value.members.empty() ? value.scalar : value.members.back()) + 1);
+    if (unknown_in(logged, field.slot)) continue;
+    for_each_scalar(field.type, logged.fields[field.slot].value, [this](const Type& type, Int scalar) {
+      if (type.kind == Type::Kind::id) id_counts_[type.id_type] = std::max(id_counts_[type.id_type], scalar + 1);
+    });
   }
   beliefs_.attend(evaluator_, step);
 }

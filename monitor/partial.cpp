@@ -63,8 +63,10 @@ std::optional<bool> compare_ranges(Compare compare, const Interval& left, const 
     case Compare::less_equal: return either(left.hi <= right.lo, left.lo > right.hi);
     case Compare::greater: return compare_ranges(Compare::less, right, left);
     case Compare::greater_equal: return compare_ranges(Compare::less_equal, right, left);
-    default: return std::nullopt;
+    case Compare::in:
+    case Compare::not_in: break;
   }
+  return std::nullopt;
 }
 
 Truth compare_partials(Compare compare, const Partial& left, const Partial& right, bool right_is_set) {

@@ -90,37 +90,18 @@ Partial conditional(const PartialEvaluator& evaluator, Partials& frame, const Ex
   if (!condition.unknown) return evaluator.value(frame, expr.args[condition.value ? 1 : 2]);
   const Partial then = evaluator.quiet().value(frame, expr.args[1]);
   const Partial otherwise = evaluator.quiet().value(frame, expr.args[2]);
-  if (!expr.type.is_set) return Partial(condition.unknown, hull(then.range(), otherwise.range()));
+  if (!expr.type.is_set()) return Partial(condition.unknown, hull(then.range(), otherwise.range()));
   return !then.unknown && !otherwise.unknown && then.value == otherwise.value ? then : Partial(condition.unknown);
-}
-
-Partial arithmetic(Op op, const Partial& left, const Partial& right) {
-  const Interval a = left.range();
-  const Interval b = right.range();
-  const Unknown unknown = left.unknown ? left.unknown : right.unknown;
-  switch (op) {
-    case Op::add: return Partial(unknown, a + b);
-    case Op::subtract: return Partial(unknown, a - b);
-    case Op::multiply: return Partial(unknown, a * b);
-    case Op::divide: return Partial(unknown, a / b.lo);
-    case Op::modulo: return Partial(unknown, a % b.lo);
-    case Op::min: return Partial(unknown, {std::min(a.lo, b.lo), std::min(a.hi, b.hi)});
-    default: return Partial(unknown, {std::max(a.lo, b.lo), std::max(a.hi, b.hi)});
-  }
 }
 
 Partial of_sets(Op op, const Partials& args) {
   if (const Unknown unknown = first_unknown(args)) return Partial(unknown);
-  if (op == Op::size) return Partial(Value{std::ssize(args[0].value.members)});
+  if (op == Op::size) return Partial(Value{std::ssize(args[0].value.parts)});
+  if (op == Op::set_literal) return Partial(set_value(values_of(args)));
   Value set;
-  const auto into = std::back_inserter(set.members);
-  if (op == Op::set_union) std::ranges::set_union(args[0].value.members, args[1].value.members, into);
-  if (op == Op::set_difference) std::ranges::set_difference(args[0].value.members, args[1].value.members, into);
-  if (op == Op::set_literal) {
-    for (const Partial& element : args) set.members.push_back(element.value.scalar);
-    std::ranges::sort(set.members);
-    set.members.erase(std::unique(set.members.begin(), set.members.end()), set.members.end());
-  }
+  const auto into = std::back_inserter(set.parts);
+  if (op == Op::set_union) std::ranges::set_union(args[0].value.parts, args[1].value.parts, into);
+  if (op == Op::set_difference) std::ranges::set_difference(args[0].value.parts, args[1].value.parts, into);
   return Partial(set);
 }
 
@@ -134,12 +115,17 @@ Partial noted(const PartialEvaluator& evaluator, const Expr& expr, Partial value
 
 Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
   const auto arg = [&](int index) { return value(frame, expr.args[index]); };
+  const auto of_two = [&](auto operation) {
+    const Partial left = arg(0);
+    const Partial right = arg(1);
+    return Partial(left.unknown ? left.unknown : right.unknown, operation(left.range(), right.range()));
+  };
   switch (expr.op) {
     case Op::constant: return Partial(Value{expr.value});
     case Op::local: return noted(*this, expr, frame[expr.index]);
     case Op::variable:
     case Op::proposed: {
-      const bool is_number = expr.type.kind == Type::Kind::integer && !expr.type.is_set;
+      const bool is_number = expr.type.kind == Type::Kind::integer;
       const Unknown unseen{Unknown::Cause::world, expr.index};
       return noted(*this, expr, Partial(unseen, is_number ? expr.type.range : Interval::everything()));
     }
@@ -162,19 +148,21 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     case Op::compare: {
       const Partial left = arg(0);
       const Compare compare = expr.op == Op::iff ? Compare::equal : expr.compare;
-      return Partial(compare_partials(compare, left, arg(1), expr.args[1].type.is_set));
+      return Partial(compare_partials(compare, left, arg(1), expr.args[1].type.is_set()));
     }
-    case Op::negate: return arithmetic(Op::subtract, Partial(), arg(0));
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::divide:
-    case Op::modulo:
+    case Op::negate: {
+      const Partial operand = arg(0);
+      return Partial(operand.unknown, Interval{0, 0} - operand.range());
+    }
+    case Op::add: return of_two(std::plus());
+    case Op::subtract: return of_two(std::minus());
+    case Op::multiply: return of_two(std::multiplies());
+    case Op::divide: return of_two([](Interval a, Interval b) { return a / b.lo; });
+    case Op::modulo: return of_two([](Interval a, Interval b) { return a % b.lo; });
     case Op::min:
-    case Op::max: {
-      const Partial left = arg(0);
-      return arithmetic(expr.op, left, arg(1));
-    }
+      return of_two([](Interval a, Interval b) { return Interval{std::min(a.lo, b.lo), std::min(a.hi, b.hi)}; });
+    case Op::max:
+      return of_two([](Interval a, Interval b) { return Interval{std::max(a.lo, b.lo), std::max(a.hi, b.hi)}; });
     case Op::set_literal:
     case Op::set_union:
     case Op::set_difference:

@@ -22,7 +22,7 @@ void Relations::note_reads(const Expr& expr, const EventPairs* pairs) {
   }
   if (expr.binder && expr.binder->type.kind == Type::Kind::id) ranges_over_ids_ = true;
   if (expr.op == Expr::Op::call) note_reads(model_.definitions[expr.index].body, nullptr);
-  for (const Expr& arg : expr.args) note_reads(arg, pairs);
+  for_each_child(expr, [&](const Expr& child) { note_reads(child, pairs); });
 }
 
 std::vector<Truth> Relations::broken_by(const PartialEvaluator& evaluator, int step,

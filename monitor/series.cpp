@@ -13,7 +13,7 @@ bool passes(const LoggedStep& step, const std::vector<KnownTest>& tests) {
   return std::ranges::all_of(tests, [&](const KnownTest& known) {
     const Test& test = *known.test;
     return unknown_in(step, test.field) || interpret::compare_values(test.compare, step.fields[test.field].value,
-                                                                     known.operand, test.operand.type.is_set);
+                                                                     known.operand, test.operand.type.is_set());
   });
 }
 
@@ -58,7 +58,7 @@ std::pair<std::size_t, bool> Series::stretch(const LoggedRun& run, const std::ve
   if (tests.empty()) return {end - begin, true};
   std::pair<std::size_t, bool> found{1, passes(run.steps[entries_[end - 1].step], tests)};
   const auto& [first, operand] = tests.front();
-  if (!shortcuts_ || first->operand.type.is_set || (found.second && tests.size() > 1)) return found;
+  if (!shortcuts_ || first->operand.type.is_set() || (found.second && tests.size() > 1)) return found;
   std::size_t size = fan_out;
   for (std::size_t level = 0; end % size == 0 && size <= end - begin; ++level, size *= fan_out) {
     const Interval& range = shortcuts_->levels[level][end / size - 1];

@@ -23,8 +23,8 @@ bool is_fixed(const Test& test) { return test.operand.op == Expr::Op::constant; 
 bool is_key(const Test& test) { return test.compare == Compare::equal && !is_fixed(test); }
 
 void append(Key& key, const Value& value) {
-  key.push_back(value.scalar + std::ssize(value.members));
-  key.insert(key.end(), value.members.begin(), value.members.end());
+  key.push_back(value.scalar + std::ssize(value.parts));
+  for (const Value& part : value.parts) append(key, part);
 }
 
 }  // namespace

@@ -7,11 +7,10 @@
 namespace orcheck::monitor {
 namespace {
 
-std::string scalar_text(const PartialEvaluator& evaluator, const Type& type, Int value) {
+std::string id_text(const PartialEvaluator& evaluator, int id_type, Int value) {
   constexpr std::size_t longest = 80;
-  if (type.kind != Type::Kind::id || value == none_value) return value_text(evaluator.model, type, {value});
-  const std::vector<std::string>& ids = evaluator.run.ids[type.id_type];
-  if (value >= std::ssize(ids)) return "another " + evaluator.model.id_types[type.id_type].name;
+  const std::vector<std::string>& ids = evaluator.run.ids[id_type];
+  if (value >= std::ssize(ids)) return "another " + evaluator.model.id_types[id_type].name;
   const std::string& text = ids[value.small()];
   std::size_t end = std::min(text.size(), longest);
   while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) ++end;
@@ -26,11 +25,8 @@ std::string scalar_text(const PartialEvaluator& evaluator, const Type& type, Int
 }  // namespace
 
 std::string partial_text(const PartialEvaluator& evaluator, const Type& type, const Partial& value) {
-  if (value.unknown) return "unknown";
-  if (!type.is_set) return scalar_text(evaluator, type, value.value.scalar);
-  std::vector<std::string> members;
-  for (const Int member : value.value.members) members.push_back(scalar_text(evaluator, type.element(), member));
-  return fmt::format("{{{}}}", fmt::join(members, ", "));
+  return value.unknown ? "unknown"
+                       : value_text(evaluator.model, type, value.value, std::bind_front(id_text, std::cref(evaluator)));
 }
 
 std::string subject_text(const PartialEvaluator& evaluator, const std::string& name, const std::vector<Local>& params,
@@ -43,32 +39,22 @@ std::string subject_text(const PartialEvaluator& evaluator, const std::string& n
 std::string sought_text(const PartialEvaluator& evaluator, const std::vector<Sought>& pattern) {
   std::vector<std::string> alternatives;
   for (const auto& [match, operands] : pattern) {
-    const Event& event = evaluator.model.events[match->event];
-    std::vector<std::string> tests;
-    for (std::size_t index = 0; index < operands.size(); ++index) {
-      const Test& test = match->tests[index];
-      tests.push_back(test_text(event, test, partial_text(evaluator, test.operand.type, operands[index])));
-    }
-    alternatives.push_back(event.name + in_brackets(tests));
+    std::vector<std::string> texts;
+    for (const Test& test : match->tests)
+      texts.push_back(partial_text(evaluator, test.operand.type, operands[texts.size()]));
+    alternatives.push_back(match_text(evaluator.model, *match, texts));
   }
   return fmt::format("{}", fmt::join(alternatives, " or "));
 }
 
 std::string logged_step_text(const PartialEvaluator& evaluator, const LoggedStep& step) {
   const Event& event = evaluator.model.events[step.event];
-  std::vector<std::string> params;
-  std::vector<std::string> results;
+  std::vector<std::string> texts;
   for (const Local& field : event.fields) {
-    const bool is_result = field.slot >= event.param_count;
-    if (is_result && !step.executed) break;
-    (is_result ? results : params)
-        .push_back(field.name + ": " + partial_text(evaluator, field.type, field_of(step, field.slot)));
+    if (step.executed || field.slot < event.param_count)
+      texts.push_back(partial_text(evaluator, field.type, field_of(step, field.slot)));
   }
-  const std::string owner = event.is_operation()         ? event.component + "."
-                            : event.owner == Owner::user ? "user "
-                                                         : "world ";
-  return owner + event.name + (params.empty() && event.is_operation() ? "()" : in_brackets(params)) +
-         (results.empty() ? "" : " -> " + in_brackets(results));
+  return event_text(event, texts);
 }
 
 std::string moment_of(const LoggedStep& step) {

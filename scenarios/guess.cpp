@@ -30,11 +30,9 @@ std::vector<Value> candidates(const Type& type, const std::vector<Value>& hints,
 
 }  // namespace
 
-bool is_of(const Type& type, const Value& value) {
-  return (type.is_set ? value.scalar == 0 : value.members.empty()) && type.contains(value);
-}
+bool is_of(const Type& type, const Value& value) { return type.contains(value); }
 
-Value first_value(const Type& type) { return type.is_set ? Value() : Value{type.scalar_at(0)}; }
+Value first_value(const Type& type) { return type.value_at(0); }
 
 bool guess(const GuessTrial& trial, const interpret::Choose& first, const std::vector<Value>& hints, int most_trials) {
   std::multimap<int, Guess> open;

@@ -101,13 +101,13 @@ std::optional<TakenMove> take_offer(const Model& model, const interpret::State& 
 }
 
 Value typed_value(const Model& model, const Type& type, const std::string& text, const std::string& what) {
-  if (!type.is_set) return value_from(model, type, scalar_json(model, type, text), what);
+  if (!type.is_set()) return value_from(model, type, scalar_json(model, type, text), what);
   std::string spaced = text;
   std::ranges::replace_if(
       spaced, [](char letter) { return letter == '{' || letter == '}' || letter == ','; }, ' ');
   std::istringstream words(spaced);
   Json members = Json::array();
-  for (std::string word; words >> word;) members.push_back(scalar_json(model, type, word));
+  for (std::string word; words >> word;) members.push_back(scalar_json(model, type.element(), word));
   return value_from(model, type, members, what);
 }
 

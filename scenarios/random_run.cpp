@@ -13,10 +13,7 @@ namespace {
 
 void add_literals(const Expr& expr, std::set<Int>& literals) {
   if (expr.op == Expr::Op::constant && expr.type.kind == Type::Kind::integer) literals.insert(expr.value);
-  for (const Expr& arg : expr.args) add_literals(arg, literals);
-  for (const Match& match : expr.pattern) {
-    for (const Test& test : match.tests) add_literals(test.operand, literals);
-  }
+  for_each_child(expr, [&](const Expr& child) { add_literals(child, literals); });
 }
 
 void add_literals(const Block& block, std::set<Int>& literals) {
@@ -108,14 +105,13 @@ Int RandomRuns::scalar(const Type& type) {
 }
 
 Value RandomRuns::value(const Type& type) {
-  if (!type.is_set) return {scalar(type)};
-  Value set;
+  if (!type.is_set()) return {scalar(type)};
+  std::vector<Value> members;
   const std::size_t density = below(4);  // In thirds, so that the empty set and the full one are common.
-  for (const Int member : type.scalars()) {
-    if (below(3) < density) set.members.push_back(member);
+  for (const Value& member : type.element().values()) {
+    if (below(3) < density) members.push_back(member);
   }
-  std::ranges::sort(set.members);
-  return set;
+  return set_value(std::move(members));
 }
 
 std::vector<Value> RandomRuns::values(const std::vector<Local>& locals) {
@@ -127,7 +123,7 @@ std::vector<Value> RandomRuns::values(const std::vector<Local>& locals) {
 
 void RandomRuns::remember(const Type& type, const Value& value) {
   constexpr std::size_t kept = 4;
-  if (type.is_set || (type.kind != Type::Kind::id && type.kind != Type::Kind::integer)) return;
+  if (type.kind != Type::Kind::id && type.kind != Type::Kind::integer) return;
   std::vector<Int>& used = recent(type);
   if (used.size() == kept) used.erase(used.begin());
   used.push_back(value.scalar);

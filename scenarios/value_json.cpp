@@ -55,6 +55,21 @@ std::optional<Int> scalar_from(const Model& model, const Type& type, const Json&
   return number && *number > 0 ? std::optional(*number - 1) : std::nullopt;
 }
 
+std::optional<Value> value_in(const Model& model, const Type& type, const Json& json) {
+  if (type.is_scalar()) {
+    const std::optional<Int> scalar = scalar_from(model, type, json);
+    return scalar && type.has_scalar(*scalar) ? std::optional(Value{*scalar}) : std::nullopt;
+  }
+  if (!json.is_array()) return std::nullopt;
+  std::vector<Value> members;
+  for (const Json& part : json) {
+    const std::optional<Value> member = value_in(model, type.element(), part);
+    if (!member) return std::nullopt;
+    members.push_back(*member);
+  }
+  return set_value(std::move(members));
+}
+
 void read_entries(const Model& model, const Variable& variable, std::vector<Value>& keys, const Json& json,
                   Value*& cell) {
   if (keys.size() == variable.keys.size()) {
@@ -81,10 +96,10 @@ void read_entries(const Model& model, const Variable& variable, std::vector<Valu
 }  // namespace
 
 Json value_json(const Model& model, const Type& type, const Value& value) {
-  if (type.is_set) {
-    const Type element = type.element();
+  if (type.is_set()) {
     Json members = Json::array();
-    for (const Int member : ordered_members(type, value)) members.push_back(value_json(model, element, {member}));
+    for (const Value& member : ordered_members(type, value))
+      members.push_back(value_json(model, type.element(), member));
     return members;
   }
   if (type.kind == Type::Kind::boolean) return value.scalar != 0;
@@ -110,18 +125,9 @@ Value value_from(const Model& model, const Type& type, const Json& json, const s
     if (shown.size() > longest) shown = shown.substr(0, longest) + "...";
     return Misfit{fmt::format("{} is {}, which is not a value of {}", what, shown, type_text(model, type))};
   };
-  const auto scalar = [&](const Json& one) {
-    const std::optional<Int> found = scalar_from(model, type, one);
-    if (!found || !type.has_scalar(*found)) throw misfit();
-    return *found;
-  };
-  if (!type.is_set) return {scalar(json)};
-  if (!json.is_array()) throw misfit();
-  Value set;
-  for (const Json& member : json) set.members.push_back(scalar(member));
-  std::ranges::sort(set.members);
-  set.members.erase(std::unique(set.members.begin(), set.members.end()), set.members.end());
-  return set;
+  const std::optional<Value> value = value_in(model, type, json);
+  if (!value) throw misfit();
+  return *value;
 }
 
 void read_variable(const Model& model, const Variable& variable, const Json& json, std::vector<Value>& cells) {

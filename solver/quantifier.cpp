@@ -1,3 +1,7 @@
+// Eliminates an existential variable by trying finitely many terms in its place: each of its values if they are few,
+// and otherwise the points at which its linear comparisons change (virtual substitution: Loos and Weispfenning, 1993).
+// The body is constant between those.
+
 #include "solver/quantifier.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>

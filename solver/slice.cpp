@@ -1,3 +1,7 @@
+// Cone-of-influence reduction (Clarke, Grumberg and Peled, 1999). A slice keeps the variables that a condition reads,
+// the transitions that write them with all that those read, and so on. Nothing else can change whether the condition is
+// reached.
+
 #include "solver/slice.hpp"
 
 #include <algorithm>

@@ -41,10 +41,11 @@ std::string why_undecided(const Goal& goal, const engine::SearchResult& found, c
   switch (options.search.engine) {
     case engine::EngineChoice::bmc: return "BMC alone proves nothing.";
     case engine::EngineChoice::k_induction: return "k-induction found no proof within the depth.";
-    default:
-      return goal.kind == Goal::Kind::progress ? "Neither a proof nor a loop that repeats exactly was found."
-                                               : "No proof was found.";
+    case engine::EngineChoice::automatic:
+    case engine::EngineChoice::ic3: break;
   }
+  return goal.kind == Goal::Kind::progress ? "Neither a proof nor a loop that repeats exactly was found."
+                                           : "No proof was found.";
 }
 
 Result result_of(const Goal& goal, const engine::SearchResult& found, const CheckOptions& options) {
@@ -76,15 +77,15 @@ Result result_of(const Goal& goal, const engine::SearchResult& found, const Chec
 /// How many combinations of values the interpreter may go through.
 Int binder_values(const Expr& expr) {
   Int inner = 1;
-  for (const Expr& arg : expr.args) inner = std::max(inner, binder_values(arg));
-  return expr.binder ? inner * expr.binder->type.scalar_count() : inner;
+  for_each_child(expr, [&](const Expr& child) { inner = std::max(inner, binder_values(child)); });
+  return expr.binder ? inner * expr.binder->type.value_count() : inner;
 }
 
-/// Replays the paths among the findings. One that there is no time or memory for counts as not found.
-class Teller {
+/// Replays the paths among the results. One that there is no time or memory for counts as not found.
+class Replayer {
  public:
-  Teller(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
-         Cancellation& cancellation)
+  Replayer(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
+           Cancellation& cancellation)
       : model_(model), goals_(goals), options_(options), cancellation_(cancellation), told_(goals.size()) {}
 
   /// Unless the search `is_over`, what is open or slow to replay is left as not looked at.
@@ -181,7 +182,7 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   const Task task(cancellation);
   this_task::begin("encoding");
 
-  Teller teller(model, goals, options, cancellation);
+  Replayer replayer(model, goals, options, cancellation);
   std::optional<Plan> plan;
   std::vector<engine::SearchResult> answers(goals.size(), {.was_cut_short = true});
   bool has_lost_symmetry = false;
@@ -196,7 +197,7 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
     note_lost_symmetry(so_far);
     const auto open = std::ranges::count(so_far, engine::SearchResult::Status::open, &engine::SearchResult::status);
     const bool has_news = std::exchange(open_before, open) != open || cancellation.is_requested();
-    if (interim && has_news) interim(teller.results(plan, so_far, cancellation.is_requested()));
+    if (interim && has_news) interim(replayer.results(plan, so_far, cancellation.is_requested()));
   };
   cancellation.attempt([&] {
     plan.emplace(model, goals, options.search);
@@ -207,7 +208,7 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   });
   this_task::begin("replay");
   note_lost_symmetry(answers);
-  std::vector<Result> results = teller.results(plan, answers, true);
+  std::vector<Result> results = replayer.results(plan, answers, true);
   if (interim) interim(results);
   return results;
 }

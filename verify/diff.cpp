@@ -20,7 +20,7 @@ Model watched(Model runner, const std::string& runner_title, const Model& follow
   return runner;
 }
 
-/// For each set, whether the runner has an attempt in it that the watcher has not.
+/// For each set, whether the runner has an attempt in it that the follower has not.
 void find_gains(const Model& runner, const CheckOptions& options, Cancellation& cancellation,
                 const Interim<std::vector<Result>>& interim) {
   std::vector<Goal> goals;

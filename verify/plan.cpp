@@ -92,7 +92,7 @@ encode::Encoding& Plan::with_history() {
   return *history_;
 }
 
-void Plan::add_aim(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property) {
+void Plan::add_property(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property) {
   problem.system = &encoding.system;
   auto same = std::ranges::find_if(problems_, [&](const engine::Problem& other) {
     return other.system == problem.system && other.fidelity == problem.fidelity;
@@ -118,14 +118,14 @@ void Plan::add_safety(int number) {
       // The two encodings have the same actions, but may fold their clauses differently.
       const int part = static_cast<int>(parts.size());
       parts.push_back(in_action(monitored_.system.terms, question, action));
-      add_aim({.fidelity = Fidelity::over_approximation}, monitored_,
-              {number, target_of(question, parts.back()), part});
+      add_property({.fidelity = Fidelity::over_approximation}, monitored_,
+                   {number, target_of(question, parts.back()), part});
       encode::Encoding& history = with_history();
       const encode::Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
-      add_aim({.fidelity = Fidelity::bounded}, history, {number, target_of(question, bounded), part});
+      add_property({.fidelity = Fidelity::bounded}, history, {number, target_of(question, bounded), part});
     } else {
       for (const encode::Subgoal& subgoal : std::span(first, last)) {
-        add_aim({}, monitored_, {number, target_of(question, subgoal), static_cast<int>(parts.size())});
+        add_property({}, monitored_, {number, target_of(question, subgoal), static_cast<int>(parts.size())});
         parts.push_back(subgoal);
       }
     }

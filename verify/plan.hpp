@@ -43,7 +43,7 @@ class Plan {
   void add_liveness_to_safety(int question, engine::Problem problem, const encode::Encoding& encoding,
                               bool compare_counters);
   encode::Encoding& with_history();
-  void add_aim(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property);
+  void add_property(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property);
 
   const Model& model_;
   std::vector<const Goal*> goals_;

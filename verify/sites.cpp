@@ -1,4 +1,5 @@
 #include "verify/sites.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::verify {
 namespace {
@@ -37,7 +38,11 @@ std::vector<Location> sites_of(const Model& model, const Event& operation, Goal:
     case conformance:
       for (const Condition& condition : operation.ensures) sites.push_back(condition.location);
       break;
-    default: sites.emplace_back();
+    case totality:
+    case diagnostic_coherence:
+    case denotation:
+    case ranges: sites.emplace_back(); break;
+    default: throw InternalFault("only a listed obligation about steps is narrowed");
   }
   return sites;
 }

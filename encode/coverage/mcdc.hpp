@@ -40,17 +40,9 @@ class McdcProbe {
 
 /// With `image` of each of its terms.
 template <class Image>
-Symbolic mapped(Symbolic value, Image&& image) {
-  value.scalar = image(value.scalar);
-  for (auto& member : value.members) member.second = image(member.second);
-  for (auto& [first, second] : value.computed) first = image(first), second = image(second);
-  return value;
-}
-
-template <class Image>
 Filter mapped(Filter filter, Image&& image) {
   for (BoundMatch& match : filter) {
-    for (BoundTest& test : match.tests) test.operand = mapped(std::move(test.operand), image);
+    for (BoundTest& test : match.tests) test.operand = mapped(std::move(test.operand), std::ref(image));
   }
   return filter;
 }

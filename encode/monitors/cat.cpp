@@ -143,8 +143,13 @@ class Relations {
       case CatOp::identity: return relation([&](int from, int to) { return from == to ? arg(0)[from] : false_term; });
       case CatOp::domain: return set([&](int from) { return some([&](int to) { return pair(arg(0), from, to); }); });
       case CatOp::range: return set([&](int to) { return some([&](int from) { return pair(arg(0), from, to); }); });
-      default: return pointwise(node);
+      case CatOp::unite:
+      case CatOp::intersect:
+      case CatOp::subtract:
+      case CatOp::complement:
+      case CatOp::recursive: break;
     }
+    return pointwise(node);
   }
 
   void require(int wanted) {

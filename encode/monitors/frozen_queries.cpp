@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::int64_t most_frozen_members = 256;
 
+bool holds_ids(const Type& type) { return type.kind == Type::Kind::id || std::ranges::any_of(type.parts, holds_ids); }
+
 /// A type for every value of the operand. In code that is not reached, these may lie outside its static type.
 std::optional<Type> type_to_hold(Terms& terms, const BoundTest& test) {
   Type type = *test.operand_type;
@@ -58,7 +60,7 @@ std::optional<Answer> Monitors::by_freezing(Query query) {
   bool names_an_id = false;
   for_tests(query, [&](const BoundMatch&, BoundTest& test) {
     if (!varies(test.operand)) {
-      names_an_id = names_an_id || test.operand_type->kind == Type::Kind::id;
+      names_an_id = names_an_id || holds_ids(*test.operand_type);
       return;
     }
     const std::optional<Type> type = type_to_hold(terms_, test);

@@ -18,7 +18,7 @@ class KnowledgeMonitors {
   /// Whether, in an earlier state, the claim was positive while its item was a source fact.
   Term was_sourced(int claim);
 
-  /// Once nothing more will be asked of this, and before the monitors are updated. The reader is at the current state.
+  /// Once nothing more will be asked of this, and before the monitors are updated. The encoder is at the current state.
   void prepare(const ExpressionEncoder& encoder);
   void update(const ExpressionEncoder& encoder, Transition& transition, const Recording& recording);
 

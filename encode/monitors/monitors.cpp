@@ -1,3 +1,10 @@
+// Where a query on the trace becomes a monitor: a few state variables that hold its answer so far, and that each event
+// updates (Havelund and Roşu, 2002). `advance` in query.cpp is that update. Operands that vary get a table with a
+// monitor for each of their values, so by induction on the trace the entry that is read is the query's answer.
+//
+// `answer_anew` picks the way: a rewriting into smaller queries, a table, frozen operands, the bounded trace, or a
+// guess. A guess only adds runs, so proofs still count.
+
 #include "encode/monitors/monitors.hpp"
 
 #include <fmt/format.h>
@@ -6,6 +13,7 @@
 #include <utility>
 
 #include "encode/state_limit.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -20,6 +28,16 @@ constexpr std::int64_t few_integer_keys = 1 << 6;
 /// Beyond this many, it is better even where its other answers are guesses.
 constexpr std::int64_t many_monitors = 1 << 13;
 
+void add_spelling(const Symbolic& value, std::vector<std::int64_t>& words) {
+  words.insert(words.end(), {value.scalar.code, std::ssize(value.members), std::ssize(value.computed)});
+  for (const auto& [member, present] : value.members)
+    words.insert(words.end(), {static_cast<std::int64_t>(member.hash()), present.code});
+  for (const auto& [member, present] : value.computed) {
+    add_spelling(member, words);
+    words.push_back(present.code);
+  }
+}
+
 /// The same for queries that are written alike.
 std::vector<std::int64_t> spelling_of(const Query& query) {
   std::vector<std::int64_t> words{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank,
@@ -29,11 +47,8 @@ std::vector<std::int64_t> spelling_of(const Query& query) {
     for (const BoundMatch& match : *filter) {
       words.insert(words.end(), {match.event, match.value_field, std::ssize(match.tests)});
       for (const auto& [field, compare, operand, type] : match.tests) {
-        words.insert(words.end(), {field, static_cast<int>(compare), operand.scalar.code, std::ssize(operand.members),
-                                   std::ssize(operand.computed)});
-        for (const auto& [member, present] : operand.members)
-          words.insert(words.end(), {static_cast<std::int64_t>(member.hash()), present.code});
-        for (const auto& [element, present] : operand.computed) words.insert(words.end(), {element.code, present.code});
+        words.insert(words.end(), {field, static_cast<int>(compare)});
+        add_spelling(operand, words);
       }
     }
   }
@@ -41,13 +56,9 @@ std::vector<std::int64_t> spelling_of(const Query& query) {
 }
 
 Query with_operand(Query query, Term operand, Term value) {
-  const auto replace = [&](Term& term) {
-    if (term.positive() == operand) term = value.negated_if(term.negated());
-  };
-  for_tests(query, [&](const BoundMatch&, BoundTest& test) {
-    replace(test.operand.scalar);
-    for (auto& member : test.operand.members) replace(member.second);
-  });
+  const auto replaced = [&](Term term) { return term.positive() == operand ? value.negated_if(term.negated()) : term; };
+  for_tests(query,
+            [&](const BoundMatch&, BoundTest& test) { test.operand = mapped(std::move(test.operand), replaced); });
   return query;
 }
 
@@ -141,14 +152,15 @@ std::optional<Monitors::Table> Monitors::table_for(Query& query) {
       return;
     }
     for (const auto& [element, present] : std::exchange(operand.computed, {})) {
-      const Interval range = terms_.range(element);
-      if (range.size() > most_integer_keys) {
+      const Interval range = terms_.range(element.scalar);
+      if (element.is_set || range.size() > most_integer_keys) {
         monitors = Int::infinity();
         operand.computed.emplace_back(element, present);
         continue;
       }
       for (Int value = range.lo; value <= range.hi; value += 1) {
-        insert(terms_, operand, terms_.number(value), terms_.and_of(present, terms_.is(element, value)));
+        insert(terms_, operand, Symbolic::of(terms_.number(value)),
+               terms_.and_of(present, terms_.is(element.scalar, value)));
       }
     }
     for (const auto& member : operand.members) add_key(member.second, integer_type({0, 1}));
@@ -199,6 +211,8 @@ Answer Monitors::monitor(const Query& query) {
   if (known == nullptr) {
     Query before = query;
     const Term more_extreme = before.rank-- > 0 ? monitor(before).value.scalar : false_term;
+    // The state of a monitor means something only if its operands never change.
+    for_tests(before, [this](const BoundMatch&, const BoundTest& test) { ORCHECK_ASSERT(!varies(test.operand)); });
     Monitor& added = monitors_.emplace_back(Monitor{.query = query, .type = type, .more_extreme = more_extreme});
     for (const int event : query.kind == Kind::just ? std::vector{-1} : events_of(query))
       by_event_[event].push_back(&added);
@@ -209,7 +223,8 @@ Answer Monitors::monitor(const Query& query) {
     if (has_value(query.kind)) {
       const Value first = first_value(type, query.kind);
       answer.value = added.value.emplace(storage_.add_state(type, first, what, query.location)).value;
-      if (!type.range.is_finite()) counters_.push_back({added.value->first_variable, query.location});
+      if (type.is_scalar() && !type.range.is_finite())
+        counters_.push_back({added.value->first_variable, query.location});
     }
     added.answer = answer;
     known = &added;
@@ -239,13 +254,9 @@ Tag Monitors::tag_of(const Query& query) {
           for (const Term part : parts) tag.family += fmt::format(" frozen {};", part.code);
           continue;
         }
-        Type type = model_.events[match.event].fields[test.field].type;
-        type.is_set = test.operand.is_set;
-        Value operand{test.operand.is_set ? 0 : terms_.value(test.operand.scalar)};
-        for (const auto& [member, present] : test.operand.members) {
-          if (present == true_term) operand.members.push_back(member);
-        }
-        tag.add(type, operand);
+        const Type& field = model_.events[match.event].fields[test.field].type;
+        const bool is_membership = test.compare == Compare::in || test.compare == Compare::not_in;
+        tag.add(is_membership ? set_of(field) : field, evaluate(constants_, test.operand));
       }
     }
   }

@@ -92,6 +92,7 @@ class Monitors {
   Storage& storage_;
   History* history_;
   EncodingOptions options_;
+  Evaluator constants_{terms_};
   bool only_judges_ = false;
   std::deque<Monitor> monitors_;
   std::map<std::vector<std::int64_t>, const Monitor*> by_meaning_;
@@ -99,7 +100,7 @@ class Monitors {
   struct Known {
     Answer answer;
     bool may_be_tabled =
-        false;  ///< It was frozen by preference, which a reader who needs it in every step will not do.
+        false;  ///< It was frozen by preference, which an encoder that needs it in every step will not do.
   };
   std::map<std::vector<std::int64_t>, Known> answers_;  ///< By query, as it is written.
   std::set<Term> frozen_;

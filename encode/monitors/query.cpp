@@ -10,6 +10,7 @@ namespace {
 using Kind = Query::Kind;
 
 Type joined(Type a, const Type& b) {
+  if (a.is_set()) return set_of(joined(a.element(), b.element()));
   // Only an enum that lists nothing but `none` can meet an id type.
   if (a.kind != b.kind) {
     Type ids = a.kind == Type::Kind::id ? a : b;
@@ -45,7 +46,7 @@ Type value_type(const Model& model, const Query& query) {
   if (query.kind == Kind::count) return integer_type({0, Int::infinity()});
   Type type = field_type(model, query.pattern);
   // Starting from none, and not from some id, keeps the ids interchangeable.
-  if (type.kind == Type::Kind::id && !type.is_set) type.range.lo = none_value;
+  if (type.kind == Type::Kind::id) type.range.lo = none_value;
   if (query.kind == Kind::sum) type.range = type.range * Interval{0, Int::infinity()};
   if (query.kind == Kind::highest) type.range.lo -= 1;
   if (query.kind == Kind::lowest) type.range.hi += 1;
@@ -53,7 +54,7 @@ Type value_type(const Model& model, const Query& query) {
 }
 
 Value first_value(const Type& type, Kind kind) {
-  if (type.is_set || kind == Kind::count || kind == Kind::sum) return {};
+  if (type.is_set() || kind == Kind::count || kind == Kind::sum) return {};
   if (type.kind == Type::Kind::id) return {.scalar = type.range.lo};
   return {.scalar = kind == Kind::lowest ? type.range.hi : type.scalar_at(0)};
 }
@@ -100,7 +101,10 @@ Answer advance(Terms& terms, const Query& query, const Type& type, const Answer&
       case Kind::last: after.value = choose(terms, hit, value, before.value); break;
       case Kind::highest: after.value.scalar = terms.ite(hit, terms.max(old, value.scalar), old); break;
       case Kind::lowest: after.value.scalar = terms.ite(hit, terms.min(old, value.scalar), old); break;
-      default: after.value.scalar = terms.add(old, terms.ite(hit, value.scalar, terms.number(0)));
+      case Kind::seen:
+      case Kind::just:
+      case Kind::count:
+      case Kind::sum: after.value.scalar = terms.add(old, terms.ite(hit, value.scalar, terms.number(0)));
     }
   }
   const Term restart = terms.and_of(matches(terms, query.since, occurrence), query.keeps_boundary ? !hit : true_term);

@@ -64,15 +64,15 @@ std::optional<Answer> Monitors::by_members(const Query& query) {
     for (std::size_t index = 0; index < match.tests.size(); ++index) {
       const BoundTest& test = match.tests[index];
       const Type& field = model_.events[match.event].fields[test.field].type;
-      if (field.is_set || !test.operand.is_set || !varies(test.operand)) continue;
-      if (field.scalar_count() > most_members) continue;
+      if (field.is_set() || !test.operand.is_set || !varies(test.operand)) continue;
+      if (field.value_count() > most_members) continue;
 
       Query part = query;
       part.enough = Int::infinity();
       part.pattern.erase(part.pattern.begin() + static_cast<std::ptrdiff_t>(position));
       std::vector<Term> parts{adds_up ? terms_.number(0) : read(part).found};
       part.pattern = {match};
-      for (const Int value : field.scalars()) {
+      for (const Value& value : field.values()) {
         const Symbolic member = constant(terms_, field, value);
         part.pattern[0].tests[index] = {test.field, Compare::equal, member, &field};
         const Term wanted = compare(terms_, test.compare, member, test.operand);

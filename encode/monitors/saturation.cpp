@@ -1,5 +1,8 @@
 // A term's *window* is an interval such that its user cannot tell apart the values at or beyond either end. Windows
 // start at a comparison with something bounded, and are carried down through the arithmetic to the counters.
+//
+// A counter that only moves one way may stop at the end of its window, since no user can tell from then on.
+
 #include "encode/monitors/saturation.hpp"
 
 #include <algorithm>
@@ -36,8 +39,13 @@ Interval argument_window(const Terms& terms, const Node& node, const Interval& w
       }
       return divided_outwards(window - rest, node.numbers[position]);
     }
-    default: return Interval::everything();
+    case Op::constant:
+    case Op::variable:
+    case Op::all:
+    case Op::iff:
+    case Op::remainder: break;
   }
+  return Interval::everything();
 }
 
 Label of_twin(Label label) {

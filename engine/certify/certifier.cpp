@@ -1,6 +1,9 @@
 // Lemmas are an inductive invariant if they hold at first, and each transition keeps those whose variables it updates.
 // Each question may assume any of the lemmas in the state before the step, so a small one is first asked with only
 // those about its own variables.
+//
+// It shares only terms and the solvers' interface with the engines, so a fault of theirs cannot become a verdict.
+
 #include "engine/certify/certifier.hpp"
 
 #include <utility>

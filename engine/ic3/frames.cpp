@@ -1,4 +1,5 @@
 #include "engine/ic3/frames.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::engine {
 namespace {
@@ -44,6 +45,8 @@ void Frames::drop_subsumed_clauses(Level& level) {
 }
 
 void Frames::add(const Lemma& lemma, int level) {
+  // Frame 0 is the initial states, and nothing else.
+  ORCHECK_ASSERT(1 <= level && level <= top() && std::ranges::is_sorted(lemma.cube()));
   const auto is_subsumed = [&](const Lemma& known) {
     return (lemma.symmetric || !known.symmetric) && covers(lemma, known.cube());
   };

@@ -1,5 +1,10 @@
-// IC3's inductive generalisation: a blocked cube is widened for as long as it stays blocked. Beside dropping literals,
-// it adds up bounds and moves them outwards, since a lemma about amounts is rarely a part of the cube.
+// Inductive generalisation (Bradley, 2011): a blocked cube is widened for as long as it stays blocked. It drops
+// literals, and blocks a state that stands in the way, a counterexample to generalisation or CTG (Hassan, Bradley and
+// Somenzi, 2013). It also adds up bounds and moves them outwards, since a lemma about amounts is rarely a part of the
+// cube.
+//
+// Any guess is sound here: a wider cube is taken only if it has no initial state and is relatively inductive.
+
 #include "engine/ic3/ic3.hpp"
 #include "engine/ic3/linear.hpp"
 

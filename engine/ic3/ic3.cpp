@@ -1,3 +1,11 @@
+// IC3 (Bradley, 2011), as Eén, Mishchenko and Brayton, 2011, arrange it. Frame k holds of all states that k steps can
+// reach. A state of the top frame that is in the target becomes a proof obligation. An obligation that is inductive
+// relative to the frame before is generalised (generalisation.cpp) and blocked by a lemma. Otherwise its predecessor is
+// lifted to a cube (lifting.cpp) and becomes the next obligation, until one holds an initial state and gives a path.
+//
+// Each lemma holds at first, and is kept by every step from the frame before. So when two frames agree they are an
+// inductive invariant without the target, which certify/ checks again.
+
 #include "engine/ic3/ic3.hpp"
 
 #include <algorithm>
@@ -90,6 +98,7 @@ std::optional<Path> Ic3::block_obligations(bool finds_longer) {
     Cube cube = obligations_[obligation].cube;
     if (meets_start(cube)) return path_from(obligation);
     if (level == 0) throw InternalFault("a solver gave a state as initial that is not");
+    ORCHECK_ASSERT(obligations_[obligation].successor < obligation);
     if (!frames_.blocks(cube, level)) {
       if (!is_relatively_inductive(cube, level)) {
         enqueue(predecessor_of(cube), obligation, level - 1);

@@ -1,3 +1,11 @@
+// Lifting (Eén, Mishchenko and Brayton, 2011) widens one state to a cube of states that behave alike. It follows the
+// evaluation of some conditions, and keeps only the comparisons on the state that decided them. These stay at word
+// level: `x + y <= 9`, not bits.
+//
+// A narrow input keeps its value. A wide one is replaced by a term over the state that serves as well (model-based
+// projection: Komuravelli, Gurfinkel and Chaki, 2014). So every state of the cube has inputs that meet the conditions,
+// and a chain of proof obligations is a real path.
+
 #include "engine/ic3/lifting.hpp"
 
 #include <algorithm>

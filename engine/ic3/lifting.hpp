@@ -10,11 +10,6 @@
 
 namespace orcheck::engine {
 
-/// Widens one state to many that behave alike. It follows the evaluation of some conditions, and keeps only the
-/// comparisons on the state that decided them. These stay at word level: `x + y <= 9`, not bits of `x`.
-///
-/// A narrow input keeps its value. A wide one is replaced by a term over the state that serves as well as its value
-/// (model-based projection: Komuravelli, Gurfinkel and Chaki, 2014), so that one cube stands for all amounts or delays.
 class Lifting {
  public:
   Lifting(System& system, const Reductions& reductions);

@@ -1,3 +1,7 @@
+// Symmetry in IC3 (Goel and Sakallah, 2021): ids are only told apart, so a lemma is learnt for all of them at once. A
+// permutation of names maps a proof to a proof, provided that what it assumed is closed under the permutation. Frames
+// keep track of that, and the re-check sees each image as a lemma of its own.
+
 #include "engine/ic3/symmetry.hpp"
 
 #include <boost/container_hash/hash.hpp>

@@ -8,8 +8,7 @@
 
 namespace orcheck::engine {
 
-/// The permutations of names that map some variables onto themselves. What is proved of a cube is then true of its
-/// images too, provided that the proof assumed only sets of lemmas that hold their own images.
+/// The permutations of names that map some variables onto themselves.
 class Symmetry {
  public:
   /// The variables are ascending.

@@ -1,3 +1,6 @@
+// The affine hull of a set of points, by Gaussian elimination (Karr, 1976). Its equations are only candidates for
+// Houdini.
+
 #include "engine/invariants/affine_hull.hpp"
 
 #include <algorithm>

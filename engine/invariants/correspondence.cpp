@@ -5,6 +5,9 @@
 // induction, split these blocks until every step keeps them. Steps are asked about with the equalities substituted
 // (speculative reduction: Mony, Baumgartner, Paruthi and Kanzelman, 2005). Blocks hold whole families, and a variable
 // is compared only with those about the same names, so one counterexample serves for all ids.
+//
+// The equalities that remain are inductive together, and are the first lemmas of every proof that uses them.
+
 #include "engine/invariants/correspondence.hpp"
 
 #include <set>

@@ -1,3 +1,7 @@
+// Houdini (Flanagan and Leino, 2001) on arithmetic: the linear equations (Karr, 1976) and bounds that random runs
+// satisfy are weakened by counterexamples until they hold at first and every step keeps them all. Only then are they
+// learnt, so a wrong guess costs time alone. IC3 would have to find `spent + left == budget` value by value.
+
 #include "engine/invariants/houdini.hpp"
 
 #include <set>
@@ -37,7 +41,7 @@ class Houdini::Candidates {
     for (const std::vector<Int>& state : samples) allow(state);
   }
 
-  /// Weakens the conjectures until they hold at first and after every step. It can go on after `OutOfWork`.
+  /// Weakens the candidates until they hold at first and after every step. It can go on after `OutOfWork`.
   std::vector<Cube> prove(Solver& solver) {
     for (; lemmas_assumed_ < step_.lemmas.size(); ++lemmas_assumed_) solver.add(step_.lemmas[lemmas_assumed_]);
     // Equations with large factors are not put forward, so a weaker hull can bring up new ones, which no initial
@@ -54,7 +58,7 @@ class Houdini::Candidates {
   }
 
  private:
-  /// A state that breaks a conjecture: an initial one, or the successor of one that keeps them all.
+  /// A state that breaks a candidate: an initial one, or the successor of one that keeps them all.
   std::optional<std::vector<Int>> counterexample(Solver& solver, bool at_start) {
     std::vector<Term> assumptions = standing();
     std::vector<Term> broken;
@@ -148,7 +152,7 @@ class Houdini::Candidates {
     return state;
   }
 
-  /// Weakens the conjectures so that they allow the state, and says whether that changed them.
+  /// Weakens the candidates so that they allow the state, and says whether that changed them.
   bool allow(const std::vector<Int>& state) {
     this_task::checkpoint();
     load(state);

@@ -4,8 +4,7 @@
 
 namespace orcheck::engine {
 
-/// Guesses arithmetic invariants from random runs, and has the step solver learn those that hold together (Houdini, by
-/// Flanagan and Leino). IC3 would have to find `spent + left == budget` value by value.
+/// Has the step solver learn the arithmetic invariants that it can guess and prove.
 class Houdini {
  public:
   Houdini(StepSolver& step, std::span<const Term> targets, Backend wanted);

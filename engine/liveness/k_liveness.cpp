@@ -1,3 +1,7 @@
+// k-liveness (Claessen and Sörensson, 2012). A round is a stretch in which each fairness demand is met. A fair run in
+// which the response stays pending for ever has any number of rounds, or stops. So if neither k rounds nor such a stop
+// can be reached, the property holds. This only proves, but it needs no copy of the state and no finite one.
+
 #include "engine/liveness/k_liveness.hpp"
 
 #include "engine/liveness/pending_monitor.hpp"

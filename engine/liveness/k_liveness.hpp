@@ -8,9 +8,7 @@ namespace orcheck::engine {
 
 inline constexpr std::array round_limits{2, 5, 15, 63};
 
-/// Liveness by counting (Claessen and Sörensson). A round is a stretch in which each fairness demand is met. If the
-/// response never stays owed for some number of rounds, it cannot stay owed for ever. This only proves, but it needs no
-/// copy of the state and no finite one.
+/// A system with a counter of the fair rounds for which a response has been pending.
 struct KLiveness {
   System system;
   std::vector<Target> targets;  ///< One for each of `round_limits`. If any is out of reach, the property holds.

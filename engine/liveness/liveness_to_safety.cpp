@@ -1,3 +1,8 @@
+// Liveness to safety (Biere, Artho and Schuppan, 2002). The system gains a copy of its state, which a run fills at some
+// point while the response is pending. The target is to be back in that state after a fair loop without the response,
+// or to have it pending where nothing fair is enabled. Among finitely many states, every endless run that breaks the
+// property has such a loop.
+
 #include "engine/liveness/liveness_to_safety.hpp"
 
 #include "engine/liveness/pending_monitor.hpp"

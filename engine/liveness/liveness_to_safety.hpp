@@ -4,9 +4,7 @@
 
 namespace orcheck::engine {
 
-/// Liveness as reachability (Biere, Artho and Schuppan). The system gains a copy of its state, which a run fills at
-/// some point while the response is owed. The target is to be back in that state, after a fair loop in which the
-/// response stayed away, or to be owing it where nothing fair is enabled.
+/// A system whose target is reached by a lasso: a run, and then a loop that can be repeated for ever.
 struct LivenessToSafety {
   System system;
   Target target;

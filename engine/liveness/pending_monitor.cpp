@@ -1,8 +1,10 @@
 #include "engine/liveness/pending_monitor.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::engine {
 
 void add_monitor(System& system, const StateVariable& variable, Term next) {
+  ORCHECK_ASSERT(variable.initial && system.terms.range(variable.term).contains(system.terms.range(next)));
   for (Transition& transition : system.transitions)
     transition.updates.push_back({static_cast<int>(system.state.size()), next});
   system.state.push_back(variable);

@@ -12,7 +12,7 @@ constexpr int survey_stalls = 2;
 constexpr double share_when_deep = 0.25;
 constexpr double share_of_induction = 0.1;
 
-/// Some aims that are asked about together, by their indices, and how far they have come.
+/// Some properties that are asked about together, by their indices, and how far they have come.
 struct Progress {
   std::vector<int> properties;
   std::unique_ptr<Engine> engine;
@@ -20,8 +20,8 @@ struct Progress {
   int stalls = 0;
 };
 
-/// Calls `attempt` for each depth of each entry, shallow ones first, until the entry has no aim left. A question that
-/// takes long makes way for the others, and so is not pursued once another worker has answered it.
+/// Calls `attempt` for each depth of each entry, shallow ones first, until the entry has no property left. A question
+/// that takes long makes way for the others, and so is not pursued once another worker has answered it.
 void deepen(SearchContext& context, const std::vector<Property>& properties, std::vector<Progress> open,
             const std::function<EngineResult(Progress&, std::int64_t work)>& attempt) {
   while (!open.empty()) {

@@ -1,4 +1,6 @@
-// Property clustering by cone of influence (Cabodi and others, 2018; Dureja and others, 2019).
+// Property clustering by cone of influence (Cabodi and others, 2018; Dureja and others, 2019). Any grouping is sound,
+// since a cluster's slice holds the whole cone of each of its properties.
+
 #include "engine/portfolio/cluster.hpp"
 
 #include <algorithm>
@@ -16,7 +18,7 @@ namespace {
 /// A cone joins a cluster that is at most twice as large, and this many variables more.
 constexpr std::size_t slack = 8;
 
-/// The aims about one transition, or one aim about something else.
+/// The properties about one transition, or one property about something else.
 struct Bundle {
   std::vector<Property> properties;
   std::vector<int> cone;
@@ -28,7 +30,7 @@ std::vector<Bundle> bundles_of(const Problem& problem, const Slicer& slicer) {
   std::map<std::pair<int, bool>, std::size_t> by_transition;
   for (const Property& property : problem.properties) {
     if (property.target.condition == false_term) continue;
-    // The aims that do without an unbounded counter must not wait for the solvers that it needs.
+    // The properties that do without an unbounded counter must not wait for the solvers that it needs.
     const bool finite = slicer.is_finite(property.target.condition);
     std::size_t index = bundles.size();
     if (property.target.transition >= 0)

@@ -6,17 +6,17 @@
 
 namespace orcheck::engine {
 
-/// Aims whose cones are much the same, in a system that has only those cones. They share solvers and lemmas.
+/// Properties whose cones are much the same, in a system that has only those cones. They share solvers and lemmas.
 struct Cluster {
   const Problem* problem = nullptr;
   int problem_number = 0;
   std::vector<Property> properties;
-  /// Aims of other clusters that are about states of this one. Once they are proved, they serve as lemmas.
+  /// Properties of other clusters that are about states of this one. Once they are proved, they serve as lemmas.
   std::vector<Property> neighbours;
 
   // These are filled in by `reduce`, and depend on nothing but the problem. All terms are in the slice's store.
   Slice slice;
-  std::vector<Target> targets;      ///< By aim.
+  std::vector<Target> targets;      ///< By property.
   std::vector<Term> neighbourhood;  ///< By neighbour: its condition.
   std::vector<Term> equalities;     ///< Of the variables that were merged.
   std::vector<Cube> unreachable;
@@ -26,7 +26,8 @@ struct Cluster {
   Path in_whole(const Path& path) const;
 };
 
-/// For those of the problem's aims whose conditions are not `false_term`. A problem that was completed late has one.
+/// For those of the problem's properties whose conditions are not `false_term`. A problem that was completed late has
+/// one.
 std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer,
                                  const SearchOptions& options);
 

@@ -7,8 +7,8 @@
 
 namespace orcheck::engine {
 
-/// The engines in turn, on some aims of a cluster and with nothing that a race has decided. What it finds depends only
-/// on its arguments.
+/// The engines in turn, on some properties of a cluster and with nothing that a race has decided. What it finds depends
+/// only on its arguments.
 class PathSearch {
  public:
   /// No path is shorter than `first_length`.
@@ -22,7 +22,7 @@ class PathSearch {
   void narrow(const std::vector<int>& properties) { properties_ = properties; }
   /// The first of its properties that the latest path reaches.
   int reached() const { return reached_; }
-  /// Of a path that it has found for one aim. The object is good for nothing else afterwards.
+  /// Of a path that it has found for one property. The object is good for nothing else afterwards.
   Path simplest(const Path& path, std::int64_t work);
 
   const std::vector<int>& properties() const { return properties_; }
@@ -52,7 +52,7 @@ class PathSearch {
   std::optional<Ic3> ic3_;
   std::optional<Simulation> simulation_;
   std::optional<BmcSolver> bmc_;
-  /// BMC for one aim, with only the transitions of some path to it.
+  /// BMC for one property, with only the transitions of some path to it.
   struct Restricted {
     int property = -1;
     int clear_length = -1;

@@ -15,7 +15,7 @@ class Portfolio {
   Portfolio(const std::vector<Problem>& problems, const std::vector<Request>& requests, Cancellation& cancellation);
 
   Results& results() { return results_; }
-  /// The job counts as work on the aims until it returns.
+  /// The job counts as work on the properties until it returns.
   void spawn(std::vector<Property> properties, std::function<void()> job);
   /// Waits until every question is settled, every worker has ended, or the cancellation. Rethrows a worker's fault.
   std::vector<SearchResult> finish(const std::function<void(const std::vector<SearchResult>&)>& on_progress);

@@ -1,4 +1,5 @@
-// The worker that runs IC3 on each aim of a cluster in turn, with growing allowances, and has its proofs re-checked.
+// The worker that runs IC3 on each property of a cluster in turn, with growing allowances, and has its proofs
+// re-checked.
 #include <list>
 #include <set>
 
@@ -70,8 +71,8 @@ class Prover {
         simulate(slice / (round == 0 || step_.solver->work() > before_partial_proofs ? 8 : 1) +
                  for_a_property * std::ssize(open_));
       drop_unwanted();
-      if (options_.reductions.conjectures && !wants_arithmetic()) conjecture(round, slice);
-      // Hard aims often lack the same lemma, which one of them finds sooner than all side by side.
+      if (options_.reductions.conjectures && !wants_arithmetic()) run_houdini(round, slice);
+      // Hard properties often lack the same lemma, which one of them finds sooner than all side by side.
       int stalled = 0;
       open_.remove_if([&](Attempt& attempt) {
         on_effort(step_.solver->work());
@@ -122,7 +123,7 @@ class Prover {
   }
 
   /// With a wide integer it is worth doing first. Otherwise it is for what IC3 does not settle readily.
-  void conjecture(int round, std::int64_t slice) {
+  void run_houdini(int round, std::int64_t slice) {
     constexpr int rounds_without = 3;
     constexpr std::size_t few_variables = 32;
     const bool is_wide = has_wide_state(step_.system, step_.cone);

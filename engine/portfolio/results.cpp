@@ -116,6 +116,7 @@ void Results::note_large_orbit(const Property& property) {
 bool Results::note_path(const Property& property, const SearchResult& found, bool is_final) {
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[property.question];
+  ORCHECK_ASSERT(entry.parts[property.part].proof.problem < 0);
   entry.parts[property.part].is_reached = true;
   if (entry.is_settled || entry.is_being_traced) return false;
   if (entry.found.status == Status::open || found.path.length() < entry.found.path.length()) entry.found = found;

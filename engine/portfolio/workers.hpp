@@ -38,7 +38,7 @@ struct FirstRound {
   std::function<void()> on_left_open;  ///< If the prover goes on.
 };
 
-/// Works on a cluster until its aims are settled or given up, and starts the other workers when they are needed.
+/// Works on a cluster until its properties are settled or given up, and starts the other workers when they are needed.
 void run_prover(SearchContext& context, const Cluster& cluster, CaseSolver& cases, const FirstRound& first_round);
 void run_bmc(SearchContext& context, const Cluster& cluster);
 /// Starts k-induction on the problem, unless that has been done.

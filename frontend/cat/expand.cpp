@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "frontend/cat/evaluator.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -84,8 +85,10 @@ class Expander {
       case CatSyntax::show:
         for (const CatTree& name : statement.children) show(name, name, scope);
         break;
-      default:
+      case CatSyntax::unshow:
         for (const CatTree& name : statement.children) unshow(name, scope);
+        break;
+      default: throw InternalFault("the parser gave a statement of an unknown kind");
     }
     return scope;
   }

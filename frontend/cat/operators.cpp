@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/cat/evaluator.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -85,7 +86,10 @@ CatValue CatEvaluator::evaluate(const CatTree& tree, CatScope scope) {
     case CatSyntax::postfix: return postfix(tree, scope);
     case CatSyntax::sequence: return sequence(tree, scope);
     case CatSyntax::let_in: return evaluate(tree[1], bind_all(tree[0], scope));
-    default: return set_operation(tree, scope);
+    case CatSyntax::intersection:
+    case CatSyntax::difference:
+    case CatSyntax::alternatives: return set_operation(tree, scope);
+    default: throw InternalFault("the parser gave an expression of an unknown kind");
   }
 }
 

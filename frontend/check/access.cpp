@@ -24,8 +24,12 @@ Rights rights(const Site& site) {
       return {"the orchestrator", false, "its own variables and the trace", "its own variables"};
     case Site::Kind::safeguard:
       return {"the safeguard", true, "its own variables, the world and the trace", "its own variables"};
-    default: return {"the spec", true, "the world and the trace", "nothing"};
+    case Site::Kind::definition:
+    case Site::Kind::constant:
+    case Site::Kind::spec:
+    case Site::Kind::observer: break;
   }
+  return {"the spec", true, "the world and the trace", "nothing"};
 }
 
 bool owns(const Site& site, const Use& variable) {

@@ -45,9 +45,9 @@ Expr make_constant(Type type, Int value, Location location) {
 Expr make_true() { return make_constant({}, 1, {}); }
 
 Expr make_literal(const Type& type, const Value& value, const Location& location) {
-  if (!type.is_set) return make_constant(type, value.scalar, location);
+  if (!type.is_set()) return make_constant(type, value.scalar, location);
   Expr set{.op = Op::set_literal, .type = type, .location = location};
-  for (const Int member : value.members) set.args.push_back(make_constant(element_of(type), member, location));
+  for (const Value& member : value.parts) set.args.push_back(make_literal(type.element(), member, location));
   return set;
 }
 

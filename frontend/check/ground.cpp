@@ -6,8 +6,9 @@
 #include <set>
 
 #include "frontend/check/build.hpp"
-#include "frontend/check/constant.hpp"
 #include "frontend/check/types.hpp"
+#include "interpret/evaluate.hpp"
+#include "model/spelling.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -24,36 +25,16 @@ constexpr Base all_bases[] = {Base::universal, Base::source, Base::effective};
 int combination_count(const std::vector<Local>& locals) {
   Int count = 1;
   for (const Local& local : locals) {
-    const Int scalars = local.type.scalar_count();
-    const Int values = !local.type.is_set ? scalars : scalars > 20 ? Int(too_many) : Int(1 << scalars.small());
-    count = std::min<Int>(count * std::min<Int>(values, too_many), too_many);
+    count = std::min<Int>(count * std::min<Int>(local.type.value_count(), too_many), too_many);
   }
   return static_cast<int>(count.small());
-}
-
-Values values_of(const Type& type) {
-  std::vector<Int> scalars = type.scalars();
-  Values values;
-  if (!type.is_set) {
-    for (const Int scalar : scalars) values.push_back({scalar});
-    return values;
-  }
-  std::ranges::sort(scalars);
-  values.emplace_back();
-  for (const Int scalar : scalars) {
-    for (Value subset : Values(values)) {
-      subset.members.push_back(scalar);
-      values.push_back(std::move(subset));
-    }
-  }
-  return values;
 }
 
 /// Each way to go on from `start` with a value for every local. The last varies fastest.
 std::vector<Values> combinations(const std::vector<Local>& locals, const Values& start = {}) {
   std::vector<Values> all{start};
   for (const Local& local : locals) {
-    const Values values = values_of(local.type);
+    const Values values = local.type.values();
     std::vector<Values> longer;
     for (const Values& shorter : all) {
       for (const Value& value : values) longer.emplace_back(shorter).push_back(value);
@@ -144,7 +125,7 @@ class Grounder {
     for (const WrittenLiteral& literal : line.literals) {
       Values args;
       for (const Expr& arg : literal.ref.args) {
-        std::optional<Value> value = evaluate_constant(model_, arg, frame);
+        std::optional<Value> value = interpret::evaluate_constant(model_, arg, frame);
         if (!value) diagnostics_.fail(arg.location, "this argument takes too long to work out");
         args.push_back(std::move(*value));
       }
@@ -181,7 +162,7 @@ class Grounder {
     if (line.kind == LineKind::means) {
       for (std::size_t i = 0; i < claims.size(); ++i) add_meaning(item, claims[i], line.literals[i].location);
     } else if (knowledge_.claims[claims[0]].item != item) {
-      if (evaluate_constant(model_, *line.guard, frame) == Value{0}) return;
+      if (interpret::evaluate_constant(model_, *line.guard, frame) == Value{0}) return;
       diagnostics_.fail(line.literals[0].location,
                         fmt::format("'{}' does not mean '{}'", item_name(item), claim_name(claims[0])),
                         "'asserts', 'supports' and 'derives' name claims that the item means");
@@ -296,7 +277,7 @@ class Grounder {
   /// Judged by each argument alone. One too many does no harm: its fact never holds.
   std::vector<int> items_that_may_be_named(const Ref& ref) const {
     std::vector<std::optional<Value>> fixed;
-    for (const Expr& arg : ref.args) fixed.push_back(evaluate_constant(model_, arg));
+    for (const Expr& arg : ref.args) fixed.push_back(interpret::evaluate_constant(model_, arg));
     std::vector<int> items;
     for (const auto& [args, instance] : instances_of(ref)) {
       bool possible = true;
@@ -339,27 +320,14 @@ class Grounder {
     return item.item >= 0 ? Name{true, item.item} : Name{false, knowledge_.claims[item.claims[0]].claim};
   }
 
-  std::string spelled(const std::string& name, const std::vector<Local>& params, const Values& args) const {
-    std::string text;
-    for (std::size_t i = 0; i < args.size(); ++i) {
-      const Type& type = params[i].type;
-      std::string members;
-      for (const Int member : args[i].members)
-        members += (members.empty() ? "" : ", ") + describe_scalar(model_, type, member);
-      text += i == 0 ? "" : ", ";
-      text += type.is_set ? fmt::format("{{{}}}", members) : describe_scalar(model_, type, args[i].scalar);
-    }
-    return args.empty() ? name : fmt::format("{}({})", name, text);
-  }
-
   std::string claim_name(int index) const {
     const Claim& claim = model_.claims[knowledge_.claims[index].claim];
-    return spelled(claim.name, claim.params, knowledge_.claims[index].args);
+    return applied_text(model_, claim.name, claim.params, knowledge_.claims[index].args);
   }
 
   std::string item_name(int index) const {
     const Item& item = model_.items[knowledge_.items[index].item];
-    return spelled(item.name, item.params, knowledge_.items[index].args);
+    return applied_text(model_, item.name, item.params, knowledge_.items[index].args);
   }
 
   const WrittenKnowledge& written_;

@@ -9,6 +9,7 @@
 #include "frontend/check/types.hpp"
 #include "model/log_block.hpp"
 #include "model/spelling.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -148,7 +149,7 @@ class LogResolver {
   }
 
   LogExpr field_value(const Node& node, const Local& field) {
-    LogExpr expr = field.type.is_set ? list(node) : value(node);
+    LogExpr expr = field.type.is_set() ? list(node) : value(node);
     if (!can_fit(expr, field.type)) {
       diagnostics_.fail(node.location, fmt::format("{} does not fit '{}', which is {}", quote(node.location),
                                                    field.name, type_text(model_, field.type)));
@@ -161,15 +162,15 @@ class LogResolver {
       return std::ranges::all_of(expr.args, [&](const LogExpr& arg) { return can_fit(arg, each); });
     };
     if (expr.op == LogOp::fallback) return all_fit(type);
-    if (expr.op == LogOp::list) return type.is_set && all_fit(type.element());
+    if (expr.op == LogOp::list) return type.is_set() && all_fit(type.element());
     if (is_condition(expr.op)) return is_boolean(type);
-    if (expr.op == LogOp::none) return !type.is_set && has_none(type);
+    if (expr.op == LogOp::none) return has_none(type);
     if (expr.op == LogOp::symbol) {
       const Int symbol = std::ranges::find(model_.symbols, expr.text) - model_.symbols.begin();
-      return !type.is_set && type.kind == Type::Kind::symbol && type.has_scalar(symbol);
+      return type.kind == Type::Kind::symbol && type.has_scalar(symbol);
     }
     if (expr.op == LogOp::number && is_integer(type)) return type.has_scalar(Int::parse(expr.text).value());
-    return !is_number(expr.op) || is_integer(type) || (!type.is_set && type.kind == Type::Kind::id);
+    return !is_number(expr.op) || is_integer(type) || (type.kind == Type::Kind::id);
   }
 
   LogExpr condition(const Node& node) {
@@ -200,7 +201,8 @@ class LogResolver {
       case Syntax::index: return path(node);
       case Syntax::comparison: return comparison(node);
       case Syntax::application: return application(node);
-      default: return name(node);
+      case Syntax::name: return name(node);
+      default: throw InternalFault("the parser gave an expression of an unknown kind");
     }
   }
 

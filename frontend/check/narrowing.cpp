@@ -4,8 +4,8 @@
 #include <cctype>
 #include <utility>
 
-#include "frontend/check/constant.hpp"
 #include "frontend/check/types.hpp"
+#include "interpret/evaluate.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -27,8 +27,12 @@ Compare mirrored(Compare compare) {
     case Compare::less_equal: return Compare::greater_equal;
     case Compare::greater: return Compare::less;
     case Compare::greater_equal: return Compare::less_equal;
-    default: return compare;
+    case Compare::equal:
+    case Compare::not_equal:
+    case Compare::in:
+    case Compare::not_in: break;
   }
+  return compare;
 }
 
 Interval without_ends(Interval range, const std::vector<Int>& excluded) {
@@ -39,6 +43,8 @@ Interval without_ends(Interval range, const std::vector<Int>& excluded) {
 
 Interval narrowed(const Interval& range, Compare compare, const Value& constant) {
   const Int bound = constant.scalar;
+  std::vector<Int> members;
+  for (const Value& member : constant.parts) members.push_back(member.scalar);
   switch (compare) {
     case Compare::equal: return meet(range, {bound, bound});
     case Compare::not_equal: return without_ends(range, {bound});
@@ -46,10 +52,9 @@ Interval narrowed(const Interval& range, Compare compare, const Value& constant)
     case Compare::less_equal: return meet(range, {range.lo, bound});
     case Compare::greater: return meet(range, {bound + 1, range.hi});
     case Compare::greater_equal: return meet(range, {bound, range.hi});
-    case Compare::not_in: return without_ends(range, constant.members);
+    case Compare::not_in: return without_ends(range, members);
     case Compare::in: break;
   }
-  std::vector<Int> members = constant.members;
   std::erase_if(members, [&](Int member) { return !range.contains(member); });
   return members.empty() ? Interval{1, 0} : Interval{members.front(), members.back()};
 }
@@ -89,14 +94,14 @@ void Narrowing::assume(const Expr& condition) {
     for (const Expr& conjunct : condition.args) assume(conjunct);
   } else if (condition.op == Op::compare) {
     assume(condition.args[0], condition.compare, condition.args[1]);
-    if (!condition.args[1].type.is_set) assume(condition.args[1], mirrored(condition.compare), condition.args[0]);
+    if (!condition.args[1].type.is_set()) assume(condition.args[1], mirrored(condition.compare), condition.args[0]);
   }
 }
 
 void Narrowing::assume(const Expr& name, Compare compare, const Expr& other) {
-  const bool may_drop_none = compare == Compare::not_equal && !name.type.is_set && has_none(name.type);
+  const bool may_drop_none = compare == Compare::not_equal && has_none(name.type);
   if (plain_name(name).empty() || !(may_drop_none || is_integer(name.type))) return;
-  const std::optional<Value> constant = evaluate_constant(*model_, other);
+  const std::optional<Value> constant = interpret::evaluate_constant(*model_, other);
   Narrowed type = type_of(name);
   if (!constant || !type) return;
 
@@ -126,20 +131,11 @@ Narrowed Narrowing::type_of(const Expr& expr) {
     if (fact && fact->epoch.value_or(epoch_) == epoch_) return fact->type;
   }
 
-  switch (expr.op) {
-    case Op::constant: return expr.type.kind == Type::Kind::symbol ? symbol_type({expr.value}) : expr.type;
-    case Op::call: return (*definitions_)[expr.index];
-    case Op::conditional: return type_of_conditional(expr);
-    case Op::last: return type_of_last(expr);
-    case Op::local:
-    case Op::variable:
-    case Op::proposed:
-    case Op::context:
-    case Op::status:
-    case Op::count:
-    case Op::sum: return expr.type;
-    default: break;
-  }
+  if (expr.op == Op::constant) return expr.type.kind == Type::Kind::symbol ? symbol_type({expr.value}) : expr.type;
+  if (expr.op == Op::call) return (*definitions_)[expr.index];
+  if (expr.op == Op::conditional) return type_of_conditional(expr);
+  if (expr.op == Op::last) return type_of_last(expr);
+  if (expr.op == Op::local || reads_run(expr.op)) return expr.type;
   std::vector<Type> operands;
   for (const Expr& arg : expr.args) {
     Narrowed type = type_of(arg);

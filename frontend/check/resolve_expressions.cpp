@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "frontend/check/build.hpp"
-#include "frontend/check/constant.hpp"
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "interpret/evaluate.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::frontend {
 
@@ -43,7 +44,8 @@ Expr Resolver::expression(const Node& node) {
     case Syntax::application: return application(node);
     case Syntax::set: return set_literal(node);
     case Syntax::query: return query(node);
-    default: return related_field(node);
+    case Syntax::field: return related_field(node);
+    default: throw InternalFault("the parser gave an expression of an unknown kind");
   }
 }
 
@@ -92,7 +94,7 @@ Resolver::Folded Resolver::constant(const Node& node, std::string_view what) {
   // A constant is worked out even where no run gets, so no guard excuses an argument that does not fit.
   const Temporarily narrowing(frame_.narrowing, Narrowing(model_, definition_types_));
   Expr expr = expression(node);
-  std::optional<Value> value = evaluate_constant(model_, expr);
+  std::optional<Value> value = interpret::evaluate_constant(model_, expr);
   if (!value) fail(node.location, fmt::format("{} takes too long to work out", what));
   return {std::move(expr.type), std::move(*value)};
 }
@@ -147,22 +149,23 @@ void Resolver::check_comparison(const Expr& left, Compare compare, const Expr& r
   const Type& a = left.type;
   const Type& b = right.type;
   if (compare == Compare::in || compare == Compare::not_in) {
-    if (!b.is_set) {
+    if (!b.is_set()) {
       fail(right.location,
            fmt::format("'in' needs a set on its right, but {} is {}", quote(right.location), describe(b)));
     }
-    if (comparable(a, element_of(b))) return;
+    if (comparable(a, b.element())) return;
     fail(place, fmt::format("{} is {}, so it cannot be in {}", quote(left.location), describe(a), describe(b)),
-         a.is_set ? "'<=' asks whether one set is included in another" : "");
+         a.is_set() ? "'<=' asks whether one set is included in another" : "");
   }
   if (!comparable(a, b)) {
     const Expr& other = is_only_none(a) ? right : left;
-    const bool with_none = (is_only_none(a) || is_only_none(b)) && !other.type.is_set;
+    const bool with_none = (is_only_none(a) || is_only_none(b)) && !other.type.is_set();
     fail(place, fmt::format("cannot compare {} with {}", describe(a), describe(b)),
          with_none ? fmt::format("{} is never none", quote(other.location)) : "");
   }
   if (compare == Compare::equal || compare == Compare::not_equal || is_integer(a)) return;
-  if (!a.is_set) fail(place, fmt::format("only integers are ordered, and {} is {}", quote(left.location), describe(a)));
+  if (!a.is_set())
+    fail(place, fmt::format("only integers are ordered, and {} is {}", quote(left.location), describe(a)));
   if (compare == Compare::less || compare == Compare::greater) {
     fail(place, "sets cannot be compared with '<' or '>'", "'<=' and '>=' ask whether one is included in the other");
   }
@@ -228,22 +231,22 @@ Expr Resolver::minus(const Node& node) {
 
 /// `left` plus or minus each of `terms`.
 Expr Resolver::add_or_subtract(Expr left, bool adds, std::span<Expr> terms, const Location& place) {
-  if (!left.type.is_set) {
+  if (!left.type.is_set()) {
     check_integer(left);
     for (const Expr& term : terms) check_integer(term);
     return make_operation(adds ? Op::add : Op::subtract, operands(std::move(left), make_balanced(Op::add, terms)),
                           place);
   }
-  const Type element = element_of(left.type);
+  const Type element = left.type.element();
   Type all = left.type;
   for (Expr& term : terms) {
     // Literals such as `{a} + {b}` need share no element.
-    const bool are_literals = term.type.is_set && term.type.name.empty() && left.type.name.empty();
-    if (!are_literals && !comparable(term.type.is_set ? element_of(term.type) : term.type, element)) {
+    const bool are_literals = term.type.is_set() && term.type.name.empty() && left.type.name.empty();
+    if (!are_literals && !comparable(term.type.is_set() ? term.type.element() : term.type, element)) {
       fail(term.location, fmt::format("{} is {}, so it cannot be {} {}", quote(term.location), describe(term.type),
                                       adds ? "added to" : "taken from", describe(left.type)));
     }
-    if (!term.type.is_set) {
+    if (!term.type.is_set()) {
       const Location location = term.location;
       term = make_operation(Op::set_literal, operands(std::move(term)), location);
     }
@@ -264,7 +267,7 @@ Expr Resolver::sum(const Node& node) {
   std::vector<bool> adds(count, true);
   for (std::size_t i = 1; i < count; ++i) {
     adds[i] = node[2 * i - 1].text == "+";
-    if (adds[i] || !is_long || terms[0].type.is_set) continue;
+    if (adds[i] || !is_long || terms[0].type.is_set()) continue;
     check_integer(terms[i]);
     terms[i] = make_operation(Op::negate, operands(std::move(terms[i])),
                               spanning(node[2 * i - 1].location, node[2 * i].location));
@@ -309,7 +312,7 @@ Expr Resolver::set_literal(const Node& node) {
   std::vector<Expr> elements = expressions(node.children);
   Type type = symbol_type({});
   for (const Expr& element : elements) {
-    if (element.type.is_set) fail(element.location, "the elements of a set must be scalar, not sets");
+    if (element.type.is_set()) fail(element.location, "the elements of a set must be scalar, not sets");
     type = united(type, element, "a set");
   }
   return make_operation(Op::set_literal, std::move(elements), node.location);

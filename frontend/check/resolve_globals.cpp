@@ -37,7 +37,7 @@ Shape Resolver::shape(const Node& node) {
     case Syntax::name: return named_shape(node);
     case Syntax::optional_type: {
       const Shape base = named_shape(node[0]);
-      if (!base.keys.empty() || base.cell.is_set || !is_nominal(base.cell)) {
+      if (!base.keys.empty() || !is_nominal(base.cell)) {
         fail(node.location, fmt::format("'?' adds none to an enum or an id type, and '{}' is neither", node.text));
       }
       Type type = with_none(base.cell);
@@ -97,7 +97,7 @@ Type Resolver::value_type(const Node& node) {
 
 Type Resolver::scalar_type(const Node& node, std::string_view what) {
   Shape found = shape(node);
-  if (!found.keys.empty() || found.cell.is_set) {
+  if (!found.keys.empty() || found.cell.is_set()) {
     fail(node.location, fmt::format("{} must be scalar, not a {}", what, found.keys.empty() ? "set" : "map"),
          "the scalars are bool, ranges, enums and ids");
   }
@@ -135,7 +135,7 @@ void Resolver::resolve_type(Global& global) {
     global.shape = shape(node);
   }
   // A set stays `set[T]`, so that its elements keep their name.
-  if (global.shape.keys.empty() && !global.shape.cell.is_set) global.shape.cell.name = global.name;
+  if (global.shape.keys.empty() && !global.shape.cell.is_set()) global.shape.cell.name = global.name;
 }
 
 /// A constant that is a symbol is there to be compared with the others of its enum, so it has their type too.
@@ -151,7 +151,7 @@ Type Resolver::constant_type(Type::Kind kind, Int value) const {
 void Resolver::resolve_constant(Global& global) {
   const Node& node = global.node->last();
   const Folded folded = constant(node, "the value of a 'const'");
-  if (folded.type.is_set || folded.type.kind == Type::Kind::id) {
+  if (folded.type.is_set() || folded.type.kind == Type::Kind::id) {
     fail(node.location,
          fmt::format("a constant is an integer, a Boolean or a symbol, but this is {}", describe(folded.type)),
          "use 'def' for any other value");
@@ -251,7 +251,7 @@ void Resolver::resolve_initial_value(const Global& global) {
     fail(node.location,
          fmt::format("the initial value {} does not fit {}, the type of {}'{}'", quote(node.location),
                      describe(variable.type), variable.keys.empty() ? "" : "each entry of ", global.name),
-         variable.type.kind == Type::Kind::id && !variable.type.is_set && !has_none(variable.type)
+         variable.type.kind == Type::Kind::id && !has_none(variable.type)
              ? fmt::format("start it as 'any', or make its type '{}?' and start it as 'none'", variable.type.name)
              : "");
   }

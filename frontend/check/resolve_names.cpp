@@ -32,8 +32,15 @@ std::string how_to_ask_about(const Global& global) {
     case Kind::claim: return "ask about it with 'current', 'stale' or 'reliable'";
     case Kind::item: return "ask about it with 'source' or 'effective'";
     case Kind::authority: return "ask about it with 'granted'";
-    default: return "";
+    case Kind::type:
+    case Kind::constant:
+    case Kind::definition:
+    case Kind::variable:
+    case Kind::component:
+    case Kind::context:
+    case Kind::symbol: break;
   }
+  return "";
 }
 
 }  // namespace
@@ -174,7 +181,7 @@ std::vector<Expr> Resolver::keys(const Node& node, const Variable& variable) {
     fail(node.location,
          most == 0 ? fmt::format("'{}' is not a map, so it takes no key", variable.name)
                    : fmt::format("'{}' takes only {}", variable.name, counted(most, "key")),
-         variable.type.is_set ? "use 'in' to ask about a set, and '+=' or '-=' to change it" : "");
+         variable.type.is_set() ? "use 'in' to ask about a set, and '+=' or '-=' to change it" : "");
   }
   std::vector<Expr> found = expressions(node.from(1));
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -219,7 +226,7 @@ void Resolver::check_fit(const Expr& value, const Type& target, const std::strin
 
   const std::string text = quote(value.location);
   const std::string wanted = fmt::format("{} must be {}", what, describe(target));
-  if (type && !type->is_set && is_nominal(target) && !is_only_none(*type) && fits(*type, with_none(target))) {
+  if (type && !type->is_set() && is_nominal(target) && !is_only_none(*type) && fits(*type, with_none(target))) {
     fail(value.location, fmt::format("{} may be none, but {}", text, wanted),
          "put it under 'if x != none', where 'x' is a plain name that is not assigned in between; "
          "an 'any when' is no such guard, since it may find no value");

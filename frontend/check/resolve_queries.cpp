@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "frontend/check/build.hpp"
-#include "frontend/check/constant.hpp"
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "interpret/evaluate.hpp"
 #include "model/spelling.hpp"
 
 namespace orcheck::frontend {
@@ -60,7 +60,7 @@ Expr Resolver::application(const Node& node) {
   std::vector<Expr> args = expressions(node.from(1));
   if (takes_two) {
     for (const Expr& arg : args) check_integer(arg);
-  } else if (!args[0].type.is_set) {
+  } else if (!args[0].type.is_set()) {
     fail(node[1].location,
          fmt::format("'size' needs a set, but {} is {}", quote(node[1].location), describe(args[0].type)));
   }
@@ -251,7 +251,7 @@ void Resolver::resolve_events_name(Global& global) {
   // The pattern is copied into other frames, where the slots of a binder could be taken.
   for (Match& match : global.pattern) {
     for (Test& each : match.tests) {
-      const std::optional<Value> value = evaluate_constant(model_, each.operand);
+      const std::optional<Value> value = interpret::evaluate_constant(model_, each.operand);
       if (!value) fail(each.operand.location, "this operand takes too long to work out");
       each.operand = make_literal(each.operand.type, *value, each.operand.location);
     }

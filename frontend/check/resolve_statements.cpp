@@ -5,6 +5,7 @@
 #include "frontend/check/build.hpp"
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::frontend {
 
@@ -48,7 +49,9 @@ Statement Resolver::statement(const Node& node) {
     case Syntax::branch: return branch(node);
     case Syntax::loop: return loop(node);
     case Syntax::either: return either(node);
-    default: return verdict(node);
+    case Syntax::accept:
+    case Syntax::reject: return verdict(node);
+    default: throw InternalFault("the parser gave a statement of an unknown kind");
   }
 }
 

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "model/spelling.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::frontend {
 namespace {
 
-constexpr std::string_view set_prefix = "set[";
 constexpr std::size_t most_symbols_shown = 6;
 
 bool is_declared(const Type& type) { return !type.name.empty(); }
@@ -23,31 +23,17 @@ std::string describe_range(const Interval& range) {
 }
 
 std::string describe_symbols(const Model& model, const Type& type) {
-  if (type.symbols.size() == 1) return fmt::format("'{}'", describe_scalar(model, type, type.symbols[0]));
+  if (type.symbols.size() == 1) return fmt::format("'{}'", value_text(model, type, {type.symbols[0]}));
   std::string text;
   for (std::size_t i = 0; i < std::min(type.symbols.size(), most_symbols_shown); ++i) {
-    text += (i == 0 ? "" : ", ") + describe_scalar(model, type, type.symbols[i]);
+    text += (i == 0 ? "" : ", ") + value_text(model, type, {type.symbols[i]});
   }
   return fmt::format("one of {{{}{}}}", text, type.symbols.size() > most_symbols_shown ? ", ..." : "");
 }
 
 }  // namespace
 
-Type integer_type(Interval range) { return {.kind = Type::Kind::integer, .range = range}; }
-
 Type symbol_type(std::vector<Int> symbols) { return {.kind = Type::Kind::symbol, .symbols = std::move(symbols)}; }
-
-Type set_of(Type element) {
-  element.is_set = true;
-  if (is_declared(element)) element.name = fmt::format("{}{}]", set_prefix, element.name);
-  return element;
-}
-
-Type element_of(const Type& set) {
-  Type element = set.element();
-  if (is_declared(set)) element.name = set.name.substr(set_prefix.size(), set.name.size() - set_prefix.size() - 1);
-  return element;
-}
 
 Type with_none(Type type) {
   if (has_none(type)) return type;
@@ -62,18 +48,24 @@ bool is_only_none(const Type& type) {
 }
 
 bool comparable(const Type& a, const Type& b) {
-  if (a.is_set != b.is_set) return false;
+  if (a.is_set() != b.is_set()) return false;
+  if (a.is_set()) {
+    const bool are_declared_integers =
+        is_declared(a) && is_declared(b) && is_integer(a.element()) && is_integer(b.element());
+    return are_declared_integers ? !meet(a.element().range, b.element().range).empty()
+                                 : comparable(a.element(), b.element());
+  }
   if (has_no_scalars(a) || has_no_scalars(b)) return true;
   const bool both_declared = is_declared(a) && is_declared(b);
   if (!same_kind(a, b)) return !both_declared && ((is_only_none(a) && has_none(b)) || (is_only_none(b) && has_none(a)));
-  if (a.kind == Type::Kind::integer) return !a.is_set || !both_declared || !meet(a.range, b.range).empty();
   if (a.kind != Type::Kind::symbol || a.symbols == b.symbols) return true;
   return std::ranges::any_of(
       a.symbols, [&](Int symbol) { return (symbol != none_value || !both_declared) && b.has_scalar(symbol); });
 }
 
 bool fits(const Type& type, const Type& target) {
-  if (type.is_set != target.is_set) return false;
+  if (type.is_set() != target.is_set()) return false;
+  if (type.is_set()) return fits(type.element(), target.element());
   if (has_no_scalars(type)) return true;
   if (!same_kind(type, target)) return is_only_none(type) && has_none(target);
   if (type.kind != Type::Kind::symbol) return target.range.contains(type.range);
@@ -82,9 +74,13 @@ bool fits(const Type& type, const Type& target) {
 }
 
 std::optional<Type> unite(const Type& a, const Type& b) {
-  if (a.is_set != b.is_set) return std::nullopt;
+  if (a.is_set() != b.is_set()) return std::nullopt;
   if (fits(b, a)) return a;
   if (fits(a, b)) return b;
+  if (a.is_set()) {
+    const std::optional<Type> element = unite(a.element(), b.element());
+    return element ? std::optional(set_of(*element)) : std::nullopt;
+  }
   if (is_only_none(a) && is_nominal(b)) return with_none(b);
   if (is_only_none(b) && is_nominal(a)) return with_none(a);
   if (!same_kind(a, b)) return std::nullopt;
@@ -114,7 +110,7 @@ Type result_type(const Expr& operation, std::span<const Type> operands) {
       const Int terms = operation.binder->type.scalar_count();
       return integer_type(range(0) * Interval{terms, terms});
     }
-    case Op::size: return integer_type({0, operands[0].scalar_count()});
+    case Op::size: return integer_type({0, operands[0].element().value_count()});
     case Op::set_literal: {
       Type elements = symbol_type({});
       for (const Type& operand : operands) elements = unite(elements, operand).value();
@@ -128,17 +124,9 @@ Type result_type(const Expr& operation, std::span<const Type> operands) {
   }
 }
 
-std::string describe_scalar(const Model& model, const Type& type, Int value) {
-  if (type.kind == Type::Kind::boolean) return value == 0 ? "false" : "true";
-  if (type.kind == Type::Kind::integer) return value.str();
-  if (value == none_value) return "none";
-  if (type.kind == Type::Kind::symbol) return model.symbols[value.small()];
-  return fmt::format("{}#{}", model.id_types[type.id_type].name, (value + 1).str());
-}
-
 std::string describe(const Model& model, const Type& type) {
-  if (has_no_scalars(type)) return "the empty set";
-  if (type.is_set) return is_declared(type) ? type.name : "a set of " + describe(model, type.element());
+  if (has_no_scalars(type.is_set() ? type.element() : type)) return "the empty set";
+  if (type.is_set()) return is_declared(type) ? type.name : "a set of " + describe(model, type.element());
   if (type.kind == Type::Kind::integer) {
     const std::string range = describe_range(type.range);
     if (!is_declared(type)) return type.range.size() == 1 ? "the integer " + type.range.lo.str() : range;

@@ -10,18 +10,13 @@
 
 namespace orcheck::frontend {
 
-Type integer_type(Interval range);
 Type symbol_type(std::vector<Int> symbols);
-Type set_of(Type element);
-/// Unlike `Type::element`, this is named as the elements were declared.
-Type element_of(const Type& set);
-/// The type of `{}`.
 /// Of a symbol or id type.
 Type with_none(Type type);
 
-inline bool is_boolean(const Type& type) { return !type.is_set && type.kind == Type::Kind::boolean; }
-inline bool is_integer(const Type& type) { return !type.is_set && type.kind == Type::Kind::integer; }
-/// Whether its scalars are symbols or ids, which `none` may join.
+inline bool is_boolean(const Type& type) { return type.kind == Type::Kind::boolean; }
+inline bool is_integer(const Type& type) { return type.kind == Type::Kind::integer; }
+/// Whether its values are symbols or ids, which `none` may join.
 inline bool is_nominal(const Type& type) { return type.kind == Type::Kind::symbol || type.kind == Type::Kind::id; }
 inline bool has_none(const Type& type) { return is_nominal(type) && type.has_scalar(none_value); }
 /// Whether `none` is its only scalar.
@@ -37,8 +32,7 @@ std::optional<Type> unite(const Type& a, const Type& b);
 /// The type of an arithmetic or set operation, or of a conditional, whose operands have these types and suit it.
 Type result_type(const Expr& operation, std::span<const Type> operands);
 
-/// These are for messages.
+/// For messages.
 std::string describe(const Model& model, const Type& type);
-std::string describe_scalar(const Model& model, const Type& type, Int value);
 
 }  // namespace orcheck::frontend

@@ -144,7 +144,11 @@ class Outline {
       case CatOp::domain:
       case CatOp::range: return projection(node, to, place);
       case CatOp::recursive: return unfold(node, from, to, place);
-      default: return;
+      case CatOp::nothing:
+      case CatOp::all_events:
+      case CatOp::matching:
+      case CatOp::earlier:
+      case CatOp::pairs: return;
     }
   }
 

@@ -140,7 +140,21 @@ class Collector {
       case Op::context: return add(view_.model.context[expr.index].name + " is " + text(expr));
       case Op::granted: collect_computed(expr.args); return add(authority_history(view_, expr.index, arguments(expr)));
       case Op::enabled: return enabled(expr);
-      default: return collect_each(expr.args);
+      case Op::logical_not:
+      case Op::iff:
+      case Op::negate:
+      case Op::add:
+      case Op::subtract:
+      case Op::multiply:
+      case Op::divide:
+      case Op::modulo:
+      case Op::min:
+      case Op::max:
+      case Op::set_literal:
+      case Op::set_union:
+      case Op::set_difference:
+      case Op::size:
+      case Op::rejected: return collect_each(expr.args);
     }
   }
 
@@ -244,11 +258,10 @@ class Collector {
   }
 
   void query(const Expr& expr) {
-    for (const Pattern* pattern : {&expr.pattern, &expr.since}) {
-      for (const Match& match : *pattern) {
-        for (const Test& test : match.tests) collect_computed(test.operand);
-      }
-    }
+    // The default of a `last` is told with the history.
+    for_each_child(expr, [&](const Expr& child) {
+      if (&child != expr.args.data()) collect_computed(child);
+    });
     add(query_history(view_, frame_, expr));
   }
 

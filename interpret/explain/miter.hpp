@@ -5,14 +5,14 @@
 
 namespace orcheck::interpret {
 
-/// The interpreter's side of a `diff`: the watching model, as it follows a run of `runner`.
+/// The interpreter's side of a `diff`: the following model, as it follows a run of `runner`.
 class MiterReplay {
  public:
   MiterReplay(const Model& runner, const std::vector<Value>& initial);
 
   void follow(const Action& action, const Outcome& outcome);
   /// Explains how the two models differ on the attempt that comes next. Throws `InternalFault` unless it is in the
-  /// runner's set of this kind and not in the watcher's.
+  /// runner's set of this kind and not in the follower's.
   void explain(Goal::Kind difference, const State& before, const Action& action, const Outcome& outcome,
                Story& story) const;
 

@@ -11,10 +11,9 @@ namespace {
 /// `Order#1`, or `{Order#1, Order#2}`: the members of `set` that `other` lacks. Empty if there are none.
 std::string difference_text(const Model& model, const Type& type, const Value& set, const Value& other) {
   Value extra;
-  std::ranges::set_difference(set.members, other.members, std::back_inserter(extra.members));
-  if (extra.members.empty()) return "";
-  return extra.members.size() == 1 ? value_text(model, type.element(), {extra.members[0]})
-                                   : value_text(model, type, extra);
+  std::ranges::set_difference(set.parts, other.parts, std::back_inserter(extra.parts));
+  if (extra.parts.empty()) return "";
+  return extra.parts.size() == 1 ? value_text(model, type.element(), extra.parts[0]) : value_text(model, type, extra);
 }
 
 }  // namespace
@@ -22,7 +21,7 @@ std::string difference_text(const Model& model, const Type& type, const Value& s
 std::string change_text(const Model& model, const Change& change) {
   const Type& type = variable_of(model, change.cell).type;
   const std::string place = cell_text(model, change.cell);
-  if (!type.is_set) {
+  if (!type.is_set()) {
     return fmt::format("{}: {} -> {}", place, value_text(model, type, change.before),
                        value_text(model, type, change.after));
   }
@@ -37,13 +36,9 @@ std::string change_text(const Model& model, const Change& change) {
 std::string pattern_text(const Model& model, const BoundPattern& pattern) {
   std::vector<std::string> alternatives;
   for (const auto& [match, operands] : pattern.alternatives) {
-    const Event& event = model.events[match->event];
-    std::vector<std::string> tests;
-    for (std::size_t i = 0; i < operands.size(); ++i) {
-      const Test& test = match->tests[i];
-      tests.push_back(test_text(event, test, value_text(model, test.operand.type, operands[i])));
-    }
-    alternatives.push_back(event.name + in_brackets(tests));
+    std::vector<std::string> texts;
+    for (const Test& test : match->tests) texts.push_back(value_text(model, test.operand.type, operands[texts.size()]));
+    alternatives.push_back(match_text(model, *match, texts));
   }
   return fmt::format("{}", fmt::join(alternatives, " | "));
 }
@@ -60,8 +55,10 @@ std::string reason_text(const Model& model, const GivenReason& reason) {
       return with_subject(model.claims[reason.subject]) + " as " + name_of(reason.diagnosis);
     case ReasonKind::missing_authority: return with_subject(model.authorities[reason.subject]);
     case ReasonKind::unmet: return kind + " " + reason.clause;
-    default: return kind;
+    case ReasonKind::forbidden_actuation:
+    case ReasonKind::invalid_message: break;
   }
+  return kind;
 }
 
 std::string at_steps(const std::vector<const RecordedEvent*>& events) {

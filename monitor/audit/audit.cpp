@@ -55,7 +55,7 @@ class Auditor {
         for (const Violation& violation : violations) {
           if (is_guilty || !violation.unknown || doubts.contains(violation.unknown)) continue;
           doubts[violation.unknown] =
-              doubt_numbers_.contains(violation.unknown) ? -1 : tell(run, judge, step, violation.unknown);
+              cause_numbers_.contains(violation.unknown) ? -1 : tell(run, judge, step, violation.unknown);
         }
       }
       judge.pass(step);
@@ -66,7 +66,7 @@ class Auditor {
       report_.findings.push_back(std::move(finding));
     } else if (!doubts.empty()) {
       ++report_.undecided;
-      for (const auto& [unknown, telling] : doubts) count_doubt(unknown, finding, telling);
+      for (const auto& [unknown, telling] : doubts) count_unknown(unknown, finding, telling);
     }
     return step;
   }
@@ -88,8 +88,8 @@ class Auditor {
     return !finding.breaches.empty();
   }
 
-  void count_doubt(Unknown unknown, const AuditFinding& call, int telling) {
-    const auto [entry, is_new] = doubt_numbers_.try_emplace(unknown, report_.doubts.size());
+  void count_unknown(Unknown unknown, const AuditFinding& call, int telling) {
+    const auto [entry, is_new] = cause_numbers_.try_emplace(unknown, report_.doubts.size());
     if (is_new) report_.doubts.push_back({cause_of(rules_.model, unknown), 0, call.run, call.call, telling});
     ++report_.doubts[entry->second].calls;
   }
@@ -118,7 +118,7 @@ class Auditor {
   Mapping mapping_;
   std::string name_;
   boost::unordered_flat_map<std::string, int> tool_numbers_;
-  std::map<Unknown, std::size_t> doubt_numbers_;
+  std::map<Unknown, std::size_t> cause_numbers_;
 };
 
 }  // namespace

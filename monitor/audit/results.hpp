@@ -71,7 +71,7 @@ struct AuditReport {
   std::int64_t runs = 0;
   std::int64_t calls = 0;
   std::int64_t judged = 0;     ///< The calls that stand for an operation which has a policy, a `says` or a `cat` check.
-  std::int64_t undecided = 0;  ///< Those of them that have no finding, and a doubt.
+  std::int64_t undecided = 0;  ///< Those of them that have no finding, and an unknown.
   std::int64_t stray_results = 0;
   std::int64_t first_stray_run = 0;
   std::vector<Tool> tools;

@@ -4,7 +4,7 @@
 
 namespace orcheck::monitor {
 
-/// The story of the step in hand: its sure charges or, given a cause, those that are undecided for it.
+/// The story of the step in hand: its sure violations or, given a cause, those that are undecided for it.
 Telling tell_step(Judge& judge, int step, Unknown cause = {});
 
 }  // namespace orcheck::monitor

@@ -45,8 +45,13 @@ std::string_view wanted_text(Wanted wanted) {
     case Wanted::colon: return "':'";
     case Wanted::comma_or_brace: return "',' or '}'";
     case Wanted::comma_or_bracket: return "',' or ']'";
-    default: return "a JSON value";
+    case Wanted::value:
+    case Wanted::string_end:
+    case Wanted::escape:
+    case Wanted::character:
+    case Wanted::less_depth: break;
   }
+  return "a JSON value";
 }
 
 /// Which half of a surrogate pair the escape at the start of `text` is: 1, 2, or 0 for none.
@@ -104,7 +109,11 @@ Cause explain(std::string_view rest, Wanted wanted) {
     case Wanted::escape: return {"this is not an escape of JSON", "a backslash itself is written \\\\"};
     case Wanted::character: return {fmt::format("{} is not valid UTF-8", shown(rest)), "save the log as UTF-8"};
     case Wanted::less_depth: return {fmt::format("this is nested more than {} levels deep", deepest_nesting)};
-    default: break;
+    case Wanted::value:
+    case Wanted::key:
+    case Wanted::colon:
+    case Wanted::comma_or_brace:
+    case Wanted::comma_or_bracket: break;
   }
   if (is_fence(rest)) return {"a Markdown fence is not JSON", "remove this line"};
   if (is_merge_marker(rest)) return {"a merge conflict marker is not JSON", "resolve the conflict"};

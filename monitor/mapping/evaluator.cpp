@@ -44,8 +44,12 @@ const Datum* ordered(const Datum& a, Compare how, const Datum& b) {
     case Compare::less_equal: return truth(std::is_lteq(order));
     case Compare::greater: return truth(std::is_gt(order));
     case Compare::greater_equal: return truth(std::is_gteq(order));
-    default: return truth(std::is_eq(order));
+    case Compare::equal:
+    case Compare::not_equal:
+    case Compare::in:
+    case Compare::not_in: break;
   }
+  return truth(std::is_eq(order));
 }
 
 const Datum* equal(const Datum& a, const Datum& b) {
@@ -181,8 +185,12 @@ const Datum& LogEvaluator::comparison(const LogExpr& expr) {
     case Compare::not_equal: return *negated(*equal(left, right));
     case Compare::in: return *is_among(left, data_.open(right));
     case Compare::not_in: return *negated(*is_among(left, data_.open(right)));
-    default: return *ordered(left, expr.compare, right);
+    case Compare::less:
+    case Compare::less_equal:
+    case Compare::greater:
+    case Compare::greater_equal: break;
   }
+  return *ordered(left, expr.compare, right);
 }
 
 const Datum& LogEvaluator::connective(const LogExpr& expr) {

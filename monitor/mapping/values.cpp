@@ -58,7 +58,7 @@ ValueReader::ValueReader(const Model& model, LogData& data) : model_(model), dat
 }
 
 Reading ValueReader::read(const Datum& datum, const Type& type) {
-  return type.is_set ? read_set(data_.open(datum), type) : read_scalar(datum, type);
+  return type.is_set() ? read_set(data_.open(datum), type) : read_scalar(datum, type);
 }
 
 std::vector<std::vector<std::string>> ValueReader::take_ids() {
@@ -72,16 +72,13 @@ std::vector<std::vector<std::string>> ValueReader::take_ids() {
 
 Reading ValueReader::read_set(const Datum& datum, const Type& type) {
   if (datum.kind != Kind::array) return without_value(datum);
-  Reading set{Reading::Kind::known};
-  std::vector<Int>& members = set.value.members;
+  std::vector<Value> members;
   for (const Datum& part : datum.parts) {
-    Reading member = read_scalar(part, type);
+    Reading member = read(part, type.element());
     if (member.kind != Reading::Kind::known) return member;
-    members.push_back(member.value.scalar);
+    members.push_back(std::move(member.value));
   }
-  std::ranges::sort(members);
-  members.erase(std::unique(members.begin(), members.end()), members.end());
-  return set;
+  return {Reading::Kind::known, set_value(std::move(members))};
 }
 
 Reading ValueReader::read_scalar(const Datum& datum, const Type& type) {

@@ -9,7 +9,7 @@ namespace orcheck::scenarios {
 namespace {
 
 Value simplest(const Type& type) {
-  if (type.is_set) return {};
+  if (type.is_set()) return {};
   return {type.kind == Type::Kind::integer ? type.range.clamp(0) : type.scalar_at(0)};
 }
 
@@ -18,8 +18,8 @@ std::vector<Value> simpler(const Type& type, const Value& value) {
   const Value least = simplest(type);
   if (value == least) return {};
   std::vector<Value> values{least};
-  if (type.is_set) {
-    for (const Int member : value.members) std::erase(values.emplace_back(value).members, member);
+  if (type.is_set()) {
+    for (const Value& member : value.parts) std::erase(values.emplace_back(value).parts, member);
   } else if (type.kind == Type::Kind::integer) {
     const Int sign = value.scalar > least.scalar ? 1 : -1;
     for (Int gap = (value.scalar - least.scalar) * sign / 2; gap > 0; gap = gap / 2) {
@@ -109,8 +109,7 @@ class Cutter {
     for (Move& move : run.moves) {
       for (std::size_t i = 0; i < move.fields.size(); ++i) {
         const Type& other = fields_of(model_, model_.actions[move.action])[i].type;
-        const bool alike = other.kind == type.kind && other.is_set == type.is_set && other.id_type == type.id_type;
-        if (alike && move.fields[i] == from && other.contains(to)) move.fields[i] = to;
+        if (have_same_shape(other, type) && move.fields[i] == from && other.contains(to)) move.fields[i] = to;
       }
     }
   }

@@ -65,12 +65,7 @@ class DecidingVariables {
     if (expr.op == Expr::Op::call && definitions_.insert(expr.index).second) {
       add_reads(model_.definitions[expr.index].body);
     }
-    for (const Expr& arg : expr.args) add_reads(arg);
-    for (const Pattern* pattern : {&expr.pattern, &expr.since}) {
-      for (const Match& match : *pattern) {
-        for (const Test& test : match.tests) add_reads(test.operand);
-      }
-    }
+    for_each_child(expr, [this](const Expr& child) { add_reads(child); });
   }
 
   const Model& model_;

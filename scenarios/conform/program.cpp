@@ -51,7 +51,7 @@ bool is_lasting_error(ssize_t result) { return result < 0 && errno != EAGAIN && 
 
 }  // namespace
 
-Program::Program(const std::string& command, double patience_seconds) try : patience_seconds_(patience_seconds) {
+Program::Program(const std::string& command, double timeout_seconds) try : timeout_seconds_(timeout_seconds) {
   std::array<Descriptor, 3> theirs;
   open_pipe(theirs[0], input_);
   open_pipe(output_, theirs[1]);
@@ -137,9 +137,9 @@ std::string Program::why_silent() const {
   if (!received_.empty()) return fmt::format("wrote {} and no line break", excerpt(received_));
   int unread = 0;
   if (!unsent_.empty() || (ioctl(input_.fd, FIONREAD, &unread) == 0 && unread > 0)) {
-    return fmt::format("did not read its input within {} s", patience_seconds_);
+    return fmt::format("did not read its input within {} s", timeout_seconds_);
   }
-  return fmt::format("gave no answer within {} s (does it flush its output after each line?)", patience_seconds_);
+  return fmt::format("gave no answer within {} s (does it flush its output after each line?)", timeout_seconds_);
 }
 
 void Program::refuse_unasked_output() const {
@@ -152,7 +152,7 @@ void Program::refuse_unasked_output() const {
 std::string Program::ask(std::string_view line) {
   refuse_unasked_output();
   unsent_ += line;
-  if (!exchange([&] { return received_.find('\n') != std::string::npos; }, patience_seconds_)) {
+  if (!exchange([&] { return received_.find('\n') != std::string::npos; }, timeout_seconds_)) {
     throw ProgramFailure{why_silent()};
   }
   if (!unsent_.empty()) refuse_unasked_output();
@@ -165,12 +165,12 @@ std::string Program::ask(std::string_view line) {
 
 void Program::finish() {
   const auto has_spoken = [&] { return !received_.empty(); };
-  const bool sent = exchange([&] { return unsent_.empty() || has_spoken(); }, patience_seconds_);
+  const bool sent = exchange([&] { return unsent_.empty() || has_spoken(); }, timeout_seconds_);
   refuse_unasked_output();
   // Only events are left, so a program that has stopped with success has missed no answer.
   if (!sent && !ending()) throw ProgramFailure{why_silent()};
   input_.close();
-  exchange(has_spoken, std::min(patience_seconds_, lingering_seconds));
+  exchange(has_spoken, std::min(timeout_seconds_, lingering_seconds));
   refuse_unasked_output();
   if (const std::optional<std::string> end = ending(); end && !end->empty()) throw ProgramFailure{*end};
 }

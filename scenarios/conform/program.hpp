@@ -19,10 +19,10 @@ struct ProgramFailure {
 
 /// A shell command in a process group of its own, which is sent lines and answers some. The group is killed when this
 /// object goes, and when a signal ends or interrupts orcheck. There is at most one at a time.
-/// No call waits for longer than `patience_seconds`, and each may throw `ProgramFailure`.
+/// No call waits for longer than `timeout_seconds`, and each may throw `ProgramFailure`.
 class Program {
  public:
-  Program(const std::string& command, double patience_seconds);
+  Program(const std::string& command, double timeout_seconds);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
@@ -47,7 +47,7 @@ class Program {
   std::optional<std::string> ending() const;
   std::string why_silent() const;
 
-  double patience_seconds_;
+  double timeout_seconds_;
   pid_t pid_ = 0;
   Descriptor input_;
   Descriptor output_;

@@ -42,7 +42,7 @@ struct CoverageGoal {
   bool is_about_one_step() const { return word.empty() && !turn && step_before == true_term; }
 };
 
-/// All that the scenarios of a model are to show. Sights with one `what` are ways to show the same.
+/// All that the scenarios of a model are to show. Goals with one `what` are ways to show the same.
 std::vector<CoverageGoal> coverage_goals_of(const Model& model, encode::Encoding& encoding);
 
 /// What else is known of the attempts for which a history is asked.

@@ -50,7 +50,7 @@ class Sights {
     for (std::size_t action = 0; action < coverage_data_.size(); ++action) {
       if (model_.actions[action].kind != Action::Kind::attempt) continue;
       event_ = model_.actions[action].event;
-      insight_ = &coverage_data_[action];
+      coverage_ = &coverage_data_[action];
       add_attempt();
     }
     for (const encode::CoverageData& coverage : coverage_data_) add_reactions(coverage);
@@ -62,25 +62,25 @@ class Sights {
 
   CoverageGoal goal(const std::string& what, const std::string& name, const Location& location, Term condition,
                     Need need = Need::required) {
-    return {operation().name + ": " + what, name, location, need, event_, terms_.and_of(insight_->taken, condition)};
+    return {operation().name + ": " + what, name, location, need, event_, terms_.and_of(coverage_->taken, condition)};
   }
 
   void add_attempt() {
-    if (!operation().check) goals_.push_back(goal("it is accepted", "", operation().location, insight_->accepted));
-    if (!operation().check && insight_->clauses.empty()) return;
-    for (const encode::Site& verdict : insight_->verdicts) {
+    if (!operation().check) goals_.push_back(goal("it is accepted", "", operation().location, coverage_->accepted));
+    if (!operation().check && coverage_->clauses.empty()) return;
+    for (const encode::Site& verdict : coverage_->verdicts) {
       const std::string name = name_from(verdict.location);
       goals_.push_back(goal(fmt::format("{} at line {}", quoted(verdict.location), verdict.location.line()),
                             name.starts_with("reject_") ? "for" + name.substr(name.find('_')) : "", verdict.location,
                             verdict.reached));
     }
     histories_.clear();
-    for (const encode::ClauseInstance& clause : insight_->clauses) add_clause(clause);
-    for (const auto& [name, holds] : insight_->diagnoses)
+    for (const encode::ClauseInstance& clause : coverage_->clauses) add_clause(clause);
+    for (const auto& [name, holds] : coverage_->diagnoses)
       goals_.push_back(goal(name + " is diagnosed", "with_" + name, operation().location, holds, Need::extra));
-    for (const encode::Atom& atom : insight_->deciding) add_atom(atom);
+    for (const encode::Atom& atom : coverage_->deciding) add_atom(atom);
     const auto has_subject = [](const encode::ClauseInstance& clause) { return !clause.subject.empty(); };
-    if (operation().check && std::ranges::none_of(insight_->clauses, has_subject)) add_handled_events();
+    if (operation().check && std::ranges::none_of(coverage_->clauses, has_subject)) add_handled_events();
     add_turns();
     add_extremes();
   }
@@ -88,7 +88,7 @@ class Sights {
   void add_clause(const encode::ClauseInstance& clause) {
     std::vector<Term> others;
     std::vector<Term> others_of_its_kind;
-    for (const encode::ClauseInstance& other : insight_->clauses) {
+    for (const encode::ClauseInstance& other : coverage_->clauses) {
       if (&other == &clause || other.replaces_part || (clause.replaces_part && !other.subject.empty())) continue;
       others.push_back(!other.fails);
       if (other.is_for_certificate == clause.is_for_certificate) others_of_its_kind.push_back(!other.fails);
@@ -106,7 +106,7 @@ class Sights {
     if (clause.applies != true_term) {
       const std::string what = quoted(clause.location) + " does not apply";
       goals_.push_back(goal(what, "without_" + snake_case(clause.subject), clause.location,
-                            terms_.and_of(!clause.applies, insight_->accepted), Need::extra));
+                            terms_.and_of(!clause.applies, coverage_->accepted), Need::extra));
     }
     CoverageGoal base = goal(clause.subject + " decides", "", clause.history.location, clause.applies);
     base.decides = terms_.all(others_of_its_kind);
@@ -122,15 +122,15 @@ class Sights {
     if (base.decides == false_term || std::ranges::any_of(histories_, covers_it)) return;
     base.history = histories_.emplace_back(history);
     Surroundings surroundings{.is_only_stale = is_only_stale};
-    for (const encode::ClauseInstance& clause : insight_->clauses) {
+    for (const encode::ClauseInstance& clause : coverage_->clauses) {
       if (!clause.is_for_certificate || clause.replaces_part) continue;
       surroundings.rejections.emplace_back(clause.subject.empty() ? name_from(clause.location) : clause.subject,
-                                           terms_.and_of(insight_->taken, clause.fails));
+                                           terms_.and_of(coverage_->taken, clause.fails));
     }
     add_histories(model_, terms_, base, surroundings, goals_);
   }
 
-  /// Each sight with the condition under which the atom shows it.
+  /// Each coverage goal with the condition under which the atom shows it.
   std::vector<std::pair<CoverageGoal, Term>> cases_of(const encode::Atom& atom) {
     const Location& where = atom.expr->location;
     std::vector<std::pair<CoverageGoal, Term>> cases;
@@ -188,18 +188,17 @@ class Sights {
       if (model_.events[event].safeguard_handlers.empty()) continue;
       encode::BoundMatch& match = handled.emplace_back(encode::BoundMatch{event});
       for (const Local& field : model_.events[event].fields) {
-        const auto own = std::ranges::find_if(operation().fields, [&](const Local& candidate) {
-          return candidate.type.id_type == field.type.id_type && !candidate.type.is_set;
-        });
-        if (field.type.kind != Type::Kind::id || field.type.is_set || own == operation().fields.end()) continue;
+        const auto own = std::ranges::find_if(
+            operation().fields, [&](const Local& candidate) { return candidate.type.id_type == field.type.id_type; });
+        if (field.type.kind != Type::Kind::id || own == operation().fields.end()) continue;
         match.tests.push_back(
-            {field.slot, Compare::equal, insight_->recording.occurrence.fields[own->slot], &own->type});
+            {field.slot, Compare::equal, coverage_->recording.occurrence.fields[own->slot], &own->type});
       }
     }
     for (std::size_t first = 0; first < handled.size(); ++first) {
       for (const bool accepted : {true, false}) {
         CoverageGoal base = goal(accepted ? "accepted" : "rejected", "", operation().location,
-                                 insight_->accepted.negated_if(!accepted), Need::extra);
+                                 coverage_->accepted.negated_if(!accepted), Need::extra);
         base.history = {.pattern = {handled[first]}, .since = handled};
         base.history.since.erase(base.history.since.begin() + static_cast<std::ptrdiff_t>(first));
         add_histories(model_, terms_, base, {}, goals_);
@@ -234,8 +233,8 @@ class Sights {
         goals_
             .emplace_back(goal(fmt::format("{} turns the verdict to {}", name, accepted ? "accept" : "reject"),
                                "after_" + snake_case(name), operation().location,
-                               insight_->accepted.negated_if(!accepted), Need::extra))
-            .turn = CoverageGoal::Turn{event, insight_->accepted};
+                               coverage_->accepted.negated_if(!accepted), Need::extra))
+            .turn = CoverageGoal::Turn{event, coverage_->accepted};
       }
     }
   }
@@ -244,14 +243,14 @@ class Sights {
     constexpr int few = 6;
     for (const Local& field : operation().fields) {
       const Type& type = field.type;
-      if (type.is_set || insight_->taken == false_term) continue;
+      if (type.is_set() || coverage_->taken == false_term) continue;
       const bool each = type.kind == Type::Kind::symbol && type.scalar_count() <= few;
       for (const Int value :
            each ? type.scalars() : std::vector{type.scalar_at(0), type.scalar_at(type.scalar_count() - 1)}) {
         const std::string text = field.name + " " + value_text(model_, type, {value});
-        const Term has_it = terms_.is(insight_->recording.occurrence.fields[field.slot].scalar, value);
+        const Term has_it = terms_.is(coverage_->recording.occurrence.fields[field.slot].scalar, value);
         goals_.push_back(goal("accepted with " + text, "with_" + snake_case(text), operation().location,
-                              terms_.and_of(has_it, insight_->accepted), Need::extra));
+                              terms_.and_of(has_it, coverage_->accepted), Need::extra));
       }
     }
   }
@@ -261,7 +260,7 @@ class Sights {
   Terms& terms_;
   std::vector<CoverageGoal> goals_;
   int event_ = 0;  ///< This and the rest are of the attempt in hand.
-  const encode::CoverageData* insight_ = nullptr;
+  const encode::CoverageData* coverage_ = nullptr;
   std::vector<encode::Query> histories_;
 };
 

@@ -18,8 +18,13 @@ Compare opposite(Compare compare) {
     case Compare::equal: return Compare::not_equal;
     case Compare::not_equal: return Compare::equal;
     case Compare::in: return Compare::not_in;
-    default: return Compare::in;
+    case Compare::less:
+    case Compare::less_equal:
+    case Compare::greater:
+    case Compare::greater_equal:
+    case Compare::not_in: break;
   }
+  return Compare::in;
 }
 
 /// The events of one side of a query, and those that differ from them in one field.
@@ -103,8 +108,9 @@ class Histories {
   Letter valued(Letter plain, bool first) {
     encode::BoundMatch& match = plain.filter.front();
     const Local& field = model_.events[match.event].fields[match.value_field];
-    const Int value = field.type.scalar_at(first ? 0 : field.type.scalar_count() - 1);
-    const Value held = field.type.is_set ? Value{.members = {value}} : Value{value};
+    const Type& varied = field.type.is_set() ? field.type.element() : field.type;
+    const Value value = varied.value_at(first ? 0 : varied.value_count() - 1);
+    const Value held = field.type.is_set() ? set_value({value}) : value;
     encode::Symbolic operand = encode::constant(terms_, field.type, held);
     match.tests.push_back({match.value_field, Compare::equal, std::move(operand)});
     const std::string text = field.name + " " + value_text(model_, field.type, held);
@@ -180,7 +186,7 @@ class Histories {
       return varied;
     };
     const bool is_membership = test.compare == Compare::in || test.compare == Compare::not_in;
-    if (field.type.kind == Type::Kind::integer && !field.type.is_set && !is_membership) {
+    if (field.type.kind == Type::Kind::integer && !is_membership) {
       for (const auto& [step, how] : {std::pair(-1, "lower "), std::pair(0, "equal "), std::pair(1, "higher ")}) {
         const encode::Symbolic moved = encode::Symbolic::of(terms_.add(test.operand.scalar, terms_.number(step)));
         const bool passes = encode::compare(terms_, test.compare, encode::Symbolic::of(terms_.number(step)),
@@ -195,10 +201,10 @@ class Histories {
     const bool has_opposite = is_membership || test.compare == Compare::equal || test.compare == Compare::not_equal;
     side.misses.push_back(with(Role::neither, has_opposite ? opposite(test.compare) : Compare::not_equal, test.operand,
                                "other " + field.name));
-    if (field.type.kind != Type::Kind::symbol || field.type.is_set) return;
+    if (field.type.kind != Type::Kind::symbol) return;
     if (field.type.scalar_count() > most_symbols_told_apart) return;
     for (const Int symbol : field.type.symbols) {
-      side.finer_misses.push_back(with(Role::neither, Compare::equal, encode::constant(terms_, field.type, symbol),
+      side.finer_misses.push_back(with(Role::neither, Compare::equal, encode::constant(terms_, field.type, {symbol}),
                                        field.name + " " + value_text(model_, field.type, {symbol})));
     }
   }
@@ -211,8 +217,10 @@ class Histories {
     for (encode::BoundTest test : own.tests) {
       const Local& tested = model_.events[own.event].fields[test.field];
       const auto same = std::ranges::find(fields, tested.name, &Local::name);
-      if (same == fields.end() || test.compare != Compare::equal || tested.type.kind != Type::Kind::id) continue;
-      if (same->type.id_type != tested.type.id_type || same->type.is_set != tested.type.is_set) continue;
+      const bool is_of_ids = (tested.type.is_set() ? tested.type.element() : tested.type).kind == Type::Kind::id;
+      if (same == fields.end() || test.compare != Compare::equal || !is_of_ids ||
+          !have_same_shape(same->type, tested.type))
+        continue;
       test.field = same->slot;
       match.tests.push_back(test);
     }

@@ -8,7 +8,7 @@
 
 namespace orcheck::scenarios {
 
-/// The runs of an encoding from its initial states, as terms, and when one shows a sight.
+/// The runs of an encoding from its initial states, as terms, and when one shows a coverage goal.
 class Runs {
  public:
   Runs(encode::Encoding& encoding);

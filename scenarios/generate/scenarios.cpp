@@ -129,7 +129,7 @@ void find_coverage(const Model& model, const verify::CheckOptions& options, Canc
     depth = std::min(depth, longest_kept_trace);
     encoding = encode::encode_for_coverage(model, depth);
   }
-  // Some sights are about the last id.
+  // Some coverage goals are about the last id.
   for (Sort& sort : encoding.system.sorts) sort.permutes_runs = false;
   const std::vector<CoverageGoal> goals = coverage_goals_of(model, encoding);
   TestGenerator generator(encoding, goals, options.search);

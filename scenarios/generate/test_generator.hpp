@@ -8,10 +8,10 @@
 
 namespace orcheck::scenarios {
 
-/// Finds runs that show the sights, the shortest first. Its work is counted in solver steps, not in time.
+/// Finds runs that show the coverage goals, the shortest first. Its work is counted in solver steps, not in time.
 class TestGenerator {
  public:
-  /// The sights with one `what`.
+  /// The coverage goals with one `what`.
   struct Topic {
     std::vector<const CoverageGoal*> ways;
     bool is_shown = false;
@@ -31,7 +31,7 @@ class TestGenerator {
 
   /// Bounded model checking, for runs of up to `depth` steps.
   void look_nearby(int depth);
-  /// All engines, for the required sights that are left and are about one step.
+  /// All engines, for the required coverage goals that are left and are about one step.
   void look_far(Cancellation& cancellation);
 
   const std::vector<Topic>& topics() const { return topics_; }

@@ -21,8 +21,8 @@ constexpr const char* context = "orcheck::context";
 constexpr const char* rest = "orcheck";
 
 std::string itf_type(const Type& type) {
-  const char* scalar = type.kind == Type::Kind::boolean ? "Bool" : type.kind == Type::Kind::integer ? "Int" : "Str";
-  return type.is_set ? fmt::format("Set({})", scalar) : scalar;
+  if (type.is_set()) return fmt::format("Set({})", itf_type(type.element()));
+  return type.kind == Type::Kind::boolean ? "Bool" : type.kind == Type::Kind::integer ? "Int" : "Str";
 }
 
 std::string itf_type(const Variable& variable) {
@@ -35,7 +35,7 @@ std::string itf_type(const Variable& variable) {
 Json itf_value(const Type& type, const Json& value) {
   if (value.is_array()) {
     Json members = Json::array();
-    for (const Json& member : value) members.push_back(itf_value(type, member));
+    for (const Json& member : value) members.push_back(itf_value(type.element(), member));
     return {{"#set", std::move(members)}};
   }
   if (type.kind == Type::Kind::integer) return {{"#bigint", value.is_string() ? value : Json(value.dump())}};

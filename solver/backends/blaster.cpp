@@ -1,3 +1,6 @@
+// Bit-blasting (Kroening and Strichman, 2008). Each word is as wide as its term's interval needs, so no operation
+// wraps.
+
 #include "solver/backends/blaster.hpp"
 
 #include <algorithm>
@@ -99,8 +102,14 @@ Word Blaster::compute(Term term) {
       const Word capped = select(inner.hi > node.range.hi ? at_most(arg(0), hi) : true_term, arg(0), hi, width);
       return select(inner.lo < node.range.lo ? at_most(lo, arg(0)) : true_term, capped, lo, width);
     }
-    default: return constant(node.value);
+    case Op::constant:
+    case Op::variable:
+    case Op::all:
+    case Op::iff:
+    case Op::equal:
+    case Op::at_most: break;
   }
+  return constant(node.value);
 }
 
 Word Blaster::variable(Term term) {

@@ -121,8 +121,14 @@ class SmtTranslation {
       case Op::quotient:
       case Op::remainder: return division(node, bits);
       case Op::clamp: return clamp(node, bits);
-      default: return number(node.value, bits);
+      case Op::constant:
+      case Op::variable:
+      case Op::all:
+      case Op::iff:
+      case Op::equal:
+      case Op::at_most: break;
     }
+    return number(node.value, bits);
   }
 
   const Terms& terms_;

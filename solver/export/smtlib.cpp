@@ -57,8 +57,10 @@ class Printer {
       case SmtOp::add: return on_bits ? "bvadd" : "+";
       case SmtOp::multiply: return on_bits ? "bvmul" : "*";
       case SmtOp::divide: return on_bits ? "bvudiv" : "div";
-      default: return on_bits ? "bvurem" : "mod";
+      case SmtOp::negation:
+      case SmtOp::modulo: break;
     }
+    return on_bits ? "bvurem" : "mod";
   }
 
   /// Not `define-fun`, which solvers expand anew at each use.

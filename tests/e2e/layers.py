@@ -30,6 +30,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
 }
 # The installed header fixes the namespace of the library.
 OUTSIDE_NAMESPACES = ("tools/api/orcheck.hpp", "tools/api/orcheck.cpp", "tools/cli/main.cpp")
+READ_THE_MODEL = ("model", "interpret", "encode", "verify", "monitor")
 
 
 def part_of(path: Path) -> str:
@@ -46,6 +47,9 @@ def problems(part: str) -> list[str]:
         has_namespace = re.search(rf"^namespace orcheck::(inline )?{name.parts[0]}\b", text, re.MULTILINE)
         if not has_namespace and str(name) not in OUTSIDE_NAMESPACES:
             found.append(f"{name} is not in the namespace of its folder")
+        # A `default:` that goes on would take a new form of the model for an old one.
+        if name.parts[0] in READ_THE_MODEL and re.search(r"\bdefault:(?! throw)", text):
+            found.append(f"{name} has a `default:` that does not throw")
         for bracket, included in re.findall(r'^\s*#\s*include\s*(["<])([^">]+)', text, re.MULTILINE):
             ours = bracket == '"' or (ROOT / included).is_file()
             if ours and (not included.startswith(allowed) or ".." in included):

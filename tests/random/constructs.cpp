@@ -158,7 +158,7 @@ class Census {
     note("diagnosed", diagnostics, expr.diagnosis, expr.op == Op::diagnosed);
     const bool compares = expr.op == Op::compare;
     note("comparison", comparisons, expr.compare, compares);
-    note("comparison of sets", compares && expr.args[0].type.is_set);
+    note("comparison of sets", compares && expr.args[0].type.is_set());
     note("comparison of counts", compares && expr.args[0].op == Op::count && expr.args[1].op == Op::count);
     if (counting_ && expr.pattern.empty()) return;
     for (const Op op : {Op::seen, Op::count, Op::sum, Op::last}) {
@@ -204,17 +204,18 @@ class Census {
   }
 
   void add(const Variable& variable) {
-    const Type& type = variable.type;
+    const bool is_set = variable.type.is_set();
+    const Type& type = is_set ? variable.type.element() : variable.type;
     const bool is_integer = type.kind == Type::Kind::integer;
-    note("variable of", type_kinds, type.kind, !type.is_set);
-    note("variable of set of", type_kinds, type.kind, type.is_set);
+    note("variable of", type_kinds, type.kind, !is_set);
+    note("variable of set of", type_kinds, type.kind, is_set);
     note("variable of optional type", !is_integer && type.has_scalar(none_value));
     note("variable of negative range", is_integer && type.range.lo < 0);
     note("variable of map", !variable.keys.empty());
     note("variable of nested map", variable.keys.size() > 1);
     note("variable of a service", variable.owner == Owner::service);
     note("3 or 4 ids as keys", std::ranges::any_of(variable.keys, has_many_ids));
-    note("3 or 4 ids in a set", type.is_set && has_many_ids(type));
+    note("3 or 4 ids in a set", is_set && has_many_ids(type));
     note("variable = any", !variable.initial);
   }
 

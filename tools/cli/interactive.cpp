@@ -124,7 +124,7 @@ class Session {
   }
 
   Value ask_value(const std::string& what, const Type& type) {
-    if (!type.is_set && type.scalar_count() == 1) return scenarios::first_value(type);
+    if (!type.is_set() && type.scalar_count() == 1) return scenarios::first_value(type);
     while (true) {
       const std::optional<std::string> answer = ask(fmt::format("  {}: {}? ", what, type_text(model_, type)));
       if (!answer || *answer == "cancel" || *answer == "quit") throw Cancelled();

@@ -47,8 +47,9 @@ std::string type_text(const DraftType& type) {
     case Kind::symbols: return filled("enum " + type.name + " { ", type.symbols, "  ") + " }\n";
     case Kind::range:
       return fmt::format("type {} = {}..{}{}\n", type.name, type.low, type.high, type.in_cents ? "  // in cents" : "");
-    default: return "";
+    case Kind::boolean: break;
   }
+  return "";
 }
 
 std::string field_text(const Draft& draft, const DraftField& field) {

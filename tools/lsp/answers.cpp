@@ -34,8 +34,11 @@ Icons icons_of(Kind kind) {
     case Kind::property:
     case Kind::label: return {7, 10};
     case Kind::field: return {8, 5};
-    default: return {13, 6};
+    case Kind::variable:
+    case Kind::context:
+    case Kind::local: break;
   }
+  return {13, 6};
 }
 
 Json range_of(const Location& place) {

@@ -17,7 +17,7 @@ void append(std::string& key, Int number) {
 
 void append(std::string& key, const Value& value) {
   append(key, value.scalar);
-  for (const Int member : value.members) append(key, member);
+  for (const Value& member : value.parts) append(key, member);
   key += '|';
 }
 

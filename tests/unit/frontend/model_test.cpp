@@ -21,7 +21,7 @@ TEST_CASE("types, symbols and cells are laid out as the model promises") {
   CHECK(grid.keys[0].scalars() == std::vector<Int>{0, 1, none_value});
   CHECK(grid.keys[1].scalars() == std::vector<Int>{4, none_value, 2});
   CHECK(grid.type.name == "set[1..2]");
-  CHECK(grid.initial->members == std::vector<Int>{1, 2});
+  CHECK(grid.initial == set_value({{1}, {2}}));
   CHECK(model.variables[1].type.scalar_count() == 3);
   CHECK_FALSE(model.variables[1].initial);
   CHECK(model.variables[2].first_cell == 10);

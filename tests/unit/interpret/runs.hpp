@@ -67,7 +67,7 @@ inline Move move_of(const Model& model, const std::string& text) {
 inline Run run_of(const Model& model, const std::vector<std::string>& moves, std::optional<int> loop = {}) {
   Run run{.loop = loop};
   for (const Variable& variable : model.variables) {
-    const Value first = variable.type.is_set ? Value{} : Value{variable.type.scalar_at(0)};
+    const Value first = variable.type.is_set() ? Value{} : Value{variable.type.scalar_at(0)};
     run.initial.insert(run.initial.end(), variable.cell_count, variable.initial.value_or(first));
   }
   for (const std::string& move : moves) run.moves.push_back(move_of(model, move));
