@@ -1,6 +1,6 @@
 #include "encode/bases.hpp"
 
-#include "solver/fixed_point.hpp"
+#include "solver/elimination.hpp"
 
 namespace orcheck::encode {
 namespace {

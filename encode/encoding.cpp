@@ -6,7 +6,7 @@
 #include "encode/monitors/cat.hpp"
 #include "encode/monitors/saturation.hpp"
 #include "encode/order_dependence.hpp"
-#include "encode/state_limit.hpp"
+#include "encode/storage.hpp"
 #include "solver/player.hpp"
 
 namespace orcheck::encode {

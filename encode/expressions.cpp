@@ -5,7 +5,7 @@
 #include "encode/bases.hpp"
 #include "encode/coverage/mcdc.hpp"
 #include "encode/diagnostics.hpp"
-#include "solver/quantifier.hpp"
+#include "solver/elimination.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck::encode {

@@ -1,4 +1,4 @@
-#include "encode/state_limit.hpp"
+#include "encode/storage.hpp"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "encode/state_limit.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::encode {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <string>
 #include <tuple>
 
 #include "encode/symbolic.hpp"
@@ -77,5 +78,13 @@ class Storage {
   std::vector<Part> parts_;
   std::map<std::tuple<std::string, const SourceFile*, std::size_t>, std::size_t> part_numbers_;
 };
+
+/// How many state variables hold a value of this type: one, or one for each member that a set can have.
+Int entries_of(const Type& type);
+
+/// Throws `InputError` if the state has too many entries, of which the last are for `what`.
+void require_room(Int entries, const std::string& what, const Location& where);
+/// The same for the variables of a model, before any time or memory is spent on them.
+void require_room(const Model& model);
 
 }  // namespace orcheck::encode

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "encode/state_limit.hpp"
-
 namespace orcheck::encode {
 namespace {
 

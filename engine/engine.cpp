@@ -1,17 +1,12 @@
 #include "engine/engine.hpp"
 
+#include <array>
 #include "support/errors.hpp"
 
 namespace orcheck::engine {
 
 const char* name_of(Method method) {
-  switch (method) {
-    case Method::k_induction: return "kind";
-    case Method::ic3: return "ic3";
-    case Method::simulation: return "simulation";
-    case Method::bmc: break;
-  }
-  return "bmc";
+  return std::array{"bmc", "kind", "ic3", "simulation"}.at(static_cast<std::size_t>(method));
 }
 
 EngineResult Engine::run(std::span<const Target> targets, std::int64_t work, int limit) {

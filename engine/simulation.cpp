@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/solvers.hpp"
-
 namespace orcheck::engine {
 namespace {
 

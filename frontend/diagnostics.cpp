@@ -96,6 +96,4 @@ std::string quote(const Location& place) {
   return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
 }
 
-std::string file_and_line(const Location& place) { return fmt::format("{}:{}", place.file->path, place.line()); }
-
 }  // namespace orcheck::frontend

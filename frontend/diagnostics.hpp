@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/source.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::frontend {
 
@@ -46,9 +47,6 @@ std::string one_of(const std::vector<std::string_view>& words);
 
 /// The text of a place in quotes, shortened if it is long.
 std::string quote(const Location& place);
-
-/// `file:line`.
-std::string file_and_line(const Location& place);
 
 /// From the start of one place to the end of another.
 inline Location spanning(const Location& first, const Location& last) { return {first.file, first.begin, last.end}; }

@@ -1,4 +1,4 @@
-#include "frontend/file_bytes.hpp"
+#include "frontend/source_file.hpp"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <set>
 
 #include "frontend/check/resolver.hpp"
 #include "frontend/source_file.hpp"

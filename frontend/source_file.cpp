@@ -7,7 +7,6 @@
 #include <optional>
 #include <system_error>
 
-#include "frontend/file_bytes.hpp"
 #include "support/text_decoder.hpp"
 
 namespace orcheck::frontend {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdio>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/revision.hpp"
+#include "support/source.hpp"
 
 namespace orcheck::frontend {
 
@@ -40,5 +42,10 @@ class Sources {
   FileCache* cache_;
   std::string prefix_;
 };
+
+/// All that a file or an open stream holds. If that cannot be read, or is too much, the `InputError` points at
+/// `asked_at`.
+std::string file_bytes(const std::string& path, const Location& asked_at);
+std::string stream_bytes(std::FILE* stream, const std::string& name, const Location& asked_at = {});
 
 }  // namespace orcheck::frontend

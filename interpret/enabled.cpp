@@ -2,7 +2,7 @@
 // as soon as its last parameter has a value, a comparison with an integer parameter cuts that parameter's range, and a
 // parameter that no guard reads takes one value only.
 
-#include "interpret/enabled.hpp"
+#include "interpret/interpreter.hpp"
 
 #include <algorithm>
 

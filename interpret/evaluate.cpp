@@ -5,8 +5,8 @@
 
 #include "interpret/bases.hpp"
 #include "interpret/diagnostics.hpp"
-#include "interpret/enabled.hpp"
 #include "interpret/initial_reads.hpp"
+#include "interpret/interpreter.hpp"
 #include "interpret/queries.hpp"
 #include "interpret/specification.hpp"
 #include "support/errors.hpp"

@@ -6,7 +6,6 @@
 
 #include "interpret/bases.hpp"
 #include "interpret/cat_values.hpp"
-#include "interpret/enabled.hpp"
 #include "interpret/execute.hpp"
 #include "interpret/specification.hpp"
 #include "support/errors.hpp"

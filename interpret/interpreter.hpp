@@ -63,4 +63,11 @@ inline bool is_enabled(const Model& model, const State& state, int action,
 /// Visits the values of a type, sets included, until `wanted` says yes. Gives whether it did.
 bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted);
 
+/// Whether the action's guard, and that of its event, hold for these fields.
+bool passes_guards(const View& view, const Action& action, const std::vector<Value>& fields);
+
+/// Searches for arguments that pass them.
+std::optional<std::vector<Value>> find_arguments(const View& view, const Action& action,
+                                                 const std::vector<FixedArgument>& fixed);
+
 }  // namespace orcheck::interpret

@@ -72,7 +72,8 @@ struct Expr {
     variable,  ///< Variable `index`, with all its keys in `args`.
     proposed,  ///< The same, primed.
     context,   ///< Entry `index` of the attempt's context.
-    call,      ///< Definition `index` of `args`, in a frame of its own.
+    // From here to `size`, they read only their arguments.
+    call,  ///< Definition `index` of `args`, in a frame of its own.
 
     logical_not,
     logical_and,  ///< Of two or more `args`. A later one is evaluated only if it is needed, as for the next two.
@@ -134,7 +135,10 @@ struct Expr {
 };
 
 /// Whether the operation itself reads a state, a trace or an attempt, and not only its arguments and locals.
-bool reads_run(Expr::Op op);
+inline bool reads_run(Expr::Op op) {
+  using enum Expr::Op;
+  return op != constant && op != local && (op < call || op > size);
+}
 
 /// The event's field, compared with an operand that is evaluated in the frame of whoever asks.
 struct Test {

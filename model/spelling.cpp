@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 namespace orcheck::inline model {
 namespace {
@@ -30,6 +29,13 @@ std::vector<std::string> values_text(const Model& model, const std::vector<Local
 const char* sign_of(Compare compare) {
   constexpr std::array signs{"==", "!=", "<", "<=", ">", ">=", "in", "not in"};
   return signs[static_cast<std::size_t>(compare)];
+}
+
+/// It does not compile unless there is a name for each value up to the last.
+template <auto last, std::size_t count>
+const char* name_among(decltype(last) value, const char* const (&names)[count]) {
+  static_assert(count == static_cast<std::size_t>(last) + 1);
+  return names[static_cast<std::size_t>(value)];
 }
 
 }  // namespace
@@ -147,72 +153,47 @@ std::string item_text(const Model& model, int item) {
   return applied_text(model, declared.name, declared.params, instance.args);
 }
 
-const char* name_of(Base base) {
-  constexpr std::array names{"universal", "source", "effective"};
-  return names[static_cast<std::size_t>(base)];
-}
+const char* name_of(Base base) { return name_among<Base::effective>(base, {"universal", "source", "effective"}); }
 
 const char* name_of(Status status) {
-  constexpr std::array names{"positive", "negative", "both", "neither"};
-  return names[static_cast<std::size_t>(status)];
+  return name_among<Status::neither>(status, {"positive", "negative", "both", "neither"});
 }
 
 const char* name_of(Diagnosis diagnosis) {
-  switch (diagnosis) {
-    case Diagnosis::refuted_assertion: return "refuted_assertion";
-    case Diagnosis::unsupported_assertion: return "unsupported_assertion";
-    case Diagnosis::extrapolation: return "extrapolation";
-    case Diagnosis::source_universal_mismatch: return "source_universal_mismatch";
-    case Diagnosis::refuted_source_contradictory_claim: return "refuted_source_contradictory_claim";
-    case Diagnosis::spurious_support: return "spurious_support";
-    case Diagnosis::source_support_gap: return "source_support_gap";
-    case Diagnosis::refuted_source: return "refuted_source";
-    case Diagnosis::stale_source: return "stale_source";
-    case Diagnosis::added_hypothesis: return "added_hypothesis";
-    case Diagnosis::unsupported_use: return "unsupported_use";
-  }
-  return "";
+  return name_among<Diagnosis::unsupported_use>(
+      diagnosis, {"refuted_assertion", "unsupported_assertion", "extrapolation", "source_universal_mismatch",
+                  "refuted_source_contradictory_claim", "spurious_support", "source_support_gap", "refuted_source",
+                  "stale_source", "added_hypothesis", "unsupported_use"});
 }
 
 const char* name_of(ReasonKind kind) {
-  switch (kind) {
-    case ReasonKind::missing_claim: return "missing_claim";
-    case ReasonKind::stale_witness: return "stale_witness";
-    case ReasonKind::missing_authority: return "missing_authority";
-    case ReasonKind::forbidden_actuation: return "forbidden_actuation";
-    case ReasonKind::reliance_failure: return "reliance_failure";
-    case ReasonKind::invalid_message: return "invalid_message";
-    case ReasonKind::unmet: return "unmet";
-  }
-  return "";
+  return name_among<ReasonKind::unmet>(kind, {"missing_claim", "stale_witness", "missing_authority",
+                                              "forbidden_actuation", "reliance_failure", "invalid_message", "unmet"});
 }
 
 const char* name_of(Goal::Kind kind) {
-  switch (kind) {
-    case Goal::Kind::acceptance_adequacy: return "acceptance_adequacy";
-    case Goal::Kind::accept_soundness: return "accept_soundness";
-    case Goal::Kind::reject_soundness: return "reject_soundness";
-    case Goal::Kind::totality: return "totality";
-    case Goal::Kind::diagnostic_coherence: return "diagnostic_coherence";
-    case Goal::Kind::enforcement: return "enforcement";
-    case Goal::Kind::interface: return "interface";
-    case Goal::Kind::conformance: return "conformance";
-    case Goal::Kind::denotation: return "denotation";
-    case Goal::Kind::abstraction: return "abstraction";
-    case Goal::Kind::ranges: return "ranges";
-    case Goal::Kind::completeness: return "completeness";
-    case Goal::Kind::taken: return "taken";
-    case Goal::Kind::accepted: return "accepted";
-    case Goal::Kind::rejected: return "rejected";
-    case Goal::Kind::newly_accepted: return "newly_accepted";
-    case Goal::Kind::newly_certified: return "newly_certified";
-    case Goal::Kind::newly_allowed: return "newly_allowed";
-    case Goal::Kind::flag: return "flag";
-    case Goal::Kind::invariant: return "invariant";
-    case Goal::Kind::reachable: return "reachable";
-    case Goal::Kind::progress: return "progress";
-  }
-  return "";
+  return name_among<Goal::Kind::progress>(kind, {"acceptance_adequacy",
+                                                 "accept_soundness",
+                                                 "reject_soundness",
+                                                 "totality",
+                                                 "diagnostic_coherence",
+                                                 "enforcement",
+                                                 "interface",
+                                                 "conformance",
+                                                 "denotation",
+                                                 "abstraction",
+                                                 "ranges",
+                                                 "completeness",
+                                                 "taken",
+                                                 "accepted",
+                                                 "rejected",
+                                                 "newly_accepted",
+                                                 "newly_certified",
+                                                 "newly_allowed",
+                                                 "flag",
+                                                 "invariant",
+                                                 "reachable",
+                                                 "progress"});
 }
 
 }  // namespace orcheck::inline model

@@ -1,8 +1,6 @@
 // Queries, claims and authorities.
 #include <fmt/format.h>
 
-#include "model/spelling.hpp"
-#include "monitor/beliefs.hpp"
 #include "monitor/words.hpp"
 
 namespace orcheck::monitor {

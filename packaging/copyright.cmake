@@ -11,7 +11,7 @@ On Debian that licence is in /usr/share/common-licenses/GPL-3.
 endif()
 
 # Boost's licence asks for no notice in a binary.
-set(built_in libcli11-dev libfmt-dev libsimdjson-dev nlohmann-json3-dev)
+set(built_in libcereal-dev libcli11-dev libfmt-dev libsimdjson-dev nlohmann-json3-dev rapidjson-dev)
 if(ORCHECK_CADICAL)
   list(APPEND built_in libcadical-dev)
 endif()

@@ -5,7 +5,6 @@
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
 #include "report/html_assets.hpp"
-#include "report/markup.hpp"
 #include "report/printable.hpp"
 
 namespace orcheck::report {

@@ -1,4 +1,4 @@
-#include "report/html.hpp"
+#include "report/check.hpp"
 
 #include <fmt/format.h>
 

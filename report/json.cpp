@@ -1,4 +1,4 @@
-#include "report/json.hpp"
+#include "report/check.hpp"
 
 #include "model/spelling.hpp"
 #include "report/json_parts.hpp"

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "report/ci_formats.hpp"
-#include "report/markup.hpp"
 #include "report/printable.hpp"
 
 namespace orcheck::report {

@@ -1,4 +1,3 @@
-#include "report/markup.hpp"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "report/ci_formats.hpp"
-#include "report/markup.hpp"
 #include "report/printable.hpp"
 #include "support/json.hpp"
 

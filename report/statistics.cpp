@@ -1,4 +1,4 @@
-#include "report/statistics.hpp"
+#include "report/check.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "report/text.hpp"
+#include "report/check.hpp"
 
 #include <fmt/format.h>
 

@@ -18,7 +18,7 @@ struct Guess {
 /// Clears `complete` if they are not all the values of the type.
 std::vector<Value> candidates(const Type& type, const std::vector<Value>& hints, bool& complete) {
   std::vector<Value> values;
-  std::ranges::copy_if(hints, std::back_inserter(values), [&](const Value& hint) { return is_of(type, hint); });
+  std::ranges::copy_if(hints, std::back_inserter(values), [&](const Value& hint) { return type.contains(hint); });
   int count = 0;
   const auto fills_up = [&](const Value& value) {
     values.push_back(value);
@@ -29,10 +29,6 @@ std::vector<Value> candidates(const Type& type, const std::vector<Value>& hints,
 }
 
 }  // namespace
-
-bool is_of(const Type& type, const Value& value) { return type.contains(value); }
-
-Value first_value(const Type& type) { return type.value_at(0); }
 
 bool guess(const GuessTrial& trial, const interpret::Choose& first, const std::vector<Value>& hints, int most_trials) {
   std::multimap<int, Guess> open;
@@ -60,7 +56,7 @@ bool guess(const GuessTrial& trial, const interpret::Choose& first, const std::v
         std::size_t used = 0;
         const auto next = [&](const Type& type) {
           const std::size_t at = used++;
-          return at < values.size() && is_of(type, values[at]) ? values[at] : first_value(type);
+          return at < values.size() && type.contains(values[at]) ? values[at] : type.value_at(0);
         };
         if (arrives(next)) return true;
       }

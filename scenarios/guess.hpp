@@ -14,8 +14,4 @@ using GuessTrial = std::function<int(const interpret::Choose&)>;
 /// is left to make. `hints` are tried before the other values of a type. Gives false if it gave up for lack of trials.
 bool guess(const GuessTrial& trial, const interpret::Choose& first, const std::vector<Value>& hints, int most_trials);
 
-Value first_value(const Type& type);
-/// Unlike `Type::contains`, it tells a set from a scalar.
-bool is_of(const Type& type, const Value& value);
-
 }  // namespace orcheck::scenarios

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "interpret/enabled.hpp"
+#include "interpret/interpreter.hpp"
 #include "model/spelling.hpp"
 #include "scenarios/guess.hpp"
 #include "scenarios/value_json.hpp"
@@ -67,7 +67,7 @@ std::optional<TakenMove> take_offer(const Model& model, const interpret::State& 
   const std::vector<Local>& fields = fields_of(model, action);
   Move move{offer.action, offer.arguments.value_or(std::vector<Value>())};
   for (std::size_t i = move.fields.size(); i < fields.size(); ++i)
-    move.fields.push_back(i < action.params.size() ? ask(fields[i].name, fields[i].type) : first_value(fields[i].type));
+    move.fields.push_back(i < action.params.size() ? ask(fields[i].name, fields[i].type) : fields[i].type.value_at(0));
   if (!interpret::passes_guards(moment.view, action, move.fields)) return std::nullopt;
   if (action.kind == Action::Kind::attempt) {
     for (const Local& local : model.context) move.context.push_back(ask(local.name, local.type));
@@ -92,7 +92,7 @@ std::optional<TakenMove> take_offer(const Model& model, const interpret::State& 
     Move other = move;
     interpret::any_value(fields[i].type,
                          [&](const Value& value) { return (other.fields[i] = value) != move.fields[i]; });
-    const Ask anything = [](const std::string& /*what*/, const Type& type) { return first_value(type); };
+    const Ask anything = [](const std::string& /*what*/, const Type& type) { return type.value_at(0); };
     if (take(other, anything).fields[i] == outcome.fields[i]) continue;
     move.fields[i] = ask("the result " + fields[i].name, fields[i].type);
     outcome = take(move, ask);

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "interpret/enabled.hpp"
+#include "interpret/interpreter.hpp"
 
 namespace orcheck::scenarios {
 namespace {

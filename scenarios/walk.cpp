@@ -21,7 +21,8 @@ std::vector<Value> search_initial(const Model& model) {
     const auto fails = [&](const Condition& condition) { return !interpret::holds_in(model, start, condition.holds); };
     return static_cast<int>(std::ranges::count_if(model.initially, fails));
   };
-  const bool complete = guess(trial, first_value, {}, most_start_trials);
+  const bool complete = guess(
+      trial, [](const Type& type) { return type.value_at(0); }, {}, most_start_trials);
   if (interpret::is_initial(model, start.cells)) return start.cells;
   throw InputError(model.initially.front().location,
                    complete ? "no state meets every 'initially'" : "found no state that meets every 'initially'",

@@ -1,6 +1,6 @@
 // Stating each equation as a constraint would let a cycle justify itself. So the equations are iterated from false
 // instead, each strongly connected group as often as it has members, since every round but the last turns one true.
-#include "solver/fixed_point.hpp"
+#include "solver/elimination.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 

@@ -2,7 +2,7 @@
 // and otherwise the points at which its linear comparisons change (virtual substitution: Loos and Weispfenning, 1993).
 // The body is constant between those.
 
-#include "solver/quantifier.hpp"
+#include "solver/elimination.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 

@@ -5,7 +5,6 @@
 #include "solver/slice.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <utility>
 

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <ctime>
 
+#include <array>
 #include "support/failure.hpp"
 
 namespace orcheck::inline support {
@@ -29,13 +30,7 @@ void on_interrupt(int /*signal*/) {
 }  // namespace
 
 std::string sentence_for(Cutoff cutoff) {
-  switch (cutoff) {
-    case Cutoff::time: return "Time ran out.";
-    case Cutoff::interrupt: return "The check was interrupted.";
-    case Cutoff::memory: return "Memory ran out.";
-    case Cutoff::none: break;
-  }
-  return "";
+  return std::array{"", "Time ran out.", "The check was interrupted.", "Memory ran out."}.at(static_cast<int>(cutoff));
 }
 
 void catch_interrupts() { std::signal(SIGINT, on_interrupt); }

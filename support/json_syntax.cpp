@@ -2,7 +2,6 @@
 
 #include <rapidjson/reader.h>
 
-#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -14,9 +13,12 @@ namespace {
 
 using Wanted = JsonSyntaxError::Wanted;
 
-/// RapidJSON works on a copy of its own kind of stream, whose place a handler then cannot see.
+/// It takes the strings that are parsed in place, and drops them.
 struct PlacedStream : rapidjson::StringStream {
   using rapidjson::StringStream::GenericStringStream;
+  char* PutBegin() const { return const_cast<char*>(src_); }
+  static void Put(char /*byte*/) {}
+  static std::size_t PutEnd(char* /*begin*/) { return 1; }
 };
 
 struct PartFinder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, PartFinder> {
@@ -82,14 +84,15 @@ const char* skip_json(std::string_view text, int most_levels, std::vector<const 
   const auto scan = [&](const char* start, std::vector<const char*>* found) {
     PlacedStream stream(start);
     PartFinder finder{{}, stream, most_levels, found};
-    reader.Parse<rapidjson::kParseStopWhenDoneFlag>(stream, finder);
+    reader.Parse<rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseInsituFlag>(stream, finder);
     return text.data() + (reader.HasParseError() ? reader.GetErrorOffset() : stream.Tell());
   };
   const char* end = scan(text.data(), parts);
   if (reader.GetParseErrorCode() == rapidjson::kParseErrorNumberTooBig ||
       reader.GetParseErrorCode() == rapidjson::kParseErrorStringUnicodeSurrogateInvalid)
     end = scan(within_limits(text).c_str(), nullptr);
-  if (reader.HasParseError() || (end[-1] == '0' && is_digit(*end))) throw error_at(text.data(), end, reader.GetParseErrorCode());
+  if (reader.HasParseError() || (end[-1] == '0' && is_digit(*end)))
+    throw error_at(text.data(), end, reader.GetParseErrorCode());
   return end;
 }
 

@@ -1,8 +1,19 @@
 #include "support/letters.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 namespace orcheck::inline support {
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
 
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;

@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <future>
-#include <mutex>
 
-#include "support/task.hpp"
 #include "verify/decide.hpp"
 #include "verify/sites.hpp"
 #include "verify/warnings.hpp"
@@ -61,69 +58,22 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
   }
 }
 
-/// Hands in what is known, as results come in and once more at the stop, after which the work may never end.
-class InterimReport {
- public:
-  InterimReport(const Model& model, const std::vector<int>& listed, const CheckOptions& options,
-                Cancellation& cancellation, const Interim<CheckReport>& interim)
-      : model_(model), listed_(listed), options_(options), cancellation_(cancellation), interim_(interim) {
-    if (options.statistics) statistics_.emplace();
-    set_results(std::vector(listed.size(), not_looked_at(options)));
-    if (options.statistics) at_stop_.emplace(cancellation.token(), [this] { hand_in(); });
+CheckReport with_times(CheckReport report, Cancellation& cancellation) {
+  if (report.statistics) {
+    report.statistics->seconds = cancellation.seconds_passed();
+    report.statistics->efforts = cancellation.scheduler().efforts();
   }
-
-  void set_statistics(Statistics measured) {
-    const std::lock_guard lock(mutex_);
-    statistics_ = std::move(measured);
-  }
-
-  void set_results(std::vector<Result> results) {
-    results.resize(listed_.size());
-    for (std::size_t index = 0; index < results.size(); ++index) {
-      Result& result = results[index];
-      result.goal = listed_[index];
-      if (options_.every_clause && result.story && model_.goals[result.goal].is_about_steps())
-        result.limitation = "It may fail at further clauses.";
-    }
-    const std::lock_guard lock(mutex_);
-    results_ = std::move(results);
-    hand_in();
-  }
-
-  std::optional<Statistics> statistics() {
-    const std::lock_guard lock(mutex_);
-    if (statistics_) {
-      statistics_->seconds = cancellation_.seconds_passed();
-      statistics_->efforts = cancellation_.scheduler().efforts();
-    }
-    return statistics_;
-  }
-
- private:
-  void hand_in() {
-    const std::lock_guard lock(mutex_);
-    if (interim_) interim_({.results = results_, .statistics = statistics()});
-  }
-
-  const Model& model_;
-  const std::vector<int>& listed_;
-  const CheckOptions& options_;
-  Cancellation& cancellation_;
-  const Interim<CheckReport>& interim_;
-  std::recursive_mutex mutex_;
-  std::vector<Result> results_;
-  std::optional<Statistics> statistics_;
-  std::optional<std::stop_callback<std::function<void()>>> at_stop_;
-};
+  return report;
+}
 
 }  // namespace
 
-CheckReport cut_short(CheckReport report, Cutoff cutoff) {
+CheckReport cut_short(CheckReport report, Cutoff cutoff, Cancellation& cancellation) {
   report.cutoff = sentence_for(cutoff);
   for (Result& result : report.results) {
     if (result.verdict == Verdict::unknown && result.limitation.empty()) result.limitation = report.cutoff;
   }
-  return report;
+  return with_times(std::move(report), cancellation);
 }
 
 CheckReport check(const Model& model, const CheckOptions& options) {
@@ -134,7 +84,18 @@ CheckReport check(const Model& model, const CheckOptions& options) {
 CheckReport check(const Model& model, const CheckOptions& options, Cancellation& cancellation,
                   const Interim<CheckReport>& interim) {
   const std::vector<int> listed = goals_named(model, options.only);
-  InterimReport so_far(model, listed, options, cancellation, interim);
+  CheckReport report;
+  if (options.statistics) report.statistics.emplace();
+  const auto hand_in = [&](std::vector<Result> results) {
+    results.resize(listed.size());
+    for (std::size_t index = 0; index < listed.size(); ++index) {
+      results[index].goal = listed[index];
+      if (options.every_clause && results[index].story && model.goals[listed[index]].is_about_steps())
+        results[index].limitation = "It may fail at further clauses.";
+    }
+    if (interim) interim({.results = std::move(results), .statistics = report.statistics});
+  };
+  hand_in(std::vector(listed.size(), not_looked_at(options)));
   const bool warns = options.warnings && options.only.empty();
   auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
                              [&] { return find_warnings(model, options, cancellation); });
@@ -146,11 +107,9 @@ CheckReport check(const Model& model, const CheckOptions& options, Cancellation&
     if (goal.kind == Goal::Kind::flag ? warns : concludes) goals.push_back(&goal);
   }
 
-  CheckReport report;
+  const Interim<Statistics> measured = [&](Statistics statistics) { report.statistics = std::move(statistics); };
   std::vector<Result> results =
-      decide(model, goals, options, cancellation,
-             options.statistics ? std::bind_front(&InterimReport::set_statistics, &so_far) : Interim<Statistics>(),
-             std::bind_front(&InterimReport::set_results, &so_far));
+      decide(model, goals, options, cancellation, options.statistics ? measured : nullptr, hand_in);
   if (concludes) report.accepts_exactly_certified = accepts_exactly_certified(goals, results);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];
@@ -166,9 +125,8 @@ CheckReport check(const Model& model, const CheckOptions& options, Cancellation&
   }
   if (warns) std::ranges::move(warnings.get(), std::back_inserter(report.warnings));
   std::erase_if(report.warnings, is_silenced);
-  report.statistics = so_far.statistics();
   report.cutoff = sentence_for(cancellation.cause());
-  return report;
+  return with_times(std::move(report), cancellation);
 }
 
 }  // namespace orcheck::verify

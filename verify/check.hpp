@@ -34,6 +34,6 @@ CheckReport check(const Model& model, const CheckOptions& options, Cancellation&
                   const Interim<CheckReport>& interim = {});
 
 /// An interim report as the last one.
-CheckReport cut_short(CheckReport report, Cutoff cutoff);
+CheckReport cut_short(CheckReport report, Cutoff cutoff, Cancellation& cancellation);
 
 }  // namespace orcheck::verify

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "support/task.hpp"
 #include "verify/plan.hpp"
 #include "verify/statistics.hpp"
 #include "verify/undecided.hpp"
@@ -10,14 +9,18 @@
 namespace orcheck::verify {
 namespace {
 
+using engine::EngineChoice, engine::SearchResult;
+
+using Reach = engine::SearchResult::Status;
+
 constexpr std::int64_t many_values = 1 << 10;
 
-std::string progress_line(const std::vector<engine::SearchResult>& answers) {
+std::string progress_line(const std::vector<SearchResult>& answers) {
   int decided = 0;
   int depth = INT32_MAX;
-  for (const engine::SearchResult& found : answers) {
-    decided += found.status == engine::SearchResult::Status::open ? 0 : 1;
-    if (found.status == engine::SearchResult::Status::open) depth = std::min(depth, found.clear_depth);
+  for (const SearchResult& found : answers) {
+    decided += found.status == SearchResult::Status::open ? 0 : 1;
+    if (found.status == SearchResult::Status::open) depth = std::min(depth, found.clear_depth);
   }
   const std::string count = fmt::format("{} of {} decided", decided, answers.size());
   if (depth == INT32_MAX) return count + ", looking for shorter traces";
@@ -35,38 +38,36 @@ std::vector<engine::Request> requests_for(const std::vector<const Goal*>& goals)
   return requests;
 }
 
-std::string why_undecided(const Goal& goal, const engine::SearchResult& found, const CheckOptions& options,
+std::string why_undecided(const Goal& goal, const SearchResult& found, const CheckOptions& options,
                           Cancellation& cancellation) {
   if (found.was_cut_short) return sentence_for(cancellation.cause());
   switch (options.search.engine) {
-    case engine::EngineChoice::bmc: return "BMC alone proves nothing.";
-    case engine::EngineChoice::k_induction: return "k-induction found no proof within the depth.";
-    case engine::EngineChoice::automatic:
-    case engine::EngineChoice::ic3: break;
+    case EngineChoice::bmc: return "BMC alone proves nothing.";
+    case EngineChoice::k_induction: return "k-induction found no proof within the depth.";
+    case EngineChoice::automatic:
+    case EngineChoice::ic3: break;
   }
   return goal.kind == Goal::Kind::progress ? "Neither a proof nor a loop that repeats exactly was found."
                                            : "No proof was found.";
 }
 
-Result result_of(const Goal& goal, const engine::SearchResult& found, const CheckOptions& options) {
+Result result_of(const Goal& goal, const SearchResult& found, const CheckOptions& options) {
   const bool wants_path = goal.kind == Goal::Kind::reachable;
   Result result{.engine = name_of(found.method), .solver = name_of(found.solver)};
   switch (found.status) {
-    case engine::SearchResult::Status::unreachable:
-      result.verdict = wants_path ? Verdict::refuted : Verdict::proved;
-      break;
-    case engine::SearchResult::Status::reachable:
+    case SearchResult::Status::unreachable: result.verdict = wants_path ? Verdict::refuted : Verdict::proved; break;
+    case SearchResult::Status::reachable:
       result.verdict = wants_path ? Verdict::proved : Verdict::refuted;
       result.depth = found.path.length();
       result.shortest = found.shortest;
       break;
-    case engine::SearchResult::Status::open:
+    case SearchResult::Status::open:
       // A longer run may well refute what a search that was cut short has not.
       result.verdict = !wants_path && !found.was_cut_short && found.clear_depth >= options.search.depth
                            ? Verdict::bounded
                            : Verdict::unknown;
       result.depth = found.clear_depth;
-      result.engine = options.search.engine == engine::EngineChoice::ic3 ? "ic3" : "bmc";
+      result.engine = options.search.engine == EngineChoice::ic3 ? "ic3" : "bmc";
       result.solver =
           name_of(options.search.backend == Backend::automatic ? linked_backends().front() : options.search.backend);
       break;
@@ -89,8 +90,7 @@ class Replayer {
       : model_(model), goals_(goals), options_(options), cancellation_(cancellation), told_(goals.size()) {}
 
   /// Unless the search `is_over`, what is open or slow to replay is left as not looked at.
-  std::vector<Result> results(const std::optional<Plan>& plan, const std::vector<engine::SearchResult>& answers,
-                              bool is_over) {
+  std::vector<Result> results(const std::optional<Plan>& plan, const std::vector<SearchResult>& answers, bool is_over) {
     const Task replaying(cancellation_.grace());
     std::vector<Result> all(goals_.size(), not_looked_at(options_));
     // A replay that takes all the time that is left must not keep the others from theirs.
@@ -98,17 +98,17 @@ class Replayer {
     for (int question = 0; question < std::ssize(goals_); ++question)
       quickest_first.emplace(binder_values(goals_[question]->condition), question);
     for (const auto& [values, question] : quickest_first) {
-      const engine::SearchResult& found = answers[question];
-      if (!is_over && (found.status == engine::SearchResult::Status::open || values > many_values)) continue;
+      const SearchResult& found = answers[question];
+      if (!is_over && (found.status == SearchResult::Status::open || values > many_values)) continue;
       all[question] = result(plan, question, found);
     }
     return all;
   }
 
  private:
-  Result result(const std::optional<Plan>& plan, int question, engine::SearchResult found) {
+  Result result(const std::optional<Plan>& plan, int question, SearchResult found) {
     const Goal& goal = *goals_[question];
-    const bool has_path = found.status == engine::SearchResult::Status::reachable;
+    const bool has_path = found.status == SearchResult::Status::reachable;
     auto& [path, story] = told_[question];
     if (has_path && (!story || path != found.path)) {
       cancellation_.attempt([&, &path = path, &story = story] {
@@ -117,11 +117,11 @@ class Replayer {
       });
       // An earlier story stands if there is no time to replay a shorter one.
       if (path != found.path) std::tie(found.path, found.shortest) = std::pair(path, false);
-      if (!story) std::tie(found.status, found.was_cut_short) = std::pair(engine::SearchResult::Status::open, true);
+      if (!story) std::tie(found.status, found.was_cut_short) = std::pair(SearchResult::Status::open, true);
     }
     Result result = result_of(goal, found, options_);
     result.story = story;
-    if (found.status != engine::SearchResult::Status::open) return result;
+    if (found.status != SearchResult::Status::open) return result;
     std::vector<std::string> sentences{why_undecided(goal, found, options_, cancellation_)};
     if (has_path) {
       sentences.emplace_back("A trace was found, and counts only once it has been replayed.");
@@ -133,7 +133,7 @@ class Replayer {
       if (!obstacle.empty() && result.verdict == Verdict::bounded) sentences.clear();
       sentences.push_back(obstacle);
       result.open = open_cases(model_, *plan, question, found);
-      if (options_.search.engine != engine::EngineChoice::bmc)
+      if (options_.search.engine != EngineChoice::bmc)
         sentences.push_back(open_cases_text(result.open, static_cast<int>(plan->parts(question).size())));
       if (found.was_cut_short && obstacle.empty() && cancellation_.cause() == Cutoff::time)
         sentences.push_back(advice_text(model_, *plan, question, found));
@@ -184,18 +184,18 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
 
   Replayer replayer(model, goals, options, cancellation);
   std::optional<Plan> plan;
-  std::vector<engine::SearchResult> answers(goals.size(), {.was_cut_short = true});
+  std::vector<SearchResult> answers(goals.size(), {.was_cut_short = true});
   bool has_lost_symmetry = false;
-  const auto note_lost_symmetry = [&](const std::vector<engine::SearchResult>& so_far) {
-    if (measured && plan && std::ranges::any_of(so_far, &engine::SearchResult::met_large_orbit) &&
+  const auto note_lost_symmetry = [&](const std::vector<SearchResult>& so_far) {
+    if (measured && plan && std::ranges::any_of(so_far, &SearchResult::met_large_orbit) &&
         !std::exchange(has_lost_symmetry, true))
       measured(measure(model, *plan, true));
   };
   std::ptrdiff_t open_before = std::ssize(goals);
-  const auto on_progress = [&](const std::vector<engine::SearchResult>& so_far) {
+  const auto on_progress = [&](const std::vector<SearchResult>& so_far) {
     if (options.on_progress) options.on_progress(progress_line(so_far));
     note_lost_symmetry(so_far);
-    const auto open = std::ranges::count(so_far, engine::SearchResult::Status::open, &engine::SearchResult::status);
+    const auto open = std::ranges::count(so_far, SearchResult::Status::open, &SearchResult::status);
     const bool has_news = std::exchange(open_before, open) != open || cancellation.is_requested();
     if (interim && has_news) interim(replayer.results(plan, so_far, cancellation.is_requested()));
   };

@@ -4,8 +4,7 @@
 
 #include "engine/solvers.hpp"
 #include "engine/unroller.hpp"
-#include "solver/export/aiger.hpp"
-#include "solver/export/smtlib.hpp"
+#include "solver/export/export.hpp"
 #include "verify/decide.hpp"
 #include "verify/plan.hpp"
 

@@ -7,29 +7,31 @@
 namespace orcheck::verify {
 namespace {
 
+using encode::Encoding, encode::Question, encode::Subgoal, engine::Problem;
+
 using engine::Fidelity;
 
-Target target_of(const encode::Question& question, const encode::Subgoal& subgoal) {
+Target target_of(const Question& question, const Subgoal& subgoal) {
   return {subgoal.condition, question.target.on_step, subgoal.action};
 }
 
 /// All the ways of one action to break the goal, or with -1 of every action.
-encode::Subgoal in_action(Terms& terms, const encode::Question& question, int action) {
+Subgoal in_action(Terms& terms, const Question& question, int action) {
   if (action < 0) return {.condition = question.target.condition};
   std::vector<Term> ways;
-  for (const encode::Subgoal& subgoal : question.subgoals) {
+  for (const Subgoal& subgoal : question.subgoals) {
     if (subgoal.action == action) ways.push_back(subgoal.condition);
   }
   return {.action = action, .condition = terms.any(ways)};
 }
 
-void set_targets(engine::Problem& problem, const engine::KLiveness& rounds) {
+void set_targets(Problem& problem, const engine::KLiveness& rounds) {
   problem.system = &rounds.system;
   for (std::size_t index = 0; index < rounds.targets.size(); ++index)
     problem.properties[index].target = rounds.targets[index];
 }
 
-engine::Problem k_liveness_problem(int question) {
+Problem k_liveness_problem(int question) {
   return {.properties = std::vector(engine::round_limits.size(), engine::Property{question}),
           .fidelity = Fidelity::over_approximation};
 }
@@ -51,9 +53,9 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engi
   }
 }
 
-encode::Encoding Plan::encoded(std::optional<int> horizon) const {
+Encoding Plan::encoded(std::optional<int> horizon) const {
   const engine::Reductions& reductions = options_.reductions;
-  encode::Encoding encoding = encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks});
+  Encoding encoding = encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks});
   System& system = encoding.system;
   for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
   if (!reductions.cone) system.observed = encode::terms_of(encoding.cells);
@@ -87,14 +89,14 @@ void Plan::find_guesses() {
     choices_are_guessed_ = choices_are_guessed_ || std::ranges::any_of(choices, is_guessed_choice);
 }
 
-encode::Encoding& Plan::with_history() {
+Encoding& Plan::with_history() {
   if (!history_) history_ = encoded(options_.depth);
   return *history_;
 }
 
-void Plan::add_property(engine::Problem problem, const encode::Encoding& encoding, const engine::Property& property) {
+void Plan::add_property(Problem problem, const Encoding& encoding, const engine::Property& property) {
   problem.system = &encoding.system;
-  auto same = std::ranges::find_if(problems_, [&](const engine::Problem& other) {
+  auto same = std::ranges::find_if(problems_, [&](const Problem& other) {
     return other.system == problem.system && other.fidelity == problem.fidelity;
   });
   if (same == problems_.end()) {
@@ -105,26 +107,24 @@ void Plan::add_property(engine::Problem problem, const encode::Encoding& encodin
 }
 
 void Plan::add_safety(int number) {
-  const encode::Question& question = monitored_.questions[number];
-  std::vector<encode::Subgoal> subgoals = question.subgoals;
+  const Question& question = monitored_.questions[number];
+  std::vector<Subgoal> subgoals = question.subgoals;
   if (!options_.reductions.splitting || subgoals.empty()) subgoals = {{.condition = question.target.condition}};
-  std::vector<encode::Subgoal>& parts = parts_[number];
+  std::vector<Subgoal>& parts = parts_[number];
   for (auto first = subgoals.begin(); first != subgoals.end();) {
     const int action = first->action;
-    const auto last =
-        std::find_if(first, subgoals.end(), [&](const encode::Subgoal& other) { return other.action != action; });
-    if (std::ranges::any_of(first, last,
-                            [this](const encode::Subgoal& subgoal) { return needs_history(subgoal.condition); })) {
+    const auto last = std::find_if(first, subgoals.end(), [&](const Subgoal& other) { return other.action != action; });
+    if (std::ranges::any_of(first, last, [this](const Subgoal& subgoal) { return needs_history(subgoal.condition); })) {
       // The two encodings have the same actions, but may fold their clauses differently.
       const int part = static_cast<int>(parts.size());
       parts.push_back(in_action(monitored_.system.terms, question, action));
       add_property({.fidelity = Fidelity::over_approximation}, monitored_,
                    {number, target_of(question, parts.back()), part});
-      encode::Encoding& history = with_history();
-      const encode::Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
+      Encoding& history = with_history();
+      const Subgoal bounded = in_action(history.system.terms, history.questions[number], action);
       add_property({.fidelity = Fidelity::bounded}, history, {number, target_of(question, bounded), part});
     } else {
-      for (const encode::Subgoal& subgoal : std::span(first, last)) {
+      for (const Subgoal& subgoal : std::span(first, last)) {
         add_property({}, monitored_, {number, target_of(question, subgoal), static_cast<int>(parts.size())});
         parts.push_back(subgoal);
       }
@@ -153,11 +153,10 @@ void Plan::add_local_k_liveness(int question) {
   sources_.emplace_back();
 }
 
-void Plan::add_liveness_to_safety(int question, engine::Problem problem, const encode::Encoding& encoding,
-                                  bool compare_counters) {
+void Plan::add_liveness_to_safety(int question, Problem problem, const Encoding& encoding, bool compare_counters) {
   engine::LivenessToSafety& lasso = lassos_.emplace_back();
   problem.properties = {{question}};
-  problem.complete = [&lasso, &encoding, question, compare_counters](engine::Problem& own) {
+  problem.complete = [&lasso, &encoding, question, compare_counters](Problem& own) {
     lasso = engine::liveness_to_safety(encoding.system, *encoding.questions[question].liveness, compare_counters);
     own.system = &lasso.system;
     own.properties.front().target = lasso.target;
@@ -181,7 +180,7 @@ void Plan::add_liveness(int question) {
                            true);
 
   engine::KLiveness& rounds = k_liveness_.emplace_back();
-  problems_.emplace_back(k_liveness_problem(question)).complete = [&rounds, &liveness, this](engine::Problem& own) {
+  problems_.emplace_back(k_liveness_problem(question)).complete = [&rounds, &liveness, this](Problem& own) {
     set_targets(own, rounds = engine::k_liveness_of(monitored_.system, liveness));
   };
   sources_.emplace_back();

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "model/spelling.hpp"
-#include "solver/walk.hpp"
 #include "verify/statistics.hpp"
 
 namespace orcheck::verify {

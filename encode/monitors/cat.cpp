@@ -2,7 +2,7 @@
 // leaves `false_term` for a pair that may not be in a relation, and such pairs cost nothing further on.
 #include "encode/monitors/cat.hpp"
 
-#include "solver/fixed_point.hpp"
+#include "solver/elimination.hpp"
 #include "support/graph.hpp"
 
 namespace orcheck::encode {

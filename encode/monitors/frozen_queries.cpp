@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "encode/monitors/monitors.hpp"
-#include "encode/state_limit.hpp"
+#include "encode/storage.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck::encode {

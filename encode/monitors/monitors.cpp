@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "encode/state_limit.hpp"
+#include "encode/storage.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::encode {

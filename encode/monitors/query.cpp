@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "encode/storage.hpp"
-
 namespace orcheck::encode {
 namespace {
 

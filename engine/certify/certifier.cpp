@@ -10,7 +10,6 @@
 
 #include "engine/certify/induction.hpp"
 #include "solver/walk.hpp"
-#include "support/errors.hpp"
 
 namespace orcheck::engine {
 namespace {

@@ -6,7 +6,6 @@
 // Any guess is sound here: a wider cube is taken only if it has no initial state and is relatively inductive.
 
 #include "engine/ic3/ic3.hpp"
-#include "engine/ic3/linear.hpp"
 
 namespace orcheck::engine {
 namespace {

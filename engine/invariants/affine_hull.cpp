@@ -3,7 +3,6 @@
 
 #include "engine/invariants/affine_hull.hpp"
 
-#include <algorithm>
 #include <optional>
 
 namespace orcheck::engine {

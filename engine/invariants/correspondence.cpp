@@ -8,14 +8,13 @@
 //
 // The equalities that remain are inductive together, and are the first lemmas of every proof that uses them.
 
-#include "engine/invariants/correspondence.hpp"
+#include "engine/invariants/equalities.hpp"
 
 #include <set>
 
 #include "engine/ic3/symmetry.hpp"
 #include "engine/simulation.hpp"
 #include "engine/solvers.hpp"
-#include "solver/walk.hpp"
 
 namespace orcheck::engine {
 namespace {

@@ -2,7 +2,7 @@
 // for as long as a flag stands that the same step raises. One that adds an amount to two totals, which much the
 // same steps change, suggests that one bounds the other. Houdini (Flanagan and Leino, 2001) keeps the suggestions that
 // are inductive together. A counterexample to one drops it for all names.
-#include "engine/invariants/mirror_invariants.hpp"
+#include "engine/invariants/equalities.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>

@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/invariants/correspondence.hpp"
-#include "engine/invariants/mirror_invariants.hpp"
-#include "engine/solvers.hpp"
+#include "engine/invariants/equalities.hpp"
 #include "solver/evaluator.hpp"
 #include "support/errors.hpp"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <stop_token>
 
 #include "engine/engine.hpp"
 #include "engine/options.hpp"

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "frontend/syntax/stray_text.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -38,7 +39,6 @@ const std::map<std::string_view, Refused> refused_constructs{
 };
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// 0 if the text does not start with a name.
 std::size_t name_length(std::string_view text) {

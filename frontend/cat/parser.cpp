@@ -27,13 +27,16 @@ struct State {
     return {file, offset(first->text.data()), offset(last->text.data()) + last->text.size()};
   }
 
+  [[noreturn]] void fail(Cursor at, std::string message, std::string hint = "") const {
+    diagnostics.fail(locate(at, at), std::move(message), std::move(hint));
+  }
   [[noreturn]] void fail_expecting(std::string_view what, Cursor found) const {
     if (found->kind == Token::Kind::end) {
-      diagnostics.fail(locate(found - 1, found - 1), fmt::format("expected {}, but the file ends", what));
+      fail(found - 1, fmt::format("expected {}, but the file ends", what));
     }
     const std::string text = found->kind == Token::Kind::string ? "a string" : one_of({found->text});
-    diagnostics.fail(locate(found, found), fmt::format("expected {}, but found {}", what, text),
-                     found->kind == Token::Kind::name ? did_you_mean(found->text, cat_statement_words()) : "");
+    fail(found, fmt::format("expected {}, but found {}", what, text),
+         found->kind == Token::Kind::name ? did_you_mean(found->text, cat_statement_words()) : "");
   }
 };
 
@@ -55,28 +58,10 @@ struct Reduce {
   }
 };
 
-struct Expect {
-  std::string_view what;
-  bool operator()(State& state, Cursor& next, Subparser subject) const {
-    if (!subject()) state.fail_expecting(what, next);
-    return true;
-  }
-};
-
-struct Forbid {
-  const char* message;
-  const char* hint;
-  bool operator()(State& state, Cursor& next, Subparser subject) const {
-    if (const Cursor first = next; subject()) state.diagnostics.fail(state.locate(first, first), message, hint);
-    return true;
-  }
-};
-
 struct Nest {
   bool operator()(State& state, Cursor& next, Subparser subject) const {
     if (++state.depth > deepest_nesting) {
-      state.diagnostics.fail(state.locate(next, next),
-                             fmt::format("this is nested too deeply: the limit is {} levels", deepest_nesting));
+      state.fail(next, fmt::format("this is nested too deeply: the limit is {} levels", deepest_nesting));
     }
     const bool matched = subject();
     --state.depth;
@@ -86,10 +71,6 @@ struct Nest {
 
 constexpr auto node(S kind, const auto& subject) { return Directive(subject, Reduce{kind}); }
 constexpr auto chain(S kind, const auto& subject) { return Directive(subject, Reduce{kind, 2}); }
-constexpr auto must(std::string_view what, const auto& subject) { return Directive(subject, Expect{what}); }
-constexpr auto forbid(const auto& subject, const char* message, const char* hint) {
-  return Directive(subject, Forbid{message, hint});
-}
 /// Every cycle in the grammar passes through this.
 constexpr auto nested(const auto& subject) { return Directive(subject, Nest{}); }
 constexpr auto operand(const auto& subject) { return must("a set or a relation", subject); }
@@ -97,18 +78,8 @@ constexpr auto joined(S kind, TokenParser sign, const auto& subject) {
   return chain(kind, subject >> *(sign >> operand(subject)));
 }
 
-#define ORCHECK_RULE(rule_name) constexpr x3::rule<struct rule_name##_id> rule_name = #rule_name
-ORCHECK_RULE(expression);
-ORCHECK_RULE(sequence);
-ORCHECK_RULE(intersection);
-ORCHECK_RULE(term);
-ORCHECK_RULE(factor);
-ORCHECK_RULE(application);
-ORCHECK_RULE(simple);
-ORCHECK_RULE(params);
-ORCHECK_RULE(bindings);
-ORCHECK_RULE(statements);
-#undef ORCHECK_RULE
+#define CAT_RULES expression, sequence, intersection, term, factor, application, simple, params, bindings, statements
+ORCHECK_RULES(CAT_RULES)
 
 constexpr TokenParser name_token(Token::Kind::name);
 constexpr TokenParser string_token(Token::Kind::string);
@@ -177,7 +148,7 @@ constexpr auto title = string_token | (name_token >> -(name_token | string_token
 constexpr auto whole_file = -title >> statements >>
                             must("a statement such as 'let' or 'empty'", &TokenParser(Token::Kind::end));
 
-BOOST_SPIRIT_DEFINE(expression, sequence, intersection, term, factor, application, simple, params, bindings, statements)
+BOOST_SPIRIT_DEFINE(CAT_RULES)
 
 }  // namespace
 }  // namespace parsers::cat

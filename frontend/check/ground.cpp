@@ -6,7 +6,6 @@
 #include <set>
 
 #include "frontend/check/build.hpp"
-#include "frontend/check/types.hpp"
 #include "interpret/evaluate.hpp"
 #include "model/spelling.hpp"
 

@@ -45,7 +45,7 @@ Global& Names::declare(Global global) {
   } else {
     entry->declared_twice = true;
     diagnostics_.report(added.location, fmt::format("'{}' is already declared, as {}", added.name, describe(*entry)),
-                        fmt::format("the first is at {}", file_and_line(entry->location)));
+                        fmt::format("the first is at {}", line_reference(entry->location)));
   }
   return added;
 }

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <map>
-#include <string>
 #include <string_view>
 #include <vector>
 

@@ -130,7 +130,7 @@ void Resolver::resolve_check(const Node& node, const Node& name) {
   if (check) {
     diagnostics_.report(
         name.location, fmt::format("'{}' already has a check", name.text),
-        fmt::format("an operation has at most one; the first is at {}", file_and_line(check->location)));
+        fmt::format("an operation has at most one; the first is at {}", line_reference(check->location)));
   }
   const auto frame = enter(
       {.kind = Site::Kind::safeguard, .may_use_primes = true, .is_check_or_policy = true, .may_read_context = true},

@@ -51,7 +51,7 @@ void Resolver::resolve_relation(const Node& node) {
       relations_.emplace(name.text, CatNode{.op = CatOp::pairs, .is_relation = true, .location = name.location});
   if (!is_new) {
     fail(name.location, fmt::format("there is already a relation named '{}'", name.text),
-         fmt::format("the first is at {}", file_and_line(entry->second.location)));
+         fmt::format("the first is at {}", line_reference(entry->second.location)));
   }
   if (params.children.size() != 2) {
     fail(params.location, "a relation is between two events",

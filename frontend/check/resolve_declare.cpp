@@ -148,7 +148,7 @@ void Resolver::declare_member(const Node& node, Owner owner, std::string_view co
       check_not_builtin(node);
       if (const auto [first, is_new] = steps_.emplace(node.name().text, node.name().location); !is_new) {
         diagnostics_.report(node.name().location, fmt::format("there is already a step named '{}'", first->first),
-                            fmt::format("the first is at {}", file_and_line(first->second)));
+                            fmt::format("the first is at {}", line_reference(first->second)));
       }
       break;
     default: break;

@@ -46,7 +46,7 @@ void Resolver::declare_context(const Node& node) {
       model_.context.push_back({std::string(param.text), {}, part.index});
     } else {
       diagnostics_.report(part.location, fmt::format("'{}' is already a part of the context", part.name),
-                          fmt::format("the first is at {}", file_and_line(first->second.location)));
+                          fmt::format("the first is at {}", line_reference(first->second.location)));
     }
   }
 }

@@ -47,11 +47,11 @@ std::string how_to_ask_about(const Global& global) {
 
 Local Resolver::declare_local(const Node& name, std::optional<Type> type, Binding::Role role) {
   if (const Global* global = names_.find(name.text)) {
-    diagnostics_.report(name.location,
-                        fmt::format("'{}' is already the name of {}", name.text, frontend::describe(*global)),
-                        global->node == nullptr
-                            ? "a local name cannot shadow it"
-                            : fmt::format("a local name cannot shadow the one at {}", file_and_line(global->location)));
+    diagnostics_.report(
+        name.location, fmt::format("'{}' is already the name of {}", name.text, frontend::describe(*global)),
+        global->node == nullptr
+            ? "a local name cannot shadow it"
+            : fmt::format("a local name cannot shadow the one at {}", line_reference(global->location)));
     type.reset();
   } else if (find_local(name.text) != nullptr || frame_.related.contains(name.text) ||
              (frame_.site.may_read_context && context_.contains(name.text))) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "frontend/check/build.hpp"
 #include "frontend/check/resolver.hpp"
 
 namespace orcheck::frontend {

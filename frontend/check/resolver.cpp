@@ -178,7 +178,7 @@ void Resolver::resolve_property(const Node& node) {
                         "give the property another name");
   } else if (const auto [first, is_new] = properties_.emplace(name.text, name.location); !is_new) {
     diagnostics_.report(name.location, fmt::format("there is already a property named '{}'", name.text),
-                        fmt::format("the first is at {}", file_and_line(first->second)));
+                        fmt::format("the first is at {}", line_reference(first->second)));
   }
 
   const auto frame = enter({.kind = Site::Kind::observer, .is_property = true}, name.text);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "frontend/syntax/stray_text.hpp"
@@ -20,14 +19,6 @@ constexpr std::string_view pairs[] = {"==", "!=", "<=", ">=", "+=", "-=", "->", 
                                       "&&", "||", "=>", ":="};
 
 bool is_word_part(char c) { return is_letter_or_digit(c) || c == '_'; }
-bool is_space(char c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
-bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 class Lexer {
  public:

@@ -1,6 +1,6 @@
 // The grammar of a `log` block. Its expressions are about JSON, and share only their look with the model's.
 
-#include "frontend/syntax/log_parser.hpp"
+#include "frontend/syntax/parse_state.hpp"
 
 #include "frontend/syntax/token_parsers.hpp"
 
@@ -10,9 +10,7 @@ namespace {
 
 using S = Syntax;
 
-constexpr x3::rule<struct log_value_id> log_value = "log_value";
-constexpr x3::rule<struct log_negation_id> log_negation = "log_negation";
-constexpr x3::rule<struct log_operand_id> log_operand = "log_operand";
+ORCHECK_RULES(log_value, log_negation, log_operand)
 
 constexpr TokenParser name_token(Token::Kind::name);
 constexpr auto name = node(S::name, name_token);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,5 +77,8 @@ class ParseState {
   Cursor failed_at_ = nullptr;
   Cursor quiet_before_;  ///< A mistake before this is likely to follow from an earlier one, and is not reported.
 };
+
+/// Whether a `log` block starts at `next`. If so, its node is left on the state's stack.
+bool parse_log_block(ParseState& state, Cursor& next);
 
 }  // namespace orcheck::frontend

@@ -3,7 +3,7 @@
 
 #include "frontend/syntax/parser.hpp"
 
-#include "frontend/syntax/log_parser.hpp"
+#include "frontend/syntax/parse_state.hpp"
 #include "frontend/syntax/token_parsers.hpp"
 
 namespace orcheck::frontend {
@@ -12,39 +12,11 @@ namespace {
 
 using S = Syntax;
 
-#define ORCHECK_RULE(rule_name) constexpr x3::rule<struct rule_name##_id> rule_name = #rule_name
-ORCHECK_RULE(expression);
-ORCHECK_RULE(implication);
-ORCHECK_RULE(negation);
-ORCHECK_RULE(comparator);
-ORCHECK_RULE(sum);
-ORCHECK_RULE(unary);
-ORCHECK_RULE(primary);
-ORCHECK_RULE(query);
-ORCHECK_RULE(reference);
-ORCHECK_RULE(match);
-ORCHECK_RULE(pattern);
-ORCHECK_RULE(type);
-ORCHECK_RULE(param);
-ORCHECK_RULE(params);
-ORCHECK_RULE(guard);
-ORCHECK_RULE(place);
-ORCHECK_RULE(reason);
-ORCHECK_RULE(block);
-ORCHECK_RULE(fair);
-ORCHECK_RULE(variable);
-ORCHECK_RULE(step);
-ORCHECK_RULE(event);
-ORCHECK_RULE(operation);
-ORCHECK_RULE(call);
-ORCHECK_RULE(handler);
-ORCHECK_RULE(clauses);
-ORCHECK_RULE(meanings);
-ORCHECK_RULE(knowledge);
-ORCHECK_RULE(spec_member);
-ORCHECK_RULE(section);
-ORCHECK_RULE(declaration);
-#undef ORCHECK_RULE
+#define MODEL_RULES                                                                                                  \
+  expression, implication, negation, comparator, sum, unary, primary, query, reference, match, pattern, type, param, \
+      params, guard, place, reason, block, fair, variable, step, event, operation, call, handler, clauses, meanings, \
+      knowledge, spec_member, section, declaration
+ORCHECK_RULES(MODEL_RULES)
 
 constexpr TokenParser name_token(Token::Kind::name);
 constexpr auto name = node(S::name, name_token);
@@ -265,10 +237,7 @@ constexpr auto declaration_def = node(S::import, "import"_t >> a_file >> -("with
                                  node(S::ideal, "safeguard"_t >> "ideal"_t) | section | property | expectation |
                                  log_block;
 
-BOOST_SPIRIT_DEFINE(expression, implication, negation, comparator, sum, unary, primary, query, reference, match,
-                    pattern)
-BOOST_SPIRIT_DEFINE(type, param, params, guard, place, reason, block, fair, variable, step, event, operation, call)
-BOOST_SPIRIT_DEFINE(handler, clauses, meanings, knowledge, spec_member, section, declaration)
+BOOST_SPIRIT_DEFINE(MODEL_RULES)
 
 }  // namespace
 }  // namespace parsers

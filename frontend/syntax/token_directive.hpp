@@ -71,4 +71,32 @@ struct Directive : x3::unary_parser<Subject, Directive<Subject, Action>> {
   Action action;
 };
 
+struct Expect {
+  std::string_view what;
+  bool operator()(auto& state, Cursor& next, Subparser subject) const {
+    if (!subject()) state.fail_expecting(what, next);
+    return true;
+  }
+};
+
+struct Forbid {
+  const char* message;
+  const char* hint;
+  bool operator()(auto& state, Cursor& next, Subparser subject) const {
+    if (const Cursor first = next; subject()) state.fail(first, message, hint);
+    return true;
+  }
+};
+
+/// There is no going back: it is an error if the subject does not match.
+constexpr auto must(std::string_view what, const auto& subject) { return Directive(subject, Expect{what}); }
+/// It is an error if the subject matches.
+constexpr auto forbid(const auto& subject, const char* message, const char* hint) {
+  return Directive(subject, Forbid{message, hint});
+}
+
 }  // namespace orcheck::frontend::parsers
+
+/// Declares the rules, which `BOOST_SPIRIT_DEFINE` then ties to their definitions.
+#define ORCHECK_RULES(...) BOOST_PP_SEQ_FOR_EACH(ORCHECK_RULE, _, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
+#define ORCHECK_RULE(r, data, name) constexpr x3::rule<struct BOOST_PP_CAT(name, _id)> name = BOOST_PP_STRINGIZE(name);

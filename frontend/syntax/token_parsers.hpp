@@ -34,14 +34,6 @@ struct MakeChain {
   }
 };
 
-struct Expect {
-  std::string_view what;
-  bool operator()(ParseState& state, Cursor& next, Subparser subject) const {
-    if (!subject()) state.fail_expecting(what, next);
-    return true;
-  }
-};
-
 struct ExpectToken {
   std::string_view text;
   bool operator()(ParseState& state, Cursor& next, Subparser subject) const {
@@ -57,15 +49,6 @@ struct ExpectWord {
     state.fail(next->starts_line() || next == state.end() ? next - 1 : next,
                "expected " + one_of(contents->first_words) + " " + std::string(contents->where),
                did_you_mean(next->text, contents->first_words));
-  }
-};
-
-struct Forbid {
-  const char* message;
-  const char* hint;
-  bool operator()(ParseState& state, Cursor& next, Subparser subject) const {
-    if (const Cursor first = next; subject()) state.fail(first, message, hint);
-    return true;
   }
 };
 
@@ -132,14 +115,8 @@ struct ItemList {
 constexpr auto node(Syntax kind, const auto& subject) { return Directive(subject, MakeNode{kind}); }
 /// The same if the subject makes several nodes. A single one stands for itself.
 constexpr auto chain(Syntax kind, const auto& subject) { return Directive(subject, MakeChain{kind}); }
-/// There is no going back: it is an error if the subject does not match.
-constexpr auto must(std::string_view what, const auto& subject) { return Directive(subject, Expect{what}); }
 constexpr auto must(TokenParser token) { return Directive(token, ExpectToken{token.text}); }
 constexpr auto must(const Contents& contents, const auto& subject) { return Directive(subject, ExpectWord{&contents}); }
-/// It is an error if the subject matches.
-constexpr auto forbid(const auto& subject, const char* message, const char* hint) {
-  return Directive(subject, Forbid{message, hint});
-}
 /// Every cycle in the grammar passes through this or `braces`, so that no input can overflow the stack.
 constexpr auto nested(const auto& subject) { return Directive(subject, Nest{}); }
 constexpr auto whole_expression(const auto& subject) { return Directive(subject, EndExpression{}); }

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include "interpret/enabled.hpp"
 #include "interpret/explain/grounds.hpp"
 #include "interpret/explain/history.hpp"
 #include "interpret/explain/knowledge.hpp"
+#include "interpret/interpreter.hpp"
 #include "model/spelling.hpp"
 
 namespace orcheck::interpret {

@@ -1,8 +1,5 @@
 #include "monitor/logs/json.hpp"
 
-#include <iterator>
-#include <utility>
-
 #include <fmt/format.h>
 
 #include "monitor/logs/input.hpp"

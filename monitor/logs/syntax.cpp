@@ -24,10 +24,6 @@ void require_utf8(const char* at, const char* end) {
   if (!is_cut) throw JsonSyntaxError{at, Wanted::character};
 }
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
-}
-
 std::string shown(std::string_view rest) {
   const auto first = static_cast<unsigned char>(rest[0]);
   if (first < ' ' || first > '~') return fmt::format("the byte 0x{:02X}", first);

@@ -10,19 +10,13 @@
 #include <vector>
 
 #include "monitor/mapping/decimal.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::monitor {
 namespace {
 
 namespace json = simdjson::ondemand;
 using Kind = Datum::Kind;
-
-std::string_view trimmed(std::string_view text) {
-  const auto is_space = [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 bool failed(simdjson::error_code error) { return error != simdjson::SUCCESS; }
 

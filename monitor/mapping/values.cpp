@@ -6,13 +6,12 @@
 #include <utility>
 
 #include "monitor/mapping/decimal.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::monitor {
 namespace {
 
 using Kind = Datum::Kind;
-
-bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 
 Reading without_value(const Datum& datum) {
   const bool is_missing = datum.kind == Kind::unseen || datum.kind == Kind::absent || datum.kind == Kind::null;

@@ -39,7 +39,7 @@ void mend(const Model& model, Run& run) {
     std::vector<Value> choices;
     const interpret::Choose choose = [&](const Type& type) {
       const Value* former = choices.size() < move.choices.size() ? &move.choices[choices.size()] : nullptr;
-      return choices.emplace_back(former != nullptr && is_of(type, *former) ? *former : simplest(type));
+      return choices.emplace_back(former != nullptr && type.contains(*former) ? *former : simplest(type));
     };
     std::optional<interpret::Outcome> outcome =
         interpret::take_step(model, state, move.action, move.fields, choose, move.context);

@@ -51,7 +51,7 @@ std::optional<Answer> Server::receive(std::string_view line) {
 void Server::start(const Json& message) {
   state_ = {};
   for (const Variable& variable : model_.variables) {
-    state_.cells.insert(state_.cells.end(), variable.cell_count, variable.initial.value_or(first_value(variable.type)));
+    state_.cells.insert(state_.cells.end(), variable.cell_count, variable.initial.value_or(variable.type.value_at(0)));
   }
   state_.cells = with_world(member_of(message, "world"), "world");
   started_ = true;
@@ -66,7 +66,9 @@ void Server::record(const Json& message) {
   if (said >= 0) interpret::remember_said(said, state_.memory);
   state_.trace.record({index, fields, state_.depth});
 
-  const interpret::Choose choose = first_value;  // No verdict depends on a choice.
+  const interpret::Choose choose = [](const Type& type) {
+    return type.value_at(0);
+  };  // No verdict depends on a choice.
   interpret::Executor executor{model_, state_.cells, state_.trace, state_.memory, choose};
   interpret::run_handlers(executor, event.safeguard_handlers, fields);
   if (executor.fault) {

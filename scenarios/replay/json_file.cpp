@@ -7,6 +7,7 @@
 #include "frontend/source_file.hpp"
 #include "frontend/syntax/stray_text.hpp"
 #include "support/json_syntax.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -52,13 +53,10 @@ InputError not_json(const std::shared_ptr<const SourceFile>& source, std::size_t
   if (const auto stray = frontend::stray_at(rest, frontend::Notation::json)) {
     return {{source, at, at + stray->length}, stray->message, stray->hint};
   }
-  const auto starts_with_any = [&](std::initializer_list<std::string_view> starts) {
-    return std::ranges::any_of(starts, [&](std::string_view start) { return rest.starts_with(start); });
-  };
-  const char* hint = starts_with_any({"'", "True", "False", "None", "TRUE", "FALSE", "NULL"})
+  const char* hint = starts_with_any(rest, {"'", "True", "False", "None", "TRUE", "FALSE", "NULL"})
                          ? "JSON has double quotes, and true, false and null in lower case"
-                     : starts_with_any({"//", "/*", "#"}) ? "JSON has no comments"
-                                                          : "";
+                     : starts_with_any(rest, {"//", "/*", "#"}) ? "JSON has no comments"
+                                                                : "";
   return {{source, at, at + 1}, "this is not JSON: " + complaint(error), hint};
 }
 

@@ -20,10 +20,6 @@ constexpr int most_plays = 64;
 constexpr int far = 1'000'000;
 
 /// Null if it is absent.
-const Json& member(const Json& object, const std::string& key) {
-  static const Json absent;
-  return object.contains(key) ? object[key] : absent;
-}
 
 using Cells = std::map<int, Value>;
 
@@ -152,14 +148,14 @@ class StepFitter {
   /// What the step stores for a trial's pick. Those are the results at the start, any missing context, and the choices.
   Value stored_pick(std::size_t index, const Type& type) const {
     index += action_.params.size();
-    if (index < locals_.size()) return at_start_[index].value_or(fields_[index].value_or(first_value(type)));
+    if (index < locals_.size()) return at_start_[index].value_or(fields_[index].value_or(type.value_at(0)));
     const std::size_t first_choice = locals_.size() + std::ranges::count(context_, std::optional<Value>());
     const Json& choices = member(step_, "choices");
-    if (index < first_choice || index - first_choice >= choices.size()) return first_value(type);
+    if (index < first_choice || index - first_choice >= choices.size()) return type.value_at(0);
     try {
       return value_from(model_, type, choices[index - first_choice], "");
     } catch (const Misfit&) {
-      return first_value(type);
+      return type.value_at(0);
     }
   }
 
@@ -312,7 +308,8 @@ Replay replay(const Model& model, const StoredTrace& stored) {
       least = std::min(least, distance);
       return ++plays == most_plays ? 0 : distance;
     };
-    guess(trial, first_value, {}, most_start_trials);
+    guess(
+        trial, [](const Type& type) { return type.value_at(0); }, {}, most_start_trials);
   } catch (const Misfit& misfit) {
     best.divergence = {0, misfit.message, false};
   }

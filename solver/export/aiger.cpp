@@ -1,4 +1,4 @@
-#include "solver/export/aiger.hpp"
+#include "solver/export/export.hpp"
 
 #include <fmt/format.h>
 

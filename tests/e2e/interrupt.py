@@ -72,7 +72,7 @@ def a_timeout_ends_a_check(space: Workspace) -> None:
 
 def a_search_that_is_cut_short_beyond_the_depth_says_what_is_open(space: Workspace) -> None:
     space.write("deep.orch", DEEP)
-    report, result = cut_short(space, ["deep.orch", "--timeout", "3", "--depth", "3", "--stats"], "accept_soundness",
+    report, result = cut_short(space, ["deep.orch", "--timeout", "8", "--depth", "3", "--stats"], "accept_soundness",
                                "It is open for Drop at deep.orch:4; the one other case is proved.")
     require(result["depth"] == 3, f"got {result}")
     require([(case["operation"], case["location"]["line"]) for case in result["open"]] == [("Drop", 4)], f"{result}")

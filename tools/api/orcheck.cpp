@@ -6,11 +6,10 @@
 #include <thread>
 
 #include "frontend/load.hpp"
+#include "report/check.hpp"
 #include "report/error.hpp"
-#include "report/json.hpp"
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
-#include "report/text.hpp"
 #include "support/failure.hpp"
 #include "verify/check.hpp"
 

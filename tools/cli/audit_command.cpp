@@ -2,7 +2,7 @@
 
 #include "frontend/model_files.hpp"
 #include "report/audit.hpp"
-#include "tools/cli/log_commands.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace orcheck::tools::cli {
 namespace {

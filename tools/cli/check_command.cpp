@@ -6,10 +6,8 @@
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
 #include "frontend/source_file.hpp"
-#include "report/json.hpp"
+#include "report/check.hpp"
 #include "report/printable.hpp"
-#include "report/statistics.hpp"
-#include "report/text.hpp"
 #include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
 
@@ -146,7 +144,9 @@ class Checks {
       }
       if (at_once_ == 1) options.on_progress = [&](const std::string& line) { progress.show(file + ": " + line); };
       const auto interim = [&](const verify::CheckReport& so_far) {
-        hand_in([=, this](Cutoff cause) { return checked(command_, *model, cut_short(so_far, cause), colour_); });
+        hand_in([=, this, &cancellation](Cutoff cause) {
+          return checked(command_, *model, cut_short(so_far, cause, cancellation), colour_);
+        });
       };
       return checked(command_, *model, verify::check(*model, options, cancellation, interim), colour_);
     };

@@ -1,5 +1,4 @@
 // The flags of every command. This is the only file that includes CLI11, which is slow to compile.
-#include "tools/cli/command_line.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +6,7 @@
 #include <charconv>
 #include <thread>
 
-#include "tools/cli/editor_commands.hpp"
-#include "tools/cli/log_commands.hpp"
-#include "tools/cli/play_commands.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace orcheck::tools::cli {
 namespace {

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "frontend/load.hpp"
+#include "monitor/audit/audit.hpp"
+#include "scenarios/generate/scenarios.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/document.hpp"
 #include "verify/check.hpp"
 #include "verify/export.hpp"
+
+// What each command is given, and the function that runs it.
 
 namespace orcheck::tools::cli {
 
@@ -45,5 +49,85 @@ struct ExportCommand {
 Exit run_check(const CheckCommand& command);
 Exit run_diff(const DiffCommand& command);
 Exit run_export(const ExportCommand& command);
+
+struct ModelArgument {
+  std::string file;
+  frontend::LoadOptions load;
+};
+
+struct ScenariosCommand : ModelArgument {
+  verify::CheckOptions options;
+  std::string folder;
+  bool itf = false;
+};
+
+struct ReplayCommand : ModelArgument {
+  std::vector<std::string> traces;  ///< Files and folders.
+  Format format = Format::text;
+  std::string output;
+};
+
+struct ConformCommand : ModelArgument {
+  verify::CheckOptions options;
+  std::string program;
+  std::vector<std::string> scenarios;  ///< Stored ones, to play instead of looking for them.
+  int runs = 200;
+  int steps = 50;
+  std::uint64_t seed = 1;
+  double answer_seconds = 10;
+  Format format = Format::text;
+  std::string output;
+};
+
+struct SimulateCommand : ModelArgument {
+  int steps = 20;
+  std::uint64_t seed = 1;
+  bool interactive = false;
+  std::string save;
+};
+
+Exit run_scenarios(const ScenariosCommand& command);
+Exit run_replay(const ReplayCommand& command);
+Exit run_conform(const ConformCommand& command);
+Exit run_serve(const ModelArgument& command);
+Exit run_simulate(const SimulateCommand& command);
+
+struct AuditCommand : ModelArgument {
+  std::vector<std::string> logs;  ///< `-` is standard input.
+  monitor::AuditOptions options;
+  Format format = Format::text;
+  std::string output;
+};
+
+struct InitCommand {
+  std::string spec = "refund";
+  bool list = false;
+  std::string source;  ///< A log, or tool definitions, in place of a spec.
+  std::string output;  ///< For a spec a folder, and otherwise a file.
+};
+
+Exit run_audit(const AuditCommand& command);
+Exit run_init(const InitCommand& command);
+
+struct FmtCommand {
+  std::vector<std::string> paths;  ///< Files and folders; `-` is standard input.
+  bool check = false;
+};
+
+Exit run_fmt(const FmtCommand& command);
+Exit run_lsp();
+
+/// Runs the command that the arguments name, and gives its exit code.
+int run_command_line(int argc, char** argv);
+
+struct FoundScenarios {
+  Model model;
+  scenarios::Scenarios scenarios;
+};
+
+/// Reads the model and looks for its scenarios, both within the timeout. In between, `vet` may refuse the model by
+/// throwing, or say that no search is needed.
+FoundScenarios scenarios_in_time(const ModelArgument& argument, const verify::CheckOptions& options,
+                                 const std::function<bool(const Model&)>& vet);
 
 }  // namespace orcheck::tools::cli

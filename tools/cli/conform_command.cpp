@@ -5,7 +5,7 @@
 #include "report/error.hpp"
 #include "scenarios/conform/free_choice.hpp"
 #include "scenarios/replay/stored.hpp"
-#include "tools/cli/found_scenarios.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace orcheck::tools::cli {
 namespace {

@@ -4,8 +4,7 @@
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
-#include "report/json.hpp"
-#include "report/text.hpp"
+#include "report/check.hpp"
 #include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/git.hpp"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "report/check.hpp"
 #include "report/entries.hpp"
-#include "report/html.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output.hpp"
 

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "frontend/file_bytes.hpp"
 #include "frontend/format/format.hpp"
 #include "frontend/model_files.hpp"
 #include "frontend/source_file.hpp"
-#include "tools/cli/editor_commands.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/cli/output.hpp"
 
 namespace orcheck::tools::cli {

@@ -1,6 +1,5 @@
-#include "tools/cli/found_scenarios.hpp"
-#include "scenarios/generate/scenarios.hpp"
 #include "support/worker.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace orcheck::tools::cli {
 

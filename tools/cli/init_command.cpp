@@ -4,7 +4,7 @@
 
 #include "model/spelling.hpp"
 #include "report/audit.hpp"
-#include "tools/cli/log_commands.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/init/library.hpp"
 #include "tools/init/starter.hpp"
 

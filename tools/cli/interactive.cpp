@@ -14,7 +14,6 @@
 #include "scenarios/guess.hpp"
 #include "scenarios/offers.hpp"
 #include "scenarios/value_json.hpp"
-#include "tools/cli/console.hpp"
 #include "tools/cli/output.hpp"
 
 namespace orcheck::tools::cli {
@@ -124,7 +123,7 @@ class Session {
   }
 
   Value ask_value(const std::string& what, const Type& type) {
-    if (!type.is_set() && type.scalar_count() == 1) return scenarios::first_value(type);
+    if (type.value_count() == 1) return type.value_at(0);
     while (true) {
       const std::optional<std::string> answer = ask(fmt::format("  {}: {}? ", what, type_text(model_, type)));
       if (!answer || *answer == "cancel" || *answer == "quit") throw Cancelled();

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "tools/cli/editor_commands.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/lsp/server.hpp"
 
 namespace orcheck::tools::cli {

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <iostream>
 
-#include "tools/cli/command_line.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 
 int main(int argc, char** argv) {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "report/replays.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/play_commands.hpp"
 
 namespace orcheck::tools::cli {
 

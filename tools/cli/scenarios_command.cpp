@@ -3,10 +3,9 @@
 #include "model/spelling.hpp"
 #include "report/printable.hpp"
 #include "scenarios/replay/scenario_file.hpp"
-#include "tools/cli/found_scenarios.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/cli/generated_folder.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/play_commands.hpp"
 
 namespace orcheck::tools::cli {
 namespace {

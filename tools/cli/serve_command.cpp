@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "scenarios/conform/server.hpp"
-#include "tools/cli/play_commands.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace orcheck::tools::cli {
 

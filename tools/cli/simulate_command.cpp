@@ -6,9 +6,9 @@
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
 #include "scenarios/replay/scenario_file.hpp"
+#include "tools/cli/commands.hpp"
 #include "tools/cli/interactive.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/play_commands.hpp"
 
 namespace orcheck::tools::cli {
 namespace {

@@ -67,12 +67,6 @@ bool add_members(std::vector<SurveyedField>& fields, std::string_view text) {
   return true;
 }
 
-const Json& member(const Json& object, const char* key) {
-  static const Json absent;
-  const auto found = object.find(key);
-  return found == object.end() ? absent : *found;
-}
-
 /// Reads the JSON Schema of a tool's arguments or result.
 class Schema {
  public:

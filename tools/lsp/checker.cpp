@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "report/entries.hpp"
-#include "support/worker.hpp"
 #include "verify/check.hpp"
 
 namespace orcheck::tools::lsp {
@@ -37,7 +36,7 @@ Verdicts verdicts_of(const Model& model, const verify::CheckReport& found) {
 
 Verdicts check_model(const Model& model, Cancellation& cancellation, const Worker<Verdicts>::HandIn& hand_in) {
   const auto interim = [&](const verify::CheckReport& so_far) {
-    hand_in([&model, so_far](Cutoff cause) { return verdicts_of(model, cut_short(so_far, cause)); });
+    hand_in([&, so_far](Cutoff cause) { return verdicts_of(model, cut_short(so_far, cause, cancellation)); });
   };
   return verdicts_of(model, verify::check(model, {}, cancellation, interim));
 }
@@ -52,14 +51,6 @@ std::vector<Mark> marks_of(const std::vector<Diagnostic>& errors) {
   return marks;
 }
 
-struct Checker::Running {
-  std::string key;
-  std::optional<Worker<Verdicts>> worker;
-};
-
-Checker::Checker() = default;
-Checker::~Checker() = default;
-
 void Checker::start(const std::string& key, Model model) {
   cancel(key);
   waiting_.emplace(key, std::move(model));
@@ -67,30 +58,30 @@ void Checker::start(const std::string& key, Model model) {
 
 void Checker::cancel(const std::string& key) {
   waiting_.erase(key);
-  if (running_ && running_->key == key) running_.reset();
+  if (running_ == key) worker_.reset();
 }
 
 std::optional<std::pair<std::string, Verdicts>> Checker::run_until_readable(int descriptor) {
-  if (!running_ && waiting_.empty()) return std::nullopt;
+  if (!worker_ && waiting_.empty()) return std::nullopt;
   std::optional<Verdicts> verdicts;
   const std::optional<Failure> failure = failure_of([&] {
-    if (!running_) {
+    if (!worker_) {
       const auto next = waiting_.extract(waiting_.begin());
-      running_ = std::make_unique<Running>();
-      running_->key = next.key();
+      running_ = next.key();
       const verify::CheckOptions defaults;
-      running_->worker.emplace(Limits{defaults.timeout_seconds, defaults.search.jobs},
-                               std::bind_front(check_model, std::cref(next.mapped())));
+      worker_.emplace(Limits{defaults.timeout_seconds, defaults.search.jobs},
+                      std::bind_front(check_model, std::cref(next.mapped())));
     }
-    const std::array<WorkerProcess*, 1> workers{&*running_->worker};
+    const std::array<WorkerProcess*, 1> workers{&*worker_};
     while (!workers[0]->has_ended()) {
       if (WorkerProcess::attend(workers, descriptor)) return;
     }
-    verdicts = running_->worker->outcome();
+    verdicts = worker_->outcome();
   });
   if (failure) verdicts = {marks_of(failure->diagnostics)};
   if (!verdicts) return std::nullopt;
-  return std::pair(std::exchange(running_, nullptr)->key, std::move(*verdicts));
+  worker_.reset();
+  return std::pair(running_, std::move(*verdicts));
 }
 
 }  // namespace orcheck::tools::lsp

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include <memory>
 #include <optional>
 #include "model/model.hpp"
+#include "support/worker.hpp"
 
 namespace orcheck::tools::lsp {
 
@@ -30,9 +30,6 @@ struct Verdicts {
 /// Checks models in a worker, one at a time.
 class Checker {
  public:
-  Checker();
-  ~Checker();
-
   void start(const std::string& key, Model model);
   void cancel(const std::string& key);
 
@@ -40,10 +37,9 @@ class Checker {
   std::optional<std::pair<std::string, Verdicts>> run_until_readable(int descriptor);
 
  private:
-  struct Running;
-
   std::map<std::string, Model> waiting_;
-  std::unique_ptr<Running> running_;
+  std::string running_;
+  std::optional<Worker<Verdicts>> worker_;
 };
 
 }  // namespace orcheck::tools::lsp

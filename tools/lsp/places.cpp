@@ -1,6 +1,5 @@
 #include "tools/lsp/places.hpp"
 
-#include <algorithm>
 #include <charconv>
 
 namespace orcheck::tools::lsp {

@@ -35,11 +35,6 @@ const std::map<std::string_view, Json (*)(Workspace&, const Buffer&, const Json&
     {"textDocument/documentSymbol", document_symbols},
     {"textDocument/formatting", formatting}};
 
-const Json& member(const Json& object, const char* name) {
-  static const Json absent;
-  return object.contains(name) ? object.at(name) : absent;
-}
-
 /// A model that an open file belongs to.
 struct OpenModel {
   std::string path;

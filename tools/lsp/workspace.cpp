@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "frontend/source_file.hpp"
-#include "report/markup.hpp"
+#include "report/printable.hpp"
 #include "tools/lsp/places.hpp"
 
 namespace orcheck::tools::lsp {

@@ -7,7 +7,6 @@
 
 #include "solver/backends/backends.hpp"
 #include "solver/backends/smt_solver.hpp"
-#include "support/errors.hpp"
 
 namespace orcheck::inline solver {
 namespace {

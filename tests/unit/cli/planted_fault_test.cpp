@@ -7,7 +7,7 @@
 
 #include "solver/backends/backends.hpp"
 #include "solver/evaluator.hpp"
-#include "tools/cli/command_line.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace orcheck {
 namespace {

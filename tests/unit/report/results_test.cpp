@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "report/json.hpp"
-#include "report/text.hpp"
+#include "report/check.hpp"
 #include "tests/unit/interpret/runs.hpp"
 
 using namespace orcheck;

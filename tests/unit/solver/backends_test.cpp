@@ -3,8 +3,8 @@
 #include <random>
 #include <thread>
 
+#include "solver/elimination.hpp"
 #include "solver/evaluator.hpp"
-#include "solver/quantifier.hpp"
 #include "solver/solver.hpp"
 
 namespace orcheck {
