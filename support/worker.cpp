@@ -124,8 +124,11 @@ void WorkerProcess::end(Cutoff cause) {
   int status = 0;
   waitpid(pid_, &status, 0);
   if (cause == Cutoff::memory && WIFSIGNALED(status) && !died_for_lack_of_memory(WTERMSIG(status))) {
-    const std::string how = strsignal(WTERMSIG(status));
-    failure_ = Failure{Failure::Kind::fault, {{.message = "internal fault: the search was ended by a signal: " + how}}};
+    const std::string how = std::string("the search was ended by a signal: ") + strsignal(WTERMSIG(status));
+    const bool is_crash = WTERMSIG(status) != SIGTERM && WTERMSIG(status) != SIGHUP;
+    failure_ = {is_crash ? Failure::Kind::fault : Failure::Kind::cut_short,
+                {{{}, (is_crash ? "internal fault: " : "") + how}}};
+    latest_.reset();
   }
   if (!failure_ && !latest_) failure_ = failure_for(cause);
 }

@@ -1,3 +1,6 @@
+// Splits a question of the re-check by halving the ranges of inputs. The halves cover the whole range, so no step is
+// left out.
+
 #include "engine/certify/case_split.hpp"
 
 #include "solver/substitution.hpp"

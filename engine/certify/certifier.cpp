@@ -2,7 +2,8 @@
 // Each question may assume any of the lemmas in the state before the step, so a small one is first asked with only
 // those about its own variables.
 //
-// It shares only terms and the solvers' interface with the engines, so a fault of theirs cannot become a verdict.
+// It includes nothing of the engines, so a fault of theirs cannot become a verdict (as in Yu, Biere and Heljanko,
+// 2021).
 
 #include "engine/certify/certifier.hpp"
 

@@ -1,9 +1,9 @@
+// The re-check of a k-induction, with an unrolling of its own. Each step of the induction may be taken to change the
+// condition's cone, since a shortest run to the condition has no other steps.
+
 #include "engine/certify/induction.hpp"
 
 #include "engine/certify/refuter.hpp"
-
-// The re-check of a k-induction, with an unrolling of its own. Each step of the induction may be taken to change the
-// condition's cone, since a shortest run to the condition has no other steps.
 
 namespace orcheck::engine {
 

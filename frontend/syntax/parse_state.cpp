@@ -189,21 +189,27 @@ void ParseState::fail_in(const Contents& contents, Cursor open, Cursor found) {
        did_you_mean(found->text, contents.first_words));
 }
 
-Cursor ParseState::next_item(Cursor item, Cursor earliest) const {
+/// With `starters`, a line that starts with one of their words will do even where the layout does not say so.
+Cursor ParseState::next_item(Cursor item, Cursor earliest, const Contents* starters) const {
   const int indent = indent_of_line(item);
   int depth = brace_balance(*item);
   Cursor next = item + 1;
   for (; next != end(); depth += brace_balance(*next), ++next) {
-    const bool is_outdented = next >= earliest && next->starts_line() && next->indent <= indent;
+    const bool may_start = next >= earliest && next->starts_line();
+    const bool is_outdented = may_start && next->indent <= indent;
+    if (may_start && starters != nullptr && std::ranges::count(starters->first_words, next->text) > 0 &&
+        (depth <= 0 || (is_outdented && starters == &declarations)))
+      break;
     if (next->text == "}" ? depth <= 0 : is_outdented && (depth <= 0 || unclosed_braces_ != 0)) break;
   }
   return next;
 }
 
-Cursor ParseState::resume_after(Cursor item) {
-  quiet_before_ = std::max(quiet_before_, next_item(item, failed_at_ + 1));
-  // An unfinished line may have swallowed the first word of the next.
-  const Cursor next = next_item(item, std::max(failed_at_, item + 1) - 1);
+Cursor ParseState::resume_after(const Contents& contents, Cursor item) {
+  quiet_before_ = std::max(quiet_before_, next_item(item, failed_at_ + 1, nullptr));
+  // An unfinished line may have swallowed the first word of the next, even as the end of an item that looks whole.
+  if (failed_at_ + 2 == item && item[-1].starts_line() && !item->starts_line()) return failed_at_ = item - 1;
+  const Cursor next = next_item(item, std::max(failed_at_, item + 1) - 1, &contents);
   if (!stack_.empty()) end_broken(stack_.back(), next);
   return next;
 }

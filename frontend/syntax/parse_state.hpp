@@ -57,7 +57,7 @@ class ParseState {
   [[noreturn]] void fail_in(const Contents& contents, Cursor open, Cursor found);
 
   /// Where the next item may start, after a mistake in the one at `item`, which ends there.
-  Cursor resume_after(Cursor item);
+  Cursor resume_after(const Contents& contents, Cursor item);
   /// Whether, in a text that lacks a brace, the layout says that the items after `open` have ended.
   bool has_left(Cursor open, Cursor next) const;
 
@@ -65,7 +65,7 @@ class ParseState {
   Location locate(Cursor first, Cursor last) const;
   void fail_if_known_slip(Cursor found);
   Cursor likely_unclosed_brace() const;
-  Cursor next_item(Cursor item, Cursor earliest) const;
+  Cursor next_item(Cursor item, Cursor earliest, const Contents* starters) const;
   void end_broken(Node& node, Cursor next) const;
 
   SyntaxTree& tree_;

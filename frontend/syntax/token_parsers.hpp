@@ -92,9 +92,9 @@ struct ItemList {
     const Cursor open = in_braces ? next++ : nullptr;
     // After a mistake, what starts no item is taken for more of the broken one.
     bool recovering = false;
-    while (next != state.end() && !(in_braces && state.has_left(open, next))) {
+    while (next != state.end()) {
       if (in_braces && next->text == "}") {
-        ++next;
+        if (!state.has_left(open, next)) ++next;
         return true;
       }
       const Cursor first = next;
@@ -103,7 +103,8 @@ struct ItemList {
         if (!recovering) state.fail_in(*contents, open, first);
         throw Abandoned{};
       });
-      if (recovering) next = in_braces && state.has_left(open, first) ? first : state.resume_after(first);
+      if (recovering && in_braces && next == first && state.has_left(open, first)) return true;
+      if (recovering) next = state.resume_after(*contents, first);
       if (next->text == ";") ++next;
     }
     if (in_braces && next == state.end()) attempt([&] { state.fail_in(*contents, open, next); });

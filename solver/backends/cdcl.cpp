@@ -1,4 +1,5 @@
-// The search follows MiniSat (Eén and Sörensson, 2003).
+// The search follows MiniSat (Eén and Sörensson, 2003). The header says why a model of a part of the clauses is enough.
+
 #include "solver/backends/cdcl.hpp"
 
 #include <algorithm>

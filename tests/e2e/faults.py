@@ -87,6 +87,14 @@ def a_broken_model_hides_no_wrong_name(space: Workspace) -> None:
     space.run("check . --shard 1/2 --only totality -D ONLY_HERE=1")
 
 
+def a_piped_model_is_checked_among_others(space: Workspace) -> None:
+    command = [str(space.orcheck.binary.resolve()), "check", "/dev/stdin", "refund.orch"]
+    for text, exit_code in ((FAR, 1), ("const BROKEN = ", 2)):
+        for flags in (["--only", "near"], ["-D", "BUG=0", "--only", "near", "--only", "totality"]):
+            done = subprocess.run(command + flags, cwd=space.folder, input=text, capture_output=True, text=True)
+            require(done.returncode == exit_code, f"{flags}: exit {done.returncode}\n{done.stdout}{done.stderr}")
+
+
 def reading_that_never_ends_is_given_up(space: Workspace) -> None:
     os.mkfifo(space.folder / "slow.orch")
     for command in ("check slow.orch", "diff slow.orch refund.orch", "scenarios slow.orch --out out",
@@ -115,4 +123,4 @@ if __name__ == "__main__":
     run_in_workspaces(__doc__, [
         a_closed_pipe_or_full_device_is_an_error, a_file_is_written_whole_or_not_at_all, what_is_no_model_is_refused,
         bad_numbers_are_refused, an_import_is_not_overwritten, a_broken_model_hides_no_wrong_name,
-        reading_that_never_ends_is_given_up, a_lack_of_memory_is_no_verdict])
+        a_piped_model_is_checked_among_others, reading_that_never_ends_is_given_up, a_lack_of_memory_is_no_verdict])

@@ -92,6 +92,12 @@ def half_typed(client: Client) -> Checks:
     yield "fields", offered("seen(Pay(|\n"), {"amount", "mode", "ok"}
     yield "in scope", {"wanted", "amount", "LIMIT", "fast", "reject"} - offered("(wanted + |"), set()
     yield "out of scope", {"wanted", "amount", "m"} & offered("LIMIT = |"), set()
+    for unfinished in ("var m: bool =", "var n: 0.. = 0", "var s: set["):
+        client.edit(NAME, f"world {{ {unfinished}\n  event Put(x: bool) }}\ntype J {{ id[3]\nconst K = 1\n")
+        outline = client.ask("documentSymbol", NAME)
+        yield unfinished, (outline[0]["children"][-1]["name"], outline[-1]["name"]), ("Put", "K")
+    client.edit(NAME, "world {\n  event E(p: bool) { let q = p\n  if ")
+    yield "at the end", {"p", "q"} - offered("  if |"), set()
     for cut in range(0, len(MODEL), 3):
         for text in (MODEL[:cut], MODEL[cut:]):
             client.edit(NAME, text)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <deque>
+#include <filesystem>
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
 #include "frontend/source_file.hpp"
@@ -40,31 +41,41 @@ void require_among(const std::set<std::string>& known, const std::string& name, 
                    frontend::did_you_mean(name, {known.begin(), known.end()}));
 }
 
-/// Whether the word is anywhere in a model or its imports, as far as they can be read.
-bool mentions(const std::string& model, const std::string& word) {
-  return std::ranges::any_of(frontend::find_models({model}).inputs, [&](const std::string& file) {
-    try {
-      return frontend::Sources().bytes(file).find(word) != std::string::npos;
-    } catch (const InputError&) {
-      return false;
-    }
-  });
-}
-
 struct Names {
   std::set<std::string> constants;
   std::set<std::string> goals;
+  frontend::FileCache files;
 };
 
-Names names_in(const std::string& file, const frontend::LoadOptions& load, double seconds) {
+/// For a model that cannot be read, and whose own check will fail: the wanted names that are anywhere in its text.
+Names names_mentioned(const std::string& file, const frontend::LoadOptions& load,
+                      const std::vector<std::string>& only) {
+  Names names;
+  for (const std::string& part : frontend::find_models({file}).inputs) {
+    std::string text;
+    failure_of([&] { text = frontend::Sources(nullptr, load.cache).bytes(part); });
+    const auto is_mentioned = [&](const std::string& name) { return !name.empty() && text.find(name) != text.npos; };
+    std::ranges::copy_if(load.optional_defines, std::inserter(names.constants, names.constants.end()), is_mentioned);
+    std::ranges::copy_if(only, std::inserter(names.goals, names.goals.end()), is_mentioned);
+  }
+  return names;
+}
+
+Names names_in(const std::string& file, const frontend::LoadOptions& load, const verify::CheckOptions& options) {
+  Names names;
   const auto job = [&](Cancellation&, const Worker<Names>::HandIn&) {
-    const Model model = frontend::load_file(file, load);
-    Names names;
-    for (const Constant& constant : model.constants) names.constants.insert(constant.name);
-    for (const Goal& goal : model.goals) names.goals.insert(goal.name);
-    return names;
+    const std::optional<Failure> failure = failure_of([&] {
+      const Model model = frontend::load_file(file, load);
+      for (const Constant& constant : model.constants) names.constants.insert(constant.name);
+      for (const Goal& goal : model.goals) names.goals.insert(goal.name);
+    });
+    if (failure) names = names_mentioned(file, load, options.only);
+    return Names{names.constants, names.goals, *load.cache};
   };
-  return Worker<Names>({seconds}, job).outcome();
+  const auto cutoff = failure_of([&] { names = Worker<Names>({options.timeout_seconds}, job).outcome(); });
+  // What has been taken from a pipe is lost.
+  if (cutoff && !std::filesystem::is_regular_file(file)) throw Failure(*cutoff);
+  return cutoff ? names_mentioned(file, load, options.only) : names;
 }
 
 /// Each name of `-D` and `--only` must be in one of the models, of whichever shard.
@@ -73,24 +84,15 @@ void require_names(const std::vector<std::string>& files, const frontend::LoadOp
   const std::vector<std::string>& only = options.only;
   std::set<std::string> constants;
   std::set<std::string> goals;
-  // Its own check fails. Of its names, only the spelling can be known.
-  const auto guess_names = [&](const std::string& file) {
-    const auto is_mentioned = [&](const std::string& name) { return !name.empty() && mentions(file, name); };
-    std::ranges::copy_if(load.optional_defines, std::inserter(constants, constants.end()), is_mentioned);
-    std::ranges::copy_if(only, std::inserter(goals, goals.end()), is_mentioned);
-  };
   for (const std::string& file : files) {
     if (std::ranges::includes(constants, load.optional_defines) &&
         std::ranges::all_of(only, [&](const std::string& name) { return goals.contains(name); })) {
       return;
     }
-    try {
-      Names names = names_in(file, load, options.timeout_seconds);
-      constants.merge(names.constants);
-      goals.merge(names.goals);
-    } catch (const Failure&) {
-      guess_names(file);
-    }
+    Names names = names_in(file, load, options);
+    constants.merge(names.constants);
+    goals.merge(names.goals);
+    load.cache->merge(names.files);
   }
   for (const std::string& name : load.optional_defines) require_among(constants, name, "a constant");
   for (const std::string& name : only) require_among(goals, name, "an obligation or property");
@@ -103,6 +105,7 @@ class Checks {
       : command_(std::move(command)), one_of_many_(all.size() > 1), colour_(colour) {
     if (one_of_many_) {
       for (const auto& define : command_.load.defines) command_.load.optional_defines.insert(define.first);
+      command_.load.cache = &read_;
       require_names(all, command_.load, command_.options);
     }
     for (std::size_t index = command_.shard - 1; index < all.size(); index += command_.shard_count)
@@ -156,6 +159,7 @@ class Checks {
   CheckCommand command_;
   bool one_of_many_;
   bool colour_;
+  frontend::FileCache read_;  ///< A pipe can be read only once.
   int at_once_ = 1;
   std::vector<std::string> files_;
   std::deque<Worker<Checked>> workers_;  ///< By file, as far as they have been started.
