@@ -27,40 +27,37 @@ bool same_operation(const Node& a, const Node& b) {
 
 }  // namespace
 
-Terms::Terms() : table_(256) { nodes_.push_back({.op = Op::constant, .is_bool = true, .value = 1}); }
+Terms::Terms() : table_(256) { append({.op = Op::constant, .is_bool = true, .value = 1}); }
+
+Term Terms::append(Node node) {
+  if (size_ % page_size == 0) pages_.emplace_back(page_size);
+  pages_.back()[size_ % page_size] = std::move(node);
+  return {size_++ * 2};
+}
 
 Term Terms::intern(Node node) {
   const auto place_of = [this](const Node& wanted) -> std::uint32_t& {
     const std::size_t mask = table_.size() - 1;
     std::size_t slot = hash_of(wanted) & mask;
-    while (table_[slot] != 0 && !same_operation(nodes_[table_[slot]], wanted)) slot = (slot + 1) & mask;
+    while (table_[slot] != 0 && !same_operation((*this)[{table_[slot] * 2}], wanted)) slot = (slot + 1) & mask;
     return table_[slot];
   };
-  if (nodes_.size() * 2 > table_.size()) {
-    table_.assign(std::bit_ceil(nodes_.size() * 6), 0);
-    for (std::uint32_t index = 1; index < nodes_.size(); ++index) {
-      if (nodes_[index].op != Op::variable) place_of(nodes_[index]) = index;
+  if (size() * 2 > table_.size()) {
+    table_.assign(std::bit_ceil(size() * 6), 0);
+    for (std::uint32_t index = 1; index < size(); ++index) {
+      if (const Node& old = (*this)[{index * 2}]; old.op != Op::variable) place_of(old) = index;
     }
   }
   std::uint32_t& place = place_of(node);
-  if (place == 0) {
-    nodes_.push_back(std::move(node));
-    place = static_cast<std::uint32_t>(nodes_.size() - 1);
-  }
+  if (place == 0) place = append(std::move(node)).node();
   return {place * 2};
 }
 
 Term Terms::number(Int value) { return intern({.op = Op::constant, .range = {value, value}, .value = value}); }
 
-Term Terms::fresh_bool() {
-  nodes_.push_back({.op = Op::variable, .is_bool = true});
-  return {static_cast<std::uint32_t>(nodes_.size() - 1) * 2};
-}
+Term Terms::fresh_bool() { return append({.op = Op::variable, .is_bool = true}); }
 
-Term Terms::fresh_int(Interval range) {
-  nodes_.push_back({.op = Op::variable, .range = range});
-  return {static_cast<std::uint32_t>(nodes_.size() - 1) * 2};
-}
+Term Terms::fresh_int(Interval range) { return append({.op = Op::variable, .range = range}); }
 
 Term Terms::and_of(Term a, Term b) {
   if (b < a) std::swap(a, b);

@@ -2,7 +2,6 @@
 
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <vector>
 
@@ -58,8 +57,8 @@ class Terms {
  public:
   Terms();
 
-  const Node& operator[](Term term) const { return nodes_[term.node()]; }
-  std::size_t size() const { return nodes_.size(); }
+  const Node& operator[](Term term) const { return pages_[term.node() / page_size][term.node() % page_size]; }
+  std::size_t size() const { return size_; }
   const Interval& range(Term term) const { return (*this)[term].range; }
   bool is_bool(Term term) const { return (*this)[term].is_bool; }
   bool is_constant(Term term) const { return (*this)[term].op == Node::Op::constant; }
@@ -109,6 +108,7 @@ class Terms {
     boost::container::small_vector<std::pair<Term, Int>, 4> parts;
   };
 
+  Term append(Node node);
   Term intern(Node node);
   Term iff(Term a, Term b);
   Term boolean_ite(Term condition, Term then, Term otherwise);
@@ -119,7 +119,9 @@ class Terms {
   Term compare(Node::Op op, Term a, Term b);
   Term compare_with_constant(Node::Op op, Term term, Int constant, int ites_to_enter);
 
-  std::deque<Node> nodes_;
+  static constexpr std::uint32_t page_size = 64;
+  std::vector<std::vector<Node>> pages_;  ///< Of a fixed size, so that a node never moves.
+  std::uint32_t size_ = 0;
   std::vector<std::uint32_t> table_;  ///< Open addressing over node numbers; 0 is free.
 };
 

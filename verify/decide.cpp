@@ -11,8 +11,6 @@ namespace {
 
 using engine::EngineChoice, engine::SearchResult;
 
-using Reach = engine::SearchResult::Status;
-
 constexpr std::int64_t many_values = 1 << 10;
 
 std::string progress_line(const std::vector<SearchResult>& answers) {
@@ -89,7 +87,7 @@ class Replayer {
            Cancellation& cancellation)
       : model_(model), goals_(goals), options_(options), cancellation_(cancellation), told_(goals.size()) {}
 
-  /// Unless the search `is_over`, what is open or slow to replay is left as not looked at.
+  /// Unless the search `is_over`, what may still change or is slow to replay is left as not looked at.
   std::vector<Result> results(const std::optional<Plan>& plan, const std::vector<SearchResult>& answers, bool is_over) {
     const Task replaying(cancellation_.grace());
     std::vector<Result> all(goals_.size(), not_looked_at(options_));
@@ -99,7 +97,8 @@ class Replayer {
       quickest_first.emplace(binder_values(goals_[question]->condition), question);
     for (const auto& [values, question] : quickest_first) {
       const SearchResult& found = answers[question];
-      if (!is_over && (found.status == SearchResult::Status::open || values > many_values)) continue;
+      if (!is_over && (found.was_cut_short || found.status == SearchResult::Status::open || values > many_values))
+        continue;
       all[question] = result(plan, question, found);
     }
     return all;
@@ -195,7 +194,7 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   const auto on_progress = [&](const std::vector<SearchResult>& so_far) {
     if (options.on_progress) options.on_progress(progress_line(so_far));
     note_lost_symmetry(so_far);
-    const auto open = std::ranges::count(so_far, SearchResult::Status::open, &SearchResult::status);
+    const auto open = std::ranges::count(so_far, true, &SearchResult::was_cut_short);
     const bool has_news = std::exchange(open_before, open) != open || cancellation.is_requested();
     if (interim && has_news) interim(replayer.results(plan, so_far, cancellation.is_requested()));
   };

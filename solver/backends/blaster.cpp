@@ -4,6 +4,7 @@
 #include "solver/backends/blaster.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "solver/walk.hpp"
 #include "support/errors.hpp"

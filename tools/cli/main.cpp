@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "tools/cli/commands.hpp"
@@ -18,8 +19,11 @@ int main(int argc, char** argv) {
   // Ignored, it would leave no way to learn how a worker ended.
   std::signal(SIGCHLD, SIG_DFL);
 
-  const int code = run_command_line(argc, argv);
+  int code = run_command_line(argc, argv);
   const bool is_written = std::cout.flush().good() && std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
-  if (is_written || code != 0) return code;
-  return static_cast<int>(guarded([]() -> Exit { throw orcheck::InputError({}, "cannot write to standard output"); }));
+  if (!is_written && code == 0)
+    code =
+        static_cast<int>(guarded([]() -> Exit { throw orcheck::InputError({}, "cannot write to standard output"); }));
+  // The solvers' libraries take longer to tear down than a small model takes to check.
+  std::quick_exit(code);
 }
