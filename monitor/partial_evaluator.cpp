@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/spelling.hpp"
+#include "monitor/beliefs.hpp"
 #include "monitor/words.hpp"
 #include "support/errors.hpp"
 

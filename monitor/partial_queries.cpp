@@ -1,6 +1,7 @@
 // Queries, claims and authorities.
 #include <fmt/format.h>
 
+#include "monitor/beliefs.hpp"
 #include "monitor/words.hpp"
 
 namespace orcheck::monitor {

@@ -52,7 +52,7 @@ std::optional<Path> PathSearch::run_ic3(std::int64_t work, int limit) {
   const EngineResult result = run(*ic3_, targets(), work, limit);
   if (result.has_given_up && !has_bmc_) throw Undecidable{};
   has_ic3_ = !result.has_given_up;
-  const std::optional<Path> path = path_in(result);
+  std::optional<Path> path = path_in(result);
   if (path && limit != Engine::no_limit) length_ = path->length();
   if (!path) length_ = result.proof ? INT32_MAX : std::max(length_, result.clear_depth + 1);
   return path;
