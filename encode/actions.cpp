@@ -68,6 +68,8 @@ class ActionEncoder {
     const Effects verdict = checked ? std::move(*checked) : decide(before, judgement);
     const Term accepted = verdict.accepts;
     ReasonKinds given = event_->check ? ReasonKinds{} : judgement.true_kinds();
+    for (const Site& acceptance : verdict.acceptances)
+      result_.sites.push_back({acceptance.location, false_term, acceptance.reached, Site::Role::acceptance});
     std::vector<Term> untrue;
     for (const Rejection& rejection : verdict.rejections) {
       given[rejection.reason->kind] = terms_.or_of(given[rejection.reason->kind], rejection.given);
@@ -81,16 +83,16 @@ class ActionEncoder {
   }
 
   void note_contracts(ExpressionEncoder& before, const Judgement& judgement, Term accepted) {
-    const auto all_hold = [&](const std::vector<Condition>& conditions) {
+    const auto all_hold = [&](const std::vector<Condition>& conditions, Site::Role role) {
       std::vector<Term> parts;
       for (const Condition& condition : conditions) {
         parts.push_back(before.term(condition.holds));
-        result_.sites.push_back({condition.location, !parts.back(), false_term, Site::Role::contract});
+        result_.sites.push_back({condition.location, !parts.back(), false_term, role});
       }
       return terms_.all(parts);
     };
     const Term read_writes = event_->kind == Event::Kind::read ? judgement.world_changes() : false_term;
-    result_.sites.push_back({event_->location, read_writes, false_term, Site::Role::contract});
+    result_.sites.push_back({event_->location, read_writes, false_term, Site::Role::records});
     auto& breaks = result_.breaks;
     breaks[Goal::Kind::accepted] = breaks[Goal::Kind::newly_accepted] = accepted;
     breaks[Goal::Kind::rejected] = !accepted;
@@ -100,10 +102,11 @@ class ActionEncoder {
     breaks[Goal::Kind::accept_soundness] = terms_.and_of(accepted, !judgement.certificate());
     breaks[Goal::Kind::diagnostic_coherence] = judgement.incoherent();
     breaks[Goal::Kind::enforcement] = terms_.and_of(accepted, !judgement.allowed());
-    breaks[Goal::Kind::interface] = terms_.and_of(accepted, terms_.or_of(read_writes, !all_hold(event_->records)));
+    breaks[Goal::Kind::interface] =
+        terms_.and_of(accepted, terms_.or_of(read_writes, !all_hold(event_->records, Site::Role::records)));
     breaks[Goal::Kind::denotation] = !denotation_of(before, occurrence()).defined;
     breaks[Goal::Kind::completeness] = terms_.and_of(judgement.certificate(), !accepted);
-    breaks[Goal::Kind::conformance] = terms_.and_of(accepted, !all_hold(event_->ensures));
+    breaks[Goal::Kind::conformance] = terms_.and_of(accepted, !all_hold(event_->ensures, Site::Role::ensures));
   }
 
   void carry_out(Term committed, const ReasonKinds& given) {

@@ -107,9 +107,20 @@ class Encoder {
     }
   }
 
-  bool concerns(const Goal& goal, const Action& action) const {
-    return !goal.subject.file || goal.subject == action.location ||
-           (action.event >= 0 && goal.subject == model_.events[action.event].location);
+  bool concerns(const GoalSite& site, const Action& action) const {
+    return !site.subject.file || site.subject == action.location ||
+           (action.event >= 0 && site.subject == model_.events[action.event].location);
+  }
+
+  std::vector<Subgoal> subgoals_in(const Goal& goal, int index) {
+    if (!concerns(goal.only_at, model_.actions[index])) return {};
+    std::vector<Location> excepted;
+    for (const GoalSite& site : goal.except_at) {
+      if (!concerns(site, model_.actions[index])) continue;
+      if (!site.clause.file) return {};
+      excepted.push_back(site.clause);
+    }
+    return subgoals_of(terms_, goal, index, actions_[index], taken(index), excepted);
   }
 
   Term of_state(ExpressionEncoder& encoder, const Goal& goal) {
@@ -123,12 +134,9 @@ class Encoder {
     if (goal.kind == Goal::Kind::progress) return progress(encoder, goal);
     Question result{{.on_step = goal.is_about_steps()}};
     if (goal.is_about_steps()) {
-      const Location& place = goal.subject.file ? goal.subject : goal.site;
-      for (const int index : actions_at_[{place.file.get(), place.begin}]) {
-        if (concerns(goal, model_.actions[index]))
-          std::ranges::move(subgoals_of(terms_, goal, index, actions_[index], taken(index)),
-                            std::back_inserter(result.subgoals));
-      }
+      const Location& place = goal.only_at.subject.file ? goal.only_at.subject : goal.only_at.clause;
+      for (const int index : actions_at_[{place.file.get(), place.begin}])
+        std::ranges::move(subgoals_in(goal, index), std::back_inserter(result.subgoals));
     } else {
       result.subgoals.push_back({.condition = of_state(encoder, goal)});
     }

@@ -12,7 +12,7 @@ constexpr int first_family = 1 << 28;
 
 MiterEncoder::MiterEncoder(const Model& runner, const Symbolics& runner_cells, System& system,
                            const EncodingOptions& options)
-    : runner_(runner), miter_(*runner.miter), ctx_(miter_.follower, system, options, first_family) {
+    : miter_(*runner.miter), ctx_(miter_.follower, system, options, first_family) {
   Symbolics cells = with_world(miter_, Symbolics(miter_.follower.cell_count), runner_cells);
   for (const Variable& variable : miter_.follower.variables) {
     for (int cell = 0; cell < variable.cell_count && variable.owner == Owner::safeguard; ++cell) {
@@ -21,10 +21,17 @@ MiterEncoder::MiterEncoder(const Model& runner, const Symbolics& runner_cells, S
     }
   }
   cells_ = Cells(std::move(cells));
+  for (int cell = 0; cell < std::ssize(miter_.world); ++cell) {
+    if (miter_.world[cell] >= 0) world_.emplace(miter_.world[cell], cell);
+  }
 }
 
 Cells MiterEncoder::proposed_by(const EncodedAction& encoded) const {
-  return cells_.changed_to(with_world(miter_, cells_.all(), encoded.proposed.all()));
+  Cells proposed = cells_;
+  for (const auto& [cell, value] : encoded.proposed.changes()) {
+    if (world_.contains(cell)) proposed.set(world_.at(cell), value);
+  }
+  return proposed;
 }
 
 void MiterEncoder::compare(const SymbolicEvent& occurrence, EncodedAction& encoded) {
@@ -46,16 +53,12 @@ void MiterEncoder::observe(const Action& action, EncodedAction& encoded) {
   Reaction& reaction = reactions_.emplace_back(Reaction{{}, cells_});
   if (action.event < 0 || encoded.guard == false_term) return;
   const Miter::Twin& twin = miter_.twins[action.event];
-  if (twin.event < 0) {
-    if (runner_.events[action.event].kind == Event::Kind::write) return;
-    for (const auto set : {Goal::Kind::newly_accepted, Goal::Kind::newly_certified, Goal::Kind::newly_allowed})
-      encoded.breaks.erase(set);
-    return;
-  }
   reaction.recording = {encoded.recording.happens,
                         {twin.event, picked(encoded.recording.occurrence.fields, twin.fields)}};
   const SymbolicEvent& occurrence = reaction.recording.occurrence;
-  if (action.kind == Action::Kind::attempt) compare(occurrence, encoded);
+  if (action.kind == Action::Kind::attempt && !twin.is_blank && twin.same_sets.size() < differences.size())
+    compare(occurrence, encoded);
+  for (const Goal::Kind set : twin.same_sets) encoded.breaks.erase(set);
 
   const Event& event = miter_.follower.events[twin.event];
   Effects effects{proposed_by(encoded)};
@@ -69,8 +72,10 @@ void MiterEncoder::update(std::vector<Transition>& transitions) {
   ctx_.knowledge_monitors.prepare(now);
   for (std::size_t index = 0; index < reactions_.size(); ++index) {
     const auto& [recording, cells] = reactions_[index];
-    for (const auto& [cell, place] : places_) {
-      ctx_.storage.store(transitions[index], place, choose(ctx_.terms, recording.happens, cells[cell], place.value));
+    for (const auto& [cell, value] : cells.changes()) {
+      if (!places_.contains(cell)) continue;
+      const Stored& place = places_.at(cell);
+      ctx_.storage.store(transitions[index], place, choose(ctx_.terms, recording.happens, value, place.value));
     }
     ctx_.knowledge_monitors.update(now, transitions[index], recording);
     ctx_.monitors.update(transitions[index], recording);

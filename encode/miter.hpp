@@ -1,7 +1,7 @@
 #pragma once
 
 #include "encode/actions.hpp"
-#include "model/miter.hpp"
+#include "model/compare/miter.hpp"
 
 namespace orcheck::encode {
 
@@ -26,10 +26,10 @@ class MiterEncoder {
   Cells proposed_by(const EncodedAction& encoded) const;
   void compare(const SymbolicEvent& occurrence, EncodedAction& encoded);
 
-  const Model& runner_;
   const Miter& miter_;
   EncodingContext ctx_;
   Cells cells_;
+  std::map<int, int> world_;      ///< By cell of the runner.
   std::map<int, Stored> places_;  ///< Of the safeguard's cells.
   std::vector<Reaction> reactions_;
 };

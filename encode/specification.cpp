@@ -8,10 +8,14 @@ namespace orcheck::encode {
 using Kind = Clause::Kind;
 
 Judgement::Judgement(ExpressionEncoder encoder) : encoder_(std::move(encoder)), terms_(encoder_.ctx().terms) {
-  for (const Clause& clause : encoder_.ctx().model.events[encoder_.moment().candidate->event].policy) {
-    encoder_.for_each(clause.loops, clause.location, [&] { read(clause); });
-  }
+  const std::vector<Clause>& policy = encoder_.ctx().model.events[encoder_.moment().candidate->event].policy;
+  for (const Clause& clause : policy) encoder_.for_each(clause.loops, clause.location, [&] { read(clause); });
   compare_worlds();
+  for (Site& site : sites_) {
+    if (std::ranges::find(policy, site.location, &Clause::location)->kind != Kind::permits) continue;
+    site.fails = terms_.and_of(site.fails, world_changes_);
+    site.role = role_unless(Kind::actuation_ok);
+  }
   conclude();
 }
 
@@ -53,6 +57,10 @@ void Judgement::compare_worlds() {
   frame_kept_ = !terms_.any(trespasses);
 }
 
+Site::Role Judgement::role_unless(Kind replacement) const {
+  return conditions_.contains(replacement) ? Site::Role::replaced : Site::Role::certificate;
+}
+
 Term Judgement::all_of(Kind kind, Term without_any) {
   const auto found = conditions_.find(kind);
   return found == conditions_.end() ? without_any : terms_.all(found->second);
@@ -70,10 +78,11 @@ void Judgement::conclude() {
     if (encoder_.ctx().model.claims[claim.index].witnessed_by.empty()) continue;
     note(ReasonKind::stale_witness, applies, is_stale(encoder_, claim));
     witnesses.push_back(terms_.implies(applies, is_current(encoder_, claim)));
-    sites_.push_back({location, !witnesses.back()});
+    sites_.push_back({location, !witnesses.back(), false_term, role_unless(Kind::witnesses_ok)});
   }
   for (const auto& [applies, authority, location] : needed_) {
-    sites_.push_back({location, terms_.and_of(applies, !is_granted(encoder_, authority))});
+    sites_.push_back({location, terms_.and_of(applies, !is_granted(encoder_, authority)), false_term,
+                      role_unless(Kind::authority_ok)});
     note(ReasonKind::missing_authority, true_term, sites_.back().fails);
   }
   note(ReasonKind::forbidden_actuation, world_changes_, !terms_.and_of(all_of(Kind::permits), frame_kept_));
@@ -93,7 +102,8 @@ void Judgement::conclude() {
   for (std::size_t check = 0; check < broken.size(); ++check)
     sites_.push_back({model.cat.checks[check].location, broken[check], false_term, Site::Role::allowance});
   for (const Clause& clause : operation.policy) {
-    if (clause.kind == Kind::writes) sites_.push_back({clause.location, !frame_kept_});
+    if (clause.kind == Kind::writes)
+      sites_.push_back({clause.location, !frame_kept_, false_term, role_unless(Kind::actuation_ok)});
   }
   if (!operation.says.empty())
     sites_.push_back({operation.says.front().location, true_kinds_[ReasonKind::invalid_message]});

@@ -35,6 +35,7 @@ class Judgement {
   void compare_worlds();
   void conclude();
   Term demanded(const std::vector<Demand>& demands, const Subject& subject) const;
+  Site::Role role_unless(Clause::Kind replacement) const;
   Term all_of(Clause::Kind kind, Term without_any = true_term);
 
   ExpressionEncoder encoder_;

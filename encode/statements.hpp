@@ -25,8 +25,8 @@ struct Site {
   Location location;
   Term fails = false_term;
   Term reached = false_term;  ///< Of an `accept` or `reject`.
-  /// What it is a part of.
-  enum class Role { certificate, allowance, verdict, contract } role = Role::certificate;
+  /// What it is a part of. A clause is `replaced` by a `witnesses_ok` or its like.
+  enum class Role { certificate, allowance, verdict, acceptance, records, ensures, replaced } role = Role::certificate;
 };
 
 /// What blocks have done so far, on all their paths at once.

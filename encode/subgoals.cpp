@@ -14,6 +14,8 @@ std::optional<Site::Role> role_in(Goal::Kind obligation) {
   if (obligation == accept_soundness) return Site::Role::certificate;
   if (obligation == acceptance_adequacy || obligation == enforcement) return Site::Role::allowance;
   if (obligation == reject_soundness || obligation == completeness) return Site::Role::verdict;
+  if (obligation == interface) return Site::Role::records;
+  if (obligation == conformance) return Site::Role::ensures;
   return std::nullopt;
 }
 
@@ -27,26 +29,31 @@ bool reads_trace(const Model& model, const Expr& expr) {
 
 }  // namespace
 
-std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, const EncodedAction& action, Term taken) {
+std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, const EncodedAction& action, Term taken,
+                                 const std::vector<Location>& excepted) {
   const auto broken = action.breaks.find(goal.kind);
   if (broken == action.breaks.end()) return {};
-  const bool by_reaching = goal.kind == Goal::Kind::rejected || goal.kind == Goal::Kind::completeness;
+  const bool by_reaching =
+      goal.kind == Goal::Kind::accepted || goal.kind == Goal::Kind::rejected || goal.kind == Goal::Kind::completeness;
+  const Location& only = goal.only_at.clause;
   std::vector<Subgoal> sites;
   for (const Site& site : action.sites) {
     const Term fails = by_reaching ? site.reached : site.fails;
-    if (fails == false_term || (goal.site.file ? site.location != goal.site : site.role != role_in(goal.kind)))
-      continue;
+    const bool counts =
+        only.file ? site.location == only && site.role != Site::Role::replaced : site.role == role_in(goal.kind);
+    if (fails == false_term || !counts) continue;
     auto same = std::ranges::find(sites, site.location, &Subgoal::site);
     if (same == sites.end()) same = sites.insert(same, {number, site.location});
     same->condition = terms.or_of(same->condition, fails);
   }
-  if (!goal.site.file) {
+  if (!only.file) {
     // The last takes whatever the others leave, so nothing depends on the sites being complete.
-    if (sites.empty()) sites.push_back({number});
+    if (sites.empty() || !excepted.empty()) sites.push_back({number});
     std::vector<Term> others;
     for (const Subgoal& site : std::span(sites).first(sites.size() - 1)) others.push_back(site.condition);
     sites.back().condition = !terms.any(others);
   }
+  std::erase_if(sites, [&](const Subgoal& site) { return std::ranges::count(excepted, site.site) > 0; });
   for (Subgoal& site : sites) site.condition = terms.all({taken, action.guard, broken->second, site.condition});
   std::erase_if(sites, [](const Subgoal& site) { return site.condition == false_term; });
   return sites;

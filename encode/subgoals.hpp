@@ -11,8 +11,10 @@ struct Subgoal {
   Term condition = false_term;
 };
 
-/// The ways in which the action, once it is taken, breaks the goal. Together they are all of them.
-std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, const EncodedAction& action, Term taken);
+/// The ways in which the action, once it is taken, breaks the goal. Together they are all of them, but for the steps
+/// that fail only at `excepted` clauses.
+std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, const EncodedAction& action, Term taken,
+                                 const std::vector<Location>& excepted);
 
 /// The condition of an `invariant` or `reachable`. Where its outermost binders have too many values for a table of
 /// monitors, a run chooses their values at its start: it is enough that some run shows the goal for some of them.

@@ -78,13 +78,28 @@ std::vector<Import> imports_of(const SyntaxTree& tree) {
   return imports;
 }
 
-std::vector<std::string> files_below(const std::string& folder, std::vector<Diagnostic>& errors) {
+std::vector<std::string> files_below(const std::string& folder, std::vector<Diagnostic>& errors,
+                                     std::vector<std::string>* left_out) {
   std::vector<std::string> files;
+  std::set<fs::path> entered;
   try {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      std::error_code ignored;
-      if (entry.path().extension() != ".orch" || entry.is_directory(ignored) || entry.is_other(ignored)) continue;
-      files.push_back(folder == "." ? entry.path().lexically_normal() : entry.path());
+    // Links come last, so that a file is known by its own path where it has one below the folder.
+    for (std::set<std::pair<bool, fs::path>> waiting{{false, folder}}; !waiting.empty();) {
+      const auto [is_linked, here] = waiting.extract(waiting.begin()).value();
+      if (!entered.insert(fs::canonical(here)).second) continue;
+      for (const fs::directory_entry& entry : fs::directory_iterator(here)) {
+        std::error_code ignored;
+        const std::string path = folder == "." ? entry.path().lexically_normal() : entry.path();
+        if (entry.is_directory(ignored)) {
+          waiting.emplace(is_linked || entry.is_symlink(), entry.path());
+        } else if (entry.path().extension() == ".orch" && !entry.is_other(ignored)) {
+          files.push_back(path);
+        } else if (left_out != nullptr && entry.path().extension() == ".orch") {
+          left_out->push_back(path + " is left out: it is not a plain file");
+        } else if (left_out != nullptr && !entry.exists(ignored)) {
+          left_out->push_back(path + " is left out: it is a link to nothing");
+        }
+      }
     }
   } catch (const fs::filesystem_error& error) {
     errors.push_back({{}, fmt::format("cannot read all of '{}': {}", folder, error.code().message())});
@@ -104,7 +119,7 @@ ModelFiles find_models(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     std::error_code ignored;
     const bool named = !fs::is_directory(path, ignored);
-    for (const std::string& file : named ? std::vector{path} : files_below(path, found.errors)) {
+    for (const std::string& file : named ? std::vector{path} : files_below(path, found.errors, &found.left_out)) {
       candidates.push_back({file, named, sources.identity(file), imported_by(file, sources)});
     }
   }
@@ -118,10 +133,18 @@ ModelFiles find_models(const std::vector<std::string>& paths) {
     const auto stands_for_it = [&](const Candidate& other) {
       return includes(other, each) && (other.named || &other < &each || !includes(each, other));
     };
-    if (each.named || std::ranges::none_of(candidates, stands_for_it)) found.models.push_back(each.path);
+    const auto other = each.named ? candidates.end() : std::ranges::find_if(candidates, stands_for_it);
+    if (other == candidates.end()) {
+      found.models.push_back(each.path);
+    } else if (other->identity != each.identity) {
+      found.left_out.push_back(fmt::format("{} is not checked on its own: {} imports it", each.path, other->path));
+    } else if (other->path != each.path) {
+      found.left_out.push_back(fmt::format("{} is left out: it is the same file as {}", each.path, other->path));
+    }
     found.inputs.push_back(each.path);
     std::ranges::copy(each.imports.identities, std::back_inserter(found.inputs));
   }
+  std::ranges::sort(found.left_out);
   return found;
 }
 

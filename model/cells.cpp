@@ -38,4 +38,13 @@ const std::vector<Local>& fields_of(const Model& model, const Action& action) {
   return action.event < 0 ? action.params : model.events[action.event].fields;
 }
 
+std::vector<int> actions_named(const Model& model, const std::string& name) {
+  std::vector<int> found;
+  for (int index = 0; index < std::ssize(model.actions); ++index) {
+    const Action& action = model.actions[index];
+    if (name == "orchestrator" ? action.owner == Owner::orchestrator : action.name == name) found.push_back(index);
+  }
+  return found;
+}
+
 }  // namespace orcheck::inline model

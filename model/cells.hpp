@@ -25,4 +25,7 @@ std::vector<Value> keys_of(const Variable& variable, int cell);
 /// The fields that a move of this action gives: the parameters and, for an attempt, the results.
 const std::vector<Local>& fields_of(const Model& model, const Action& action);
 
+/// Those with this name or, for `orchestrator`, all of its steps and calls.
+std::vector<int> actions_named(const Model& model, const std::string& name);
+
 }  // namespace orcheck::inline model

@@ -132,6 +132,7 @@ struct Expr {
   Pattern pattern;
   Pattern since;  ///< Empty without `since`.
   std::vector<int> actions;
+  std::string actions_name;  ///< What `enabled` has in its parentheses.
 };
 
 /// Whether the operation itself reads a state, a trace or an attempt, and not only its arguments and locals.

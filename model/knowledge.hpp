@@ -44,6 +44,8 @@ struct ItemInstance {
 struct Literal {
   int atom = 0;  ///< Index in `Knowledge::claims` for the universal base, and in `Knowledge::items` for the others.
   bool negated = false;
+
+  friend bool operator==(const Literal&, const Literal&) = default;
 };
 
 /// A fact is a rule without premises.

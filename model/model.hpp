@@ -146,6 +146,19 @@ struct Action : Declaration {
   std::vector<int> fair_params;  ///< The slots in `fair(...)`.
 };
 
+/// A part of a goal about steps. A place without a file stands for all.
+struct GoalSite {
+  Location subject;  ///< The step, event or operation.
+  Location clause;   ///< Or the `accept` or `reject`.
+};
+
+/// What an `expect` line says of one goal: that it is refuted at one of the sites or, without any, at all.
+struct KnownFlaw {
+  Location location;
+  std::string place;  ///< As it is written after `at`.
+  std::vector<GoalSite> sites;
+};
+
 /// One line of the results: an obligation or a property.
 struct Goal : Declaration {
   enum class Kind {
@@ -161,7 +174,7 @@ struct Goal : Declaration {
     abstraction,  ///< The one obligation that is about states.
     ranges,
     completeness,  ///< Certificate implies accepted. From here to `flag`, none is ever listed.
-    taken,         ///< This and the next two are steps whose absence earns a warning; see `site`.
+    taken,         ///< This and the next two are steps whose absence earns a warning.
     accepted,
     rejected,
     newly_accepted,  ///< This and the next two are attempts that are in a set, but not in that of the following model.
@@ -178,11 +191,9 @@ struct Goal : Declaration {
   Expr condition;             ///< Of a property; for `progress`, the left side.
   Expr response;              ///< The right side of `leadsto`.
   int flag = 0;               ///< Index in `Cat::flags`.
-  /// A goal about steps can be narrowed to one step, event or operation, by its place, and to one clause or statement.
-  Location subject;
-  Location site;
-  /// Where an `expect` line says that it is refuted: a known flaw. Without a file, it is expected to hold.
-  Location expected_flaw;
+  GoalSite only_at;
+  std::vector<GoalSite> except_at;
+  std::vector<KnownFlaw> known_flaws;
 
   bool is_about_steps() const { return kind < Kind::flag && kind != Kind::abstraction; }
   bool is_property() const { return kind >= Kind::invariant; }

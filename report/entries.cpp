@@ -34,18 +34,19 @@ void add_titled_story(ReportEntry& entry, const std::string& title, const Model&
 }
 
 ReportEntry entry_of(const Model& model, const verify::Result& result, const Demands& demands, const Style& style) {
-  ReportEntry entry{is_known_flaw(model, result) ? Kind::known_flaw : Kind::result,
-                    standing_of(model, result, demands),
+  ReportEntry entry{is_known_flaw(result) ? Kind::known_flaw : Kind::result,
+                    standing_of(result, demands),
                     model.goals[result.goal].name,
-                    label_of(model, result),
+                    label_of(result),
                     headline_of(model, result),
                     location_of(model, result)};
-  if (misses_its_flaw(model, result)) {
-    entry.details = missing_flaw_text(model, result, style);
+  if (misses_its_flaw(result)) {
+    entry.details = missing_flaw_text(result, style);
   } else if (result.verdict == verify::Verdict::refuted && result.story) {
     add_story(entry, model, *result.story, style);
     for (const interpret::Story& story : result.further_stories)
       add_titled_story(entry, "Also refuted", model, story, style);
+    add_paragraph(entry, remarks_text({{result.limitation}}, style));
   } else if (result.verdict != verify::Verdict::proved) {
     entry.details = remarks_text({{result.limitation, entry.location}}, style);
   }
@@ -81,11 +82,11 @@ ReportEntry entry_of(const Model& old_model, const Model& new_model, const verif
   return entry;
 }
 
-ReportEntry entry_of(const Model& new_model, const verify::LostProperty& lost, const Style& style) {
+ReportEntry entry_of(const Model* host, const verify::LostProperty& lost, const Style& style) {
   ReportEntry entry{Kind::result, Standing::failed, lost.name, "lost", "the new model has dropped it", lost.location};
-  if (lost.now) entry.headline = "it held before, and now " + headline_of(new_model, *lost.now);
+  if (lost.now) entry.headline = "it held before, and now " + headline_of(*host, *lost.now);
   if (lost.now && lost.now->story) {
-    add_story(entry, new_model, *lost.now->story, style);
+    add_story(entry, *host, *lost.now->story, style);
   } else {
     entry.details = remarks_text({{"", lost.location}}, style);
   }
@@ -100,7 +101,7 @@ std::string ReportEntry::sentence() const {
 
 ReportSection section_of(const Model& model, const verify::CheckReport& report, const Demands& demands) {
   ReportSection section{model.path, model.path};
-  for (const VerdictCount& count : counts_of(model, report)) {
+  for (const VerdictCount& count : counts_of(report)) {
     section.summary += (section.summary.empty() ? "" : ", ") + count.text;
   }
   if (model.scope == Scope::any) section.summary += " (under --scope any)";
@@ -123,16 +124,22 @@ ReportSection section_of(const Model& old_model, const Model& new_model, const v
     section.entries.push_back(entry_of(old_model, new_model, set, demands, style));
     parts.push_back(set.name + " " + section.entries.back().label);
   }
-  for (const verify::LostProperty& lost : report.lost) section.entries.push_back(entry_of(new_model, lost, style));
+  for (const verify::LostProperty& lost : report.lost)
+    section.entries.push_back(entry_of(report.host.get(), lost, style));
   for (const std::string& name : report.undecided) {
     section.entries.push_back({Kind::result, Standing::undecided, name, "unknown", "it may or may not be lost"});
   }
+  for (const std::string& name : report.bounded) {
+    section.entries.push_back({Kind::result, demands.proof ? Standing::undecided : Standing::passed, name, "bounded",
+                               "no run within the depth breaks it, but it may be lost"});
+  }
   for (const verify::Warning& warning : report.warnings) {
-    section.entries.push_back(
-        {Kind::warning, Standing::passed, warning.code, "warning", warning.message, warning.location});
+    section.entries.push_back({Kind::warning, demands.no_warning ? Standing::failed : Standing::passed, warning.code,
+                               "warning", warning.message, warning.location});
   }
   if (!report.lost.empty()) parts.push_back(fmt::format("{} lost", report.lost.size()));
   if (!report.undecided.empty()) parts.push_back(fmt::format("{} unknown", report.undecided.size()));
+  if (!report.bounded.empty()) parts.push_back(fmt::format("{} bounded", report.bounded.size()));
   if (!report.warnings.empty()) parts.push_back(counted(std::ssize(report.warnings), "warning"));
   section.summary = fmt::format("{}", fmt::join(parts, ", "));
   return section;
@@ -147,11 +154,14 @@ ReportSection section_of(const std::string& file, const std::vector<Diagnostic>&
   return section;
 }
 
-std::string missing_flaw_text(const Model& model, const verify::Result& result, const Style& style) {
-  const std::string advice = result.verdict == verify::Verdict::proved
-                                 ? "The known flaw is gone. If that is meant, take the name out of this line."
-                                 : "The known flaw was neither found nor ruled out.";
-  return remarks_text({{result.limitation}, {advice, model.goals[result.goal].expected_flaw}}, style);
+std::string missing_flaw_text(const verify::Result& result, const Style& style) {
+  if (!result.expected) return "";
+  const std::string& place = result.expected->place;
+  const std::string flaw = place.empty() ? "The known flaw" : "The known flaw at " + printable_line(place);
+  const std::string advice = result.expected->there == verify::Verdict::proved
+                                 ? " is gone. If that is meant, take the name out of this line."
+                                 : " was neither found nor ruled out.";
+  return remarks_text({{result.limitation}, {flaw + advice, result.expected->location}}, style);
 }
 
 }  // namespace orcheck::report

@@ -47,6 +47,6 @@ ReportSection section_of(const Model& old_model, const Model& new_model, const v
 ReportSection section_of(const std::string& file, const std::vector<Diagnostic>& errors);
 
 /// What to say of a result that `misses_its_flaw`, with the `expect` line.
-std::string missing_flaw_text(const Model& model, const verify::Result& result, const Style& style);
+std::string missing_flaw_text(const verify::Result& result, const Style& style);
 
 }  // namespace orcheck::report

@@ -133,12 +133,6 @@ std::string constants_text(const Model& model) {
   return listed(values);
 }
 
-const Goal* property_named(const Model& model, const std::string& name) {
-  const auto found =
-      std::ranges::find_if(model.goals, [&](const Goal& goal) { return goal.is_property() && goal.name == name; });
-  return found == model.goals.end() ? nullptr : &*found;
-}
-
 /// One line of a section. `tone` is `good`, `bad`, `open`, or `known` for a flaw that is expected.
 Json row_json(const std::string& name, const std::string& verdict, const std::string& tone, const std::string& text) {
   return {{"name", name}, {"verdict", verdict},       {"tone", tone},
@@ -179,11 +173,13 @@ class Page {
       rows.push_back(row_json(lost.name, "lost", "bad", lost.now ? "it held, and no longer does" : "it was dropped"));
       add_remark(rows.back(), {"", lost.location});
       if (!lost.now || !lost.now->story) continue;
-      add_story(rows.back(), new_model, *lost.now->story, property_named(new_model, lost.name));
+      add_story(rows.back(), *report.host, *lost.now->story, &report.host->goals[lost.now->goal]);
     }
     for (const std::string& name : report.undecided) {
       rows.push_back(row_json(name, "unknown", "open", "it is not known whether it is lost"));
     }
+    for (const std::string& name : report.bounded)
+      rows.push_back(row_json(name, "bounded", "open", "no run within the depth breaks it, but it may be lost"));
     std::vector<std::string> notes;
     for (const verify::Warning& warning : report.warnings) notes.push_back("Warning: " + warning.message + ".");
     for (const auto& [side, model] : {std::pair("old", &old_model), std::pair("new", &new_model)}) {
@@ -207,11 +203,13 @@ class Page {
   Json result_row(const Model& model, const verify::Result& result) {
     const Goal& goal = model.goals[result.goal];
     const bool reached = result.verdict == verify::Verdict::proved && result.story;
-    const char* tone = is_known_flaw(model, result) ? "known" : tone_of(standing_of(model, result, {.proof = true}));
-    const std::string label = reached && !goal.expected_flaw.file ? "reached" : label_of(model, result);
+    const Standing standing = standing_of(result, {.proof = true});
+    const char* tone = is_known_flaw(result) && standing == Standing::passed ? "known" : tone_of(standing);
+    const std::string label = reached && !result.expected ? "reached" : label_of(result);
     Json row = row_json(goal.name, label, tone, headline_of(model, result));
-    if (is_known_flaw(model, result)) add_remark(row, {"This is a known flaw.", goal.expected_flaw});
-    if (misses_its_flaw(model, result)) add_remark(row, {"It is expected to be refuted.", goal.expected_flaw});
+    if (result.expected)
+      add_remark(row, {is_known_flaw(result) ? "This is a known flaw." : "It is expected to be refuted.",
+                       result.expected->location});
     add_remark(row, {result.limitation});
     if (!result.story) {
       if (goal.is_property()) add_remark(row, {"", goal.location, goal.doc});

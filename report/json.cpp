@@ -10,7 +10,7 @@ namespace {
 
 std::string explanation_of(const Model& model, const verify::Result& result) {
   const std::string text =
-      model.goals[result.goal].name + " is " + label_of(model, result) + ": " + headline_of(model, result) + ".";
+      model.goals[result.goal].name + " is " + label_of(result) + ": " + headline_of(model, result) + ".";
   return result.story ? with_remarks(text, *result.story) : text;
 }
 
@@ -28,7 +28,7 @@ Json result_json(const Model& model, const verify::Result& result) {
   return {{"name", goal.name},
           {"kind", goal.is_property() ? name_of(goal.kind) : "obligation"},
           {"verdict", name_of(result.verdict)},
-          {"expected", goal.expected_flaw.file ? Json("refuted") : Json()},
+          {"expected", result.expected ? Json("refuted") : Json()},
           {"depth", result.depth ? Json(*result.depth) : Json()},
           {"engine", text_or_null(result.engine)},
           {"solver", text_or_null(result.solver)},
@@ -115,11 +115,12 @@ std::string render_json(const Model& old_model, const Model& new_model, const ve
     names.push_back(lost.name);
     losses.push_back({{"name", lost.name},
                       {"location", location_json(lost.location)},
-                      {"now", lost.now ? result_json(new_model, *lost.now) : Json()}});
+                      {"now", lost.now ? result_json(*report.host, *lost.now) : Json()}});
   }
   json["lost"] = std::move(names);
   json["losses"] = std::move(losses);
   json["undecided"] = report.undecided;
+  json["bounded"] = report.bounded;
   json["warnings"] = Json::array();
   for (const verify::Warning& warning : report.warnings) json["warnings"].push_back(warning_json(new_model, warning));
   return as_line(json);

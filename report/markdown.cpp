@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "model/spelling.hpp"
 #include "report/ci_formats.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 using Kind = ReportEntry::Kind;
 
-/// GitHub refuses a comment of more than 65,536 characters. The rest is kept for the verdicts.
+/// GitHub refuses a comment of more than 65,536 characters. The title and the last line take the rest.
+constexpr std::size_t room_for_sections = 65'000;
 constexpr std::size_t room_for_stories = 45'000;
 
 /// More backticks than the text has in a row.
@@ -55,25 +57,67 @@ std::string entry_text(const ReportEntry& entry, std::size_t& room) {
   return title + (folded ? "<details><summary>Details</summary>\n\n" + block + "\n</details>\n" : block);
 }
 
+std::string heading_of(const ReportSection& section) {
+  return fmt::format("\n### {}: {}\n", code_span(section.title), section.summary);
+}
+
+std::string body_of(const ReportSection& section, std::size_t& room) {
+  std::string text;
+  for (const Standing standing : {Standing::failed, Standing::undecided, Standing::passed}) {
+    for (const ReportEntry& entry : section.entries) {
+      if (entry.standing == standing && !entry.is_plain_pass()) text += entry_text(entry, room);
+    }
+  }
+  std::map<std::string, std::vector<std::string>> passes;
+  for (const ReportEntry& entry : section.entries) {
+    if (entry.is_plain_pass()) passes[entry.label].push_back(code_span(entry.name));
+  }
+  for (const auto& [label, names] : passes) text += fmt::format("\n✅ **{}** {}\n", label, fmt::join(names, ", "));
+  return text;
+}
+
+bool passes(const ReportSection& section) {
+  return std::ranges::all_of(section.entries,
+                             [](const ReportEntry& entry) { return entry.standing == Standing::passed; });
+}
+
 }  // namespace
 
 std::string render_markdown(const std::vector<ReportSection>& sections) {
-  std::string text = "## orcheck\n";
-  if (sections.empty()) text += "\nThere was no model to check.\n";
-  std::size_t room = room_for_stories;
-  for (const ReportSection& section : sections) {
-    text += fmt::format("\n### {}: {}\n", code_span(section.title), section.summary);
-    for (const Standing standing : {Standing::failed, Standing::undecided, Standing::passed}) {
-      for (const ReportEntry& entry : section.entries) {
-        if (entry.standing == standing && !entry.is_plain_pass()) text += entry_text(entry, room);
-      }
-    }
-    std::map<std::string, std::vector<std::string>> passes;
-    for (const ReportEntry& entry : section.entries) {
-      if (entry.is_plain_pass()) passes[entry.label].push_back(code_span(entry.name));
-    }
-    for (const auto& [label, names] : passes) text += fmt::format("\n✅ **{}** {}\n", label, fmt::join(names, ", "));
+  // The room goes first to the headings and then to the bodies, and each time first to the models that do not pass.
+  std::vector<std::size_t> by_need(sections.size());
+  std::iota(by_need.begin(), by_need.end(), 0);
+  std::ranges::stable_partition(by_need, [&](std::size_t index) { return !passes(sections[index]); });
+  std::vector<std::string> parts(sections.size());
+  std::size_t room = room_for_sections;
+  const auto add = [&](std::size_t index, const std::string& text) {
+    if (text.size() > room) return false;
+    room -= text.size();
+    parts[index] += text;
+    return true;
+  };
+  std::int64_t unnamed = 0;
+  std::int64_t unnamed_failures = 0;
+  for (const std::size_t index : by_need) {
+    if (add(index, heading_of(sections[index]))) continue;
+    ++unnamed;
+    unnamed_failures += passes(sections[index]) ? 0 : 1;
   }
+  std::int64_t shortened = 0;
+  std::size_t for_stories = room_for_stories;
+  for (const std::size_t index : by_need) {
+    for_stories = std::min(for_stories, room / 4 * 3);
+    if (!parts[index].empty() && !add(index, body_of(sections[index], for_stories))) ++shortened;
+  }
+
+  std::string text = fmt::format("## orcheck\n{}", fmt::join(parts, ""));
+  if (sections.empty()) text += "\nThere was no model to check.\n";
+  if (shortened > 0)
+    text += fmt::format("\nThere is no room here for the results of {}; `--format text` has them.\n",
+                        counted(shortened, "model"));
+  if (unnamed > 0)
+    text += fmt::format("\nLeft out altogether: {}, of which {} did not pass.\n", counted(unnamed, "model"),
+                        unnamed_failures);
   return text;
 }
 

@@ -38,9 +38,9 @@ const char* name_of(SetRelation relation) {
   return "";
 }
 
-Standing standing_of(const Model& model, const Result& result, const Demands& demands) {
-  if (is_known_flaw(model, result)) return Standing::passed;
-  if (misses_its_flaw(model, result)) return result.verdict == Verdict::proved ? Standing::failed : Standing::undecided;
+Standing standing_of(const Result& result, const Demands& demands) {
+  if (result.expected && is_known_flaw(result)) return standing_of_verdict(result.expected->elsewhere, demands);
+  if (result.expected) return result.expected->there == Verdict::proved ? Standing::failed : Standing::undecided;
   return standing_of_verdict(result.verdict, demands);
 }
 
@@ -58,27 +58,27 @@ const char* tone_of(Standing standing) {
   return standing == Standing::passed ? "good" : standing == Standing::failed ? "bad" : "open";
 }
 
-bool is_known_flaw(const Model& model, const Result& result) {
-  return model.goals[result.goal].expected_flaw.file && result.verdict == Verdict::refuted;
-}
+bool is_known_flaw(const Result& result) { return result.expected && result.expected->there == Verdict::refuted; }
 
-bool misses_its_flaw(const Model& model, const Result& result) {
-  return model.goals[result.goal].expected_flaw.file && result.verdict != Verdict::refuted;
-}
+bool misses_its_flaw(const Result& result) { return result.expected && result.expected->there != Verdict::refuted; }
 
-std::string label_of(const Model& model, const Result& result) {
-  const std::string verdict = name_of(result.verdict);
-  if (is_known_flaw(model, result)) return verdict + " as expected";
-  return misses_its_flaw(model, result) ? verdict + " but expected to be refuted" : verdict;
+std::string label_of(const Result& result) {
+  std::string verdict = name_of(result.verdict);
+  if (!result.expected) return verdict;
+  if (misses_its_flaw(result))
+    return verdict + (result.verdict == Verdict::refuted ? " but not as expected" : " but expected to be refuted");
+  const Verdict elsewhere = result.expected->elsewhere;
+  return verdict + " as expected" +
+         (elsewhere == Verdict::proved ? "" : std::string(" and otherwise ") + name_of(elsewhere));
 }
 
 Location location_of(const Model& model, const Result& result) {
   const Goal& goal = model.goals[result.goal];
-  if (misses_its_flaw(model, result)) return goal.expected_flaw;
+  if (result.expected && misses_its_flaw(result)) return result.expected->location;
   return result.story && result.story->location.file ? result.story->location : goal.location;
 }
 
-std::vector<VerdictCount> counts_of(const Model& model, const verify::CheckReport& report) {
+std::vector<VerdictCount> counts_of(const verify::CheckReport& report) {
   constexpr Verdict worst_first[] = {Verdict::refuted, Verdict::unknown, Verdict::bounded, Verdict::proved};
   constexpr Standing standings[] = {Standing::failed, Standing::undecided, Standing::passed};
   std::vector<VerdictCount> counts;
@@ -86,8 +86,8 @@ std::vector<VerdictCount> counts_of(const Model& model, const verify::CheckRepor
     for (const Verdict verdict : worst_first) {
       std::map<std::string, int> labels;
       for (const Result& result : report.results) {
-        if (result.verdict != verdict || standing_of(model, result, {.proof = true}) != standing) continue;
-        ++labels[label_of(model, result)];
+        if (result.verdict != verdict || standing_of(result, {.proof = true}) != standing) continue;
+        ++labels[label_of(result)];
       }
       for (const auto& [label, count] : labels) counts.push_back({standing, std::to_string(count) + " " + label});
     }

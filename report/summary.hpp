@@ -22,18 +22,18 @@ struct Demands {
 /// What a result means for the exit code.
 enum class Standing { passed, failed, undecided };
 
-Standing standing_of(const Model& model, const verify::Result& result, const Demands& demands);
+Standing standing_of(const verify::Result& result, const Demands& demands);
 Standing standing_of(const verify::SetDifference& set, const Demands& demands);
 std::string painted(Standing standing, const std::string& text, const Style& style);
 /// The class that gives it its colour in html.css.
 const char* tone_of(Standing standing);
 
 /// Whether an `expect` line says that the goal is refuted, and it is.
-bool is_known_flaw(const Model& model, const verify::Result& result);
+bool is_known_flaw(const verify::Result& result);
 /// Whether an `expect` line says that the goal is refuted, and it was not.
-bool misses_its_flaw(const Model& model, const verify::Result& result);
+bool misses_its_flaw(const verify::Result& result);
 /// The verdict, and how it stands to an `expect` line: `refuted as expected`.
-std::string label_of(const Model& model, const verify::Result& result);
+std::string label_of(const verify::Result& result);
 /// The clause that failed, or the `expect` line that was not met, or else the goal.
 Location location_of(const Model& model, const verify::Result& result);
 
@@ -44,7 +44,7 @@ struct VerdictCount {
 };
 
 /// How many results have each label, the worst first, and how many warnings there are.
-std::vector<VerdictCount> counts_of(const Model& model, const verify::CheckReport& report);
+std::vector<VerdictCount> counts_of(const verify::CheckReport& report);
 
 /// What the verdict means for this goal, as a clause without a full stop.
 std::string headline_of(const Model& model, const verify::Result& result);

@@ -45,7 +45,7 @@ class TextReport {
   TextReport(const Model& model, const verify::CheckReport& report, bool colour)
       : model_(model), report_(report), style_{colour} {
     for (const verify::Result& result : report.results) {
-      if (!goal_of(result).expected_flaw.file) ordinary_.push_back(&result);
+      if (!result.expected) ordinary_.push_back(&result);
     }
   }
 
@@ -53,7 +53,7 @@ class TextReport {
     summary();
     for (const Results& group : grouped(ordinary_, verify::Verdict::refuted, share_a_story)) refutation(group);
     for (const verify::Result& result : report_.results) {
-      if (misses_its_flaw(model_, result)) missing_flaw(result);
+      if (misses_its_flaw(result)) missing_flaw(result);
     }
     known_flaws();
     for (const Results& group : grouped(ordinary_, verify::Verdict::proved, share_a_story)) {
@@ -83,12 +83,12 @@ class TextReport {
     std::vector<std::string> names;
     for (const verify::Result* result : group) names.push_back(style_.bold(goal_of(*result).name));
     return fmt::format("{} {} {}", listed(names), names.size() == 1 ? "is" : "are",
-                       painted(standing_of(model_, *group.front(), {.proof = true}), word, style_));
+                       painted(standing_of(*group.front(), {.proof = true}), word, style_));
   }
 
   void summary() {
     std::vector<std::string> counts;
-    for (const auto& [standing, text] : counts_of(model_, report_)) counts.push_back(painted(standing, text, style_));
+    for (const auto& [standing, text] : counts_of(report_)) counts.push_back(painted(standing, text, style_));
     add(fmt::format("{}: {}{}\n", style_.bold(printable_line(model_.path)), fmt::join(counts, ", "),
                     model_.scope == Scope::any ? " (under --scope any)" : ""));
   }
@@ -122,21 +122,21 @@ class TextReport {
   }
 
   void missing_flaw(const verify::Result& result) {
-    add(fmt::format("{}: {}.\n{}", statement({&result}, label_of(model_, result)), headline_of(model_, result),
-                    missing_flaw_text(model_, result, style_)));
+    add(fmt::format("{}: {}.\n{}", statement({&result}, label_of(result)), headline_of(model_, result),
+                    missing_flaw_text(result, style_)));
   }
 
   void known_flaws() {
     for (const verify::Result& result : report_.results) {
-      if (!is_known_flaw(model_, result)) continue;
+      if (!is_known_flaw(result)) continue;
       std::string text;
       const auto tell = [&](const std::string& headline, const interpret::Story* story) {
-        text += fmt::format("{}: {}.\n", statement({&result}, label_of(model_, result)), headline);
+        text += fmt::format("{}: {}.\n", statement({&result}, label_of(result)), headline);
         if (story != nullptr) text += compact_trace_text(model_, *story, style_);
       };
       tell(headline_of(model_, result), result.story ? &*result.story : nullptr);
       for (const interpret::Story& story : result.further_stories) tell(printable_line(story.headline), &story);
-      add(text);
+      add(text + remarks_text({{result.limitation}}, style_));
     }
   }
 
@@ -203,7 +203,10 @@ std::string render_text(const Model& old_model, const Model& new_model, const ve
   std::string text = fmt::format("{}: {}\n", style.bold(printable_line(section.title)), section.summary);
   for (const ReportEntry& entry : section.entries) {
     if (entry.kind == ReportEntry::Kind::warning) {
-      text += fmt::format("\n{} {} [{}]\n", style.open("warning:"), entry.headline, entry.name);
+      const std::string place =
+          entry.location.file ? style.bold(printable_line(line_reference(entry.location))) + ": " : "";
+      text +=
+          fmt::format("\n{}{} {} [{}]\n", place, style.open("warning:"), printable_line(entry.headline), entry.name);
       continue;
     }
     text += fmt::format("\n{} is {}: {}.\n", style.bold(entry.name), painted(entry.standing, entry.label, style),

@@ -4,8 +4,9 @@
 
 #include <future>
 
+#include "model/sites.hpp"
 #include "verify/decide.hpp"
-#include "verify/sites.hpp"
+#include "verify/known_flaws.hpp"
 #include "verify/warnings.hpp"
 
 namespace orcheck::verify {
@@ -50,7 +51,8 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
     return shown.size() > before;
   };
   shows_more(*result.story);
-  const std::vector<Goal> sites = narrowed(model, obligation);
+  std::ranges::for_each(result.further_stories, shows_more);
+  const std::vector<Goal> sites = narrowed(obligation, sites_of(model, obligation.kind));
   for (Result& at_site : decide(model, pointers_to(sites), options, cancellation)) {
     if (at_site.story && shows_more(*at_site.story)) result.further_stories.push_back(std::move(*at_site.story));
     if (at_site.verdict == Verdict::unknown)
@@ -95,10 +97,7 @@ CheckReport check(const Model& model, const CheckOptions& options, Cancellation&
     }
     if (interim) interim({.results = std::move(results), .statistics = report.statistics});
   };
-  hand_in(std::vector(listed.size(), not_looked_at(options)));
   const bool warns = options.warnings && options.only.empty();
-  auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
-                             [&] { return find_warnings(model, options, cancellation); });
   std::vector<const Goal*> goals;
   goals.reserve(listed.size());
   for (const int goal : listed) goals.push_back(&model.goals[goal]);
@@ -107,9 +106,14 @@ CheckReport check(const Model& model, const CheckOptions& options, Cancellation&
     if (goal.kind == Goal::Kind::flag ? warns : concludes) goals.push_back(&goal);
   }
 
+  const KnownFlaws flaws(goals);
+  const auto on_answers = [&](std::vector<Result> answers) { hand_in(flaws.combined(std::move(answers))); };
+  on_answers(std::vector(flaws.questions().size(), not_looked_at(options)));
+  auto warnings = std::async(warns ? std::launch::async : std::launch::deferred,
+                             [&] { return find_warnings(model, options, cancellation); });
   const Interim<Statistics> measured = [&](Statistics statistics) { report.statistics = std::move(statistics); };
-  std::vector<Result> results =
-      decide(model, goals, options, cancellation, options.statistics ? measured : nullptr, hand_in);
+  std::vector<Result> results = flaws.combined(
+      decide(model, flaws.questions(), options, cancellation, options.statistics ? measured : nullptr, on_answers));
   if (concludes) report.accepts_exactly_certified = accepts_exactly_certified(goals, results);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Result& result = results[index];

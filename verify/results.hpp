@@ -17,6 +17,14 @@ struct OpenCase {
   Location location;      ///< The clause or `reject`, or else the operation.
 };
 
+/// How a goal stands to its `expect` lines.
+struct Expectation {
+  Location location;                    ///< Of the first known flaw that was not found, or else of the first.
+  std::string place;                    ///< That flaw's, if its line has an `at`.
+  Verdict there = Verdict::unknown;     ///< `refuted` if all were found.
+  Verdict elsewhere = Verdict::proved;  ///< Of what the lines leave. It is never `refuted`.
+};
+
 struct Result {
   int goal = 0;  ///< Index in `Model::goals`.
   Verdict verdict = Verdict::unknown;
@@ -31,6 +39,7 @@ struct Result {
   std::vector<interpret::Story> further_stories;
   std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, in sentences.
   std::vector<OpenCase> open;
+  std::optional<Expectation> expected;  ///< Absent too if it is refuted where no `expect` line says so.
 };
 
 struct Warning {
@@ -84,17 +93,20 @@ struct SetDifference {
   std::optional<interpret::Story> stricter;  ///< A run of the old model.
 };
 
+/// A property, or an `ensures` or `records`, which is named as in `Add.same`.
 struct LostProperty {
   std::string name;
   Location location;          ///< In the old model if it was dropped, else in the new one.
-  std::optional<Result> now;  ///< Its refutation in the new model; absent if it was dropped.
+  std::optional<Result> now;  ///< Its refutation, of a goal of `DiffReport::host`; absent if it was dropped.
 };
 
 struct DiffReport {
   std::vector<SetDifference> sets;  ///< `accepted`, `certified` and `allowed`.
   std::vector<LostProperty> lost;
   std::vector<std::string> undecided;  ///< The properties of which it is `unknown` whether they are lost.
+  std::vector<std::string> bounded;    ///< Those that are not lost within the depth.
   std::vector<Warning> warnings;       ///< About changes that the three sets do not show.
+  std::shared_ptr<const Model> host;   ///< The new model, with the properties of the old one.
 };
 
 }  // namespace orcheck::verify

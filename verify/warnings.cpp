@@ -5,9 +5,10 @@
 #include <regex>
 #include <set>
 
+#include "model/sites.hpp"
 #include "model/spelling.hpp"
-#include "verify/plan.hpp"
-#include "verify/sites.hpp"
+#include "verify/known_flaws.hpp"
+#include "verify/survey.hpp"
 
 namespace orcheck::verify {
 namespace {
@@ -19,11 +20,8 @@ struct Suspicion {
   int cause = -1;
 };
 
-Goal step_goal(Goal::Kind kind, const Location& subject, const Location& site = {}) {
-  Goal goal{.kind = kind};
-  goal.subject = subject;
-  goal.site = site;
-  return goal;
+Goal step_goal(Goal::Kind kind, const Location& subject, const Location& clause = {}) {
+  return narrowed({.kind = kind}, {subject, clause});
 }
 
 Goal for_some(const std::vector<Local>& variables, Expr body) {
@@ -32,6 +30,8 @@ Goal for_some(const std::vector<Local>& variables, Expr body) {
   }
   return {.kind = Goal::Kind::reachable, .condition = std::move(body)};
 }
+
+bool has_guard(const Event& event) { return event.check || !event.policy.empty() || !event.says.empty(); }
 
 class Suspicions {
  public:
@@ -66,13 +66,14 @@ class Suspicions {
     }
     // An orchestrator's calls have this warning. An operation that it leaves alone earns it by having rules that go
     // untested.
-    const bool warns =
-        call != model_.actions.end() ? call->owner != Owner::orchestrator : event.check || !event.policy.empty();
+    const bool has_rules = has_guard(event) || !event.records.empty() || !event.ensures.empty();
+    const bool warns = call != model_.actions.end() ? call->owner != Owner::orchestrator : has_rules;
     const int attempted = add({warns ? "never_enabled" : "", event.name + " can never be attempted", event.location},
                               step_goal(Goal::Kind::taken, event.location));
     add({"never_accepted", event.name + " is attempted, and never accepted", event.location},
         step_goal(Goal::Kind::accepted, event.location), attempted);
-    for (const Location& site : rejects_of(event)) {
+    for (const Statement* reject : verdicts_of(event, Statement::Kind::reject)) {
+      const Location& site = reject->location;
       // A check of several operations has one copy of the statement for each.
       if (!rejects_.emplace(site.file.get(), site.begin).second) continue;
       add({"dead_reject", "this `reject` is never reached", site}, step_goal(Goal::Kind::rejected, {}, site));
@@ -118,29 +119,17 @@ class Suspicions {
   std::set<int> needed_;
 };
 
-std::vector<engine::SearchResult> survey(const Model& model, const std::vector<Suspicion>& suspicions,
-                                         engine::SearchOptions options, Cancellation& cancellation) {
-  options.engine = engine::EngineChoice::automatic;
+std::vector<const Goal*> goals_of(const std::vector<Suspicion>& suspicions) {
   std::vector<const Goal*> goals;
   goals.reserve(suspicions.size());
   for (const Suspicion& suspicion : suspicions) goals.push_back(&suspicion.goal);
-  std::vector<engine::SearchResult> answers(goals.size());
-  options.is_survey = true;
-  cancellation.attempt([&] {
-    const Task task(cancellation);
-    this_task::begin("encoding");
-    const Plan plan(model, goals, options);
-    const std::vector<engine::Request> requests(goals.size());
-    this_task::idle([&] { answers = engine::search(plan.problems(), requests, options, cancellation); });
-  });
-  return answers;
+  return goals;
 }
 
 void add_unguarded_writes(const Model& model, std::vector<Warning>& warnings) {
   const bool has_spec = std::ranges::count(model.goals, Goal::Kind::diagnostic_coherence, &Goal::kind) > 0;
   for (const Event& event : model.events) {
-    if (!has_spec || event.kind != Event::Kind::write || event.check || !event.policy.empty() || !event.says.empty())
-      continue;
+    if (!has_spec || event.kind != Event::Kind::write || has_guard(event)) continue;
     warnings.push_back(
         {"unguarded_write", event.name + " is a write with neither a policy nor a check", event.location});
   }
@@ -169,29 +158,30 @@ bool is_silenced(const Warning& warning) {
 
 std::vector<Warning> find_warnings(const Model& model, const CheckOptions& options, Cancellation& cancellation) {
   std::vector<Suspicion> suspicions = Suspicions(model).all;
-  std::vector<engine::SearchResult> answers;
+  std::vector<Surveyed> answers;
   try {
-    answers = survey(model, suspicions, options.search, cancellation);
+    answers = survey(model, goals_of(suspicions), options.search, cancellation);
   } catch (const InputError&) {
     // "For some arguments" can be too wide to ask, where the model itself is not. Those suspicions come last.
     std::erase_if(suspicions, [](const Suspicion& suspicion) { return suspicion.goal.is_property(); });
-    answers = survey(model, suspicions, options.search, cancellation);
+    answers = survey(model, goals_of(suspicions), options.search, cancellation);
   }
   std::vector<Warning> warnings;
   for (std::size_t index = 0; index < suspicions.size(); ++index) {
-    const engine::SearchResult& found = answers[index];
+    const Surveyed& found = answers[index];
     const int cause = suspicions[index].cause;
     Warning warning = suspicions[index].warning;
-    if (warning.code.empty() || found.status == engine::SearchResult::Status::reachable) continue;
-    if (cause >= 0 && answers[cause].status != engine::SearchResult::Status::reachable) continue;
-    if (found.status == engine::SearchResult::Status::open) {
-      if (found.clear_depth < 0 || found.was_cut_short) continue;
+    if (warning.code.empty() || found.is_reached) continue;
+    if (cause >= 0 && !answers[cause].is_reached) continue;
+    if (!found.is_ruled_out) {
+      if (found.clear_depth < 0) continue;
       warning.message +=
           fmt::format(" in runs of up to {}; longer ones were not ruled out", counted(found.clear_depth, "step"));
     }
     warnings.push_back(std::move(warning));
   }
   add_unguarded_writes(model, warnings);
+  std::ranges::move(hidden_flaws(model, options, cancellation), std::back_inserter(warnings));
   std::ranges::stable_sort(warnings, {}, [](const Warning& warning) {
     return std::pair(warning.location.file->path, warning.location.begin);
   });

@@ -94,7 +94,9 @@ std::vector<Atom> atoms_of_handlers(EncodingContext& ctx, const EncodedAction& e
   ExpressionEncoder encoder(ctx, {.cells = &effects.cells, .appended = &occurrence, .probe = &probe},
                             occurrence.fields);
   run_handlers(encoder, event.safeguard_handlers, event.fields, effects);
-  return probe.atoms(terms_of(effects.cells.all()));
+  Symbolics stored;
+  for (const auto& change : effects.cells.changes()) stored.push_back(change.second);
+  return probe.atoms(terms_of(stored));
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ class Expander {
     std::set<std::string> roots;
     for (const Location& path : paths) {
       if (!roots.insert(sources_.identity(sources_.path_named_at(path))).second) continue;
-      included_.clear();
+      including_.clear();
       attempt([&] { include(path, CatScope::outermost, ""); });
       for (const auto& [name, node] : std::exchange(shown_, {})) {
         if (std::ranges::count(cat_.shown, node) == 0) cat_.shown.push_back(node);
@@ -43,13 +43,17 @@ class Expander {
   CatScope include(const Location& quoted, CatScope scope, std::string_view call_name) {
     const std::string path = sources_.path_named_at(quoted);
     const std::string identity = sources_.identity(path);
-    if (!included_.insert(identity).second) return scope;
+    // herd runs a file at each `include`. Only one that includes itself is passed over.
+    if (std::ranges::count(including_, identity) > 0) return scope;
     if (!files_.contains(identity))
       files_.emplace(identity, parse_cat(sources_.read(path, quoted, diagnostics_), diagnostics_));
-    return run(files_.at(identity), scope, call_name);
+    including_.push_back(identity);
+    scope = run(files_.at(identity), scope, call_name);
+    including_.pop_back();
+    return scope;
   }
 
-  /// A file is read once, so its checks would be lost in every call but the first.
+  /// A procedure may be called while the file that it would include is running, which would pass over its checks.
   void refuse_includes(const CatTree& tree) {
     if (tree.kind == CatSyntax::include) {
       diagnostics_.fail(tree.location, "'include' cannot stand inside a procedure", "move it before the procedure");
@@ -140,8 +144,8 @@ class Expander {
   CatEvaluator evaluator_;
   Cat cat_;
   std::map<std::string, CatTree> files_;  ///< By identity, like the next.
-  std::set<std::string> included_;        ///< For the `cat` line at hand, like the next.
-  std::map<std::string_view, int> shown_;
+  std::vector<std::string> including_;
+  std::map<std::string_view, int> shown_;  ///< For the `cat` line at hand.
   std::set<std::tuple<const CatTree*, int, std::string>> made_;
 };
 

@@ -8,6 +8,7 @@
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
 #include "interpret/evaluate.hpp"
+#include "model/cells.hpp"
 #include "model/spelling.hpp"
 
 namespace orcheck::frontend {
@@ -125,11 +126,8 @@ Expr Resolver::enabled(const Node& node) {
   }
 
   Expr expr = make_boolean(Op::enabled, {}, node.location);
-  for (int index = 0; index < std::ssize(model_.actions); ++index) {
-    const Action& action = model_.actions[index];
-    if (whole_orchestrator ? action.owner == Owner::orchestrator : action.name == name.text)
-      expr.actions.push_back(index);
-  }
+  expr.actions_name = name.text;
+  expr.actions = actions_named(model_, expr.actions_name);
   return expr;
 }
 

@@ -236,37 +236,6 @@ void Resolver::list_side_goals() {
   }
 }
 
-void Resolver::resolve_expectation(const Node& node) {
-  bool applies = true;
-  if (const Node* when = node.find(Syntax::guard)) {
-    applies = false;
-    attempt([&] {
-      const auto frame = enter({}, "expect");
-      const Folded folded = constant((*when)[0], "the condition of an 'expect'");
-      if (!is_boolean(folded.type)) {
-        fail((*when)[0].location, fmt::format("expected a condition, but this is {}", describe(folded.type)));
-      }
-      applies = folded.value.scalar != 0;
-    });
-  }
-
-  for (const Node& name : node[0].children) {
-    const auto goal = std::ranges::find(model_.goals, name.text, &Goal::name);
-    const bool out_of_scope = model_.scope == Scope::any && (properties_.contains(name.text) || name.text == "ranges");
-    if (!properties_.contains(name.text) && std::ranges::count(obligation_names, name.text) == 0) {
-      std::vector<std::string_view> known(std::begin(obligation_names), std::end(obligation_names));
-      for (const auto& property : properties_) known.push_back(property.first);
-      diagnostics_.report(name.location, fmt::format("there is no obligation or property named '{}'", name.text),
-                          did_you_mean(name.text, known));
-    } else if (goal != model_.goals.end()) {
-      if (applies && !goal->expected_flaw.file) goal->expected_flaw = name.location;
-    } else if (applies && !out_of_scope && diagnostics_.empty()) {
-      diagnostics_.report(name.location,
-                          fmt::format("'{}' cannot be refuted: nothing in this model is subject to it", name.text));
-    }
-  }
-}
-
 void Resolver::fail(const Location& place, std::string message, std::string hint) {
   diagnostics_.fail(place, std::move(message), std::move(hint));
 }

@@ -95,6 +95,7 @@ class Resolver {
   void resolve_property(const Node& node);
   void list_goals();
   void list_side_goals();
+  bool expectation_applies(const Node& node);
   void resolve_expectation(const Node& node);
   [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
   std::string describe(const Type& type) const;

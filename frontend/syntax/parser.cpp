@@ -223,7 +223,10 @@ constexpr auto property =
     node(S::property,
          (("invariant"_t | "reachable"_t) >> a_name >> must(":"_t) >> an_expression) |
              ("progress"_t >> a_name >> -params >> must(":"_t) >> an_expression >> must("leadsto"_t) >> an_expression));
-constexpr auto expectation = node(S::expectation, "expect"_t >> must("refuted"_t) >> names >> -guard);
+constexpr auto site = node(
+    S::site, name >> -("."_t >> must("a clause's name", name | node(S::string, TokenParser(Token::Kind::string)))));
+constexpr auto expectation = node(S::expectation, "expect"_t >> must("refuted"_t) >> names >>
+                                                      -("at"_t >> must("an operation's name", site) % ","_t) >> -guard);
 constexpr Directive log_block(x3::eps,
                               [](ParseState& state, Cursor& next, Subparser) { return parse_log_block(state, next); });
 constexpr auto setting = must("a constant's name", node(S::setting, name >> must("="_t) >> an_expression));

@@ -56,6 +56,7 @@ enum class Syntax {
   guard,
   fair,   ///< Names.
   label,  ///< The name of a clause.
+  site,   ///< The name of an operation, [the name or string of a clause].
   block,
   otherwise,  ///< The block after the `else` of a call.
 
@@ -77,7 +78,7 @@ enum class Syntax {
   events,
   initially,
   property,     ///< name, [params], one expression or two.
-  expectation,  ///< names, [guard].
+  expectation,  ///< names, sites, [guard].
   section,      ///< `world`, `service` and so on: [name], then the members.
   ideal,
 

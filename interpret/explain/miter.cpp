@@ -79,7 +79,7 @@ void MiterReplay::explain(Goal::Kind difference, const State& before, const Acti
                                miter_.follower_title);
   const Event& operation = runner_.events[action.event];
   const int event = miter_.twins[action.event].event;
-  if (event < 0) {
+  if (miter_.twins[action.event].is_blank) {
     if (operation.kind != Event::Kind::write) throw InternalFault("its last step is no write");
     story.remarks.push_back({fmt::format("{} does not exist in {}.", operation.name, miter_.follower_title),
                              operation.location, operation.doc});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interpret/explain/story.hpp"
-#include "model/miter.hpp"
+#include "model/compare/miter.hpp"
 
 namespace orcheck::interpret {
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "frontend/diagnostics.hpp"
 #include "scenarios/replay/itf.hpp"
 #include "scenarios/replay/json_file.hpp"
 
@@ -34,8 +35,21 @@ class TraceReader {
     return given != nullptr ? *given : empty;
   }
 
+  /// What is not read is not compared. A file with a `format` may be of a later release, and text may be a comment.
+  void refuse_strays(const Json& object, const std::vector<std::string_view>& known) const {
+    for (const auto& [key, value] : object.items()) {
+      if (std::ranges::count(known, key) > 0) continue;
+      const std::string hint = frontend::did_you_mean(key, known);
+      if (hint.empty() && (has_format_ || value.is_string())) continue;
+      throw file_.error(value, fmt::format("'{}' is not a member that orcheck reads here", key),
+                        hint.empty() ? "it reads " + frontend::one_of(known) : hint);
+    }
+  }
+
   void check_step(const Json& step) const {
     file_.required(step, "name", Kind::string);
+    refuse_strays(step, {"name", "kind", "fields", "context", "accepted", "reason", "changes", "faulty", "choices",
+                         "call", "results_at_start"});
     const std::string kind = text(step, "kind", "step");
     if (kind != "step" && kind != "event" && kind != "attempt")
       throw file_.error(step["kind"], "'kind' must be 'step', 'event' or 'attempt'");
@@ -49,6 +63,8 @@ class TraceReader {
 
   void add(const Json& trace, const std::string& name, const std::string& goal) {
     const Json& steps = file_.required(trace, "steps", Kind::array);
+    refuse_strays(trace, {"steps", "initial", "loop", "arguments", "goal", "name", "model", "format", "shows",
+                          "messages", "shortest", "explanation", "location"});
     for (const Json& step : steps) check_step(step);
     for (const char* key : {"initial", "arguments"}) file_.optional(trace, key, Kind::object);
     const Json* loop = file_.optional(trace, "loop", Kind::number_unsigned);
@@ -90,6 +106,7 @@ class TraceReader {
     if (!is_report && !has("steps"))
       throw file_.error(value, "this is not a trace", "give a scenario, or a report of check, diff or conform in JSON");
     if (has("format") && value["format"] != 1) throw file_.error(value["format"], "this orcheck reads only format 1");
+    has_format_ = has("format");
     model_ = text(value, "model");
     if (is_report) return read_report(value);
     add(value, text(value, "name", fs::path(path_).stem().string()), text(value, "goal"));
@@ -98,6 +115,7 @@ class TraceReader {
   std::string path_;
   JsonFile file_;
   std::string model_;
+  bool has_format_ = false;
   std::vector<StoredTrace> found_;
 };
 

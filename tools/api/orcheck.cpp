@@ -38,7 +38,7 @@ api::Result published(const Model& model, const verify::Result& result) {
   return {
       .name = goal.name,
       .verdict = published(result.verdict),
-      .expected_refuted = goal.expected_flaw.file != nullptr,
+      .expected_refuted = result.expected.has_value(),
       .depth = result.depth,
       .explanation = report::headline_of(model, result) + (result.limitation.empty() ? "." : ". " + result.limitation),
       .location = published(report::location_of(model, result)),

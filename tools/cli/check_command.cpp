@@ -24,7 +24,7 @@ struct Checked {
 Checked checked(const CheckCommand& command, const Model& model, const verify::CheckReport& found, bool colour) {
   Exit exit = command.demands.no_warning && !found.warnings.empty() ? Exit::refuted : Exit::holds;
   for (const verify::Result& result : found.results)
-    exit = worse(exit, exit_for(report::standing_of(model, result, command.demands)));
+    exit = worse(exit, exit_for(report::standing_of(result, command.demands)));
   const Renderers renderers{[&] {
                               return report::render_text(model, found, colour) +
                                      (found.statistics ? report::render_statistics(*found.statistics) : "");
@@ -188,10 +188,8 @@ Exit check_models(const CheckCommand& command, const std::vector<std::string>& m
   for (std::size_t index = 0; index < checks.files().size(); ++index) {
     const auto report = [&] {
       auto [part, earned, cutoff] = take_naming_the_file(checks, index);
-      const std::string line = "orcheck: the search for warnings or shorter traces did not end. " + cutoff + "\n";
-      if (!cutoff.empty()) std::fputs(line.c_str(), stderr);
       document.add(std::move(part));
-      return cutoff.empty() ? earned : Exit::undecided;
+      return unless_cut_short(earned, cutoff);
     };
     exit = worse(exit, document.attempt(checks.files()[index], report));
   }
@@ -203,6 +201,8 @@ Exit check_models(const CheckCommand& command, const std::vector<std::string>& m
 Exit run_check(const CheckCommand& command) {
   const frontend::ModelFiles found = frontend::find_models(command.paths);
   Document document(command.format, Output(command.output, found.inputs));
+  for (const std::string& cause : found.left_out)
+    std::fputs(fmt::format("orcheck: {}.\n", report::printable_line(cause)).c_str(), stderr);
   const std::string& first = command.paths.front();
   Exit exit = document.attempt(first, [&] { return check_models(command, found.models, document); });
   if (!found.errors.empty())

@@ -137,6 +137,7 @@ void add_report_flags(CLI::App& command, Format& format, std::string& output, re
              "The form of the results");
   command.add_option("--output", output, "Write the results to this file")->type_name("FILE");
   command.add_flag("--require-proof", demands.proof, "Exit with 3 if a result is only bounded");
+  command.add_flag("--strict", demands.no_warning, "Exit with 1 if there is a warning");
 }
 
 void add_shard(CLI::App& command, CheckCommand& check) {
@@ -167,7 +168,6 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
   add_report_flags(command, check.format, check.output, check.demands);
   add_reduction_flag(command, check.options.search.reductions);
   command.add_flag("--stats", check.options.statistics, "Say where the time went, and what made the model large");
-  command.add_flag("--strict", check.demands.no_warning, "Exit with 1 if there is a warning");
   command
       .add_flag_callback(
           "--no-warnings", [&] { check.options.warnings = false; }, "Do not look for passes that may be empty")

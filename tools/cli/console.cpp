@@ -26,6 +26,12 @@ void complain(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 }  // namespace
 
+Exit unless_cut_short(Exit earned, const std::string& cutoff) {
+  if (cutoff.empty()) return earned;
+  std::fputs(("orcheck: the search for warnings or shorter traces did not end. " + cutoff + "\n").c_str(), stderr);
+  return Exit::undecided;
+}
+
 Exit worse(Exit a, Exit b) {
   constexpr std::array precedence{Exit::fault, Exit::bad_input, Exit::refuted, Exit::undecided, Exit::holds};
   return std::ranges::find(precedence, a) < std::ranges::find(precedence, b) ? a : b;

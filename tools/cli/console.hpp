@@ -16,6 +16,8 @@ enum class Exit { holds = 0, refuted = 1, bad_input = 2, undecided = 3, fault = 
 
 /// The one that takes precedence.
 Exit worse(Exit a, Exit b);
+/// With a `cutoff`, which is a sentence: says so, and gives `undecided`.
+Exit unless_cut_short(Exit earned, const std::string& cutoff);
 
 Exit exit_for(report::Standing standing);
 

@@ -8,13 +8,14 @@
 #include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/git.hpp"
-#include "verify/diff.hpp"
+#include "verify/diff/diff.hpp"
 
 namespace orcheck::tools::cli {
 namespace {
 
 Exit exit_of(const verify::DiffReport& report, const report::Demands& demands) {
-  Exit exit = !report.lost.empty() ? Exit::refuted : report.undecided.empty() ? Exit::holds : Exit::undecided;
+  if (!report.lost.empty() || (demands.no_warning && !report.warnings.empty())) return Exit::refuted;
+  Exit exit = !report.undecided.empty() || (demands.proof && !report.bounded.empty()) ? Exit::undecided : Exit::holds;
   for (const verify::SetDifference& set : report.sets) exit = worse(exit, exit_for(report::standing_of(set, demands)));
   return exit;
 }
@@ -42,6 +43,7 @@ void require_constants(const Defines& defines, const Model& old_model, const Mod
 struct Compared {
   Part part;
   Exit exit = Exit::holds;
+  std::string cutoff;  ///< If that alone keeps it from a pass.
 };
 
 Compared read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,
@@ -64,7 +66,8 @@ Compared read_and_compare(const DiffCommand& command, bool colour, const Progres
         [&] { return report::render_json(*old_model, *new_model, found); },
         [&] { return std::vector{report::section_of(*old_model, *new_model, found, command.demands)}; },
         [&] { return report::html_part(*old_model, *new_model, found); }};
-    return Compared{render(command.format, renderers), exit_of(found, command.demands)};
+    const Exit exit = exit_of(found, command.demands);
+    return Compared{render(command.format, renderers), exit, exit == Exit::holds ? sentence_for(cutoff) : ""};
   };
   verify::CheckOptions options = command.options;
   options.on_progress = [&](const std::string& line) { progress.show(new_model->path + ": " + line); };
@@ -90,9 +93,9 @@ Exit run_diff(const DiffCommand& command) {
   }
   Document document(command.format, Output(command.output, frontend::find_models(command.files).inputs));
   const Exit exit = document.attempt(command.files.back(), [&] {
-    auto [part, earned] = compare(command, document.output().has_colour());
+    auto [part, earned, cutoff] = compare(command, document.output().has_colour());
     document.add(std::move(part));
-    return earned;
+    return unless_cut_short(earned, cutoff);
   });
   return worse(exit, document.finish());
 }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "frontend/source_file.hpp"
+#include "report/printable.hpp"
 #include "tools/cli/output.hpp"
 
 namespace orcheck::tools::cli {
@@ -14,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* manifest = "orcheck.manifest";
+constexpr std::string_view model_word = "model ";
 constexpr const char* heading =
     "# The files that 'orcheck scenarios' wrote, and may replace or remove. Commit it with them.";
 
@@ -27,8 +29,7 @@ std::string hash_of(std::string text) {
 
 }  // namespace
 
-GeneratedFolder::GeneratedFolder(fs::path folder, std::string author)
-    : folder_(std::move(folder)), author_(std::move(author)) {
+GeneratedFolder::GeneratedFolder(fs::path folder) : folder_(std::move(folder)) {
   std::error_code ignored;
   if (folder_.empty() || (fs::exists(folder_, ignored) && !fs::is_directory(folder_, ignored)))
     throw InputError({}, fmt::format("cannot write to '{}': it is not a folder", folder_.string()));
@@ -37,6 +38,11 @@ GeneratedFolder::GeneratedFolder(fs::path folder, std::string author)
   std::istringstream lines(source->text);
   std::size_t at = 0;
   for (std::string line; std::getline(lines, line); at += line.size() + 1) {
+    if (at > 0 && line.starts_with(model_word)) {
+      const fs::path path = line.substr(model_word.size());
+      models_[path.filename()] = path;
+      continue;
+    }
     Entry entry;
     std::istringstream words(line);
     std::getline(words >> entry.hash >> entry.file >> std::ws, entry.author);
@@ -48,6 +54,43 @@ GeneratedFolder::GeneratedFolder(fs::path folder, std::string author)
     }
     if (is_entry) entries_.insert(std::move(entry));
   }
+}
+
+GeneratedFolder::GeneratedFolder(fs::path folder, const fs::path& model, const std::string& format)
+    : GeneratedFolder(std::move(folder)) {
+  const std::string name = report::printable_line(model.filename().string());
+  author_ = fmt::format("{} ({})", name, format);
+  std::error_code ignored;
+  if (!fs::is_regular_file(model, ignored)) return;
+  // A model that is no longer where it was has been moved.
+  const fs::path home = fs::weakly_canonical(fs::absolute(folder_));
+  const fs::path earlier = (home / models_[name]).lexically_normal();
+  if (fs::is_regular_file(earlier, ignored) && !fs::equivalent(earlier, model, ignored)) {
+    throw InputError({},
+                     fmt::format("{} holds the scenarios of another model named '{}': {}", folder_.string(), name,
+                                 fs::proximate(earlier).string()),
+                     "nothing was written; choose another folder");
+  }
+  models_[name] = report::printable_line(
+      (fs::relative(fs::absolute(model).parent_path(), home) / model.filename()).lexically_normal().string());
+}
+
+std::vector<std::string> GeneratedFolder::missing_below(const fs::path& path) {
+  std::vector<std::string> missing;
+  std::error_code problem;
+  for (fs::recursive_directory_iterator found(path, problem), end; !problem && found != end; found.increment(problem)) {
+    if (found->path().filename().string().starts_with('.')) found.disable_recursion_pending();
+    if (found->path().filename() != manifest) continue;
+    const GeneratedFolder folder(found->path().parent_path());
+    for (const Entry& entry : folder.entries_) {
+      if (entry.file.ends_with(".json") && !folder.exists(entry.file))
+        missing.push_back(
+            fmt::format("{} is gone, though its manifest lists it", (folder.folder_ / entry.file).string()));
+    }
+  }
+  std::ranges::sort(missing);
+  missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
+  return missing;
 }
 
 bool GeneratedFolder::exists(const std::string& file) const {
@@ -86,6 +129,7 @@ void GeneratedFolder::write(const std::string& file, const std::string& text) co
 void GeneratedFolder::write_manifest() const {
   std::string text = std::string(heading) + "\n";
   for (const Entry& entry : entries_) text += fmt::format("{} {} {}\n", entry.hash, entry.file, entry.author);
+  for (const auto& [name, path] : models_) text += fmt::format("{}{}\n", model_word, path);
   write(manifest, text);
 }
 

@@ -12,8 +12,11 @@ namespace orcheck::tools::cli {
 /// only an author's own, unedited files are ever replaced or removed. A failure is an `InputError`.
 class GeneratedFolder {
  public:
-  /// Changes nothing yet. `author` is one line of text.
-  GeneratedFolder(std::filesystem::path folder, std::string author);
+  /// Changes nothing yet. The author is the model, in one `format`.
+  GeneratedFolder(std::filesystem::path folder, const std::filesystem::path& model, const std::string& format);
+
+  /// A clause for each scenario that a manifest at or below the path lists, and that is gone.
+  static std::vector<std::string> missing_below(const std::filesystem::path& path);
 
   struct Leftovers {
     int removed = 0;
@@ -32,6 +35,8 @@ class GeneratedFolder {
     friend auto operator<=>(const Entry&, const Entry&) = default;
   };
 
+  explicit GeneratedFolder(std::filesystem::path folder);
+
   bool exists(const std::string& file) const;
   /// Empty unless it is a plain file.
   std::string hash_on_disk(const std::string& file) const;
@@ -43,6 +48,7 @@ class GeneratedFolder {
   std::filesystem::path folder_;
   std::string author_;
   std::set<Entry> entries_;
+  std::map<std::string, std::string> models_;  ///< By file name: the path from the folder, where that was noted.
 };
 
 }  // namespace orcheck::tools::cli

@@ -2,6 +2,7 @@
 
 #include "report/replays.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/generated_folder.hpp"
 #include "tools/cli/output.hpp"
 
 namespace orcheck::tools::cli {
@@ -19,8 +20,16 @@ Exit run_replay(const ReplayCommand& command) {
   };
 
   std::vector<std::string> files;
-  for (const std::string& path : command.traces)
+  for (const std::string& path : command.traces) {
     reading([&] { std::ranges::copy(scenarios::trace_files(path), std::back_inserter(files)); });
+    reading([&] {
+      std::vector<Diagnostic> gone;
+      for (std::string& clause : GeneratedFolder::missing_below(path)) gone.push_back({{}, std::move(clause)});
+      if (gone.empty()) return;
+      gone.back().hint = "restore it, or run 'orcheck scenarios' again";
+      throw InputError(std::move(gone));
+    });
+  }
   std::vector<std::string> inputs = model.files;
   inputs.push_back(command.file);
   inputs.insert(inputs.end(), files.begin(), files.end());

@@ -30,8 +30,7 @@ std::string summary_text(const ScenariosCommand& command, const scenarios::Scena
 }  // namespace
 
 Exit run_scenarios(const ScenariosCommand& command) {
-  const std::string name = report::printable_line(std::filesystem::path(command.file).filename().string());
-  GeneratedFolder folder(command.folder, fmt::format("{} ({})", name, command.itf ? "itf" : "json"));
+  GeneratedFolder folder(command.folder, command.file, command.itf ? "itf" : "json");
   const auto [model, found] = scenarios_in_time(command, command.options, [](const Model&) { return true; });
 
   std::map<std::string, std::string> files;

@@ -41,12 +41,16 @@ Icons icons_of(Kind kind) {
   return {13, 6};
 }
 
-Json range_of(const Location& place) {
+Json range_of(const Location& place, const Lines& lines) {
   const auto at = [&](std::size_t offset) {
-    const Position position = place.file ? position_at(place.file->text, offset) : Position{};
+    const Position position = lines.position_at(offset);
     return Json{{"line", position.line}, {"character", position.character}};
   };
   return {{"start", at(place.begin)}, {"end", at(place.end)}};
+}
+
+Json range_of(const Location& place) {
+  return range_of(place, Lines(place.file ? std::string_view(place.file->text) : ""));
 }
 
 Json location_of(const Workspace& workspace, const Location& place) {
@@ -59,7 +63,7 @@ Cursor cursor_of(Workspace& workspace, const Buffer& buffer, const Json& params)
   return {workspace, buffer.path, offset_at(workspace.outline(buffer.path).file->text, position)};
 }
 
-Json symbols_below(const Outline& outline, int parent) {
+Json symbols_below(const Outline& outline, const Lines& lines, int parent) {
   Json symbols = Json::array();
   for (int index = parent + 1; index < std::ssize(outline.entries) && outline.entries[index].parent >= parent;
        ++index) {
@@ -67,9 +71,9 @@ Json symbols_below(const Outline& outline, int parent) {
     if (entry.parent != parent || entry.kind == Kind::local) continue;
     symbols.push_back({{"name", entry.name},
                        {"kind", icons_of(entry.kind).symbol},
-                       {"range", range_of(entry.whole)},
-                       {"selectionRange", range_of(entry.place)},
-                       {"children", symbols_below(outline, index)}});
+                       {"range", range_of(entry.whole, lines)},
+                       {"selectionRange", range_of(entry.place, lines)},
+                       {"children", symbols_below(outline, lines, index)}});
   }
   return symbols;
 }
@@ -120,7 +124,8 @@ Json completion(Workspace& workspace, const Buffer& buffer, const Json& params) 
 }
 
 Json document_symbols(Workspace& workspace, const Buffer& buffer, const Json& /*params*/) {
-  return symbols_below(workspace.outline(buffer.path), -1);
+  const Outline& outline = workspace.outline(buffer.path);
+  return symbols_below(outline, Lines(outline.file->text), -1);
 }
 
 Json formatting(Workspace& workspace, const Buffer& buffer, const Json& /*params*/) {

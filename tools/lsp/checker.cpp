@@ -27,7 +27,7 @@ Verdicts verdicts_of(const Model& model, const verify::CheckReport& found) {
     if (!entry.is_plain_pass()) verdicts.marks.push_back(mark_of(entry));
   }
   const auto is_proved = [&](const verify::Result& result) {
-    return result.verdict == verify::Verdict::proved && !report::misses_its_flaw(model, result);
+    return result.verdict == verify::Verdict::proved && !report::misses_its_flaw(result);
   };
   if (std::ranges::all_of(found.results, is_proved))
     verdicts.notice = std::filesystem::path(model.path).filename().string() + ": " + section.summary;

@@ -14,6 +14,7 @@ const std::map<std::string_view, std::string_view>& glossary() {
       {"initially", "`initially e` narrows the initial states."},
       {"expect", "`expect refuted names` marks a known flaw."},
       {"refuted", "`expect refuted names` marks a known flaw."},
+      {"at", "`expect refuted name at Operation.clause` marks the flaw at that place alone."},
       {"world", "The world, and what happens in it outside the system's control."},
       {"user", "The events that the user causes."},
       {"service", "A tool, with `read` and `write` operations."},

@@ -1,5 +1,6 @@
 #include "tools/lsp/places.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace orcheck::tools::lsp {
@@ -10,12 +11,15 @@ int utf16_units(unsigned char byte) { return (byte & 0xC0U) == 0x80U ? 0 : byte 
 
 }  // namespace
 
-Position position_at(std::string_view text, std::size_t offset) {
-  Position position;
-  for (const char byte : text.substr(0, offset)) {
-    position.character += utf16_units(byte);
-    if (byte == '\n') position = {position.line + 1, 0};
-  }
+Lines::Lines(std::string_view text) : text_(text) {
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1))
+    starts_.push_back(end + 1);
+}
+
+Position Lines::position_at(std::size_t offset) const {
+  const auto start = std::prev(std::ranges::upper_bound(starts_, offset));
+  Position position{static_cast<int>(start - starts_.begin())};
+  for (const char byte : text_.substr(*start, offset - *start)) position.character += utf16_units(byte);
   return position;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "support/source.hpp"
 
@@ -14,7 +15,18 @@ struct Position {
   int character = 0;
 };
 
-Position position_at(std::string_view text, std::size_t offset);
+/// Where the lines of a text start. The text must outlive it.
+class Lines {
+ public:
+  explicit Lines(std::string_view text);
+
+  Position position_at(std::size_t offset) const;
+
+ private:
+  std::string_view text_;
+  std::vector<std::size_t> starts_{0};
+};
+
 /// A position beyond the end of a line, or of the text, stands for that end.
 std::size_t offset_at(std::string_view text, Position position);
 

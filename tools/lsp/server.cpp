@@ -3,6 +3,7 @@
 #include "support/failure.hpp"
 #include "tools/lsp/answers.hpp"
 #include "tools/lsp/channel.hpp"
+#include "tools/lsp/client.hpp"
 #include "tools/lsp/places.hpp"
 
 namespace orcheck::tools::lsp {
@@ -108,7 +109,7 @@ class Server {
     const auto found = answers.find(method);
     if (found == answers.end()) throw Refusal{Code::method_not_found, "there is no method '" + method + "'"};
     const Buffer* buffer = workspace_.buffer(path_from_uri(params.at("textDocument").at("uri").get<std::string>()));
-    return buffer != nullptr ? found->second(workspace_, *buffer, params) : Json();
+    return buffer != nullptr ? client_.answer(method, buffer->uri, found->second(workspace_, *buffer, params)) : Json();
   }
 
   Json initialize(const Json& params) {
@@ -118,6 +119,7 @@ class Server {
     };
     add_folder(member(params, "rootUri"));
     for (const Json& folder : member(params, "workspaceFolders")) add_folder(member(folder, "uri"));
+    client_ = Client(member(params, "capabilities"));
     phase_ = Phase::serving;
     return {{"capabilities", Json::parse(capabilities)}, {"serverInfo", {{"name", "orcheck"}}}};
   }
@@ -186,7 +188,7 @@ class Server {
     for (const auto& [key, model] : models_) {
       for (const Mark& mark : model.marks) {
         Json& list = by_uri[workspace_.uri_of(mark.location.file ? mark.location.file->path : model.path)];
-        const Json diagnostic = diagnostic_of(workspace_, mark);
+        const Json diagnostic = client_.diagnostic(diagnostic_of(workspace_, mark));
         if (std::find(list.begin(), list.end(), diagnostic) == list.end()) list.push_back(diagnostic);
       }
     }
@@ -216,6 +218,7 @@ class Server {
 
   std::FILE* output_;
   Phase phase_ = Phase::fresh;
+  Client client_;
   Workspace workspace_;
   std::map<std::string, OpenModel> models_;  ///< By identity.
   std::map<std::string, Json> published_;    ///< By URI.

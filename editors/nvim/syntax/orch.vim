@@ -13,7 +13,7 @@ syntax keyword orchStructure relation invariant reachable progress service neura
 syntax keyword orchStructure safeguard spec log
 syntax keyword orchType set map id bool
 syntax keyword orchKeyword actuation_ok allow as asserts authority_ok by call cat check context derives effective
-syntax keyword orchKeyword ensures expect fact failed fair from granted holds ideal ignore ignored import initially
+syntax keyword orchKeyword at ensures expect fact failed fair from granted holds ideal ignore ignored import initially
 syntax keyword orchKeyword invalidated is means needs of on permits provided records refuted requires revoked rule
 syntax keyword orchKeyword says since source succeeded supports universal witnessed witnesses_ok writes
 syntax match orchNumber "\<\d[0-9_]*\>"

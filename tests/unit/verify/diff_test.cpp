@@ -1,4 +1,4 @@
-#include "verify/diff.hpp"
+#include "verify/diff/diff.hpp"
 
 #include <doctest/doctest.h>
 

@@ -11,9 +11,11 @@ struct Miter {
   struct Twin {
     int event = -1;
     std::vector<int> fields;
+    bool is_blank = false;              ///< The other version has no such event, but sees that something is recorded.
+    std::vector<Goal::Kind> same_sets;  ///< Those of the differences that this operation is known not to show.
   };
 
-  const Model& follower;
+  Model follower;            ///< With the blank events after its own.
   std::string runner_title;  ///< `the new model`.
   std::string follower_title;
   std::vector<Twin> twins;   ///< By event of the runner.
@@ -24,6 +26,9 @@ struct Miter {
 /// Throws `InputError` at each declaration that is in the way.
 Miter match_worlds(const Model& runner, const std::string& runner_title, const Model& follower,
                    const std::string& follower_title);
+
+inline constexpr std::array differences{Goal::Kind::newly_accepted, Goal::Kind::newly_certified,
+                                        Goal::Kind::newly_allowed};
 
 /// The entries at these positions.
 template <class Entry>

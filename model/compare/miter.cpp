@@ -1,23 +1,12 @@
-#include "model/miter.hpp"
+#include "model/compare/miter.hpp"
 
 #include <fmt/format.h>
 
+#include "model/compare/equality.hpp"
 #include "model/spelling.hpp"
 
 namespace orcheck::inline model {
 namespace {
-
-bool same_values(const Type& a, const Type& b) {
-  if (!have_same_shape(a, b)) return false;
-  if (!a.is_scalar()) return std::ranges::equal(a.parts, b.parts, same_values);
-  return a.kind == Type::Kind::symbol ? std::ranges::is_permutation(a.symbols, b.symbols) : a.range == b.range;
-}
-
-template <class Named>
-int position_of(const std::vector<Named>& all, const std::string& name) {
-  const auto found = std::ranges::find(all, name, &Named::name);
-  return found == all.end() ? -1 : static_cast<int>(found - all.begin());
-}
 
 const Statement* first_choice(const Block& block) {
   for (const Statement& statement : block) {
@@ -69,7 +58,7 @@ class Matcher {
     if (position < 0 || runner_.variables[position].owner != Owner::world)
       return differs(variable, "is not a variable of the world");
     const Variable& twin = runner_.variables[position];
-    if (!same_values(variable.type, twin.type) || !std::ranges::equal(variable.keys, twin.keys, same_values)) {
+    if (!same(variable.type, twin.type) || !same(variable.keys, twin.keys)) {
       return differs(variable, "has another type");
     }
     for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
@@ -80,14 +69,20 @@ class Matcher {
   static bool match(const std::vector<Local>& own, const std::vector<Local>& other, std::vector<int>& positions) {
     for (const Local& local : own) {
       positions.push_back(position_of(other, local.name));
-      if (positions.back() < 0 || !same_values(local.type, other[positions.back()].type)) return false;
+      if (positions.back() < 0 || !same(local.type, other[positions.back()].type)) return false;
     }
     return true;
   }
 
   Miter::Twin twin_of(const Event& event) {
     Miter::Twin twin{position_of(follower_.events, event.name)};
-    if (twin.event < 0) return twin;
+    if (twin.event < 0) {
+      twin = {.event = static_cast<int>(follower_.events.size()), .is_blank = true};
+      follower_.events.push_back({{event.name, "", event.location}, event.kind, event.owner, event.component});
+      // A new write is a difference in itself.
+      if (event.kind != Event::Kind::write) twin.same_sets.assign(differences.begin(), differences.end());
+      return twin;
+    }
     const Event& own = follower_.events[twin.event];
     if (own.is_operation() != event.is_operation())
       differs(own, own.is_operation() ? "is an event" : "is an operation");
@@ -101,7 +96,7 @@ class Matcher {
   }
 
   const Model& runner_;
-  const Model& follower_;
+  Model& follower_;
   Miter& miter_;
   std::vector<Diagnostic> problems_;
 };

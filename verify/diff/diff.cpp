@@ -1,0 +1,258 @@
+#include "verify/diff/diff.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+#include <mutex>
+
+#include "model/compare/miter.hpp"
+#include "model/sites.hpp"
+#include "verify/decide.hpp"
+#include "verify/diff/assertions.hpp"
+#include "verify/diff/runs.hpp"
+#include "verify/diff/unchecked.hpp"
+#include "verify/plan.hpp"
+#include "verify/survey.hpp"
+
+namespace orcheck::verify {
+namespace {
+
+constexpr std::array set_names{"accepted", "certified", "allowed"};
+
+using BySet = std::array<Result, differences.size()>;
+
+bool may_show(const Miter::Twin& twin, Goal::Kind difference) {
+  return std::ranges::count(twin.same_sets, difference) == 0;
+}
+
+Model watched(Model runner, Miter miter, const RuleChanges& rules) {
+  for (std::size_t index = 0; index < runner.events.size(); ++index) {
+    const auto known = rules.same_sets.find(runner.events[index].name);
+    if (known != rules.same_sets.end()) miter.twins[index].same_sets = known->second;
+    Event& event = runner.events[index];
+    event.records = event.ensures = {};
+    // No run depends on the policy of an operation that has a check.
+    if (event.check && !may_show(miter.twins[index], Goal::Kind::newly_certified) &&
+        !may_show(miter.twins[index], Goal::Kind::newly_allowed))
+      event.policy.clear();
+  }
+  runner.miter = std::make_shared<const Miter>(std::move(miter));
+  return runner;
+}
+
+/// For each set, whether the runner has an attempt in it that the follower has not.
+void find_gains(const Model& runner, const CheckOptions& options, Cancellation& cancellation,
+                const Interim<BySet>& interim) {
+  std::vector<Goal> goals;
+  std::vector<std::size_t> sets;
+  BySet results;
+  for (std::size_t set = 0; set < differences.size(); ++set) {
+    results.at(set).verdict = Verdict::proved;
+    const auto may_differ = [&](const Action& action) {
+      return action.kind == Action::Kind::attempt && may_show(runner.miter->twins[action.event], differences.at(set));
+    };
+    if (options.search.reductions.cone && std::ranges::none_of(runner.actions, may_differ)) continue;
+    goals.push_back({{set_names.at(set)}, differences.at(set)});
+    sets.push_back(set);
+  }
+  const auto hand_in = [&](std::vector<Result> found) {
+    for (std::size_t index = 0; index < found.size(); ++index) results.at(sets[index]) = std::move(found[index]);
+    interim(results);
+  };
+  hand_in(std::vector(goals.size(), not_looked_at(options)));
+  if (!goals.empty()) decide(runner, pointers_to(goals), options, cancellation, {}, hand_in);
+}
+
+/// An orchestrator that keeps to the old rules hides that the new ones are looser, though they are there for any
+/// planner.
+std::vector<Warning> find_hidden_gains(Model runner, const BySet& gains, const CheckOptions& options,
+                                       Cancellation& cancellation) {
+  const auto is_own = [](const Action& action) { return action.owner == Owner::orchestrator; };
+  if (std::erase_if(runner.actions, is_own) == 0) return {};
+  std::vector<Goal> goals;
+  for (int index = 0; index < std::ssize(runner.events); ++index) {
+    Event& event = runner.events[index];
+    event.orchestrator_handlers.clear();
+    if (!event.is_operation()) continue;
+    const std::vector params(event.fields.begin(), event.fields.begin() + event.param_count);
+    runner.actions.push_back({{event.name}, Action::Kind::attempt, Owner::service, index, params, {.value = 1}});
+    for (std::size_t set = 0; set < differences.size(); ++set) {
+      const Miter::Twin& twin = runner.miter->twins[index];
+      if (!gains.at(set).story && !twin.is_blank && may_show(twin, differences.at(set)))
+        goals.push_back(narrowed({{fmt::format("{} is {}", event.name, set_names.at(set))}, differences.at(set)},
+                                 {event.location}));
+    }
+  }
+  if (goals.empty()) return {};
+  std::vector<Warning> warnings;
+  const std::vector<Surveyed> answers = survey(runner, pointers_to(goals), options.search, cancellation);
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    const Location& operation = goals[index].only_at.subject;
+    if (!answers[index].is_reached || (!warnings.empty() && warnings.back().location == operation)) continue;
+    warnings.push_back(
+        {"looser_if_attempted",
+         goals[index].name + " where it was not before, though only in runs that the orchestrator does not make",
+         operation});
+  }
+  return warnings;
+}
+
+/// Two models that cannot start are alike in everything, so what is skipped as unchanged must not hide that.
+void require_start(const Model& model, const engine::SearchOptions& options) {
+  if (model.initially.empty()) return;
+  Model start = model;
+  start.actions.clear();
+  const Plan plan(start, {}, options);
+}
+
+SetDifference combined(const char* name, Result looser, Result stricter) {
+  SetDifference set{name};
+  set.relation = looser.story ? (stricter.story ? SetRelation::incomparable : SetRelation::looser)
+                              : (stricter.story ? SetRelation::stricter : SetRelation::equivalent);
+  for (const Verdict doubt : {Verdict::bounded, Verdict::unknown}) {
+    for (const Result* side : {&looser, &stricter}) {
+      if (side->verdict != doubt) continue;
+      set.certainty = doubt;
+      set.limitation = side->limitation;
+    }
+  }
+  set.looser = std::move(looser.story);
+  set.stricter = std::move(stricter.story);
+  return set;
+}
+
+/// The report, to which three threads add. It is true at any time.
+class Draft {
+ public:
+  struct Findings {
+    BySet looser;
+    BySet stricter;
+    Assertions assertions;
+    std::vector<Result> now;    ///< For each assertion that is at risk, like the next.
+    std::vector<Verdict> then;  ///< In the old model.
+    std::vector<Warning> warnings;
+  };
+
+  explicit Draft(const Interim<DiffReport>& interim) : interim_(interim) {}
+
+  void change(const std::function<void(Findings&)>& edit) {
+    const std::lock_guard lock(mutex_);
+    edit(found_);
+    if (interim_) interim_(whole());
+  }
+
+  DiffReport whole() const {
+    DiffReport report{.lost = found_.assertions.dropped, .warnings = found_.warnings, .host = found_.assertions.host};
+    for (std::size_t set = 0; set < differences.size(); ++set)
+      report.sets.push_back(combined(set_names.at(set), found_.looser.at(set), found_.stricter.at(set)));
+    for (std::size_t index = 0; index < found_.now.size(); ++index) {
+      const AtRisk& assertion = found_.assertions.at_risk[index];
+      const Verdict now = found_.now[index].verdict;
+      if (now == Verdict::proved || found_.then[index] == Verdict::refuted) continue;
+      if (now == Verdict::refuted && found_.then[index] == Verdict::proved) {
+        Result refutation = found_.now[index];
+        refutation.goal = static_cast<int>(index);
+        report.lost.push_back({assertion.name, assertion.location, std::move(refutation)});
+      } else {
+        (now == Verdict::bounded ? report.bounded : report.undecided).push_back(assertion.name);
+      }
+    }
+    return report;
+  }
+
+ private:
+  std::mutex mutex_;
+  Findings found_;
+  const Interim<DiffReport>& interim_;
+};
+
+/// The old model is asked only about what fails in the new one, and as soon as it does.
+void find_lost(const Model& old_model, const Assertions& assertions, const CheckOptions& options,
+               Cancellation& cancellation, Draft& draft) {
+  const std::size_t count = assertions.at_risk.size();
+  std::vector<bool> is_asked(count);
+  std::vector<std::future<void>> inquiries;
+  const auto ask_old_model = [&](const std::vector<std::size_t>& numbers) {
+    std::vector<const Goal*> goals;
+    goals.reserve(numbers.size());
+    for (const std::size_t index : numbers) goals.push_back(&assertions.at_risk[index].before);
+    decide(old_model, goals, options, cancellation, {}, [&](const std::vector<Result>& results) {
+      draft.change([&](Draft::Findings& found) {
+        for (std::size_t index = 0; index < numbers.size(); ++index)
+          found.then[numbers[index]] = results[index].verdict;
+      });
+    });
+  };
+  const auto take = [&](std::vector<Result> results, bool is_over) {
+    results.resize(count);
+    std::vector<std::size_t> failing;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Verdict verdict = results[index].verdict;
+      if (is_asked[index] || (verdict != Verdict::refuted && (verdict != Verdict::unknown || !is_over))) continue;
+      is_asked[index] = true;
+      failing.push_back(index);
+    }
+    draft.change([&](Draft::Findings& found) { found.now = std::move(results); });
+    if (!failing.empty()) inquiries.push_back(std::async(std::launch::async, ask_old_model, failing));
+  };
+  const Model& host = *assertions.host;
+  take(decide(host, pointers_to(host.goals), options, cancellation, {},
+              [&](std::vector<Result> so_far) { take(std::move(so_far), false); }),
+       true);
+  for (std::future<void>& inquiry : inquiries) inquiry.get();
+}
+
+}  // namespace
+
+DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptions& options, Cancellation& cancellation,
+                const Interim<DiffReport>& interim) {
+  Miter forward = match_worlds(new_model, "the new model", old_model, "the old model");
+  Miter backward = match_worlds(old_model, "the old model", new_model, "the new model");
+  Draft draft(interim);
+  draft.change([](Draft::Findings&) {});
+  RuleChanges rules;
+  Assertions assertions;
+  const bool is_compared = cancellation.attempt([&] {
+    const Task task(cancellation);
+    require_start(new_model, options.search);
+    require_start(old_model, options.search);
+    Translation translation(old_model, new_model);
+    rules = compare_rules(translation);
+    const RunChanges runs = compare_runs(translation, rules, options.search.backend);
+    assertions = compare_assertions(translation, runs.influenced, options.search);
+    const std::vector<Warning> unchecked = find_unchecked(translation);
+    draft.change([&](Draft::Findings& found) {
+      if (runs.warning) found.warnings.push_back(*runs.warning);
+      found.warnings.insert(found.warnings.end(), assertions.rewritten.begin(), assertions.rewritten.end());
+      found.warnings.insert(found.warnings.end(), unchecked.begin(), unchecked.end());
+      found.assertions = assertions;
+      found.now.resize(assertions.at_risk.size());
+      found.then.resize(assertions.at_risk.size(), Verdict::unknown);
+    });
+  });
+  if (!is_compared) return draft.whole();
+  if (!options.search.reductions.cone) rules.same_sets.clear();
+  CheckOptions silent = options;
+  silent.on_progress = {};
+
+  // Side by side, so that a hard question leaves time for the others.
+  auto losses = std::async(std::launch::async, [&] {
+    if (assertions.host) find_lost(old_model, assertions, silent, cancellation, draft);
+  });
+  auto backward_gains = std::async(std::launch::async, [&] {
+    find_gains(watched(old_model, std::move(backward), rules), silent, cancellation,
+               [&](const BySet& gains) { draft.change([&](Draft::Findings& found) { found.stricter = gains; }); });
+  });
+  Model runner = watched(new_model, std::move(forward), rules);
+  BySet looser;
+  find_gains(runner, options, cancellation,
+             [&](const BySet& gains) { draft.change([&](Draft::Findings& found) { found.looser = looser = gains; }); });
+  const std::vector<Warning> hidden = find_hidden_gains(std::move(runner), looser, silent, cancellation);
+  draft.change(
+      [&](Draft::Findings& found) { found.warnings.insert(found.warnings.end(), hidden.begin(), hidden.end()); });
+  backward_gains.get();
+  losses.get();
+  return draft.whole();
+}
+
+}  // namespace orcheck::verify

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "verify/check.hpp"
+
+namespace orcheck::verify {
+
+/// What a fixed amount of work has shown of a goal. No run has been replayed for it.
+struct Surveyed {
+  bool is_reached = false;  ///< Some run breaks it or, for a `reachable`, reaches it.
+  bool is_ruled_out = false;
+  int clear_depth = -1;  ///< Without either: no run of up to this many steps does. -1 if the work was cut short.
+};
+
+std::vector<Surveyed> survey(const Model& model, const std::vector<const Goal*>& goals, engine::SearchOptions options,
+                             Cancellation& cancellation);
+
+}  // namespace orcheck::verify
