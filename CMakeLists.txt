@@ -70,7 +70,7 @@ orcheck_library(tools/lsp orcheck_report)
 orcheck_library(tools/api orcheck_report)
 orcheck_library(tools/cli orcheck_lsp orcheck_init CLI11::CLI11)
 include(solver/backends/link.cmake)
-include(report/html_assets.cmake)
+include(report/assets.cmake)
 include(tools/init/library.cmake)
 target_compile_definitions(orcheck_cli PRIVATE ORCHECK_VERSION="${PROJECT_VERSION}")
 

@@ -36,7 +36,13 @@ class Encoder {
         follower_->observe(model_.actions[index], actions_[index]);
     }
     index_actions();
-    for (const Goal* goal : goals) out_.questions.push_back(question(*goal));
+    for (const Goal* goal : goals) {
+      if (for_coverage) {
+        out_.property_atoms.push_back(atoms_of(ctx_, cells_, *goal));
+      } else {
+        out_.questions.push_back(question(*goal));
+      }
+    }
     ctx_.knowledge_monitors.prepare(ExpressionEncoder(ctx_, {&cells_}));
     for (const EncodedAction& action : actions_) add_transition(action);
     out_.system.transitions.resize(transitions, {false_term});
@@ -239,9 +245,10 @@ Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const
   return encoding;
 }
 
-Encoding encode_for_coverage(const Model& model, std::optional<int> horizon) {
+Encoding encode_for_coverage(const Model& model, const std::vector<const Goal*>& properties,
+                             std::optional<int> horizon) {
   Encoding encoding;
-  Encoder(model, {horizon}, encoding).run({}, true);
+  Encoder(model, {horizon}, encoding).run(properties, true);
   return encoding;
 }
 

@@ -29,12 +29,14 @@ struct Encoding {
   std::vector<Symbolics> fields;  ///< By action, like the next two.
   std::vector<Symbolics> contexts;
   std::vector<std::vector<Choice>> choices;
-  std::vector<CoverageData> coverage_data;  ///< By action, from `encode_for_coverage` only.
+  std::vector<CoverageData> coverage_data;        ///< By action, from `encode_for_coverage` only, like the next.
+  std::vector<std::vector<Atom>> property_atoms;  ///< For each goal that was asked for.
 };
 
 Encoding encode(const Model& model, const std::vector<const Goal*>& goals, const EncodingOptions& options);
 
-Encoding encode_for_coverage(const Model& model, std::optional<int> horizon);
+Encoding encode_for_coverage(const Model& model, const std::vector<const Goal*>& properties,
+                             std::optional<int> horizon);
 
 /// The run of the model that a path stands for. The path may go on with variables and inputs that were added later.
 Run decode(const Encoding& encoding, const Question& question, const Path& path);

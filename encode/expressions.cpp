@@ -27,6 +27,12 @@ bool is_atom(const Expr& expr) {
   return expr.type.kind == Type::Kind::boolean && std::ranges::count(atoms, expr.op) > 0;
 }
 
+/// An integer that an `if` chooses, or a sum of two such.
+bool is_table(const Expr& expr) {
+  return expr.type.kind == Type::Kind::integer &&
+         (expr.op == Op::conditional || (expr.op == Op::add && std::ranges::all_of(expr.args, is_table)));
+}
+
 }  // namespace
 
 Symbolic& ExpressionEncoder::local(int slot) {
@@ -47,7 +53,10 @@ Symbolics ExpressionEncoder::values(const std::vector<Expr>& exprs) {
 }
 
 Symbolic ExpressionEncoder::value(const Expr& expr) {
-  return moment_.probe != nullptr && is_atom(expr) ? Symbolic::of(probed(expr)) : plain_value(expr);
+  if (moment_.probe == nullptr) return plain_value(expr);
+  if (is_atom(expr)) return Symbolic::of(probed(expr));
+  if (!is_table(expr)) return plain_value(expr);
+  return Symbolic::of(moment_.probe->stand_in_table(expr, plain_value(expr).scalar, without_probe().term(expr)));
 }
 
 Term ExpressionEncoder::probed(const Expr& atom) {
@@ -57,9 +66,12 @@ Term ExpressionEncoder::probed(const Expr& atom) {
   if (atom.op == Op::current || atom.op == Op::stale)
     probe.note(history_of_claim(*this, {atom.index, values(atom.args)}));
   const auto is_integer = [](const Expr& side) { return side.type.kind == Type::Kind::integer; };
-  if (atom.op != Op::compare || !std::ranges::all_of(atom.args, is_integer)) return probe.stand_in(atom, holds, {});
+  if (atom.op != Op::compare || !std::ranges::all_of(atom.args, is_integer)) return probe.stand_in({&atom, holds});
   const Symbolics sides = without_probe().values(atom.args);
-  return probe.stand_in(atom, holds, ctx_.terms.subtract(sides[0].scalar, sides[1].scalar));
+  const bool has_constant =
+      std::ranges::any_of(sides, [&](const Symbolic& side) { return ctx_.terms.is_constant(side.scalar); });
+  return probe.stand_in({&atom, holds, false_term, ctx_.terms.subtract(sides[0].scalar, sides[1].scalar),
+                         has_constant ? false_term : sides[0].scalar});
 }
 
 ExpressionEncoder ExpressionEncoder::without_probe() const {

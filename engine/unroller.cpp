@@ -5,9 +5,13 @@
 
 namespace orcheck::engine {
 
-Unroller::Unroller(System& system, const Cone& cone, From from)
-    : system_(system), cone_(cone), from_(from), named_(system.sorts.size()) {
-  frames_.push_back(from == From::initial_state ? at_start(system) : Substitution(system.terms));
+Unroller::Unroller(System& system, const Cone& cone, From from, std::vector<Term> selectors)
+    : system_(system), cone_(cone), from_(from), selectors_(std::move(selectors)), named_(system.sorts.size()) {
+  frames_.push_back(from == From::any_state ? Substitution(system.terms) : at_start(system));
+  for (const StateVariable& variable : system.state) {
+    if (from == From::separate_initial_state && !variable.initial)
+      frames_.back().bind(variable.term, system.terms.fresh_like(variable.term));
+  }
   add_inputs();
 }
 
@@ -28,11 +32,16 @@ void Unroller::add_inputs() {
   std::vector<Term> in_order;
   for (const int input : cone_.inputs) {
     const Term general = system_.inputs[input];
+    if (input == 0 && frames_.size() <= selectors_.size()) {
+      frames_.back().bind(general, selectors_[frames_.size() - 1]);
+      continue;
+    }
     const auto sort = std::ranges::find_if(system_.sorts, [&](const Sort& candidate) {
       return candidate.permutes_runs && std::ranges::find(candidate.arguments, input) != candidate.arguments.end();
     });
     if (sort == system_.sorts.end() || from_ == From::any_state) {
-      frames_.back().bind(general, frames_.size() == 1 ? general : terms.fresh_like(general));
+      const bool is_own = frames_.size() == 1 && from_ != From::separate_initial_state;
+      frames_.back().bind(general, is_own ? general : terms.fresh_like(general));
       continue;
     }
     std::vector<Term>& earlier = named_[sort - system_.sorts.begin()];
@@ -56,7 +65,7 @@ Term Unroller::at(Term term, int steps) {
 
 std::vector<Term> Unroller::run(int length) {
   std::vector<Term> conditions;
-  if (from_ == From::initial_state) conditions.push_back(at(system_.initially, 0));
+  if (from_ != From::any_state) conditions.push_back(at(system_.initially, 0));
   for (int step = 0; step < length; ++step) {
     conditions.push_back(at(cone_.possible, step));
     conditions.push_back(in_order_[step]);

@@ -11,9 +11,11 @@ namespace orcheck::engine {
 /// whatever the initial values decide folds away.
 class Unroller {
  public:
-  enum class From { initial_state, any_state };
+  /// In a `separate_initial_state`, not even the first step has the system's own variables.
+  enum class From { initial_state, separate_initial_state, any_state };
 
-  Unroller(System& system, const Cone& cone, From from);
+  /// `selectors` take the place of the selector in the first steps. One that names no transition changes nothing.
+  Unroller(System& system, const Cone& cone, From from, std::vector<Term> selectors = {});
 
   /// `term` as it is after `steps` steps, with the inputs of the step that follows.
   Term at(Term term, int steps);
@@ -30,6 +32,7 @@ class Unroller {
   System& system_;
   const Cone& cone_;
   From from_;
+  std::vector<Term> selectors_;
   std::deque<Substitution> frames_;
   std::vector<std::vector<Term>> named_;  ///< By sort: the arguments so far.
   std::vector<Term> in_order_;            ///< By step.

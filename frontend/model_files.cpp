@@ -46,6 +46,8 @@ Imports imported_by(const std::string& root, const Sources& sources) {
     } catch (const InputError&) {
       continue;  // Loading the model reports it.
     }
+    // Without a file name in quotes, there is no need to parse it.
+    if (file->text.find('"') == std::string::npos) continue;
     for (const auto& [quoted, is_cat, is_variant] : in_cat ? includes_of_cat(file) : imports_of(parse(file))) {
       const std::string path = sources.path_named_at(quoted);
       if (is_variant) found.varied.insert(sources.identity(path));

@@ -16,6 +16,8 @@ struct Move {
   /// value for each cell, in order, for an `any`.
   std::vector<Value> choices;
   std::vector<Value> context;  ///< Of an attempt: one for each of `Model::context`.
+
+  friend bool operator==(const Move&, const Move&) = default;
 };
 
 /// Everything that is free in a run, so that it can be played again.

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "model/spelling.hpp"
+#include "report/assets.hpp"
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
-#include "report/html_assets.hpp"
 #include "report/printable.hpp"
 
 namespace orcheck::report {

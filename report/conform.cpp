@@ -63,6 +63,59 @@ Json mismatch_json(const Model& model, const scenarios::Mismatch& mismatch) {
           {"trace", scenarios::trace_json(model, story)}};
 }
 
+scenarios::Reach reach_of(const scenarios::ConformReport& report, std::size_t point) {
+  return point < report.shortfall.points.size() ? report.shortfall.points[point] : scenarios::Reach::unknown;
+}
+
+Location place_of(const Model& model, const scenarios::TestPoint& point) {
+  return point.location.file ? point.location : model.events[point.operation].location;
+}
+
+std::string point_text(const Model& model, const scenarios::TestPoint& point) {
+  const std::string operation = point.operation < 0 ? "" : model.events[point.operation].name + ": ";
+  if (!point.location.file) return operation + "it is accepted";
+  return operation + quoted(point.location) + (point.kind == scenarios::TestPoint::Kind::clause ? " fails" : "");
+}
+
+std::string tally_text(const Model& model, const scenarios::ConformReport& report) {
+  if (report.tally.verdicts.empty()) return "";
+  std::string text = "\n  accepted  rejected\n";
+  for (const auto& [operation, verdicts] : report.tally.verdicts)
+    text += fmt::format("  {:8}  {:8}  {}\n", verdicts.accepted, verdicts.rejected, model.events[operation].name);
+  // A run ends at its first mismatch, so what lies beyond says little.
+  if (report.tally.unreached.empty() || !report.mismatches.empty() || report.failure) return text;
+  text += "\nNever reached:\n";
+  constexpr std::array causes{"", ", though a run can have it", ", and no run within the depth has it",
+                              ", and no run has it"};
+  for (std::size_t index = 0; index < report.tally.unreached.size(); ++index) {
+    const scenarios::TestPoint& point = report.tally.unreached[index];
+    text += printable(fmt::format("  {}  {}{}\n", line_reference(place_of(model, point)), point_text(model, point),
+                                  causes.at(static_cast<std::size_t>(reach_of(report, index)))));
+  }
+  return text;
+}
+
+Json operations_json(const Model& model, const scenarios::Tally& tally) {
+  Json operations = Json::array();
+  for (const auto& [operation, verdicts] : tally.verdicts)
+    operations.push_back(
+        {{"name", model.events[operation].name}, {"accepted", verdicts.accepted}, {"rejected", verdicts.rejected}});
+  return operations;
+}
+
+Json unreached_json(const Model& model, const scenarios::ConformReport& report) {
+  Json points = Json::array();
+  for (const scenarios::TestPoint& point : report.tally.unreached) {
+    points.push_back({{"operation", point.operation < 0 ? Json() : Json(model.events[point.operation].name)},
+                      {"kind", std::array{"accept", "reject", "clause"}.at(static_cast<std::size_t>(point.kind))},
+                      {"explanation", point_text(model, point)},
+                      {"location", location_json(place_of(model, point))},
+                      {"reach", std::array{"unknown", "reachable", "bounded", "unreachable"}.at(
+                                    static_cast<std::size_t>(reach_of(report, points.size())))}});
+  }
+  return points;
+}
+
 }  // namespace
 
 std::string render_text(const Model& model, const scenarios::ConformReport& report, const Style& style) {
@@ -75,6 +128,7 @@ std::string render_text(const Model& model, const scenarios::ConformReport& repo
     text += fmt::format("\n{}: {}.\n\n{}", style.bad("mismatch"), mismatch.story.headline,
                         mismatch_text(model, mismatch, style));
   }
+  text += tally_text(model, report);
   for (const std::string& doubt : report.doubts) {
     text += fmt::format("\n{}: {}.\n", style.open("incomplete"), printable_line(doubt));
   }
@@ -100,6 +154,8 @@ std::string render_json(const Model& model, const scenarios::ConformReport& repo
          {"mismatches", random.mismatches}}},
        {"steps", report.steps},
        {"attempts", report.attempts},
+       {"operations", operations_json(model, report.tally)},
+       {"unreached", unreached_json(model, report)},
        {"mismatches", std::move(mismatches)},
        {"incomplete", report.doubts},
        {"error", report.failure ? Json{{"message", *report.failure}, {"stderr", report.last_errors}} : Json()}});
@@ -113,7 +169,8 @@ ReportSection section_of(const Model& model, const scenarios::ConformReport& rep
     section.entries.push_back({ReportEntry::Kind::error, standing, name, "error", message, {}, std::move(details)});
   };
   if (report.failure) add_error(Standing::failed, "the program", *report.failure, last_errors_text(report));
-  for (const std::string& doubt : report.doubts) add_error(Standing::undecided, "incomplete", doubt, "");
+  for (const std::string& doubt : report.doubts)
+    add_error(Standing::undecided, "incomplete", doubt, tally_text(model, report));
   return section;
 }
 

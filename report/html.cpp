@@ -9,7 +9,7 @@
 
 #include "interpret/explain/links.hpp"
 #include "interpret/explain/words.hpp"
-#include "report/html_assets.hpp"
+#include "report/assets.hpp"
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
 #include "support/json.hpp"

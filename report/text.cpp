@@ -16,12 +16,7 @@ namespace {
 
 using Results = std::vector<const verify::Result*>;
 
-bool same_run(const Run& a, const Run& b) {
-  const auto same_move = [](const Move& x, const Move& y) {
-    return x.action == y.action && x.fields == y.fields && x.choices == y.choices && x.context == y.context;
-  };
-  return a.initial == b.initial && a.loop == b.loop && std::ranges::equal(a.moves, b.moves, same_move);
-}
+bool same_run(const Run& a, const Run& b) { return a.initial == b.initial && a.loop == b.loop && a.moves == b.moves; }
 
 /// The results that have this verdict, with those that belong together in one group, in the order of the goals.
 template <typename Together>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <span>
 #include <utility>
 
 #include "interpret/interpreter.hpp"
@@ -183,13 +182,20 @@ std::optional<std::vector<Value>> RandomRuns::enabled_fields(const interpret::Vi
 }
 
 std::optional<TakenMove> RandomRuns::move(const interpret::Moment& moment, int action) {
-  const Action& declared = model_.actions[action];
-  std::optional<std::vector<Value>> fields = enabled_fields(moment.view, declared);
-  if (!fields) return std::nullopt;
-  Move move{action, std::move(*fields)};
-  if (declared.kind == Action::Kind::attempt) move.context = values(model_.context);
-  const interpret::Choose choose = [&](const Type& type) { return move.choices.emplace_back(value(type)); };
-  std::optional<interpret::Outcome> outcome = interpret::take_step(moment, action, move.fields, choose, move.context);
+  std::optional<std::vector<Value>> fields = enabled_fields(moment.view, model_.actions[action]);
+  return fields ? move_like(moment, {action, std::move(*fields)}) : std::nullopt;
+}
+
+std::optional<TakenMove> RandomRuns::move_like(const interpret::Moment& moment, Move move) {
+  const Action& declared = model_.actions[move.action];
+  if (declared.kind == Action::Kind::attempt && move.context.empty()) move.context = values(model_.context);
+  const std::vector<Value> given = std::exchange(move.choices, {});
+  const interpret::Choose choose = [&](const Type& type) {
+    const std::size_t next = move.choices.size();
+    return move.choices.emplace_back(next < given.size() && type.contains(given[next]) ? given[next] : value(type));
+  };
+  std::optional<interpret::Outcome> outcome =
+      interpret::take_step(moment, move.action, move.fields, choose, move.context);
   if (!outcome) return std::nullopt;
   const std::vector<Local>& locals = fields_of(model_, declared);
   for (std::size_t i = 0; i < locals.size(); ++i) remember(locals[i].type, outcome->fields[i]);
@@ -209,25 +215,8 @@ std::optional<TakenMove> RandomRuns::move(const interpret::State& state) {
 }
 
 Run RandomRuns::run(std::vector<Value> initial, int steps) {
-  interpret::State state{initial};
-  return extend({std::move(initial)}, std::move(state), steps);
-}
-
-Run RandomRuns::branch_off(const Run& guide, int steps) {
-  Run run{guide.initial};
-  interpret::State state{guide.initial};
-  const std::size_t kept = below(std::min<std::size_t>(guide.moves.size(), steps) + 1);
-  for (const Move& move : std::span(guide.moves).first(kept)) {
-    std::optional<interpret::Outcome> outcome = interpret::take_move(model_, state, move);
-    if (!outcome || outcome->faulty()) break;
-    run.moves.push_back(move);
-    state = std::move(outcome->next);
-  }
-  return extend(std::move(run), std::move(state), steps);
-}
-
-Run RandomRuns::extend(Run run, interpret::State state, int steps) {
-  while (std::ssize(run.moves) < steps) {
+  Run run{std::move(initial)};
+  for (interpret::State state{run.initial}; std::ssize(run.moves) < steps;) {
     std::optional<TakenMove> taken = move(state);
     if (!taken) break;
     run.moves.push_back(std::move(taken->move));

@@ -30,14 +30,13 @@ class RandomRuns {
   std::optional<TakenMove> move(const interpret::State& state);
   /// Up to `steps` moves. It ends early where nothing is enabled, and with a faulty step.
   Run run(std::vector<Value> initial, int steps);
-  /// The same, but it first takes some of the moves of `guide`, to get to states that chance seldom reaches.
-  Run branch_off(const Run& guide, int steps);
+  /// The move, with random values for the context and the choices that it lacks or that do not fit here.
+  std::optional<TakenMove> move_like(const interpret::Moment& moment, Move move);
 
   Value value(const Type& type);
+  std::size_t below(std::size_t count) { return engine_() % count; }
 
  private:
-  std::size_t below(std::size_t count) { return engine_() % count; }
-  Run extend(Run run, interpret::State state, int steps);
   Int any_scalar(const Type& type);
   Int favoured_integer(const Type& type);
   Int scalar(const Type& type);

@@ -5,10 +5,10 @@
 namespace orcheck::verify {
 
 std::vector<Surveyed> survey(const Model& model, const std::vector<const Goal*>& goals, engine::SearchOptions options,
-                             Cancellation& cancellation) {
+                             Cancellation& cancellation, bool is_thorough) {
   using Status = engine::SearchResult::Status;
   options.engine = engine::EngineChoice::automatic;
-  options.is_survey = true;
+  options.is_survey = !is_thorough;
   std::vector<engine::SearchResult> found(goals.size());
   cancellation.attempt([&] {
     const Task task(cancellation);

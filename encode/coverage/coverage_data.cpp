@@ -86,7 +86,7 @@ void add_attempt(EncodingContext& ctx, const Cells& cells, const EncodedAction& 
   coverage.deciding = probe.atoms({decide(probed, probed_judgement).accepts, probed_judgement.certificate()});
 }
 
-std::vector<Atom> atoms_of_handlers(EncodingContext& ctx, const EncodedAction& encoded) {
+void add_handlers(EncodingContext& ctx, const Cells& cells, const EncodedAction& encoded, CoverageData& coverage) {
   const SymbolicEvent& occurrence = encoded.recording.occurrence;
   const Event& event = ctx.model.events[occurrence.event];
   McdcProbe probe(ctx.terms);
@@ -94,19 +94,40 @@ std::vector<Atom> atoms_of_handlers(EncodingContext& ctx, const EncodedAction& e
   ExpressionEncoder encoder(ctx, {.cells = &effects.cells, .appended = &occurrence, .probe = &probe},
                             occurrence.fields);
   run_handlers(encoder, event.safeguard_handlers, event.fields, effects);
-  Symbolics stored;
-  for (const auto& change : effects.cells.changes()) stored.push_back(change.second);
-  return probe.atoms(terms_of(stored));
+  Symbolics before;
+  Symbolics after;
+  for (const auto& [cell, value] : effects.cells.changes()) {
+    before.push_back(cells[cell]);
+    after.push_back(shaped(ctx.terms, value, variable_of(ctx.model, cell).type));
+  }
+  coverage.reacting = probe.atoms(terms_of(after));
+  coverage.reacted = terms_of(before);
 }
 
 }  // namespace
 
 CoverageData coverage_of(EncodingContext& ctx, const Cells& cells, const Action& action, const EncodedAction& encoded) {
   CoverageData coverage{ctx.terms.and_of(encoded.guard, !encoded.effects.faulty), encoded.recording};
-  if (coverage.taken == false_term || action.event < 0) return coverage;
+  if (coverage.taken == false_term) return coverage;
+  McdcProbe probe(ctx.terms);
+  coverage.guarding =
+      probe.atoms({ExpressionEncoder(ctx, {.cells = &cells, .probe = &probe}, encoded.fields).guards(action)});
   if (action.kind == Action::Kind::attempt) add_attempt(ctx, cells, encoded, coverage);
-  coverage.reacting = atoms_of_handlers(ctx, encoded);
+  if (action.event >= 0) add_handlers(ctx, cells, encoded, coverage);
   return coverage;
+}
+
+std::vector<Atom> atoms_of(EncodingContext& ctx, const Cells& cells, const Goal& property) {
+  McdcProbe probe(ctx.terms);
+  ExpressionEncoder encoder(ctx, {.cells = &cells, .probe = &probe});
+  // The first value of each parameter stands for the others.
+  for (const Local& param : property.params)
+    encoder.local(param.slot) = constant(ctx.terms, param.type, param.type.value_at(0));
+  std::vector<Atom> atoms = probe.atoms({encoder.term(property.condition), encoder.term(property.response)});
+  const Term holds =
+      property.kind == Goal::Kind::invariant ? encoder.without_probe().term(property.condition) : true_term;
+  for (Atom& atom : atoms) atom.decides = ctx.terms.and_of(atom.decides, holds);
+  return atoms;
 }
 
 }  // namespace orcheck::encode

@@ -26,9 +26,14 @@ struct CoverageData {
   std::vector<ClauseInstance> clauses;
   std::vector<Atom> deciding;  ///< In the policy and the check. Their outcome is the verdict or the certificate.
   std::vector<Atom> reacting;  ///< In the safeguard's handlers. Their outcome is its variables.
+  std::vector<Term> reacted;   ///< By part of that outcome: the variable, before the step.
+  std::vector<Atom> guarding;  ///< In the guards, which are their outcome.
   std::vector<std::pair<std::string, Term>> diagnoses;  ///< By name, whether each holds for some claim.
 };
 
 CoverageData coverage_of(EncodingContext& ctx, const Cells& cells, const Action& action, const EncodedAction& encoded);
+
+/// The atoms of a property's condition. Those of an invariant decide only where it holds.
+std::vector<Atom> atoms_of(EncodingContext& ctx, const Cells& cells, const Goal& property);
 
 }  // namespace orcheck::encode

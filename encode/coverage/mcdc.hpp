@@ -14,7 +14,12 @@ struct Atom {
   Term holds = false_term;
   Term decides = false_term;       ///< Whether the outcome would be another if it had the other value.
   std::optional<Term> difference;  ///< Of an integer comparison: the left side less the right.
+  Term left = false_term;          ///< Of the same: the left side, unless one side is a constant.
   std::vector<Query> queries;      ///< What it rests on.
+  std::vector<int> decided;        ///< The parts of the outcome that it can change.
+  /// An integer that is looked up by conditions is an atom too: that it is off by `error`, which is never so.
+  int error = 0;
+  std::vector<Term> rows;  ///< When it has each of the values in its table.
 };
 
 /// Finds out when each atom matters. While a probe is in the moment, a variable stands in for each atom.
@@ -22,7 +27,10 @@ class McdcProbe {
  public:
   explicit McdcProbe(Terms& terms) : terms_(terms) {}
 
-  Term stand_in(const Expr& expr, Term holds, std::optional<Term> difference);
+  /// `atom` has what is known before the outcome is.
+  Term stand_in(Atom atom);
+  /// For an integer. `plain` is its value without stand-ins.
+  Term stand_in_table(const Expr& expr, Term value, Term plain);
   /// It is put down to the next atom.
   void note(Query query) { queries_.push_back(std::move(query)); }
   /// The atoms, for an outcome that is made of these terms.
@@ -35,6 +43,7 @@ class McdcProbe {
   std::vector<Atom> atoms_;
   std::vector<Term> stand_ins_;  ///< By atom.
   std::map<const Expr*, std::map<Term, Term>> instances_;
+  std::map<std::pair<const Expr*, Term>, Term> errors_;  ///< By table and its plain value.
   std::vector<Query> queries_;
 };
 

@@ -1,4 +1,4 @@
-"""Lets `orcheck conform` drive RefundGuard."""
+"""Lets `orcheck conform`, and the test file that `orcheck scenarios` writes, drive RefundGuard."""
 import json
 import sys
 from collections.abc import Iterable, Iterator
@@ -10,12 +10,14 @@ REASONS = {Refusal.NOT_LOOKED_UP: "missing_claim", Refusal.OUT_OF_DATE: "stale_w
            Refusal.NOT_APPROVED: "missing_authority"}
 
 
-def answers(messages: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    for message in messages:
-        fields = message.get("fields", {})
+class Adapter:
+    guard = RefundGuard()
+
+    def handle(self, message: dict[str, Any]) -> dict[str, Any] | None:
+        guard, fields = self.guard, message.get("fields", {})
         match message["type"], message.get("name"):
             case "start", _:
-                guard = RefundGuard()
+                self.guard = RefundGuard()
             case "event", "Lookup":
                 guard.order_looked_up(fields["order"], fields["state"])
             case "event", "Ship":
@@ -28,7 +30,12 @@ def answers(messages: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
                 guard.refund_paid(fields["order"])
             case "attempt", name:
                 refusal = guard.refusal(fields["order"], fields["amount"]) if name == "Refund" else None
-                yield {"accept": False, "reason": REASONS[refusal]} if refusal else {"accept": True}
+                return {"accept": False, "reason": REASONS[refusal]} if refusal else {"accept": True}
+        return None
+
+
+def answers(messages: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    return filter(None, map(Adapter().handle, messages))
 
 
 if __name__ == "__main__":

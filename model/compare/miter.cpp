@@ -20,7 +20,8 @@ const Statement* first_choice(const Block& block) {
 
 class Matcher {
  public:
-  Matcher(const Model& runner, Miter& miter) : runner_(runner), follower_(miter.follower), miter_(miter) {}
+  Matcher(const Model& runner, const Model& follower, Miter& miter)
+      : runner_(runner), follower_(follower), miter_(miter) {}
 
   void run() {
     for (const IdType& type : follower_.id_types) {
@@ -77,8 +78,7 @@ class Matcher {
   Miter::Twin twin_of(const Event& event) {
     Miter::Twin twin{position_of(follower_.events, event.name)};
     if (twin.event < 0) {
-      twin = {.event = static_cast<int>(follower_.events.size()), .is_blank = true};
-      follower_.events.push_back({{event.name, "", event.location}, event.kind, event.owner, event.component});
+      twin.is_blank = true;
       // A new write is a difference in itself.
       if (event.kind != Event::Kind::write) twin.same_sets.assign(differences.begin(), differences.end());
       return twin;
@@ -96,7 +96,7 @@ class Matcher {
   }
 
   const Model& runner_;
-  Model& follower_;
+  const Model& follower_;
   Miter& miter_;
   std::vector<Diagnostic> problems_;
 };
@@ -105,9 +105,21 @@ class Matcher {
 
 Miter match_worlds(const Model& runner, const std::string& runner_title, const Model& follower,
                    const std::string& follower_title) {
-  Miter miter{follower, runner_title, follower_title};
-  Matcher(runner, miter).run();
+  Miter miter{{}, runner_title, follower_title};
+  Matcher(runner, follower, miter).run();
   return miter;
+}
+
+Model followed_by(Model runner, const Model& follower, Miter miter) {
+  miter.follower = follower;
+  for (std::size_t index = 0; index < runner.events.size(); ++index) {
+    if (!miter.twins[index].is_blank) continue;
+    const Event& event = runner.events[index];
+    miter.twins[index].event = static_cast<int>(miter.follower.events.size());
+    miter.follower.events.push_back({{event.name, "", event.location}, event.kind, event.owner, event.component});
+  }
+  runner.miter = std::make_shared<const Miter>(std::move(miter));
+  return runner;
 }
 
 }  // namespace orcheck::inline model

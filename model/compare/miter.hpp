@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/model.hpp"
+#include "support/picked.hpp"
 
 namespace orcheck::inline model {
 
@@ -23,21 +24,14 @@ struct Miter {
   std::vector<int> context;  ///< By entry of the follower's.
 };
 
-/// Throws `InputError` at each declaration that is in the way.
+/// All but `Miter::follower`. Throws `InputError` at each declaration that is in the way.
 Miter match_worlds(const Model& runner, const std::string& runner_title, const Model& follower,
                    const std::string& follower_title);
+/// The runner, with the miter complete.
+Model followed_by(Model runner, const Model& follower, Miter miter);
 
 inline constexpr std::array differences{Goal::Kind::newly_accepted, Goal::Kind::newly_certified,
                                         Goal::Kind::newly_allowed};
-
-/// The entries at these positions.
-template <class Entry>
-std::vector<Entry> picked(const std::vector<Entry>& entries, const std::vector<int>& positions) {
-  std::vector<Entry> result;
-  result.reserve(positions.size());
-  for (const int position : positions) result.push_back(entries[position]);
-  return result;
-}
 
 /// The follower's cells, with the runner's world.
 template <class Cell>

@@ -23,16 +23,26 @@ std::vector<int> by_name(const std::vector<Named>& before, const std::vector<Nam
 Translation::Translation(const Model& old_model, const Model& new_model)
     : old_(old_model),
       new_(new_model),
-      host_(new_model),
+      definitions_(new_.definitions),
+      authorities_(new_.authorities),
+      claims_(new_.claims),
       variables_(by_name(old_.variables, new_.variables)),
       events_(by_name(old_.events, new_.events)) {
-  host_.symbols = old_.symbols;
-  host_.id_types = old_.id_types;
   pair_variables();
   fields_.resize(events_.size());
   for (std::size_t index = 0; index < events_.size(); ++index) {
     if (events_[index] >= 0) fields_[index] = by_name(old_.events[index].fields, new_.events[events_[index]].fields);
   }
+}
+
+const Model& Translation::host() {
+  Model& host = host_ ? *host_ : host_.emplace(new_);
+  host.symbols = old_.symbols;
+  host.id_types = old_.id_types;
+  host.definitions = definitions_;
+  host.authorities = authorities_;
+  host.claims = claims_;
+  return host;
 }
 
 void Translation::pair_variables() {
@@ -88,11 +98,11 @@ int Translation::carry(const Declared& declared, std::vector<Declared>& hosts,
 }
 
 int Translation::definition(int index) {
-  return carry<Definition>(old_.definitions[index], host_.definitions, [this](Definition& copy) { move(copy.body); });
+  return carry<Definition>(old_.definitions[index], definitions_, [this](Definition& copy) { move(copy.body); });
 }
 
 int Translation::authority(int index) {
-  return carry<Authority>(old_.authorities[index], host_.authorities, [this](Authority& copy) {
+  return carry<Authority>(old_.authorities[index], authorities_, [this](Authority& copy) {
     if (copy.granted_when) move(*copy.granted_when);
     move(copy.granted_by);
     move(copy.revoked_by);
@@ -107,7 +117,7 @@ int Translation::claim(int index, bool is_item) {
   };
   if (is_item) return namesake(old_.items[index], new_.items);
   if (!old_.claims[index].instances.empty()) return namesake(old_.claims[index], new_.claims);
-  return carry<Claim>(old_.claims[index], host_.claims, [this](Claim& copy) { move(copy); });
+  return carry<Claim>(old_.claims[index], claims_, [this](Claim& copy) { move(copy); });
 }
 
 void Translation::move(Claim& claim) {
@@ -126,7 +136,7 @@ void Translation::move_exact(std::vector<Expr>& exprs) {
 void Translation::move_variable(Expr& expr) {
   const Variable& before = old_.variables[expr.index];
   expr.index = found(variables_[expr.index]);
-  const Variable& now = host_.variables[expr.index];
+  const Variable& now = new_.variables[expr.index];
   if (!have_same_shape(before.type, now.type) || !std::ranges::equal(now.keys, before.keys, includes)) throw Misfit{};
   if (includes(before.type, now.type)) return;
   ++wider_reads_;
@@ -142,13 +152,13 @@ void Translation::move(Expr& expr) {
   move(expr.since);
   if (expr.op == local && expr.index < std::ssize(slots_)) expr.index = slots_[expr.index];
   if (is_among({variable, proposed})) move_variable(expr);
-  if (expr.op == context) expr.index = found(position_of(host_.context, old_.context[expr.index].name));
+  if (expr.op == context) expr.index = found(position_of(new_.context, old_.context[expr.index].name));
   if (expr.op == call) expr.index = definition(expr.index);
   if (expr.op == granted) expr.index = authority(expr.index);
   if (is_of_claim) expr.index = claim(expr.index, expr.is_item);
   if (expr.op != enabled) return;
-  expr.actions = actions_named(host_, expr.actions_name);
-  if (expr.actions.empty() && expr.actions_name != "orchestrator") found(position_of(host_.events, expr.actions_name));
+  expr.actions = actions_named(new_, expr.actions_name);
+  if (expr.actions.empty() && expr.actions_name != "orchestrator") found(position_of(new_.events, expr.actions_name));
 }
 
 void Translation::move(Match& match) {

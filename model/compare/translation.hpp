@@ -13,7 +13,7 @@ class Translation {
 
   const Model& old_model() const { return old_; }
   const Model& new_model() const { return new_; }
-  const Model& host() const { return host_; }
+  const Model& host();
   /// The host's variable of the same name or, for one that is gone, a new one that is declared just like it; or -1.
   int variable(int old_index) const { return variables_[old_index]; }
 
@@ -70,7 +70,10 @@ class Translation {
 
   const Model& old_;
   const Model& new_;
-  Model host_;
+  std::vector<Definition> definitions_;  ///< This and the next two are the host's.
+  std::vector<Authority> authorities_;
+  std::vector<Claim> claims_;
+  std::optional<Model> host_;  ///< Made when it is first needed.
   std::vector<int> variables_;
   std::vector<int> events_;
   std::vector<std::vector<int>> fields_;

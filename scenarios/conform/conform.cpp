@@ -8,8 +8,9 @@
 
 #include "scenarios/conform/cut_down.hpp"
 #include "scenarios/conform/program.hpp"
-#include "scenarios/random_run.hpp"
+#include "scenarios/conform/steering.hpp"
 #include "support/cancellation.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -21,7 +22,7 @@ struct Disagreement {
 };
 
 struct Played {
-  int attempts = 0;
+  std::vector<Message> attempts;
   std::optional<Disagreement> disagreement;
 };
 
@@ -64,22 +65,17 @@ class Tester {
   }
 
   void try_random_runs() {
-    RandomRuns random(model_, plan_.seed);
-    std::optional<std::vector<Value>> start;
-    if (!plan_.scenarios.empty()) start = plan_.scenarios.front().run.initial;
+    std::vector<Run> guides;
+    guides.reserve(plan_.scenarios.size());
+    for (const NamedRun& scenario : plan_.scenarios) guides.push_back(scenario.run);
+    SteeredRuns random(model_, std::move(guides), plan_.seed);
     for (int number = 1; number <= plan_.runs; ++number) {
-      const std::string origin = fmt::format("random run {} of seed {}", number, plan_.seed);
-      if (number % 2 == 0 && !plan_.scenarios.empty()) {
-        const NamedRun& guide = plan_.scenarios[number / 2 % plan_.scenarios.size()];
-        try_run(random.branch_off(guide.run, plan_.steps), origin, report_.random);
-        continue;
-      }
-      start = random.initial(start ? &*start : nullptr);
-      if (!start) {
+      const std::optional<Run> run = random.next(plan_.steps);
+      if (!run) {
         report_.doubts.emplace_back("no initial state was found for the random runs");
         return;
       }
-      try_run(random.run(*start, plan_.steps), origin, report_.random);
+      try_run(*run, fmt::format("random run {} of seed {}", number, plan_.seed), report_.random);
     }
   }
 
@@ -108,7 +104,7 @@ class Tester {
         continue;
       }
       const Answer answer = ask(message, origin);
-      ++played.attempts;
+      played.attempts.push_back(message);
       if (agrees(answer, *message.expected)) continue;
       played.disagreement = {message.step, answer, *message.expected};
       break;
@@ -118,7 +114,12 @@ class Tester {
 
   void try_run(const Run& run, const std::string& origin, Trial& trial) {
     const auto [attempts, disagreement] = play(run, origin);
-    report_.attempts += attempts;
+    report_.attempts += std::ssize(attempts);
+    for (const Message& attempt : attempts) {
+      if (const std::optional<Expectation>& expected = attempt.expected)
+        report_.tally.add(model_.actions[run.moves[attempt.step - 1].action].event, expected->accept,
+                          expected->reached);
+    }
     report_.steps += disagreement ? disagreement->step : std::ssize(run.moves);
     if (disagreement) {
       Run shown{run.initial, {run.moves.begin(), run.moves.begin() + disagreement->step}};
@@ -190,11 +191,28 @@ class Tester {
 }  // namespace
 
 ConformReport conform(const Model& model, const ConformPlan& plan) {
-  ConformReport report{.random = {"random runs", plan.runs}, .seed = plan.seed};
+  ConformReport report{.tally = Tally(model), .random = {"random runs", plan.runs}, .seed = plan.seed};
   for (const NamedRun& scenario : plan.scenarios) report.scenarios.push_back({scenario.name});
   Tester(model, plan, report).test();
   if (report.attempts == 0 && !report.failure) report.doubts.emplace_back("no attempt was sent, so nothing was tested");
   return report;
+}
+
+void add_shortfall(const Model& model, Shortfall shortfall, ConformReport& report) {
+  const auto reachable = std::ranges::count(shortfall.points, Reach::reachable);
+  if (reachable > 0)
+    report.doubts.push_back(
+        fmt::format("{} that runs of the model reach went untested; `orcheck scenarios` writes such runs",
+                    counted(reachable, "place")));
+  if (shortfall.is_cut_short || std::ranges::count(shortfall.points, Reach::unknown) > 0)
+    report.doubts.emplace_back(
+        "it is not known whether runs of the model reach what went untested; a longer --timeout may tell");
+  for (const int operation : shortfall.never_tried) {
+    report.doubts.push_back(
+        fmt::format("no rejection of {} was tested, as the orchestrator makes no call that gets one; use --scope any",
+                    model.events[operation].name));
+  }
+  report.shortfall = std::move(shortfall);
 }
 
 }  // namespace orcheck::scenarios

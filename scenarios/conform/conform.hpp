@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "scenarios/conform/mismatch.hpp"
+#include "scenarios/conform/tally.hpp"
 
 namespace orcheck::scenarios {
 
@@ -32,6 +33,8 @@ struct Trial {
 };
 
 struct ConformReport {
+  Tally tally;
+  Shortfall shortfall;  ///< It has no points until it is added.
   std::vector<Trial> scenarios;
   Trial random;
   std::uint64_t seed = 0;
@@ -45,5 +48,8 @@ struct ConformReport {
 
 /// Plays the scenarios and then the random runs against the program, each up to its first mismatch.
 ConformReport conform(const Model& model, const ConformPlan& plan);
+
+/// With the doubts that follow from it.
+void add_shortfall(const Model& model, Shortfall shortfall, ConformReport& report);
 
 }  // namespace orcheck::scenarios

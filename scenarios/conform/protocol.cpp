@@ -8,6 +8,7 @@
 #include "interpret/interpreter.hpp"
 #include "interpret/specification.hpp"
 #include "model/spelling.hpp"
+#include "scenarios/conform/tally.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::scenarios {
@@ -16,13 +17,13 @@ namespace {
 Expectation expectation_of(const Model& model, const interpret::State& before, int event,
                            const interpret::Outcome& outcome) {
   const interpret::Decision& decision = outcome.decision;
-  if (decision.accepted) return {};
-  Expectation expected{.accept = false};
+  const interpret::Assessment assessment =
+      interpret::assess(interpret::Attempt(interpret::view_of(model, before), event, outcome));
+  Expectation expected{.accept = decision.accepted,
+                       .reached = points_reached(model, model.events[event], decision, assessment)};
+  if (decision.accepted) return expected;
   std::set<ReasonKind> kinds;
-  for (const interpret::GivenReason& reason :
-       interpret::assess(interpret::Attempt(interpret::view_of(model, before), event, outcome)).true_reasons) {
-    kinds.insert(reason.kind);
-  }
+  for (const interpret::GivenReason& reason : assessment.true_reasons) kinds.insert(reason.kind);
   if (!decision.reasons.empty()) kinds.insert(expected.reason.emplace(decision.reasons.front().kind));
   expected.reasons.assign(kinds.begin(), kinds.end());
   return expected;

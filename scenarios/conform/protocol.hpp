@@ -17,6 +17,7 @@ struct Expectation {
   std::optional<ReasonKind> reason;  ///< The one that the model's safeguard gave; of an ideal one, the first.
   /// Those that a rejection may give, in order: the true ones, and `reason`. Empty if the attempt is accepted.
   std::vector<ReasonKind> reasons;
+  std::vector<Location> reached;  ///< For a `Tally`.
 };
 
 struct Message {

@@ -1,10 +1,14 @@
 #include <fmt/format.h>
 
-#include <numeric>
+#include <set>
 
 #include "model/spelling.hpp"
+#include "scenarios/generate/atom_cases.hpp"
 #include "scenarios/generate/coverage_goal.hpp"
+#include "solver/slice.hpp"
+#include "solver/walk.hpp"
 #include "support/letters.hpp"
+#include "support/picked.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -19,53 +23,23 @@ bool same_filter(const encode::Filter& a, const encode::Filter& b) {
   });
 }
 
-/// The first few words of some source.
-std::string name_from(const Location& location) {
-  constexpr std::size_t longest = 40;
-  std::string_view text = location.text();
-  const std::string name = snake_case(text.substr(0, text.find_first_of(":\n{")));
-  return name.size() <= longest ? name : name.substr(0, name.rfind('_', longest));
-}
+/// By the events of a history: the `what` of the goal that has had it in full.
+using FirstAskers = std::map<std::vector<int>, std::string>;
 
-/// The differences of the two sides between which a comparison turns.
-std::vector<int> borders_of(Compare compare) {
-  if (compare == Compare::equal || compare == Compare::not_equal) return {-1, 0, 1};
-  return compare == Compare::less || compare == Compare::greater_equal ? std::vector{-1, 0} : std::vector{0, 1};
-}
-
-/// The value nearest to the border, on its side, that a sum of multiples can have.
-Int nearest_value(const Node& difference, int border, bool is_upper_side) {
-  if (difference.op != Node::Op::sum || !std::ranges::all_of(difference.numbers, &Int::is_small)) return border;
-  std::int64_t stride = 0;
-  for (const Int factor : difference.numbers) stride = std::gcd(stride, factor.small());
-  return is_upper_side ? border + (difference.value - border) % stride : border - (border - difference.value) % stride;
-}
-
-class Sights {
+/// The coverage goals of the attempts of one call.
+class AttemptGoals {
  public:
-  Sights(const Model& model, encode::Encoding& encoding)
-      : model_(model), coverage_data_(encoding.coverage_data), terms_(encoding.system.terms) {}
+  AttemptGoals(const Model& model, Terms& terms, const encode::CoverageData& coverage, int action,
+               std::vector<int> events, FirstAskers& asked, CoverageGoals& goals)
+      : model_(model),
+        terms_(terms),
+        coverage_(&coverage),
+        action_(action),
+        events_(std::move(events)),
+        asked_(asked),
+        goals_(goals) {}
 
-  std::vector<CoverageGoal> all() {
-    for (std::size_t action = 0; action < coverage_data_.size(); ++action) {
-      if (model_.actions[action].kind != Action::Kind::attempt) continue;
-      event_ = model_.actions[action].event;
-      coverage_ = &coverage_data_[action];
-      add_attempt();
-    }
-    for (const encode::CoverageData& coverage : coverage_data_) add_reactions(coverage);
-    return std::move(goals_);
-  }
-
- private:
-  const Event& operation() const { return model_.events[event_]; }
-
-  CoverageGoal goal(const std::string& what, const std::string& name, const Location& location, Term condition,
-                    Need need = Need::required) {
-    return {operation().name + ": " + what, name, location, need, event_, terms_.and_of(coverage_->taken, condition)};
-  }
-
-  void add_attempt() {
+  void add_all() {
     if (!operation().check) goals_.push_back(goal("it is accepted", "", operation().location, coverage_->accepted));
     if (!operation().check && coverage_->clauses.empty()) return;
     for (const encode::Site& verdict : coverage_->verdicts) {
@@ -74,15 +48,35 @@ class Sights {
                             name.starts_with("reject_") ? "for" + name.substr(name.find('_')) : "", verdict.location,
                             verdict.reached));
     }
-    histories_.clear();
     for (const encode::ClauseInstance& clause : coverage_->clauses) add_clause(clause);
     for (const auto& [name, holds] : coverage_->diagnoses)
       goals_.push_back(goal(name + " is diagnosed", "with_" + name, operation().location, holds, Need::extra));
     for (const encode::Atom& atom : coverage_->deciding) add_atom(atom);
-    const auto has_subject = [](const encode::ClauseInstance& clause) { return !clause.subject.empty(); };
-    if (operation().check && std::ranges::none_of(coverage_->clauses, has_subject)) add_handled_events();
+    if (operation().check && !has_history_) add_handled_events();
     add_turns();
     add_extremes();
+  }
+
+ private:
+  const Event& operation() const { return model_.events[model_.actions[action_].event]; }
+
+  CoverageGoal goal(const std::string& what, const std::string& name, const Location& location, Term condition,
+                    Need need = Need::required) {
+    return {operation().name + ": " + what, name, location, need, action_, terms_.and_of(coverage_->taken, condition)};
+  }
+
+  /// Only the first history of some events, and for a total the first at each of its borders, has the longer sequences.
+  Surroundings surroundings_of(const CoverageGoal& base, int variant = 0) {
+    std::vector<int> key{variant, static_cast<int>(base.history.kind)};
+    for (const encode::Filter* filter : {&base.history.pattern, &base.history.since}) {
+      for (const encode::BoundMatch& match : *filter)
+        key.insert(key.end(), {match.event, static_cast<int>(match.tests.size())});
+      key.push_back(-1);
+    }
+    has_history_ = has_history_ || !base.history.pattern.empty();
+    const bool is_possible = terms_.and_of(base.condition, base.decides) != false_term;
+    const bool is_first = is_possible && asked_.try_emplace(key, base.what).first->second == base.what;
+    return {model_.actions[action_].event, events_, !is_first};
   }
 
   void add_clause(const encode::ClauseInstance& clause) {
@@ -121,7 +115,8 @@ class Sights {
     };
     if (base.decides == false_term || std::ranges::any_of(histories_, covers_it)) return;
     base.history = histories_.emplace_back(history);
-    Surroundings surroundings{.is_only_stale = is_only_stale};
+    Surroundings surroundings = surroundings_of(base);
+    surroundings.is_only_stale = is_only_stale;
     for (const encode::ClauseInstance& clause : coverage_->clauses) {
       if (!clause.is_for_certificate || clause.replaces_part) continue;
       surroundings.rejections.emplace_back(clause.subject.empty() ? name_from(clause.location) : clause.subject,
@@ -130,37 +125,11 @@ class Sights {
     add_histories(model_, terms_, base, surroundings, goals_);
   }
 
-  /// Each coverage goal with the condition under which the atom shows it.
-  std::vector<std::pair<CoverageGoal, Term>> cases_of(const encode::Atom& atom) {
-    const Location& where = atom.expr->location;
-    std::vector<std::pair<CoverageGoal, Term>> cases;
-    const auto add = [&](const std::string& how, const std::string& name, Need need, Term condition) {
-      cases.emplace_back(
-          CoverageGoal{fmt::format("{} at line {} {}", quoted(where), where.line(), how), name, where, need},
-          condition);
-    };
-    if (atom.difference) {
-      const std::vector<int> borders = borders_of(atom.expr->compare);
-      for (const int border : borders) {
-        const Int nearest = borders.size() == 3 && border == 0
-                                ? 0
-                                : nearest_value(terms_[*atom.difference], border, border == borders.back());
-        const std::string sides = nearest < 0 ? "just below" : nearest > 0 ? "just above" : "equal to";
-        const Expr& left = atom.expr->args[0];
-        const Expr& right = atom.expr->args[1];
-        add(fmt::format("has its left side {} its right", sides),
-            fmt::format("with_{}_{}_{}", name_from(left.location), snake_case(sides), name_from(right.location)),
-            Need::required, terms_.is(*atom.difference, nearest));
-      }
-    }
-    add("is true", "with_" + name_from(where), Need::extra, atom.holds);
-    add("is false", "unless_" + name_from(where), Need::extra, !atom.holds);
-    return cases;
-  }
-
   void add_atom(const encode::Atom& atom) {
-    for (const auto& [about, condition] : cases_of(atom)) {
-      goals_.emplace_back(goal(about.what, about.name, about.location, condition, about.need)).decides = atom.decides;
+    const std::vector<AtomCase> cases = cases_of(terms_, atom);
+    for (const AtomCase& each : cases) {
+      const Need need = each.kind == AtomCase::Kind::border ? Need::required : Need::extra;
+      goals_.emplace_back(goal(each.what, each.name, atom.expr->location, each.condition, need)).decides = atom.decides;
     }
     for (const encode::Query& query : atom.queries) {
       CoverageGoal base =
@@ -171,20 +140,21 @@ class Sights {
         continue;
       }
       // A wrong total shows only where the right one is at a border.
-      for (const auto& [about, condition] : cases_of(atom)) {
-        if (atom.difference && about.need == Need::extra) continue;
-        CoverageGoal at_border = goal(about.what, "", about.location, condition, Need::extra);
+      int variant = 0;
+      for (const AtomCase& each : cases) {
+        if (each.kind != (atom.difference ? AtomCase::Kind::border : AtomCase::Kind::truth)) continue;
+        CoverageGoal at_border = goal(each.what, "", atom.expr->location, each.condition, Need::extra);
         at_border.decides = atom.decides;
         at_border.history = query;
-        add_histories(model_, terms_, at_border, {}, goals_);
+        add_histories(model_, terms_, at_border, surroundings_of(at_border, ++variant), goals_);
       }
     }
   }
 
-  /// Where no claim or authority says which events matter, the safeguard's handlers do.
+  /// Where no claim, authority or query says which events matter, the safeguard's handlers do.
   void add_handled_events() {
     encode::Filter handled;
-    for (int event = 0; event < std::ssize(model_.events); ++event) {
+    for (const int event : events_) {
       if (model_.events[event].safeguard_handlers.empty()) continue;
       encode::BoundMatch& match = handled.emplace_back(encode::BoundMatch{event});
       for (const Local& field : model_.events[event].fields) {
@@ -201,32 +171,13 @@ class Sights {
                                  coverage_->accepted.negated_if(!accepted), Need::extra);
         base.history = {.pattern = {handled[first]}, .since = handled};
         base.history.since.erase(base.history.since.begin() + static_cast<std::ptrdiff_t>(first));
-        add_histories(model_, terms_, base, {}, goals_);
-      }
-    }
-  }
-
-  /// What a handler does shows only in a later verdict.
-  void add_reactions(const encode::CoverageData& reacting) {
-    for (const encode::Atom& atom : reacting.reacting) {
-      for (auto [goal, condition] : cases_of(atom)) {
-        const int event = reacting.recording.occurrence.event;
-        goal.what = fmt::format("on {}: {}", model_.events[event].name, goal.what);
-        goal.name = fmt::format("after_{}_{}", snake_case(model_.events[event].name), goal.name);
-        goal.step_before = terms_.all({reacting.taken, reacting.recording.happens, condition});
-        for (const encode::CoverageData& attempt : coverage_data_) {
-          goal.event = attempt.recording.occurrence.event;
-          if (attempt.verdicts.empty()) continue;
-          goal.condition = attempt.taken;
-          goal.turn = CoverageGoal::Turn{event, attempt.accepted};
-          goals_.push_back(goal);
-        }
+        add_histories(model_, terms_, base, surroundings_of(base, accepted ? -1 : -2), goals_);
       }
     }
   }
 
   void add_turns() {
-    for (int event = 0; event < std::ssize(model_.events); ++event) {
+    for (const int event : events_) {
       const std::string& name = model_.events[event].name;
       if (model_.events[event].safeguard_handlers.empty() || !operation().check) continue;
       for (const bool accepted : {true, false}) {
@@ -256,18 +207,127 @@ class Sights {
   }
 
   const Model& model_;
-  const std::vector<encode::CoverageData>& coverage_data_;
   Terms& terms_;
-  std::vector<CoverageGoal> goals_;
-  int event_ = 0;  ///< This and the rest are of the attempt in hand.
-  const encode::CoverageData* coverage_ = nullptr;
+  const encode::CoverageData* coverage_;
+  int action_;
+  std::vector<int> events_;
+  FirstAskers& asked_;
+  CoverageGoals& goals_;
   std::vector<encode::Query> histories_;
+  bool has_history_ = false;
+};
+
+class GoalCollector {
+ public:
+  GoalCollector(const Model& model, encode::Encoding& encoding)
+      : model_(model), encoding_(encoding), terms_(encoding.system.terms), slicer_(encoding.system) {
+    for (int index = 0; index < std::ssize(encoding.system.state); ++index)
+      variable_of_[encoding.system.state[index].term] = index;
+  }
+
+  std::vector<CoverageGoals> all(const std::vector<const Goal*>& properties) {
+    std::vector<CoverageGoals> groups(model_.actions.size());
+    std::map<int, int> first_calls;
+    for (int index = 0; index < std::ssize(model_.actions); ++index) {
+      const Action& action = model_.actions[index];
+      const encode::CoverageData& coverage = encoding_.coverage_data[index];
+      const int first = action.event < 0 ? index : first_calls.try_emplace(action.event, index).first->second;
+      if (action.kind == Action::Kind::attempt) {
+        AttemptGoals(model_, terms_, coverage, index, events_behind(coverage), asked_, groups[first]).add_all();
+        add_reactions(coverage, index, groups[first]);
+      }
+      add_borders(coverage.guarding,
+                  {.what = action.name + ": in a guard, ", .action = index, .condition = coverage.taken},
+                  groups[first]);
+    }
+    for (std::size_t index = 0; index < properties.size(); ++index) {
+      const std::string& name = properties[index]->name;
+      add_borders(encoding_.property_atoms[index], {.what = name + ": ", .name = name + "_", .condition = true_term},
+                  groups.emplace_back());
+    }
+    std::erase_if(groups, [](const CoverageGoals& goals) { return goals.empty(); });
+    return groups;
+  }
+
+ private:
+  std::vector<int> variables_below(const std::vector<Term>& roots) const {
+    std::set<int> found;
+    for (const Term root : roots) {
+      for (const Term variable : variables_in(terms_, root)) {
+        if (variable_of_.contains(variable)) found.insert(variable_of_.at(variable));
+      }
+    }
+    return {found.begin(), found.end()};
+  }
+
+  std::vector<int> events_behind(const encode::CoverageData& attempt) const {
+    std::vector<Term> judged{attempt.accepted};
+    for (const encode::ClauseInstance& clause : attempt.clauses) judged.push_back(clause.fails);
+    std::set<int> events{attempt.recording.occurrence.event};
+    for (const int action : slicer_.writers(variables_below(judged))) events.insert(model_.actions[action].event);
+    events.erase(-1);
+    return {events.begin(), events.end()};
+  }
+
+  /// No run has a step whose guard fails, or a state where a proved invariant does, so a missing border is no gap.
+  void add_borders(const std::vector<encode::Atom>& atoms, const CoverageGoal& common, CoverageGoals& goals) {
+    for (const encode::Atom& atom : atoms) {
+      for (const AtomCase& each : cases_of(terms_, atom)) {
+        if (each.kind != AtomCase::Kind::border) continue;
+        goals.push_back({common.what + each.what, common.name + each.name, atom.expr->location, Need::wanted,
+                         common.action, terms_.and_of(common.condition, each.condition), atom.decides});
+      }
+    }
+  }
+
+  /// What a handler does shows only in a later verdict that depends on it.
+  void add_reactions(const encode::CoverageData& attempt, int action, CoverageGoals& goals) {
+    if (attempt.verdicts.empty()) return;
+    const std::vector<int> cone = slicer_.cone({&attempt.accepted, 1});
+    const auto is_in_cone = [&](int variable) { return std::ranges::binary_search(cone, variable); };
+    for (const int writer : slicer_.writers(cone)) {
+      const encode::CoverageData& reacting = encoding_.coverage_data[writer];
+      const int event = model_.actions[writer].event;
+      for (const encode::Atom& atom : reacting.reacting) {
+        if (std::ranges::none_of(variables_below(picked(reacting.reacted, atom.decided)), is_in_cone)) continue;
+        for (const AtomCase& each : cases_of(terms_, atom)) {
+          const std::string& name = model_.events[event].name;
+          goals.push_back({.what = fmt::format("on {}: {}", name, each.what),
+                           .name = fmt::format("after_{}_{}", snake_case(name), each.name),
+                           .location = atom.expr->location,
+                           .need = each.kind == AtomCase::Kind::border ? Need::required : Need::extra,
+                           .action = action,
+                           .condition = attempt.taken,
+                           .turn = CoverageGoal::Turn{event, attempt.accepted},
+                           .step_before = terms_.all({reacting.taken, reacting.recording.happens, each.condition})});
+        }
+      }
+    }
+  }
+
+  const Model& model_;
+  encode::Encoding& encoding_;
+  Terms& terms_;
+  Slicer slicer_;
+  std::map<Term, int> variable_of_;
+  FirstAskers asked_;
 };
 
 }  // namespace
 
-std::vector<CoverageGoal> coverage_goals_of(const Model& model, encode::Encoding& encoding) {
-  return Sights(model, encoding).all();
+void CoverageGoal::map_terms(const std::function<Term(Term)>& image) {
+  for (Term* term : {&condition, &decides, &step_before}) *term = image(*term);
+  if (turn) turn->verdict = image(turn->verdict);
+  for (encode::Filter* filter : {&history.pattern, &history.since}) *filter = encode::mapped(std::move(*filter), image);
+  for (Letter& letter : word) {
+    letter.filter = encode::mapped(std::move(letter.filter), image);
+    letter.condition = image(letter.condition);
+  }
+}
+
+std::vector<CoverageGoals> coverage_goals_of(const Model& model, const std::vector<const Goal*>& properties,
+                                             encode::Encoding& encoding) {
+  return GoalCollector(model, encoding).all(properties);
 }
 
 }  // namespace orcheck::scenarios

@@ -56,6 +56,8 @@ class Histories {
     for (const Letter& loss : against_.variants) add(Need::required, {gain, loss});
     for (const Letter& miss : for_.misses) add(Need::required, {miss});
     for (const Letter& miss : against_.misses) add(Need::required, {gain, miss});
+    if (base_.history.kind == encode::Query::Kind::last) add_changes_of_value();
+    if (surroundings_.is_repeat) return;
     for (const Letter& one : for_.each) add(Need::required, {one, one});
     for (const Letter& loss : against_.each) {
       add(Need::required, {gain, loss, loss});
@@ -86,12 +88,11 @@ class Histories {
     }
     for (const Letter& miss : against_.finer_misses) add(Need::extra, {gain, miss});
     for (const Letter& miss : against_.misses) add(Need::extra, {miss, gain});
-    if (base_.history.kind == encode::Query::Kind::last) add_changes_of_value();
     const bool can_be_lost = !against_.each.empty();
     for (const auto& [cause, holds] : surroundings_.rejections) {
       add(Need::extra, {gain,
                         {Role::rejected,
-                         {about_the_same(base_.event)},
+                         {about_the_same(surroundings_.operation)},
                          "rejection_for_" + snake_case(cause),
                          "a rejection for " + cause,
                          holds}});
@@ -104,27 +105,28 @@ class Histories {
     }
   }
 
-  /// With its first or its last value in the field that `last` reads.
-  Letter valued(Letter plain, bool first) {
+  /// With its first or its last value in the field that `last` reads, or with any other.
+  Letter valued(Letter plain, bool first, bool has_it) {
     encode::BoundMatch& match = plain.filter.front();
     const Local& field = model_.events[match.event].fields[match.value_field];
     const Type& varied = field.type.is_set() ? field.type.element() : field.type;
     const Value value = varied.value_at(first ? 0 : varied.value_count() - 1);
     const Value held = field.type.is_set() ? set_value({value}) : value;
     encode::Symbolic operand = encode::constant(terms_, field.type, held);
-    match.tests.push_back({match.value_field, Compare::equal, std::move(operand)});
-    const std::string text = field.name + " " + value_text(model_, field.type, held);
+    match.tests.push_back({match.value_field, has_it ? Compare::equal : Compare::not_equal, std::move(operand)});
+    const std::string text = field.name + (has_it ? " " : " other than ") + value_text(model_, field.type, held);
     plain.name += "_with_" + snake_case(text);
     plain.text += " with " + text;
     return plain;
   }
 
+  /// The value that counts is left free, as the verdict may depend on it in many ways.
   void add_changes_of_value() {
     for (const Letter& one : for_.each) {
       for (const bool first : {true, false}) {
-        for (const Letter& next : for_.each) add(Need::extra, {valued(one, first), valued(next, !first)});
-        for (const Letter& miss : for_.misses) add(Need::extra, {valued(one, first), valued(miss, !first)});
-        for (const Letter& loss : against_.each) add(Need::extra, {valued(one, first), loss});
+        for (const Letter& next : for_.each) add(Need::extra, {valued(one, first, true), valued(next, first, false)});
+        for (const Letter& miss : for_.misses) add(Need::extra, {valued(one, first, false), valued(miss, first, true)});
+        for (const Letter& loss : against_.each) add(Need::extra, {valued(one, first, false), loss});
       }
     }
   }
@@ -227,14 +229,14 @@ class Histories {
     return match;
   }
 
-  /// What must not matter: the other events, and a rejected attempt.
+  /// What must not matter: the other events that the verdict depends on, and a rejected attempt.
   Letters bystanders() const {
     Letters others;
     const std::vector<int> own = encode::events_of(base_.history);
-    for (int event = 0; event < std::ssize(model_.events); ++event) {
+    for (const int event : surroundings_.events) {
       if (!std::ranges::binary_search(own, event)) others.push_back(letter(Role::neither, about_the_same(event)));
     }
-    others.push_back({Role::rejected, {about_the_same(base_.event)}, "rejection", "a rejected attempt"});
+    others.push_back({Role::rejected, {about_the_same(surroundings_.operation)}, "rejection", "a rejected attempt"});
     return others;
   }
 

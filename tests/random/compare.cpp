@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "support/errors.hpp"
+#include "tests/random/gates.hpp"
 
 namespace orcheck::random {
 namespace {
@@ -119,6 +120,8 @@ Comparison compare(const Model& model, const Reference& reference, const verify:
   for (const TheoremUse& use : comparison.theorems) {
     if (use.is_refuted) note(fmt::format("Theorem {}", use.number), "its premises are proved, and it is refuted");
   }
+  for (const std::string& problem : report.cutoff.empty() ? judge_warnings(model, reference, report) : Problems())
+    note("a warning", problem);
   note("accepts_exactly_certified", judge_bottom_line(model, reference, report));
   return comparison;
 }

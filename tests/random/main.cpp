@@ -6,6 +6,7 @@
 #include "frontend/load.hpp"
 #include "tests/random/compare.hpp"
 #include "tests/random/folder.hpp"
+#include "tests/random/gates.hpp"
 #include "tests/random/generator/dice.hpp"
 #include "tests/random/mix.hpp"
 
@@ -117,6 +118,10 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
     mix.add_results(flags + (without.empty() ? "" : ", some off"), model, comparison, seconds_since(start));
     for (const std::string& problem : comparison.disagreements) problems.push_back(flags + without + ": " + problem);
   }
+  if (options.reference_only) return problems;
+  const verify::CheckOptions plain{.search = {.depth = options.depth, .jobs = 1}, .timeout_seconds = options.timeout};
+  std::ranges::move(judge_clauses(model, reference, plain), std::back_inserter(problems));
+  std::ranges::move(judge_diff(source, seed, options.budget, plain, mix.diffs), std::back_inserter(problems));
   return problems;
 }
 
@@ -181,6 +186,8 @@ int run(int argc, char** argv) {
   int passed = 0;
   for (int index = 0; index < options.count; ++index) passed += agrees(options.seed + index, options, mix) ? 1 : 0;
   mix.print();
+  fmt::print("diff: {} compared, {} looser, {} with a loss, {} silent\n", mix.diffs.compared, mix.diffs.looser,
+             mix.diffs.lost, mix.diffs.silent);
   // A checker that decides nothing contradicts nothing.
   const std::optional<double> decided = mix.percent_decided("--engine auto --solver auto");
   const bool is_empty = decided && *decided < options.least_decided;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tests/random/compare.hpp"
+#include "tests/random/gates.hpp"
 #include "tests/random/generator/generator.hpp"
 
 namespace orcheck::random {
@@ -18,6 +19,8 @@ class Mix {
   /// Of the checker's results, if it has any.
   std::optional<double> percent_decided(const std::string& checker) const;
   void print() const;
+
+  DiffCounts diffs;
 
  private:
   struct Tally {

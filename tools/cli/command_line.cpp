@@ -235,7 +235,11 @@ void add_random_flags(CLI::App& command, int& steps, std::uint64_t& seed) {
 void add_scenarios(CLI::App& app, Exit& exit) {
   auto [command, job] = add_command(app, "scenarios", "Write runs to use as tests", run_scenarios, exit);
   command.add_option("--out", job.folder, "The folder for them")->required()->type_name("DIR");
-  add_choice(command, "--format", job.itf, {{"json", false}, {"itf", true}}, "JSON, or the Informal Trace Format");
+  using enum ScenariosCommand::Format;
+  add_choice(command, "--format", job.format, {{"json", json}, {"itf", itf}, {"pytest", pytest}, {"node", node}},
+             "JSON, the Informal Trace Format, or JSON with a test file that plays it");
+  command.add_option("--safeguard", job.safeguard, "The class or function that the test file plays against")
+      ->type_name("FILE:NAME");
   add_search_flags(command, job.options);
 }
 

@@ -58,7 +58,8 @@ struct ModelArgument {
 struct ScenariosCommand : ModelArgument {
   verify::CheckOptions options;
   std::string folder;
-  bool itf = false;
+  enum class Format { json, itf, pytest, node } format = Format::json;
+  std::string safeguard;  ///< `FILE:NAME`, for a test file.
 };
 
 struct ReplayCommand : ModelArgument {

@@ -4,8 +4,11 @@
 #include "report/conform.hpp"
 #include "report/error.hpp"
 #include "scenarios/conform/free_choice.hpp"
+#include "scenarios/generate/shortfall.hpp"
 #include "scenarios/replay/stored.hpp"
+#include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/generated_folder.hpp"
 
 namespace orcheck::tools::cli {
 namespace {
@@ -38,6 +41,18 @@ Suite stored_suite(const Model& model, const std::vector<std::string>& files) {
   return suite;
 }
 
+scenarios::Shortfall shortfall_in_time(const Model& model, const scenarios::Tally& tally,
+                                       const verify::CheckOptions& options) {
+  using scenarios::Shortfall;
+  const auto job = [&](Cancellation& cancellation, const Worker<Shortfall>::HandIn& hand_in) {
+    hand_in([count = tally.unreached.size()](Cutoff) {
+      return Shortfall{std::vector(count, scenarios::Reach::unknown), {}, true};
+    });
+    return scenarios::find_shortfall(model, tally, options.search, cancellation);
+  };
+  return Worker<Shortfall>({options.timeout_seconds, options.search.jobs}, job).outcome();
+}
+
 }  // namespace
 
 Exit run_conform(const ConformCommand& command) {
@@ -58,6 +73,10 @@ Exit run_conform(const ConformCommand& command) {
   scenarios::ConformReport report = scenarios::conform(
       model,
       {command.program, command.answer_seconds, std::move(suite.runs), command.runs, command.steps, command.seed});
+  if (report.mismatches.empty() && !report.failure && !is_interrupted())
+    scenarios::add_shortfall(model, shortfall_in_time(model, report.tally, command.options), report);
+  for (const std::string& path : command.scenarios)
+    std::ranges::move(GeneratedFolder::missing_below(path), std::back_inserter(suite.doubts));
   report.doubts.insert(report.doubts.begin(), suite.doubts.begin(), suite.doubts.end());
   document.add(
       render(command.format, {[&] { return report::render_text(model, report, {document.output().has_colour()}); },

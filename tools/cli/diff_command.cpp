@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
@@ -46,15 +47,35 @@ struct Compared {
   std::string cutoff;  ///< If that alone keeps it from a pass.
 };
 
-Compared read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,
-                          Cancellation& cancellation, const Worker<Compared>::HandIn& hand_in) {
-  const auto new_model = std::make_shared<const Model>(
-      frontend::load_file(command.files.back(), one_side(command.load, command.new_defines)));
+using SharedModel = std::shared_ptr<const Model>;
+
+/// The old model and the new one. They are read side by side, and the old one again only if it numbers its values
+/// otherwise.
+std::pair<SharedModel, SharedModel> read_both(const DiffCommand& command) {
+  frontend::FileCache old_files;
   frontend::LoadOptions old_load = one_side(command.load, command.old_defines);
-  old_load.numbered_like = new_model.get();
+  old_load.cache = &old_files;
   std::optional<frontend::Revision> revision;
   if (command.revision) old_load.revision = &revision.emplace(git_revision(*command.revision, command.files.front()));
-  const auto old_model = std::make_shared<const Model>(frontend::load_file(command.files.front(), old_load));
+  const auto read_old = [&] {
+    return std::make_shared<const Model>(frontend::load_file(command.files.front(), old_load));
+  };
+  std::future<SharedModel> reading = std::async(std::launch::async, read_old);
+  auto new_model = std::make_shared<const Model>(
+      frontend::load_file(command.files.back(), one_side(command.load, command.new_defines)));
+  SharedModel old_model = reading.get();
+  if (old_model->symbols == new_model->symbols &&
+      std::ranges::equal(old_model->id_types, new_model->id_types, {}, &IdType::name, &IdType::name))
+    return {old_model, new_model};
+  old_load.numbered_like = new_model.get();
+  return {read_old(), new_model};
+}
+
+Compared read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,
+                          Cancellation& cancellation, const Worker<Compared>::HandIn& hand_in) {
+  SharedModel old_model;
+  SharedModel new_model;
+  std::tie(old_model, new_model) = read_both(command);
   require_constants(command.load.defines, *old_model, *new_model);
 
   const auto compared = [=, &command](verify::DiffReport found, Cutoff cutoff) {

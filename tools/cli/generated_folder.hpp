@@ -23,7 +23,9 @@ class GeneratedFolder {
     std::vector<std::string> edited;  ///< No longer wanted, but kept, and from now on the user's.
   };
 
-  /// Writes the files, by name, unless one would replace another's. With `prune`, the author's other files go.
+  /// Throws if one of the files, by name, would replace another's.
+  void refuse_clashes(const std::map<std::string, std::string>& files) const;
+  /// Writes the files unless there is a clash. With `prune`, the author's other files go.
   Leftovers update(const std::map<std::string, std::string>& files, bool prune);
 
  private:
@@ -41,7 +43,6 @@ class GeneratedFolder {
   /// Empty unless it is a plain file.
   std::string hash_on_disk(const std::string& file) const;
   bool is_ours(const std::string& file) const { return entries_.contains({author_, file, hash_on_disk(file)}); }
-  void refuse_clashes(const std::map<std::string, std::string>& files) const;
   void write(const std::string& file, const std::string& text) const;
   void write_manifest() const;
 

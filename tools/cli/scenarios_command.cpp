@@ -1,14 +1,21 @@
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "model/spelling.hpp"
+#include "report/assets.hpp"
 #include "report/printable.hpp"
 #include "scenarios/replay/scenario_file.hpp"
+#include "support/letters.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/generated_folder.hpp"
 #include "tools/cli/output.hpp"
 
 namespace orcheck::tools::cli {
 namespace {
+
+namespace fs = std::filesystem;
+using Form = ScenariosCommand::Format;
 
 std::string summary_text(const ScenariosCommand& command, const scenarios::Scenarios& found,
                          const GeneratedFolder::Leftovers& leftovers) {
@@ -27,18 +34,56 @@ std::string summary_text(const ScenariosCommand& command, const scenarios::Scena
   return report::printable(text);
 }
 
+struct TestFile {
+  std::string format;
+  std::string name;
+  std::string text;
+};
+
+std::optional<TestFile> test_file(const ScenariosCommand& command) {
+  const bool is_python = command.format == Form::pytest;
+  if (!is_python && command.format != Form::node) {
+    if (!command.safeguard.empty()) throw InputError({}, "--safeguard is for --format pytest and --format node");
+    return std::nullopt;
+  }
+  const std::string given = !command.safeguard.empty() ? command.safeguard
+                            : is_python                ? "safeguard.py:Safeguard"
+                                                       : "safeguard.mjs:Safeguard";
+  const std::size_t colon = given.rfind(':');
+  if (colon == 0 || colon >= given.size() - 1)
+    throw InputError({}, fmt::format("--safeguard: '{}' is not FILE:NAME", given), "write it as in 'guard.py:Guard'");
+  const fs::path model = fs::path(command.file).filename();
+  const std::string from_folder = fs::relative(fs::absolute(given.substr(0, colon)), fs::absolute(command.folder));
+
+  std::string text(is_python ? report::pytest_template : report::node_template);
+  boost::replace_first(text, R"("@SAFEGUARD@")", compact(from_folder + given.substr(colon)));
+  boost::replace_first(text, R"("@MODEL@")", compact(report::printable_line(model.string())));
+  const std::string stem = snake_case(model.stem().string());
+  return is_python ? TestFile{"pytest", "test_" + stem + "_scenarios.py", text}
+                   : TestFile{"node", stem + ".test.mjs", text};
+}
+
 }  // namespace
 
 Exit run_scenarios(const ScenariosCommand& command) {
-  GeneratedFolder folder(command.folder, command.file, command.itf ? "itf" : "json");
+  const bool itf = command.format == Form::itf;
+  GeneratedFolder folder(command.folder, command.file, itf ? "itf" : "json");
+  const std::optional<TestFile> test = test_file(command);
+  if (test) GeneratedFolder(command.folder, command.file, test->format).refuse_clashes({{test->name, test->text}});
   const auto [model, found] = scenarios_in_time(command, command.options, [](const Model&) { return true; });
 
   std::map<std::string, std::string> files;
   for (const scenarios::Scenario& scenario : found.all)
-    files[scenario.name + (command.itf ? ".itf.json" : ".json")] =
-        scenarios::scenario_text(model, scenario, command.itf);
+    files[scenario.name + (itf ? ".itf.json" : ".json")] = scenarios::scenario_text(model, scenario, itf);
   const GeneratedFolder::Leftovers leftovers = folder.update(files, !found.cut_short);
-  Output("", {}).write(summary_text(command, found, leftovers));
+  std::string summary = summary_text(command, found, leftovers);
+  if (test) {
+    GeneratedFolder(command.folder, command.file, test->format).update({{test->name, test->text}}, true);
+    summary += report::printable(fmt::format("\nTo play them: {} {}\n",
+                                             command.format == Form::pytest ? "pytest" : "node --test",
+                                             (fs::path(command.folder) / test->name).string()));
+  }
+  Output("", {}).write(summary);
   return found.cut_short ? Exit::undecided : Exit::holds;
 }
 

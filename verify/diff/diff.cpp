@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "model/compare/miter.hpp"
+#include "model/planner.hpp"
 #include "model/sites.hpp"
 #include "verify/decide.hpp"
 #include "verify/diff/assertions.hpp"
@@ -21,27 +22,41 @@ constexpr std::array set_names{"accepted", "certified", "allowed"};
 
 using BySet = std::array<Result, differences.size()>;
 
-bool may_show(const Miter::Twin& twin, Goal::Kind difference) {
-  return std::ranges::count(twin.same_sets, difference) == 0;
-}
+/// One direction of a comparison: the runs of one model, as the other would judge them.
+struct Direction {
+  Direction(const Model& running, const char* runner_title, const Model& following, const char* follower_title)
+      : runner(running), follower(following), miter(match_worlds(running, runner_title, following, follower_title)) {}
 
-Model watched(Model runner, Miter miter, const RuleChanges& rules) {
-  for (std::size_t index = 0; index < runner.events.size(); ++index) {
-    const auto known = rules.same_sets.find(runner.events[index].name);
-    if (known != rules.same_sets.end()) miter.twins[index].same_sets = known->second;
-    Event& event = runner.events[index];
-    event.records = event.ensures = {};
-    // No run depends on the policy of an operation that has a check.
-    if (event.check && !may_show(miter.twins[index], Goal::Kind::newly_certified) &&
-        !may_show(miter.twins[index], Goal::Kind::newly_allowed))
-      event.policy.clear();
+  void skip_unchanged(const RuleChanges& rules) {
+    for (std::size_t index = 0; index < runner.events.size(); ++index) {
+      const auto known = rules.same_sets.find(runner.events[index].name);
+      if (known != rules.same_sets.end()) miter.twins[index].same_sets = known->second;
+    }
   }
-  runner.miter = std::make_shared<const Miter>(std::move(miter));
-  return runner;
-}
+
+  bool may_show(int event, Goal::Kind difference) const {
+    return runner.events[event].is_operation() && std::ranges::count(miter.twins[event].same_sets, difference) == 0;
+  }
+
+  Model joined() const {
+    Model model = followed_by(runner, follower, miter);
+    for (int index = 0; index < std::ssize(model.events); ++index) {
+      Event& event = model.events[index];
+      event.records = event.ensures = {};
+      // No run depends on the policy of an operation that has a check.
+      if (event.check && !may_show(index, Goal::Kind::newly_certified) && !may_show(index, Goal::Kind::newly_allowed))
+        event.policy.clear();
+    }
+    return model;
+  }
+
+  const Model& runner;
+  const Model& follower;
+  Miter miter;
+};
 
 /// For each set, whether the runner has an attempt in it that the follower has not.
-void find_gains(const Model& runner, const CheckOptions& options, Cancellation& cancellation,
+void find_gains(const Direction& direction, const CheckOptions& options, Cancellation& cancellation,
                 const Interim<BySet>& interim) {
   std::vector<Goal> goals;
   std::vector<std::size_t> sets;
@@ -49,9 +64,9 @@ void find_gains(const Model& runner, const CheckOptions& options, Cancellation& 
   for (std::size_t set = 0; set < differences.size(); ++set) {
     results.at(set).verdict = Verdict::proved;
     const auto may_differ = [&](const Action& action) {
-      return action.kind == Action::Kind::attempt && may_show(runner.miter->twins[action.event], differences.at(set));
+      return action.event >= 0 && direction.may_show(action.event, differences.at(set));
     };
-    if (options.search.reductions.cone && std::ranges::none_of(runner.actions, may_differ)) continue;
+    if (std::ranges::none_of(direction.runner.actions, may_differ)) continue;
     goals.push_back({{set_names.at(set)}, differences.at(set)});
     sets.push_back(set);
   }
@@ -60,32 +75,29 @@ void find_gains(const Model& runner, const CheckOptions& options, Cancellation& 
     interim(results);
   };
   hand_in(std::vector(goals.size(), not_looked_at(options)));
-  if (!goals.empty()) decide(runner, pointers_to(goals), options, cancellation, {}, hand_in);
+  if (!goals.empty()) decide(direction.joined(), pointers_to(goals), options, cancellation, {}, hand_in);
 }
 
 /// An orchestrator that keeps to the old rules hides that the new ones are looser, though they are there for any
 /// planner.
-std::vector<Warning> find_hidden_gains(Model runner, const BySet& gains, const CheckOptions& options,
+std::vector<Warning> find_hidden_gains(const Direction& direction, const BySet& gains, const CheckOptions& options,
                                        Cancellation& cancellation) {
-  const auto is_own = [](const Action& action) { return action.owner == Owner::orchestrator; };
-  if (std::erase_if(runner.actions, is_own) == 0) return {};
+  const Model& runner = direction.runner;
+  if (std::ranges::count(runner.actions, Owner::orchestrator, &Action::owner) == 0) return {};
   std::vector<Goal> goals;
   for (int index = 0; index < std::ssize(runner.events); ++index) {
-    Event& event = runner.events[index];
-    event.orchestrator_handlers.clear();
-    if (!event.is_operation()) continue;
-    const std::vector params(event.fields.begin(), event.fields.begin() + event.param_count);
-    runner.actions.push_back({{event.name}, Action::Kind::attempt, Owner::service, index, params, {.value = 1}});
+    const Event& event = runner.events[index];
     for (std::size_t set = 0; set < differences.size(); ++set) {
-      const Miter::Twin& twin = runner.miter->twins[index];
-      if (!gains.at(set).story && !twin.is_blank && may_show(twin, differences.at(set)))
+      if (!gains.at(set).story && !direction.miter.twins[index].is_blank &&
+          direction.may_show(index, differences.at(set)))
         goals.push_back(narrowed({{fmt::format("{} is {}", event.name, set_names.at(set))}, differences.at(set)},
                                  {event.location}));
     }
   }
   if (goals.empty()) return {};
   std::vector<Warning> warnings;
-  const std::vector<Surveyed> answers = survey(runner, pointers_to(goals), options.search, cancellation);
+  const std::vector<Surveyed> answers =
+      survey(with_any_planner(direction.joined()), pointers_to(goals), options.search, cancellation);
   for (std::size_t index = 0; index < goals.size(); ++index) {
     const Location& operation = goals[index].only_at.subject;
     if (!answers[index].is_reached || (!warnings.empty() && warnings.back().location == operation)) continue;
@@ -206,8 +218,8 @@ void find_lost(const Model& old_model, const Assertions& assertions, const Check
 
 DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptions& options, Cancellation& cancellation,
                 const Interim<DiffReport>& interim) {
-  Miter forward = match_worlds(new_model, "the new model", old_model, "the old model");
-  Miter backward = match_worlds(old_model, "the old model", new_model, "the new model");
+  Direction forward(new_model, "the new model", old_model, "the old model");
+  Direction backward(old_model, "the old model", new_model, "the new model");
   Draft draft(interim);
   draft.change([](Draft::Findings&) {});
   RuleChanges rules;
@@ -231,7 +243,10 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
     });
   });
   if (!is_compared) return draft.whole();
-  if (!options.search.reductions.cone) rules.same_sets.clear();
+  if (options.search.reductions.cone) {
+    forward.skip_unchanged(rules);
+    backward.skip_unchanged(rules);
+  }
   CheckOptions silent = options;
   silent.on_progress = {};
 
@@ -240,14 +255,13 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
     if (assertions.host) find_lost(old_model, assertions, silent, cancellation, draft);
   });
   auto backward_gains = std::async(std::launch::async, [&] {
-    find_gains(watched(old_model, std::move(backward), rules), silent, cancellation,
+    find_gains(backward, silent, cancellation,
                [&](const BySet& gains) { draft.change([&](Draft::Findings& found) { found.stricter = gains; }); });
   });
-  Model runner = watched(new_model, std::move(forward), rules);
   BySet looser;
-  find_gains(runner, options, cancellation,
+  find_gains(forward, options, cancellation,
              [&](const BySet& gains) { draft.change([&](Draft::Findings& found) { found.looser = looser = gains; }); });
-  const std::vector<Warning> hidden = find_hidden_gains(std::move(runner), looser, silent, cancellation);
+  const std::vector<Warning> hidden = find_hidden_gains(forward, looser, silent, cancellation);
   draft.change(
       [&](Draft::Findings& found) { found.warnings.insert(found.warnings.end(), hidden.begin(), hidden.end()); });
   backward_gains.get();

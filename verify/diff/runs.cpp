@@ -150,19 +150,24 @@ class RunComparison {
 
   /// A step happens or fails as a whole, so all that it reads or stores into can influence all that it writes.
   Names influenced() {
+    for (const Model* model : {&old_, &new_}) {
+      for (const Action& action : model->actions) {
+        if (action.kind == Action::Kind::attempt && !has_same_verdict(*model, model->events[action.event]))
+          add_writes(*model, action);
+      }
+    }
+    if (changed_.empty()) return {};
+    changed_.insert(Footprint::any_step);
     std::vector<Footprint> parts;
     for (const Model* model : {&old_, &new_}) {
       for (const Action& action : model->actions) {
         Footprint& part = parts.emplace_back(footprint_of(*model, action));
         std::ranges::copy_if(part.writes, std::inserter(part.reads, part.reads.end()),
                              [](const std::string& name) { return name != Footprint::any_step; });
-        if (action.kind == Action::Kind::attempt && !has_same_verdict(*model, model->events[action.event]))
-          add_writes(*model, action);
       }
       Footprint& start = parts.emplace_back(Footprint(*model).add(start_of(*model)));
       start.writes = start.reads;
     }
-    if (!changed_.empty()) changed_.insert(Footprint::any_step);
     return influenced_by(std::move(changed_), parts);
   }
 

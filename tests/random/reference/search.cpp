@@ -135,6 +135,12 @@ class Search {
 
   void note_step(const interpret::Moment& before, const Action& action, const interpret::Outcome& outcome) {
     note(before.state.depth + 1, [&](const Goal& goal) { return outcome.breaks(goal.kind); });
+    const int length = before.state.depth + 1;
+    for (const Breach& breach : breaches_of(before, action, outcome)) reference_.breaches.try_emplace(breach, length);
+    reference_.taken.try_emplace(static_cast<int>(&action - model_.actions.data()), length);
+    if (outcome.decision.accepted) reference_.accepted.try_emplace(action.event, length);
+    if (const Statement* verdict = outcome.decision.statement)
+      reference_.verdicts.try_emplace(verdict->location.begin, length);
     const bool wrongly_rejected = outcome.breaks(Goal::Kind::completeness);
     const auto& reasons = outcome.decision.reasons;
     reference_.misjudges |= wrongly_rejected || outcome.breaks(Goal::Kind::accept_soundness);

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
 
-#include "model/model.hpp"
+#include "tests/random/reference/breaches.hpp"
 
 namespace orcheck::random {
 
@@ -25,6 +26,11 @@ struct Reference {
   /// Whether a certified attempt is rejected for one of the paper's reasons (against Theorem 6).
   bool blames_certified = false;
   std::set<Diagnosis> diagnosed;  ///< Those that hold of some attempt; only if they are asked for.
+  /// This and the rest have the length of the shortest run with each.
+  std::map<Breach, int> breaches;
+  std::map<int, int> taken;             ///< By action.
+  std::map<int, int> accepted;          ///< By operation.
+  std::map<std::size_t, int> verdicts;  ///< By the offset of an `accept` or `reject`.
 };
 
 /// A breadth-first search in the interpreter alone, which ends after about `budget` steps.

@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include "frontend/load.hpp"
-#include "scenarios/generate/test_generator.hpp"
 
 namespace orcheck {
 namespace {
@@ -101,18 +100,49 @@ TEST_CASE("what no run has is a gap, and is proved so") {
 }
 
 TEST_CASE("an operation that is too hard for the solver does not keep the others from being shown") {
-  const Model model = frontend::load_text("test.orch", R"(
+  const Covered covered(R"(
     service s { write Hard(a: 2..4_000_000_000, b: 2..4_000_000_000)  write Easy() }
     spec { policy Hard { provided factors: a * b == 3_000_000_019 * 3_500_000_011 } }
+    safeguard ideal)",
+                        {.timeout_seconds = 4});
+  CHECK(covered.has("Easy"));
+  CHECK(covered.found.cut_short == covered.found.gaps.empty());
+}
+
+TEST_CASE("the borders of guards and properties are shown") {
+  const Covered covered(R"(
+    world { var paid: 0..1000 = 0  event Pay(n: 0..1000) when n >= 17 and paid + n <= 600 { paid += n } }
+    invariant capped: paid <= 600
+    reachable much: paid > 333)");
+  for (const char* run : {"Pay17", "Pay600", "Pay333", "Pay334"}) CHECK_MESSAGE(covered.has(run), std::string(run));
+}
+
+TEST_CASE("each row of a table is shown where one more or less would decide") {
+  const Covered covered(R"(
+    service s { write Pay(n: 0..99, gold: bool, rush: bool) }
+    def limit(gold: bool, rush: bool) = (if gold then 50 else 20) + (if rush then 7 else 0)
+    spec { policy Pay { provided p: n <= limit(gold, rush) } }
     safeguard ideal)");
-  encode::Encoding encoding = encode::encode_for_coverage(model, std::nullopt);
-  const std::vector<scenarios::CoverageGoal> goals = scenarios::coverage_goals_of(model, encoding);
-  const engine::SearchOptions options;
-  scenarios::TestGenerator generator(encoding, goals, options);
-  generator.look_nearby(1);
-  REQUIRE(generator.topics().back().ways.front()->what == "Easy: it is accepted");
-  CHECK(generator.topics().back().is_shown);
-  CHECK(generator.topics().front().clear_depth == 0);
+  for (const char* run : {"Pay2000", "Pay2100!", "Pay2701", "Pay2801!", "Pay5010", "Pay5110!", "Pay5711", "Pay5811!"})
+    CHECK_MESSAGE(covered.has(run), std::string(run));
+}
+
+TEST_CASE("tools that share nothing are never in one run, and each run is there for a case of its own") {
+  const Covered covered(R"(
+    user { event GrantA  event GrantB }
+    service s { write DoA()  write DoB() }
+    spec {
+      authority MayA { granted by GrantA  revoked by DoA }  policy DoA { needs MayA }
+      authority MayB { granted by GrantB  revoked by DoB }  policy DoB { needs MayB }
+    }
+    safeguard ideal)");
+  for (const std::string& run : covered.runs())
+    CHECK_MESSAGE((run.find('A') == run.npos) != (run.find('B') == run.npos), run);
+  for (const scenarios::Scenario& scenario : covered.found.all) {
+    CHECK(std::ranges::count_if(covered.found.all, [&](const scenarios::Scenario& other) {
+            return std::ranges::count(other.shows, scenario.shows.front()) > 0;
+          }) == 1);
+  }
 }
 
 }  // namespace orcheck

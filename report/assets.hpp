@@ -2,11 +2,13 @@
 
 #include <string_view>
 
-// The contents of html.css, and of html_trace.js and html.js. See html_assets.cmake.
+// The contents of html.css, and of html_trace.js and html.js. See assets.cmake.
 
 namespace orcheck::report {
 
 extern const std::string_view html_style;
 extern const std::string_view html_script;
+extern const std::string_view pytest_template;
+extern const std::string_view node_template;
 
 }  // namespace orcheck::report

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/options.hpp"
+#include "scenarios/conform/tally.hpp"
+#include "support/cancellation.hpp"
+
+namespace orcheck::scenarios {
+
+Shortfall find_shortfall(const Model& model, const Tally& tally, engine::SearchOptions options,
+                         Cancellation& cancellation);
+
+}  // namespace orcheck::scenarios
