@@ -40,7 +40,8 @@ std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, con
   for (const Site& site : action.sites) {
     const Term fails = by_reaching ? site.reached : site.fails;
     const bool counts =
-        only.file ? site.location == only && site.role != Site::Role::replaced : site.role == role_in(goal.kind);
+        only.file ? site.location == only && (site.role != Site::Role::replaced || goal.kind == Goal::Kind::taken)
+                  : site.role == role_in(goal.kind);
     if (fails == false_term || !counts) continue;
     auto same = std::ranges::find(sites, site.location, &Subgoal::site);
     if (same == sites.end()) same = sites.insert(same, {number, site.location});

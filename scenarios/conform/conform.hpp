@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scenarios/conform/mismatch.hpp"
-#include "scenarios/conform/tally.hpp"
+#include "scenarios/tally.hpp"
 
 namespace orcheck::scenarios {
 

@@ -8,7 +8,7 @@
 #include "interpret/interpreter.hpp"
 #include "interpret/specification.hpp"
 #include "model/spelling.hpp"
-#include "scenarios/conform/tally.hpp"
+#include "scenarios/tally.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::scenarios {

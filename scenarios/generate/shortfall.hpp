@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/options.hpp"
-#include "scenarios/conform/tally.hpp"
+#include "scenarios/tally.hpp"
 #include "support/cancellation.hpp"
 
 namespace orcheck::scenarios {

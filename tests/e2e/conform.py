@@ -97,8 +97,24 @@ def tells_a_story(orcheck: Orcheck, folder: Path) -> list[str]:
 def plays_stored(orcheck: Orcheck, folder: Path) -> list[str]:
     orcheck.run(["check", REFUND, "--format", "json", "--output", "stored.json"], folder)
     arguments = ["conform", REFUND, "--scenarios", "stored.json", "--runs", "0", "--run"]
-    return (expect(orcheck.run([*arguments, serve(orcheck, REFUND)], folder), 0, "1 scenario and 0 random runs")
+    return (expect(orcheck.run([*arguments, serve(orcheck, REFUND)], folder), 3, "1 scenario and 0 random runs",
+                   "`reject stale_witness Open(order)`, though a run can have it", "and no run has it")
             + expect(orcheck.run([*arguments, ACCEPT_ALL.replace("true", "false")], folder), 1, "the model accepts"))
+
+
+ORCHESTRATED = """user { event Approve }  service bank { write Pay }  orchestrator { call Pay when seen(Approve) }
+spec { authority May { granted by Approve }  policy Pay { needs May } }  safeguard ideal"""
+
+
+def steers(orcheck: Orcheck, folder: Path) -> list[str]:
+    """By chance alone, hardly any of these calls would be accepted."""
+    (folder / "model.orch").write_text("""type Cents = 1..1_000_000  type Order = id[20]
+        user { event Approve(order: Order, amount: Cents)  event Other }
+        service bank { write Pay(order: Order, amount: Cents) }
+        spec { policy Pay { provided asked: just(Approve(order, amount)) and amount % 1000 == 321 } }  safeguard ideal""")
+    done = orcheck.run(["conform", "model.orch", "--run", serve(orcheck, "model.orch"), "--format", "json"], folder)
+    pay, = json.loads(done.stdout)["operations"]
+    return expect(done, 0) + [f"too few of one verdict: {pay}"] * (min(pay["accepted"], pay["rejected"]) < 500)
 
 
 def on_model(orcheck: Orcheck, text: str, command: str, flags: list[str], code: int, part: str,
@@ -139,6 +155,9 @@ def main() -> None:
         "no attempt": partial(on_model, orcheck, "user { event Ask() }", "cat >/dev/null", [], 3, "no attempt was"),
         "free choice": partial(on_model, orcheck, chooser % "if coin { reject invalid_message }\n", ACCEPT_ALL, [], 2,
                                "model.orch:4:"),
+        "hidden by the orchestrator": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, [], 3, "no rejection of Pay"),
+        "bared by any scope": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, ["--scope", "any"], 1, "mismatch"),
+        "steering": partial(steers, orcheck),
         "idle choice": partial(on_model, orcheck, chooser % "", ACCEPT_ALL, [], 0, "conforms"),
         "Ctrl-C": partial(stops_on, orcheck, signal.SIGINT, 3),
         "SIGTERM": partial(stops_on, orcheck, signal.SIGTERM, -signal.SIGTERM),

@@ -1,4 +1,5 @@
 """Check `orcheck diff`, between files and against git."""
+import json
 import os
 import subprocess
 
@@ -60,6 +61,35 @@ def properties_are_lost(project: Project) -> None:
     assert loss["now"]["trace"]["steps"][-1]["name"] == "Refund"
 
 
+def what_the_old_model_said_is_checked_on_the_new(project: Project) -> None:
+    project.write("old.orch", COUNTER.replace("n < 3", "fine") + "def fine = n < 3")
+    project.write("new.orch", COUNTER.replace("n < 3", "fine").replace("TOP = 2", "TOP = 3") + "def fine = true")
+    loss, = project.json(1, "diff", "old.orch", "new.orch")[0]["losses"]
+    assert (loss["name"], loss["now"]["depth"], loss["now"]["location"]["file"]) == ("small", 3, "old.orch")
+    adder = "service calc { read Add(a: 0..3) -> (r: 0..3) %s { r = %s } }"
+    for keyword in ("ensures", "records"):
+        project.write("old.orch", adder % (f"{keyword} same: r == a", "a"))
+        for contract, body, lost in (("", "a", True), (f"{keyword} same: r <= a", "a", False),
+                                     (f"{keyword} same: r <= a", "0", True), (f"{keyword} a == r", "a", False)):
+            project.write("new.orch", adder % (contract, body))
+            assert project.json(int(lost), "diff", "old.orch", "new.orch")[0]["lost"] == ["Add.same"] * lost, contract
+
+
+def just_sees_a_new_event(project: Project) -> None:
+    model = "user { event Approve %s } service s { write Pay } safeguard { check Pay { if %s { accept } reject invalid_message } }"
+    project.write("old.orch", model % ("", "just(Approve)"))
+    project.write("new.orch", model % ("event Cancel", "seen(Approve since Pay)"))
+    steps = project.json(1, "diff", "old.orch", "new.orch")[0]["accepted"]["looser"]["steps"]
+    assert [step["name"] for step in steps] == ["Approve", "Cancel", "Pay"]
+
+
+def a_property_may_be_only_bounded(project: Project) -> None:
+    project.write("m.orch", COUNTER)
+    command = ("diff", "m.orch", "m.orch", "--new-define", "TOP=3", "--engine", "bmc", "--depth", "1")
+    assert project.json(0, *command)[0]["bounded"] == ["small"]
+    project.run(3, *command, "--require-proof")
+
+
 def usage_is_checked(project: Project) -> None:
     project.write("old.orch", COUNTER)
     project.write("new.orch", COUNTER + "const EXTRA = 1")
@@ -92,10 +122,15 @@ def old_comes_from_git(project: Project) -> None:
     assert report["accepted"]["relation"] == "looser"
     assert f"HEAD:{main}" in [loss["location"]["file"] for loss in report["losses"] if loss["location"]]
     assert git(project, "status", "--porcelain") == before
+    inside = Project(project.orcheck, project.folder / "my specs")
+    run, = json.loads(inside.run(1, "diff", "--git", "HEAD", "main.orch", "--format", "sarif").stdout)["runs"]
+    assert {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]} == {
+        "my%20specs/main.orch", "parts/refund.orch"}
     assert "revision 'no such'" in project.run(2, "diff", "--git", "no such", main).stderr
     assert "'HEAD:added.orch': there is no such file" in project.run(2, "diff", "--git", "HEAD", "added.orch").stderr
 
 
 if __name__ == "__main__":
     run_in_projects(refund_changes, text_tells_the_story, bounded_is_not_proved, properties_are_lost, usage_is_checked,
-                    old_comes_from_git)
+                    old_comes_from_git, what_the_old_model_said_is_checked_on_the_new, just_sees_a_new_event,
+                    a_property_may_be_only_bounded)

@@ -20,6 +20,18 @@ def parts_are_left_out(project: Project) -> None:
     project.run(2, "export", "s/z.orch", "--only", "small", "--output", "outside.orch")
 
 
+def what_is_left_out_is_named(project: Project) -> None:
+    project.write("s/a.orch", 'import "part.orch"')
+    project.write("s/part.orch", COUNTER)
+    project.write("elsewhere/b.orch", COUNTER)
+    for link, target in (("linked", "../elsewhere"), ("twice", "../elsewhere"), ("loop", "."), ("same.orch", "a.orch")):
+        (project.folder / "s" / link).symlink_to(target)
+    assert checked(project, 0) == ["a.orch", "linked/b.orch"]
+    said = project.run(0, "check", "s").stderr
+    assert "s/part.orch is not checked on its own: s/a.orch imports it" in said, said
+    assert "s/same.orch is left out: it is the same file as s/a.orch" in said, said
+
+
 def broken_files_keep_their_parts(project: Project) -> None:
     project.write("s/a.orch", 'world { é "\nimport "part.orch"')
     project.write("s/part.orch", COUNTER)
@@ -49,6 +61,14 @@ def cat_files_are_inputs_too(project: Project) -> None:
     project.write("s/b.cat", "acyclic po")
     for name in ("s/a.cat", "s/b.cat"):
         assert "one of the inputs" in project.run(2, "check", "s", "--output", name).stderr
+
+
+def an_include_runs_each_time(project: Project) -> None:
+    project.write("m.orch", 'service s { write A  write B }  spec { cat "both.cat" }')
+    project.write("both.cat", 'let S = A include "once.cat" let S = B include "once.cat"')
+    project.write("once.cat", "empty [S]; po; [S]")
+    result, = project.json(1, "check", "m.orch", "--only", "enforcement", "--depth", "2", "--all")[0]["results"]
+    assert {each["trace"]["steps"][-1]["name"] for each in [result, *result["further"]]} == {"A", "B"}
 
 
 def an_empty_folder_is_an_error(project: Project) -> None:
@@ -82,4 +102,5 @@ def a_name_must_be_in_one_model(project: Project) -> None:
 if __name__ == "__main__":
     run_in_projects(parts_are_left_out, broken_files_keep_their_parts, a_cycle_is_checked_once,
                     an_empty_folder_is_an_error, shards_split_the_models, a_name_must_be_in_one_model,
-                    a_variant_does_not_hide_its_base, cat_files_are_inputs_too)
+                    a_variant_does_not_hide_its_base, cat_files_are_inputs_too, what_is_left_out_is_named,
+                    an_include_runs_each_time)

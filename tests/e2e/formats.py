@@ -36,8 +36,12 @@ def sarif(project: Project) -> None:
     write_models(project)
     run, = json.loads(project.run(2, *CHECK, "--format", "sarif").stdout)["runs"]
     assert [(result["ruleId"], result["level"]) for result in run["results"]] == [
-        ("small", "error"), ("not_checked", "error"), ("small", "note"), ("never_enabled", "warning")]
-    assert not run["invocations"][0]["executionSuccessful"] and run["results"][2]["suppressions"]
+        ("small", "error"), ("not_checked", "error"), ("never_enabled", "warning")]
+    assert not run["invocations"][0]["executionSuccessful"] and "suppressions" not in json.dumps(run)
+    known, = run["invocations"][0]["toolExecutionNotifications"]
+    assert "small is refuted as expected" in known["message"]["text"]
+    assert all(rule[part]["text"] for rule in run["tool"]["driver"]["rules"]
+               for part in ("shortDescription", "fullDescription", "help"))
     flaw = run["results"][0]
     place = flaw["locations"][0]["physicalLocation"]
     assert re.fullmatch(r"[\w/.%]+", place["artifactLocation"]["uri"])
@@ -57,6 +61,10 @@ def markdown(project: Project) -> None:
     prose = re.sub(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)", "", prose)
     assert not re.search(r"@team|<b>|<i>|`|\.orch", prose), prose
     assert "**incomparable** `accepted`" in project.run(1, *DIFF, "--format", "markdown").stdout
+    for number in range(300):
+        project.write(f"many/{'long_name_' * 15}{number:03}.orch", f"invariant holds: {number} < 299")
+    text = project.run(1, "check", "many", "--format", "markdown").stdout
+    assert len(text) <= 65_536 and "**refuted** `holds`" in text and "no room here" in text
 
 
 def html(project: Project) -> None:

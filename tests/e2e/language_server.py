@@ -31,7 +31,10 @@ Checks = Iterator[tuple[str, object, object]]
 
 
 def start(client: Client) -> None:
-    client.request("initialize", rootUri=client.folder.as_uri(), capabilities={})
+    client.request("initialize", rootUri=client.folder.as_uri(), capabilities={"textDocument": {
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": {"valueSet": [22, 24]}},
+        "hover": {"contentFormat": ["markdown"]}, "publishDiagnostics": {"relatedInformation": True},
+        "completion": {"completionItemKind": {"valueSet": [20, 21, 23]}}}})
     client.notify("initialized")
 
 
@@ -143,6 +146,17 @@ def imports(client: Client) -> Checks:
     yield "mended", client.errors(main) + client.errors(part), []
 
 
+def plain_client(client: Client) -> Checks:
+    client.request("initialize", capabilities={})
+    client.open("m.orch", "user { event Go }\ninvariant calm: not seen(Go)")
+    outline = client.request("textDocument/documentSymbol", textDocument={"uri": client.uri("m.orch")})
+    yield "flat", [(each["name"], each["kind"] <= 18, each.get("containerName")) for each in outline], [
+        ("user", True, None), ("Go", True, "user"), ("calm", True, None)]
+    hover = client.request("textDocument/hover", textDocument={"uri": client.uri("m.orch")},
+                           position={"line": 1, "character": 26})
+    yield "plain", (hover["contents"]["kind"], "```" in hover["contents"]["value"]), ("plaintext", False)
+
+
 def with_client(orcheck: Orcheck, test: Callable[[Client], Checks]) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         client = Client(orcheck, Path(folder))
@@ -168,6 +182,6 @@ def with_neovim(orcheck: Orcheck) -> list[str]:
 
 if __name__ == "__main__":
     binary = argument_parser(__doc__).parse_args().orcheck
-    corners = (life_cycle, exit_without_shutdown, navigation, half_typed, verdicts, imports)
+    corners = (life_cycle, exit_without_shutdown, navigation, half_typed, verdicts, imports, plain_client)
     run_tests([("neovim", partial(with_neovim, binary)),
                *((test.__name__, partial(with_client, binary, test)) for test in corners)])

@@ -21,7 +21,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "engine/certify/": ["solver/"],
     "verify/": [*RUNS, *PROOFS],
     "scenarios/": RUNS,
-    "scenarios/generate/": [*RUNS, *PROOFS, "scenarios/scenario.hpp"],
+    "scenarios/generate/": [*RUNS, *PROOFS, "scenarios/scenario.hpp", "scenarios/tally.hpp"],
     "monitor/": RUNS,
     "monitor/logs/": [],
     "report/": ["model/", "interpret/", "scenarios/", "monitor/audit/results.hpp", "verify/results.hpp"],

@@ -1,4 +1,5 @@
 """The commands in examples/refund/README.md work, and the scenarios there are up to date."""
+import os
 import shutil
 import subprocess
 import sys
@@ -45,6 +46,26 @@ def the_unit_tests_pass_and_catch_a_mistake(project: Project) -> None:
     assert done.returncode == 1 and "FAILED (failures=" in done.stderr, done.stderr
 
 
+def the_written_test_files_pass_and_catch_a_mistake(project: Project) -> None:
+    shutil.copy(MODEL, project.folder)
+    runners = (("pytest", "refund_adapter.py:Adapter", ["pytest-3", "-q", "tests/test_refund_scenarios.py"]),
+               ("node", "refund_adapter.mjs:handle", ["node", "--test", "tests/refund.test.mjs"]))
+    for language, (form, safeguard, command) in zip(LANGUAGES, runners, strict=True):
+        def passes(**environment: str) -> bool:
+            return subprocess.run(command, cwd=project.folder, capture_output=True, timeout=HANG_SECONDS,
+                                  env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1", **environment}).returncode == 0
+
+        project.run(0, "scenarios", "refund.orch", "--out", "tests", "--format", form, "--safeguard", safeguard)
+        assert not passes(), f"{form} passes without a safeguard"
+        for edits in (next(iter(language.mutants.values())), {}):
+            for name, text in language.sources(edits).items():
+                project.write(name, text)
+            assert passes() == (not edits), (form, edits)
+        assert not passes(ORCHECK_SAFEGUARD=safeguard + "x")
+        (project.folder / "tests/all_refunded.json").unlink()
+        assert not passes(), f"{form} passes without a scenario"
+
+
 def the_stored_scenarios_are_up_to_date(project: Project) -> None:
     stored, fresh = contents(EXAMPLE / "scenarios"), contents(generate_scenarios(project))
     differing = sorted(name for name in stored | fresh if stored.get(name) != fresh.get(name))
@@ -53,4 +74,5 @@ def the_stored_scenarios_are_up_to_date(project: Project) -> None:
 
 if __name__ == "__main__":
     run_in_projects(the_model_is_proved, the_safeguards_conform_with_and_without_partial_refunds,
-                    the_unit_tests_pass_and_catch_a_mistake, the_stored_scenarios_are_up_to_date)
+                    the_unit_tests_pass_and_catch_a_mistake, the_written_test_files_pass_and_catch_a_mistake,
+                    the_stored_scenarios_are_up_to_date)

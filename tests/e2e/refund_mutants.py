@@ -146,7 +146,7 @@ JAVASCRIPT_MUTANTS: dict[str, Edits] = {
     "a refund does not advance the clock": {"order.changedAt = ++this.#clock": "order.changedAt = this.#clock++"},
     "an order is refunded only once": {"order.changedAt = ++this.#clock": "order.changedAt = Infinity"},
     "a refused refund counts as paid": {
-        "console.log(": "if (refusal) guard.refundPaid(fields.order);\n    console.log("},
+        "return refusal ?": "if (refusal) guard.refundPaid(fields.order);\n    return refusal ?"},
     # The decision
     "the approved amount itself is refused": {"amount <= approved": "amount < approved"},
     "the amounts are compared the wrong way": {"amount <= approved": "amount >= approved"},

@@ -55,9 +55,10 @@ def removes_only_its_own(space: Workspace) -> None:
     space.write("out/other_side.json", crlf)
     before = space.files("out")
     space.write("door.orch", DOOR)
-    space.run("scenarios door.orch --out out", says=["Kept cut.json", "Removed 1 stale scenario"])
+    space.run("scenarios door.orch --out out", says=["Kept cut.json", "Removed 2 stale scenarios"])
     after = space.files("out")
-    require(set(before) - set(after) == {"other_side.json"}, f"removed {set(before) - set(after)}")
+    removed = set(before) - set(after)
+    require("other_side.json" in removed and all(name.startswith("other_side") for name in removed), f"{removed}")
     for name in ("cut.json", "saved.json", "lifted.json", "other_side.itf.json"):
         require(after[name] == before[name], f"{name} changed")
 
@@ -79,5 +80,35 @@ def refuses_a_clash(space: Workspace) -> None:
     space.run("scenarios door.orch --out out", 2, ["orcheck.manifest:"])
 
 
+def tells_models_of_one_name_apart(space: Workspace) -> None:
+    for folder in ("a", "b", "a/c"):
+        (space.folder / folder).mkdir()
+    for first, second, out in (("a/m.orch", "b/m.orch", "x"), ("m.orch", "b/m.orch", "y"), ("m.orch", "a/m.orch", "a/z")):
+        space.write(first, DOOR)
+        space.write(second, DOOR + LOWERED)
+        space.run(f"scenarios {first} --out {out}")
+        before = space.files(out)
+        space.run(f"scenarios {second} --out {out}", 2, ["another model named 'm.orch'"])
+        space.run(f"scenarios {first} --out {out}")
+        require(space.files(out) == before, "something was written")
+    (space.folder / "a/m.orch").rename(space.folder / "a/c/m.orch")
+    space.run("scenarios a/c/m.orch --out x")
+
+
+def misses_what_is_gone(space: Workspace) -> None:
+    space.write("door.orch", DOOR + LOWERED)
+    space.run("scenarios door.orch --out all/out")
+    (space.folder / "all/out/raised.json").unlink()
+    space.run("replay door.orch all", 2, ["raised.json is gone"])
+    for trace, code in (({"steps": [{"name": "Cut", "fields": {"side": 1}, "chnges": {}}]}, 2),
+                        ({"steps": [{"name": "Cut", "fields": {"side": 1}, "outcome": True}]}, 2),
+                        ({"steps": [], "intial": {}, "format": 1}, 2),
+                        ({"steps": [{"name": "Cut", "fields": {"side": 1}, "comment": "first"}]}, 0),
+                        ({"steps": [{"name": "Cut", "fields": {"side": 1}, "outcome": True}], "format": 1}, 0)):
+        space.write("trace.json", trace)
+        space.run("replay door.orch trace.json", code)
+
+
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [same_every_time, itf, removes_only_its_own, refuses_a_clash])
+    run_in_workspaces(__doc__, [same_every_time, itf, removes_only_its_own, refuses_a_clash,
+                                tells_models_of_one_name_apart, misses_what_is_gone])

@@ -83,7 +83,8 @@ def conforms(orcheck: Orcheck, folder: Path) -> Iterator[str]:
                          "--run", serve(orcheck, program))
 
     for model, path, count in traces(folder):
-        results = [scenario["result"] for scenario in played(0, model, path, model)["scenarios"]]
+        # A report has too few traces to reach every verdict and clause.
+        results = [scenario["result"] for scenario in played(3 * path.endswith("json"), model, path, model)["scenarios"]]
         yield from differences(f"{path} on {model}", ["matched"] * count, results)
     old = stored("conform.json")[0]["mismatches"][0]
     new = played(1, "shop.orch", "conform.json", "forgetful.orch")["mismatches"][0]

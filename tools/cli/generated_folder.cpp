@@ -27,6 +27,14 @@ std::string hash_of(std::string text) {
   return fmt::format("{:016x}", crc.checksum());
 }
 
+/// The file at that path from the folder, or else from the nearest folder above it. Empty if there is none.
+fs::path nearest_file(fs::path folder, const fs::path& path) {
+  for (std::error_code ignored;; folder = folder.parent_path()) {
+    if (fs::path file = (folder / path).lexically_normal(); fs::is_regular_file(file, ignored)) return file;
+    if (!folder.has_relative_path()) return {};
+  }
+}
+
 }  // namespace
 
 GeneratedFolder::GeneratedFolder(fs::path folder) : folder_(std::move(folder)) {
@@ -62,17 +70,22 @@ GeneratedFolder::GeneratedFolder(fs::path folder, const fs::path& model, const s
   author_ = fmt::format("{} ({})", name, format);
   std::error_code ignored;
   if (!fs::is_regular_file(model, ignored)) return;
-  // A model that is no longer where it was has been moved.
+  // A model that is no longer where it was has been moved. A folder without its scenarios is free.
+  const bool is_in_use =
+      std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.author.starts_with(name + " ("); });
   const fs::path home = fs::weakly_canonical(fs::absolute(folder_));
-  const fs::path earlier = (home / models_[name]).lexically_normal();
-  if (fs::is_regular_file(earlier, ignored) && !fs::equivalent(earlier, model, ignored)) {
+  const fs::path earlier = nearest_file(home, models_.try_emplace(name, name).first->second);
+  if (is_in_use && !earlier.empty() && !fs::equivalent(earlier, model, ignored)) {
     throw InputError({},
                      fmt::format("{} holds the scenarios of another model named '{}': {}", folder_.string(), name,
                                  fs::proximate(earlier).string()),
                      "nothing was written; choose another folder");
   }
-  models_[name] = report::printable_line(
-      (fs::relative(fs::absolute(model).parent_path(), home) / model.filename()).lexically_normal().string());
+  const std::string exact =
+      (fs::relative(fs::absolute(model).parent_path(), home) / model.filename()).lexically_normal();
+  std::string brief = exact;
+  while (brief.starts_with("../")) brief.erase(0, brief.find('/') + 1);
+  models_[name] = report::printable_line(fs::equivalent(nearest_file(home, brief), model, ignored) ? brief : exact);
 }
 
 std::vector<std::string> GeneratedFolder::missing_below(const fs::path& path) {
@@ -129,7 +142,7 @@ void GeneratedFolder::write(const std::string& file, const std::string& text) co
 void GeneratedFolder::write_manifest() const {
   std::string text = std::string(heading) + "\n";
   for (const Entry& entry : entries_) text += fmt::format("{} {} {}\n", entry.hash, entry.file, entry.author);
-  for (const auto& [name, path] : models_) text += fmt::format("{}{}\n", model_word, path);
+  for (const auto& [name, path] : models_) text += path == name ? "" : fmt::format("{}{}\n", model_word, path);
   write(manifest, text);
 }
 

@@ -49,7 +49,7 @@ class GeneratedFolder {
   std::filesystem::path folder_;
   std::string author_;
   std::set<Entry> entries_;
-  std::map<std::string, std::string> models_;  ///< By file name: the path from the folder, where that was noted.
+  std::map<std::string, std::string> models_;  ///< By file name: the path from the folder, or from one above it.
 };
 
 }  // namespace orcheck::tools::cli

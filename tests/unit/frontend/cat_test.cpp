@@ -154,7 +154,7 @@ TEST_CASE("the predefined sets") {
   CHECK(sizes == std::vector<std::size_t>{2, 1, 1, 1, 0, 0});
 }
 
-TEST_CASE("each cat line has its own names, and an include is read once") {
+TEST_CASE("each cat line has its own names, and files that include each other come to an end") {
   const Folder folder;
   folder.write("lib/common.cat", "include \"../one.cat\" include \"inner.cat\" empty shared as common");
   folder.write("lib/inner.cat", "let shared = c;c flag empty a as quiet");

@@ -49,7 +49,7 @@ TEST_CASE("each way to grant and revoke decides a verdict, with a near miss and 
     spec { authority May(k: 1..2) { granted by Grant(.n >= k) | Also  revoked by Drop }  policy Do { needs May(k) } }
     safeguard ideal)");
   for (const char* run : {"Also Do1", "Grant2 Do1", "Grant1 Do2!", "Grant1 Grant1 Do2!", "Grant1 Drop Do1!",
-                          "Grant1 Drop Drop Do1!", "Grant1 Drop Grant1 Do1", "Grant2 Drop Grant1 Do1 Do2!"}) {
+                          "Grant1 Drop Drop Do1!", "Drop Grant1 Do1", "Grant2 Drop Grant1 Do1 Do2!"}) {
     CHECK_MESSAGE(covered.has(run), std::string(run));
   }
   CHECK(covered.found.gaps.empty());

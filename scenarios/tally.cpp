@@ -1,4 +1,4 @@
-#include "scenarios/conform/tally.hpp"
+#include "scenarios/tally.hpp"
 
 namespace orcheck::scenarios {
 namespace {
