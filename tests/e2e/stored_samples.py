@@ -83,8 +83,13 @@ def conforms(orcheck: Orcheck, folder: Path) -> Iterator[str]:
                          "--run", serve(orcheck, program))
 
     for model, path, count in traces(folder):
-        # A report has too few traces to reach every verdict and clause.
-        results = [scenario["result"] for scenario in played(3 * path.endswith("json"), model, path, model)["scenarios"]]
+        done = orcheck.run(["conform", model, "--scenarios", path, "--runs", "0", "--run", serve(orcheck, model),
+                            "--format", "json"], folder)
+        report = json.loads(done.stdout)
+        # A report may have too few traces to reach every verdict and clause.
+        has_gaps = path.endswith("json") and any(each["reach"] == "reachable" for each in report["unreached"])
+        yield from differences(f"the exit for {path}", 3 * has_gaps, done.returncode)
+        results = [scenario["result"] for scenario in report["scenarios"]]
         yield from differences(f"{path} on {model}", ["matched"] * count, results)
     old = stored("conform.json")[0]["mismatches"][0]
     new = played(1, "shop.orch", "conform.json", "forgetful.orch")["mismatches"][0]
