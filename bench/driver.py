@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import audit_speed
+import gate_speed
 import page
 import problems
 import reading_speed
@@ -30,7 +31,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--limit", type=float, default=10, metavar="SECONDS", help="for each tool and row (10)")
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--only", default="", metavar="PATTERN",
-                        help=f"the rows that this regular expression finds; '{ACCEPTANCE}' is the row of tests/models")
+                        help=f"the rows that this regular expression finds; '{ACCEPTANCE}' is the row of tests/models, "
+                             f"and '{gate_speed.LABEL}' has their targets")
     choice.add_argument("--write", action="store_true", help="write docs/benchmark.md and its plot")
     choice.add_argument("--audit", action="store_true", help="measure `audit` instead, on 1 GB of generated logs")
     choice.add_argument("--reading", action="store_true", help="measure instead how long large models take to read")
@@ -55,7 +57,7 @@ def measure_acceptance(bench: Bench, figures: Figures) -> None:
 def measure(bench: Bench, sections: dict[str, list[Problem]], only: re.Pattern[str]) -> Figures:
     figures = Figures()
     chosen = [problem for members in sections.values() for problem in members if only.search(problem.label)]
-    if not chosen and not only.search(ACCEPTANCE):
+    if not chosen and not only.search(ACCEPTANCE) and not only.search(gate_speed.LABEL):
         raise Failure(f"no row matches '{only.pattern}'")
     if chosen:
         print(f"Seconds, with peak megabytes in brackets.\n\n{page.ROWS_HEAD}")
@@ -90,9 +92,10 @@ def main() -> None:
         sections = problems.sections(bench.folder)
         try:
             figures = measure(bench, sections, options.only)
+            of_gate = list(gate_speed.judge(bench)) if options.only.search(gate_speed.LABEL) else []
         except Failure as failure:
             sys.exit(f"error: {failure}")
-        judged = list(targets.judge(figures, bench.folder))
+        judged = [*targets.judge(figures, bench.folder), *of_gate]
         print(f"\n{page.targets_table(judged)}")
         if options.write:
             files = {"benchmark.md": page.page(bench, figures, sections, judged), page.PLOT: plot(figures.rows)}

@@ -129,5 +129,5 @@ def judge(figures: Figures, folder: Path) -> Iterator[Target]:
         mean = statistics.geometric_mean(ratios)
         yield Target(f"the other rows with a figure for ABC ({len(ratios)})", "geometric mean at or below ABC's time",
                      f"{mean:.2f} times ABC's time; slower in {sum(ratio > 1 for ratio in ratios)}", mean <= 1)
-    peak = max(row.cost.megabytes for row in [*figures.rows.values(), *figures.acceptance])
-    yield Target("every run of orcheck", "under 2 GB", f"at most {peak:.0f} MB", peak < MEMORY_MEGABYTES)
+    if peak := max((row.cost.megabytes for row in [*figures.rows.values(), *figures.acceptance]), default=0):
+        yield Target("every run of `check`", "under 2 GB", f"at most {peak:.0f} MB", peak < MEMORY_MEGABYTES)
