@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "encode/monitors/cat_monitors.hpp"
 #include "encode/monitors/knowledge.hpp"
 #include "encode/monitors/monitors.hpp"
 
@@ -20,6 +21,7 @@ struct EncodingContext {
   std::optional<History> history;  ///< Only where the encoding has a horizon.
   Monitors monitors;
   KnowledgeMonitors knowledge_monitors;
+  CatMonitors cat_monitors{*this};
 };
 
 }  // namespace orcheck::encode

@@ -92,6 +92,7 @@ class Encoder {
         ctx_.storage.store(transition, places_[cell], value);
       ctx_.knowledge_monitors.update(ExpressionEncoder(ctx_, {&cells_}), transition, action.recording);
       ctx_.monitors.update(transition, action.recording);
+      ctx_.cat_monitors.update(transition, action.recording);
     }
     out_.fields.push_back(action.fields);
     out_.contexts.push_back(action.context);

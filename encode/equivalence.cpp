@@ -30,6 +30,7 @@ class AnyState {
                               occurrence.fields);
     std::vector<Term> parts{!encoder.term(conclusion)};
     for (const Expr& premise : premises) parts.push_back(encoder.term(premise));
+    parts.push_back(ctx_.monitors.agreement());
     return ctx_.terms.all(parts);
   }
 
@@ -52,7 +53,9 @@ class AnyState {
         }
       }
     }
-    return terms.or_of(!terms.equal(first.guard, second.guard), terms.and_of(first.guard, terms.any(ways)));
+    const Term differs =
+        terms.or_of(!terms.equal(first.guard, second.guard), terms.and_of(first.guard, terms.any(ways)));
+    return terms.and_of(differs, ctx_.monitors.agreement());
   }
 
  private:

@@ -79,6 +79,7 @@ void MiterEncoder::update(std::vector<Transition>& transitions) {
     }
     ctx_.knowledge_monitors.update(now, transitions[index], recording);
     ctx_.monitors.update(transitions[index], recording);
+    ctx_.cat_monitors.update(transitions[index], recording);
   }
 }
 

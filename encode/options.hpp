@@ -12,6 +12,8 @@ struct EncodingOptions {
   bool freezes = false;
   /// Whether a count of the events beyond a wide bound may be read from the few most extreme.
   bool ranks = false;
+  /// Whether a causal `cat` check has a monitor.
+  bool automata = true;
 };
 
 }  // namespace orcheck::encode

@@ -21,9 +21,10 @@ struct Reductions {
   bool arithmetic = true;
   bool freezing = true;
   bool ranks = true;
+  bool automata = true;
 };
 
-constexpr std::array<std::pair<const char*, bool Reductions::*>, 10> reduction_names{{
+constexpr std::array<std::pair<const char*, bool Reductions::*>, 11> reduction_names{{
     {"cone", &Reductions::cone},
     {"splitting", &Reductions::splitting},
     {"symmetry", &Reductions::symmetry},
@@ -33,6 +34,7 @@ constexpr std::array<std::pair<const char*, bool Reductions::*>, 10> reduction_n
     {"arithmetic", &Reductions::arithmetic},
     {"freezing", &Reductions::freezing},
     {"ranks", &Reductions::ranks},
+    {"automata", &Reductions::automata},
     {"simulation", &Reductions::simulation},
 }};
 

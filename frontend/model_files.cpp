@@ -127,8 +127,10 @@ ModelFiles find_models(const std::vector<std::string>& paths) {
   }
 
   const auto includes = [](const Candidate& whole, const Candidate& part) {
-    return whole.identity == part.identity ||
-           (!whole.imports.varied.contains(part.identity) && whole.imports.identities.contains(part.identity));
+    // Through a link, the same file may import others.
+    return std::ranges::includes(whole.imports.identities, part.imports.identities) &&
+           (whole.identity == part.identity ||
+            (!whole.imports.varied.contains(part.identity) && whole.imports.identities.contains(part.identity)));
   };
   for (const Candidate& each : candidates) {
     // Of files that import each other one must stay, or none of them would be checked.

@@ -1,5 +1,9 @@
 #include "model/sites.hpp"
 
+#include <set>
+#include <span>
+#include <sstream>
+
 #include "model/spelling.hpp"
 #include "support/errors.hpp"
 
@@ -73,7 +77,37 @@ void add_sites(const Model& model, const Event& operation, Goal::Kind obligation
   }
 }
 
+std::string on_one_line(const Location& location) {
+  std::istringstream words{std::string(location.text())};
+  std::string line;
+  for (std::string word; words >> word;) line += (line.empty() ? "" : " ") + word;
+  return line;
+}
+
+/// The lines of one label are one clause. Others that would share a name go by their text.
+void tell_apart(const Event& operation, std::span<NamedSite> sites) {
+  std::map<std::string, std::set<std::string>> texts;
+  for (const NamedSite& named : sites) {
+    const auto is_it = [&](const Declaration& line) {
+      return line.location == named.site.clause && !line.name.empty();
+    };
+    if (named.site.clause.file && std::ranges::none_of(operation.policy, is_it) &&
+        std::ranges::none_of(operation.records, is_it) && std::ranges::none_of(operation.ensures, is_it))
+      texts[named.clause].insert(on_one_line(named.site.clause));
+  }
+  for (NamedSite& named : sites) {
+    if (texts[named.clause].size() > 1) named.clause = on_one_line(named.site.clause);
+  }
+}
+
 }  // namespace
+
+std::string NamedSite::name() const {
+  if (clause.empty()) return operation;
+  const bool is_word =
+      std::ranges::all_of(clause, [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; });
+  return operation + (is_word ? "." + clause : ".\"" + clause + "\"");
+}
 
 std::vector<NamedSite> sites_of(const Model& model, Goal::Kind obligation) {
   std::vector<NamedSite> sites;
@@ -83,7 +117,9 @@ std::vector<NamedSite> sites_of(const Model& model, Goal::Kind obligation) {
     return sites;
   }
   for (const Event& event : model.events) {
+    const std::size_t first = sites.size();
     if (event.is_operation()) add_sites(model, event, obligation, sites);
+    tell_apart(event, std::span(sites).subspan(first));
   }
   return sites;
 }

@@ -13,7 +13,7 @@ struct NamedSite {
   std::string clause;
 
   /// As an `expect` line has it: `Send.MaySend`.
-  std::string name() const { return clause.empty() ? operation : operation + "." + clause; }
+  std::string name() const;
 };
 
 /// Of a listed obligation about steps.

@@ -42,7 +42,7 @@ enum class Reach { unknown, reachable, bounded, unreachable };
 /// What the model's runs could have added to a tally.
 struct Shortfall {
   std::vector<Reach> points;  ///< For each that is unreached.
-  /// Operations that were attempted and never rejected, only because the orchestrator makes no call that would be.
+  /// Operations that were never rejected, only because the orchestrator makes no call that would be.
   std::vector<int> never_tried;
   bool is_cut_short = false;
 };

@@ -55,7 +55,8 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engi
 
 Encoding Plan::encoded(std::optional<int> horizon) const {
   const engine::Reductions& reductions = options_.reductions;
-  Encoding encoding = encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks});
+  Encoding encoding =
+      encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks, reductions.automata});
   System& system = encoding.system;
   for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
   if (!reductions.cone) system.observed = encode::terms_of(encoding.cells);

@@ -1,5 +1,6 @@
-// `cat` over the bounded trace. A set has a term for each slot, and a relation one for each pair of slots. Folding
-// leaves `false_term` for a pair that may not be in a relation, and such pairs cost nothing further on.
+// `cat` over the bounded trace, for the checks that have no monitor. A set has a term for each slot, and a relation one
+// for each pair of slots. Folding leaves `false_term` for a pair that may not be in a relation, and such pairs cost
+// nothing further on.
 #include "encode/monitors/cat.hpp"
 
 #include "solver/elimination.hpp"
@@ -200,34 +201,49 @@ class Relations {
   std::vector<std::size_t> group_of_;
 };
 
+bool has_monitor(EncodingContext& ctx, const CatCheck& check) {
+  return ctx.options.automata && ctx.cat_monitors.prepare(check).obstacle.empty();
+}
+
+Term guessed(EncodingContext& ctx, const CatCheck& check, std::string what) {
+  Location where = check.location;
+  if (ctx.options.automata) {
+    const Causality& cause = ctx.cat_monitors.prepare(check);
+    what += " that has no monitor, as " + cause.obstacle;
+    if (cause.location.file) where = cause.location;
+  }
+  return ctx.monitors.guess(Type{}, where, what).scalar;
+}
+
 }  // namespace
 
 std::vector<Term> broken_cat_checks(EncodingContext& ctx, const SymbolicEvent& candidate) {
-  const std::vector<CatCheck>& checks = ctx.model.cat.checks;
-  Members broken;
-  if (!ctx.history || checks.empty()) {
-    for (const CatCheck& check : checks)
-      broken.push_back(ctx.monitors.guess(Type{}, check.location, "a `cat` check").scalar);
-    return broken;
-  }
-  Relations before(ctx, nullptr);
-  Relations after(ctx, &candidate);
-  for (const CatCheck& check : checks) {
-    if (check.negated) {
-      broken.push_back(!after.passes(check));
-      continue;
+  std::optional<Relations> before;
+  std::optional<Relations> after;
+  const auto is_broken = [&](const CatCheck& check) {
+    if (has_monitor(ctx, check)) {
+      const Term violates = ctx.cat_monitors.violates(check, candidate);
+      return check.negated ? ctx.terms.and_of(!violates, !ctx.cat_monitors.was_violated(check)) : violates;
     }
-    const Members old = before.violations(check);
-    Members added = after.violations(check);
+    if (!ctx.history) return guessed(ctx, check, "a `cat` check");
+    if (!before || !after) {
+      before.emplace(ctx, nullptr);
+      after.emplace(ctx, &candidate);
+    }
+    if (check.negated) return !after->passes(check);
+    const Members old = before->violations(check);
+    Members added = after->violations(check);
     for (std::size_t index = 0; index < old.size(); ++index) added[index] = ctx.terms.and_of(added[index], !old[index]);
-    broken.push_back(ctx.terms.any(added));
-  }
+    return ctx.terms.any(added);
+  };
+  Members broken;
+  std::ranges::transform(ctx.model.cat.checks, std::back_inserter(broken), is_broken);
   return broken;
 }
 
 Term fires(EncodingContext& ctx, const CatCheck& flag) {
-  if (!ctx.history) return ctx.monitors.guess(Type{}, flag.location, "a `cat` flag").scalar;
-  return Relations(ctx, nullptr).passes(flag);
+  if (has_monitor(ctx, flag)) return ctx.cat_monitors.was_violated(flag).negated_if(!flag.negated);
+  return ctx.history ? Relations(ctx, nullptr).passes(flag) : guessed(ctx, flag, "a `cat` flag");
 }
 
 }  // namespace orcheck::encode

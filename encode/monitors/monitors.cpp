@@ -236,6 +236,18 @@ Answer Monitors::monitor(const Query& query) {
   return known->answer;
 }
 
+Term Monitors::agreement() {
+  std::vector<Term> facts;
+  for (const Monitor& other : std::deque(monitors_)) {
+    if (other.query.kind != Kind::count && other.query.kind != Kind::last) continue;
+    Query seen{Kind::seen, other.query.pattern, other.query.since, false, other.query.location};
+    for (BoundMatch& match : seen.pattern) match.value_field = -1;
+    const Term found = other.found ? other.answer.found : terms_.less(terms_.number(0), other.answer.value.scalar);
+    facts.push_back(terms_.equal(found, monitor(seen).found));
+  }
+  return terms_.all(facts);
+}
+
 Tag Monitors::tag_of(const Query& query) {
   Tag tag{fmt::format("query {} {} {}", static_cast<int>(query.kind), query.keeps_boundary, query.rank)};
   for (const Filter* filter : {&query.pattern, &query.since}) {

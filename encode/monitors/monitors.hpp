@@ -40,6 +40,9 @@ class Monitors {
   Symbolic add_frozen(const Type& type, const Location& location);
   /// The condition of a counterexample's last step or state, in a run that has frozen the operands of its queries.
   Term foreseen(Term condition);
+  /// What holds between monitors in every reachable state: a count is above 0, and a `last` found, once its pattern was
+  /// seen.
+  Term agreement();
   /// Once every query has been asked.
   void update(Transition& transition, const Recording& recording);
 

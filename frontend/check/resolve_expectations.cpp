@@ -1,6 +1,6 @@
 // The `expect` lines.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
@@ -23,11 +23,11 @@ KnownFlaw flaw_at(const Model& model, const Goal& goal, const Node& site, Diagno
   KnownFlaw flaw{site.location, has_clause ? fmt::format("{}.{}", operation, clause) : std::string(operation)};
   const std::vector<NamedSite> all = sites_of(model, goal.kind);
   std::vector<std::string_view> operations;
-  std::vector<std::string_view> clauses;
+  std::vector<std::string> clauses;
   for (const NamedSite& named : all) {
     operations.emplace_back(named.operation);
     if (named.operation != operation) continue;
-    if (!named.clause.empty()) clauses.emplace_back(named.clause);
+    if (!named.clause.empty()) clauses.push_back(named.name());
     if (has_clause && named.clause == clause) flaw.sites.push_back(named.site);
     if (!has_clause && (flaw.sites.empty() || flaw.sites.back().subject != named.site.subject))
       flaw.sites.push_back({named.site.subject});
@@ -39,7 +39,7 @@ KnownFlaw flaw_at(const Model& model, const Goal& goal, const Node& site, Diagno
   }
   diagnostics.fail(site.last().location,
                    fmt::format("{} has no clause '{}' at which {} can fail", operation, clause, goal.name),
-                   clauses.empty() ? "name the operation alone" : "write " + one_of(clauses));
+                   clauses.empty() ? "name the operation alone" : fmt::format("it has {}", fmt::join(clauses, ", ")));
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ const place = resolve(process.env.ORCHECK_SAFEGUARD ?? join(FOLDER, SAFEGUARD));
 const colon = place.lastIndexOf(":");
 const subject = (await import(pathToFileURL(place.slice(0, colon)).href))[place.slice(colon + 1)];
 assert.equal(typeof subject, "function", `${place} is no exported class or function`);
+const isClass = /^class\b/.test(String(subject)) || Boolean(subject.prototype?.handle);
 
 /** @type {(name: string) => string} */
 const text = (name) => new TextDecoder().decode(readFileSync(join(FOLDER, name)));
@@ -39,7 +40,7 @@ assert.ok(
 
 for (const name of [...names].sort()) {
   test(name, async () => {
-    const instance = subject.prototype?.handle ? new subject() : { handle: subject };
+    const instance = isClass ? new subject() : { handle: subject };
     let story = "";
     for (const { expect, ...message } of read(name).messages) {
       story += `\n  ${message.type} ${message.name ?? ""} ${JSON.stringify(message.fields) ?? ""}`;

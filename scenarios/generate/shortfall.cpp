@@ -53,7 +53,7 @@ Shortfall find_shortfall(const Model& model, const Tally& tally, engine::SearchO
   std::vector<int> operations;
   for (const auto& [operation, verdicts] : tally.verdicts) {
     const Event& event = model.events[operation];
-    if (verdicts.accepted == 0 || verdicts.rejected > 0 || !(event.check || model.ideal_safeguard)) continue;
+    if (verdicts.rejected > 0 || !(event.check || model.ideal_safeguard)) continue;
     goals.push_back(goal_for(model, {TestPoint::Kind::reject, operation}));
     operations.push_back(operation);
   }

@@ -105,6 +105,9 @@ WEAKENING: dict[str, dict[str, str]] = {
     "fairness assumed": {"event Ship": "fair event Ship"},
     "a start ruled out": {"var audits: 0..1 = 0": "var audits: 0..1 = any", "const CAP": "initially audits == 1\nconst CAP"},
     "an event made rare": {"when open[order] {": "when open[order] and not seen(Lookup) {"},
+    "an invariant replaced by a known flaw": {"capped: tidy": "todo: false\nexpect refuted todo"},
+    "the writes overruled": {"    needs May(order)\n": "    needs May(order)\n    actuation_ok true\n"},
+    "a claim that asks less, where no run tells": {"holds when open[order]": "holds when true"},
     "a new write": {"service shop {": "service shop {\n  // quiet: unguarded_write\n  write Wipe", "call Lookup": "call Lookup, Wipe"},
     "a call that is made more freely": {"when order in wanted and": "when"},
 }
@@ -116,6 +119,7 @@ NEUTRAL: dict[str, dict[str, str]] = {
     "a definition inlined": {"capped: tidy": "capped: not exists (x: Order) paid[x] > CAP"},
     "a definition extracted": {"when open[order] {": "when is_there(order) {", "def tidy": "def is_there(o: Order) = open[o]\ndef tidy"},
     "private variables renamed": {"wanted": "wishes", "fresh": "looked_up"},
+    "a count for a seen": {"refunds: seen(Refund)": "refunds: count(Refund) > 0", "not seen(Refund(order))": "count(Refund(order)) == 0"},
     "a property renamed": {"reachable refunds": "reachable can_refund"},
     "a contract split": {"not open'[order] and paid'": "not open'[order] ensures booked: paid'"},
     "fields reordered": {"Refund(order: Order, amount: Amount)": "Refund(amount: Amount, order: Order)"},

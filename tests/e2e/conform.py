@@ -156,6 +156,8 @@ def main() -> None:
         "free choice": partial(on_model, orcheck, chooser % "if coin { reject invalid_message }\n", ACCEPT_ALL, [], 2,
                                "model.orch:4:"),
         "hidden by the orchestrator": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, [], 3, "no rejection of Pay"),
+        "never called": partial(on_model, orcheck, ORCHESTRATED.replace("write Pay", "write Pay  read Look").replace(
+            "Pay when seen(Approve)", "Look"), ACCEPT_ALL, [], 3, "no rejection of Pay"),
         "bared by any scope": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, ["--scope", "any"], 1, "mismatch"),
         "steering": partial(steers, orcheck),
         "idle choice": partial(on_model, orcheck, chooser % "", ACCEPT_ALL, [], 0, "conforms"),

@@ -76,6 +76,21 @@ def what_the_old_model_said_is_checked_on_the_new(project: Project) -> None:
             assert project.json(int(lost), "diff", "old.orch", "new.orch")[0]["lost"] == ["Add.same"] * lost, contract
 
 
+def a_known_flaw_stands_in_for_nothing(project: Project) -> None:
+    project.write("old.orch", COUNTER)
+    project.write("new.orch", COUNTER.replace("small: n < 3", "tiny: n < 1  expect refuted tiny"))
+    assert project.json(1, "diff", "old.orch", "new.orch")[0]["lost"] == ["small"]
+
+
+def flags_are_compared_by_what_they_say(project: Project) -> None:
+    for name in ("old", "new"):
+        project.write(f"{name}.orch", f'service s {{ write Run }}  spec {{ cat "{name}.cat" }}')
+    project.write("old.cat", "flag ~empty [Run]; po; [Run] as again")
+    for text, code in (("let twice = [Run]; po; [Run] flag ~empty twice as other", 0), ("flag ~empty Run \\ Run as again", 1)):
+        project.write("new.cat", text)
+        project.run(code, "diff", "old.orch", "new.orch", "--strict")
+
+
 def just_sees_a_new_event(project: Project) -> None:
     model = "user { event Approve %s } service s { write Pay } safeguard { check Pay { if %s { accept } reject invalid_message } }"
     project.write("old.orch", model % ("", "just(Approve)"))
@@ -134,4 +149,5 @@ def old_comes_from_git(project: Project) -> None:
 if __name__ == "__main__":
     run_in_projects(refund_changes, text_tells_the_story, bounded_is_not_proved, properties_are_lost, usage_is_checked,
                     old_comes_from_git, what_the_old_model_said_is_checked_on_the_new, just_sees_a_new_event,
-                    a_property_may_be_only_bounded)
+                    a_property_may_be_only_bounded, a_known_flaw_stands_in_for_nothing,
+                    flags_are_compared_by_what_they_say)

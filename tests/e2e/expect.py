@@ -97,8 +97,20 @@ def a_line_without_a_place_warns_of_what_it_hides(project: Project) -> None:
     assert warning["code"] == "hidden_flaws" and "Send.May (m.orch:5) and Delete.May (m.orch:6)" in warning["message"]
 
 
+def clauses_of_one_name_are_told_apart(project: Project) -> None:
+    model = """type K = id[2]  user { event Grant(k: K) }  service s { write Move(a: K, b: K) }
+        spec { authority A(k: K) { granted by Grant(k) }  policy Move { needs A(a)  needs  A(b) } }
+        expect refuted accept_soundness """
+    for places, code, words in (("", 1, "hidden_flaws"), ("at Move.A", 2, 'Move."needs A(b)"'),
+                                ('at Move."needs A(a)"', 1, "none of the known"),
+                                ('at Move."needs A(a)", Move."needs A(b)"', 0, "as expected")):
+        project.write("m.orch", model + places)
+        done = project.run(code, "check", "m.orch", "--strict")
+        assert words in done.stdout + done.stderr, done
+
+
 def mistaken_places_are_explained(project: Project) -> None:
-    for line, words in (("accept_soundness at Sent", "did you mean 'Send'?"), ("accept_soundness at Send.Might", "'May'"),
+    for line, words in (("accept_soundness at Sent", "did you mean 'Send'?"), ("accept_soundness at Send.Might", "Send.May"),
                         ("totality at Send.May", "name the operation alone"), ("sent at Send", "about states")):
         project.write("m.orch", f"{TWO_FLAWS}invariant sent: seen(Send)\nexpect refuted {line} when false")
         assert words in project.run(2, "check", "m.orch").stderr, line
@@ -131,4 +143,4 @@ if __name__ == "__main__":
                     expect_is_not_reserved, all_shows_each_failing_operation, warnings_can_be_left_out,
                     a_line_covers_just_its_place, what_a_line_leaves_must_be_decided, mistaken_places_are_explained,
                     a_line_without_a_place_warns_of_what_it_hides, all_shows_a_clause_that_needs_a_change,
-                    any_rule_that_goes_untested_is_warned_of)
+                    any_rule_that_goes_untested_is_warned_of, clauses_of_one_name_are_told_apart)

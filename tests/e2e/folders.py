@@ -32,6 +32,14 @@ def what_is_left_out_is_named(project: Project) -> None:
     assert "s/same.orch is left out: it is the same file as s/a.orch" in said, said
 
 
+def a_link_may_be_another_model(project: Project) -> None:
+    project.write("s/a/m.orch", 'import "limit.inc"  invariant small: N < 2')
+    project.write("s/a/limit.inc", "const N = 1")
+    project.write("s/b/limit.inc", "const N = 5")
+    (project.folder / "s/b/m.orch").symlink_to("../a/m.orch")
+    assert checked(project, 1) == ["a/m.orch", "b/m.orch"]
+
+
 def broken_files_keep_their_parts(project: Project) -> None:
     project.write("s/a.orch", 'world { é "\nimport "part.orch"')
     project.write("s/part.orch", COUNTER)
@@ -103,4 +111,4 @@ if __name__ == "__main__":
     run_in_projects(parts_are_left_out, broken_files_keep_their_parts, a_cycle_is_checked_once,
                     an_empty_folder_is_an_error, shards_split_the_models, a_name_must_be_in_one_model,
                     a_variant_does_not_hide_its_base, cat_files_are_inputs_too, what_is_left_out_is_named,
-                    an_include_runs_each_time)
+                    an_include_runs_each_time, a_link_may_be_another_model)

@@ -79,9 +79,9 @@ Exit run_scenarios(const ScenariosCommand& command) {
   std::string summary = summary_text(command, found, leftovers);
   if (test) {
     GeneratedFolder(command.folder, command.file, test->format).update({{test->name, test->text}}, true);
-    summary += report::printable(fmt::format("\nTo play them: {} {}\n",
-                                             command.format == Form::pytest ? "pytest" : "node --test",
-                                             (fs::path(command.folder) / test->name).string()));
+    const char* runner = command.format == Form::pytest ? "pytest" : "node --test";
+    summary += report::printable(
+        fmt::format("\n`{}` plays them, given {}\n", runner, (fs::path(command.folder) / test->name).string()));
   }
   Output("", {}).write(summary);
   return found.cut_short ? Exit::undecided : Exit::holds;

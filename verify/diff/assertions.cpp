@@ -11,12 +11,14 @@ struct Assertion {
   Goal goal;
   bool is_labelled = true;
   int operation = -1;
+  bool is_known_flaw = false;
 };
 
 std::vector<Assertion> assertions_of(const Model& model) {
   std::vector<Assertion> all;
   for (const Goal& goal : model.goals) {
-    if (goal.is_property()) all.emplace_back(Assertion{goal}).goal.known_flaws.clear();
+    if (goal.is_property())
+      all.emplace_back(Assertion{.goal = goal, .is_known_flaw = !goal.known_flaws.empty()}).goal.known_flaws.clear();
   }
   for (int index = 0; index < std::ssize(model.events); ++index) {
     const Event& event = model.events[index];
@@ -75,8 +77,10 @@ class AssertionComparison {
   }
 
  private:
+  /// One that is expected to fail implies anything, so it stands in for no other that holds.
   bool may_pair(const Assertion& before, const Assertion& now) const {
     return before.goal.kind == now.goal.kind &&
+           (!now.is_known_flaw || before.is_known_flaw || before.goal.name == now.goal.name) &&
            (before.operation < 0 || translation_.event(before.operation) == now.operation);
   }
 

@@ -38,6 +38,11 @@ struct Direction {
     return runner.events[event].is_operation() && std::ranges::count(miter.twins[event].same_sets, difference) == 0;
   }
 
+  bool may_show(Goal::Kind difference) const {
+    return std::ranges::any_of(
+        runner.actions, [&](const Action& action) { return action.event >= 0 && may_show(action.event, difference); });
+  }
+
   Model joined() const {
     Model model = followed_by(runner, follower, miter);
     for (int index = 0; index < std::ssize(model.events); ++index) {
@@ -63,10 +68,7 @@ void find_gains(const Direction& direction, const CheckOptions& options, Cancell
   BySet results;
   for (std::size_t set = 0; set < differences.size(); ++set) {
     results.at(set).verdict = Verdict::proved;
-    const auto may_differ = [&](const Action& action) {
-      return action.event >= 0 && direction.may_show(action.event, differences.at(set));
-    };
-    if (std::ranges::none_of(direction.runner.actions, may_differ)) continue;
+    if (!direction.may_show(differences.at(set))) continue;
     goals.push_back({{set_names.at(set)}, differences.at(set)});
     sets.push_back(set);
   }
@@ -222,13 +224,13 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
   Direction backward(old_model, "the old model", new_model, "the new model");
   Draft draft(interim);
   draft.change([](Draft::Findings&) {});
+  Translation translation(old_model, new_model);
   RuleChanges rules;
   Assertions assertions;
   const bool is_compared = cancellation.attempt([&] {
     const Task task(cancellation);
     require_start(new_model, options.search);
     require_start(old_model, options.search);
-    Translation translation(old_model, new_model);
     rules = compare_rules(translation);
     const RunChanges runs = compare_runs(translation, rules, options.search.backend);
     assertions = compare_assertions(translation, runs.influenced, options.search);
@@ -261,7 +263,17 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
   BySet looser;
   find_gains(forward, options, cancellation,
              [&](const BySet& gains) { draft.change([&](Draft::Findings& found) { found.looser = looser = gains; }); });
-  const std::vector<Warning> hidden = find_hidden_gains(forward, looser, silent, cancellation);
+  std::vector<Warning> hidden = find_hidden_gains(forward, looser, silent, cancellation);
+  cancellation.attempt([&] {
+    const Task task(cancellation);
+    // Where a run shows a policy to be looser, there is no more to say.
+    for (const std::size_t set : {1, 2}) {
+      const bool is_due = hidden.empty() && !looser.at(set).story && forward.may_show(differences.at(set));
+      if (is_due)
+        hidden =
+            find_weaker_policies(translation, differences.at(set) == Goal::Kind::newly_allowed, options.search.backend);
+    }
+  });
   draft.change(
       [&](Draft::Findings& found) { found.warnings.insert(found.warnings.end(), hidden.begin(), hidden.end()); });
   backward_gains.get();

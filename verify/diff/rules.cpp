@@ -5,6 +5,8 @@
 
 #include <span>
 
+#include "model/compare/cat_likeness.hpp"
+
 namespace orcheck::verify {
 namespace {
 
@@ -146,22 +148,8 @@ class RuleComparison {
   }
 
   bool has_same_cat() {
-    const auto pairs = [&](const EventPairs& a, const EventPairs& b) {
-      if (translation_.event(a.first) != b.first || translation_.event(a.second) != b.second) return false;
-      std::vector<int> slots = translation_.slots_of_event(a.first);
-      const int offset = static_cast<int>(slots.size());
-      for (const int slot : translation_.slots_of_event(a.second)) slots.push_back(offset + slot);
-      return translation_.is_like(a.holds, b.holds, slots);
-    };
-    const auto nodes = [&](const CatNode& a, const CatNode& b) {
-      return a.op == b.op && a.is_relation == b.is_relation && a.args == b.args &&
-             translation_.is_like(a.pattern, b.pattern) && std::ranges::equal(a.pairs, b.pairs, pairs);
-    };
-    const auto checks = [](const CatCheck& a, const CatCheck& b) {
-      return a.test == b.test && a.negated == b.negated && a.node == b.node;
-    };
-    return std::ranges::equal(old_.cat.checks, new_.cat.checks, checks) &&
-           (new_.cat.checks.empty() || std::ranges::equal(old_.cat.nodes, new_.cat.nodes, nodes));
+    return std::ranges::equal(old_.cat.checks, new_.cat.checks,
+                              [&](const CatCheck& a, const CatCheck& b) { return model::is_like(translation_, a, b); });
   }
 
   Translation& translation_;
