@@ -119,6 +119,28 @@ safeguard {{
 """
 
 
+def cat(count: int) -> str:
+    """Tools with an approval each, whose rule is also written in `cat_rules`."""
+    return f'type Doc = id[2]\nuser {{ event Reset }}\nspec {{ cat "cat{count}.cat" }}\n' + "".join(f"""
+user {{ event Approve{i}(doc: Doc) }}
+service s{i} {{ write Do{i}(doc: Doc) }}
+spec {{ authority May{i}(doc: Doc) {{ granted by Approve{i}(doc)  revoked by Reset }} }}
+spec {{ policy Do{i} {{ needs May{i}(doc) }} }}
+safeguard {{
+  var ok{i}: set[Doc] = {{}}
+  on Approve{i} {{ ok{i} += doc }}
+  on Reset {{ if {"not BUG" if i == count // 2 else "true"} {{ ok{i} = {{}} }} }}
+  check Do{i} {{ if doc in ok{i} {{ accept }}  reject missing_authority May{i}(doc) }}
+}}
+""" for i in range(count))
+
+
+def cat_rules(count: int) -> str:
+    return "let fresh = po \\ (po ; [Reset] ; po)\n" + "".join(
+        f"empty Do{i} \\ range([Approve{i}] ; (fresh & same_doc))\n" for i in range(count))
+
+
 # Each with a small and a large size.
 FAMILIES: dict[str, tuple[Callable[[int], str], int, int]] = {
-    "tools": (tools, 30, 300), "budget": (budget, 10, 100), "progress": (progress, 10, 100), "grants": (grants, 8, 16)}
+    "tools": (tools, 30, 300), "budget": (budget, 10, 100), "progress": (progress, 10, 100), "grants": (grants, 8, 16),
+    "cat": (cat, 3, 30)}

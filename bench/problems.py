@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from families import FAMILIES
+from families import FAMILIES, cat_rules
 from harness import MODELS
 from verdicts import Case, read_cases
 
@@ -98,6 +98,8 @@ def write_families(folder: Path) -> None:
     for family, (write, *sizes) in FAMILIES.items():
         for size in sizes:
             grown(folder, family, size, "false").model.write_text(f"const BUG = false\n{write(size)}")
+    for size in FAMILIES["cat"][1:]:
+        (folder / f"cat{size}.cat").write_text(cat_rules(size))
 
 
 SOUNDNESS = "accept_soundness reject_soundness"

@@ -27,6 +27,8 @@ struct Run {
   /// Against `progress`: the move to which the run returns, or the number of moves if it idles for ever.
   std::optional<int> loop;
   std::vector<Value> arguments;  ///< Of the `progress` property.
+
+  friend bool operator==(const Run&, const Run&) = default;
 };
 
 }  // namespace orcheck::inline model

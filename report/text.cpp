@@ -16,8 +16,6 @@ namespace {
 
 using Results = std::vector<const verify::Result*>;
 
-bool same_run(const Run& a, const Run& b) { return a.initial == b.initial && a.loop == b.loop && a.moves == b.moves; }
-
 /// The results that have this verdict, with those that belong together in one group, in the order of the goals.
 template <typename Together>
 std::vector<Results> grouped(const Results& results, verify::Verdict verdict, Together together) {
@@ -32,7 +30,7 @@ std::vector<Results> grouped(const Results& results, verify::Verdict verdict, To
 }
 
 bool share_a_story(const verify::Result& a, const verify::Result& b) {
-  return a.story && b.story && same_run(a.story->run, b.story->run);
+  return a.story && b.story && a.story->run == b.story->run;
 }
 
 class TextReport {

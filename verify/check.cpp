@@ -52,9 +52,18 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
   };
   shows_more(*result.story);
   std::ranges::for_each(result.further_stories, shows_more);
-  const std::vector<Goal> sites = narrowed(obligation, sites_of(model, obligation.kind));
-  for (Result& at_site : decide(model, pointers_to(sites), options, cancellation)) {
-    if (at_site.story && shows_more(*at_site.story)) result.further_stories.push_back(std::move(*at_site.story));
+  const auto is_told = [&](const interpret::Story& story) {
+    const auto has_its_run = [&](const interpret::Story& other) { return other.run == story.run; };
+    return has_its_run(*result.story) || std::ranges::any_of(result.further_stories, has_its_run);
+  };
+  const std::vector<NamedSite> sites = sites_of(model, obligation.kind);
+  const std::vector<Goal> parts = narrowed(obligation, sites);
+  std::vector<Result> found = decide(model, pointers_to(parts), options, cancellation);
+  for (std::size_t index = 0; index < sites.size(); ++index) {
+    Result& at_site = found[index];
+    // A story may point at a `says` that does not fail.
+    if (at_site.story && (shows_more(*at_site.story) || (sites[index].clause == "says" && !is_told(*at_site.story))))
+      result.further_stories.push_back(std::move(*at_site.story));
     if (at_site.verdict == Verdict::unknown)
       result.limitation = "It may fail at further clauses. " + at_site.limitation;
   }

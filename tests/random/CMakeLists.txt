@@ -18,4 +18,6 @@ add_test(NAME random_models.extended COMMAND random_models --extended --seed 100
 add_test(NAME random_models.mirrors COMMAND random_models --mirrors --seed 2001 --count 60)
 # A condition on states that reads a guess, which BMC meets in the initial state.
 add_test(NAME random_models.guess COMMAND random_models --seed 1007017 --count 1 --decided 0)
+# A story that points at a `says` which does not fail in it.
+add_test(NAME random_models.says COMMAND random_models --extended --seed 5123 --count 1 --decided 0)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)
