@@ -52,8 +52,8 @@ def judge(bench: Bench) -> Iterator[Target]:
                  f"{few_files}", not many.over and ratio <= 15 and many_files <= 15 * few_files)
     model = "tools100.orch"
     check = timed(bench, 0, "check", model)
-    for other, flags, share in (("its `BUG=true`", ["--new-define", "BUG=true"], 1), ("itself", [], 0.2)):
-        cost = timed(bench, len(flags) // 2, "diff", model, model, *flags)
-        yield Target(f"`diff` of `{model}` with {other}", f"at most {share} times the time of `check`",
+    for other, bug, share in (("its `BUG=true`", "true", 1.0), ("itself", "false", 0.2)):
+        cost = timed(bench, int(bug == "true"), "diff", model, model, "--new-define", f"BUG={bug}")
+        yield Target(f"`diff` of `{model}` with {other}", f"at most {share:g} times the time of `check`",
                      f"{seconds(cost)} s against {seconds(check)} s: {cost.seconds / check.seconds:.2f} times",
                      cost.seconds <= share * check.seconds)

@@ -165,12 +165,12 @@ ReportSection section_of(const Model& model, const scenarios::ConformReport& rep
   ReportSection section{model.path, model.path, verdict_text(report, {})};
   for (const scenarios::Trial& trial : report.scenarios) section.entries.push_back(entry_of(model, report, trial));
   if (report.random.planned > 0) section.entries.push_back(entry_of(model, report, report.random));
+  if (!section.entries.empty()) section.entries.back().details += tally_text(model, report);
   const auto add_error = [&](Standing standing, const char* name, const std::string& message, std::string details) {
     section.entries.push_back({ReportEntry::Kind::error, standing, name, "error", message, {}, std::move(details)});
   };
   if (report.failure) add_error(Standing::failed, "the program", *report.failure, last_errors_text(report));
-  for (const std::string& doubt : report.doubts)
-    add_error(Standing::undecided, "incomplete", doubt, tally_text(model, report));
+  for (const std::string& doubt : report.doubts) add_error(Standing::undecided, "incomplete", doubt, "");
   return section;
 }
 

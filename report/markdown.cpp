@@ -87,7 +87,7 @@ std::string render_markdown(const std::vector<ReportSection>& sections) {
   // The room goes first to the headings and then to the bodies, and each time first to the models that do not pass.
   std::vector<std::size_t> by_need(sections.size());
   std::iota(by_need.begin(), by_need.end(), 0);
-  std::ranges::stable_partition(by_need, [&](std::size_t index) { return !passes(sections[index]); });
+  std::stable_partition(by_need.begin(), by_need.end(), [&](std::size_t index) { return !passes(sections[index]); });
   std::vector<std::string> parts(sections.size());
   std::size_t room = room_for_sections;
   const auto add = [&](std::size_t index, const std::string& text) {

@@ -243,7 +243,8 @@ Scenarios TestSuite::scenarios() {
   // test of that, so the others give way first.
   std::vector<std::size_t> order(tests_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::size_t test) { return !topics_[tests_[test].topic].is_required(); });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](std::size_t test) { return !topics_[tests_[test].topic].is_required(); });
   std::vector<std::optional<Sighting>> titles(tests_.size());
   for (const std::size_t test : order) {
     const auto merit = [&](const Sighting& one) {

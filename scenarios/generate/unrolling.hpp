@@ -19,7 +19,7 @@ class Unrolling {
   std::vector<Term> steps(int before) { return unroller_.run(before); }
   /// That the last step starts where they end.
   Term joins(int before);
-  Term shows(int goal, int before, bool deciding);
+  Term shows(int number, int before, bool deciding);
   /// Without the steps that name no transition.
   Path path_in(Solver& solver, int before);
 
@@ -35,7 +35,7 @@ class Unrolling {
   bool holds(Term term) { return evaluator_.holds(term); }
   const std::vector<EventSource>& sources_at(int step);
   Term happens(const encode::Filter& filter, int step, bool rejected = false);
-  Term spells(int goal, int before);
+  Term spells(int number, int before);
   Term turns(const CoverageGoal::Turn& turn, int before);
   /// No solver can hold a variable without a bound, so its unrolled value takes its place.
   Term with_bounds(Term term, int before);

@@ -68,7 +68,8 @@ invariant asked_first: forall (o: Order) seen(Refund(order: o)) implies seen(Ans
 reachable refunds: seen(Refund)
 progress audited: audits == 0 leadsto audits == 1
 """
-NO_AUTHORITY = {"    needs May(order)\n": "", "    if order not in approved { reject missing_authority May(order) }\n": ""}
+NO_AUTHORITY = {"    needs May(order)\n": "",
+                "    if order not in approved { reject missing_authority May(order) }\n": ""}
 NO_REVOKING = {"  on Revoke { approved -= order }\n": ""}
 CHECK = MODEL[MODEL.index("  check Refund"):MODEL.index("invariant capped")]
 
@@ -88,27 +89,33 @@ WEAKENING: dict[str, dict[str, str]] = {
     "an ensures dropped": {" ensures closed: not open'[order] and paid'[order] == amount": ""},
     "an ensures halved": {" and paid'[order] == amount": ""},
     "a records dropped": {" records truthful: is_open == open[order]": ""},
-    "a read turned into a write": {"read Lookup": "write Lookup", "spec {": "spec {\n  policy Lookup { writes nothing }"},
+    "a read turned into a write": {
+        "read Lookup": "write Lookup", "spec {": "spec {\n  policy Lookup { writes nothing }"},
     "an authority no longer needed": NO_AUTHORITY,
     "a revocation forgotten": NO_REVOKING,
     "a revocation dropped from both sides": {**NO_REVOKING, "  revoked by Revoke(order)": ""},
     "a flaw excused": {**NO_REVOKING, "const CAP": "expect refuted accept_soundness at Refund\nconst CAP"},
-    "any answer grants": {"by Answer(order, yes: true)": "by Answer(order)", "if yes { approved += order }": "approved += order"},
+    "any answer grants": {
+        "by Answer(order, yes: true)": "by Answer(order)", "if yes { approved += order }": "approved += order"},
     "an allow dropped": {"    allow once: not seen(Refund(order))\n": ""},
     "the writes dropped": {"    writes open[order], paid[order]\n": ""},
     "the writes widened": {"writes open[order], paid[order]": "writes open, paid[order], audits"},
     "the check left to the ideal safeguard": {CHECK: "}\nsafeguard ideal\n"},
     "a handler's test dropped": {"on Answer(yes: true) { wanted": "on Answer { wanted"},
-    "handlers swapped": {"  on Revoke { tries = 0 }\n": "", "  call Lookup\n": "  on Revoke { tries = 0 }\n  call Lookup\n"},
+    "handlers swapped": {
+        "  on Revoke { tries = 0 }\n": "", "  call Lookup\n": "  on Revoke { tries = 0 }\n  call Lookup\n"},
     "another initial value": {"var tries: 0..1 = 0": "var tries: 0..1 = 1"},
     "a wider parameter": {"audit(n: 1..1)": "audit(n: 0..1)"},
     "fairness assumed": {"event Ship": "fair event Ship"},
-    "a start ruled out": {"var audits: 0..1 = 0": "var audits: 0..1 = any", "const CAP": "initially audits == 1\nconst CAP"},
+    "a start ruled out": {
+        "var audits: 0..1 = 0": "var audits: 0..1 = any", "const CAP": "initially audits == 1\nconst CAP"},
     "an event made rare": {"when open[order] {": "when open[order] and not seen(Lookup) {"},
     "an invariant replaced by a known flaw": {"capped: tidy": "todo: false\nexpect refuted todo"},
     "the writes overruled": {"    needs May(order)\n": "    needs May(order)\n    actuation_ok true\n"},
     "a claim that asks less, where no run tells": {"holds when open[order]": "holds when true"},
-    "a new write": {"service shop {": "service shop {\n  // quiet: unguarded_write\n  write Wipe", "call Lookup": "call Lookup, Wipe"},
+    "a new write": {
+        "service shop {": "service shop {\n  // quiet: unguarded_write\n  write Wipe",
+        "call Lookup": "call Lookup, Wipe"},
     "a call that is made more freely": {"when order in wanted and": "when"},
 }
 
@@ -117,17 +124,23 @@ NEUTRAL: dict[str, dict[str, str]] = {
     "a constant renamed": {"CAP": "LIMIT"},
     "a constant spelled out": {"amount <= CAP + 1": "amount < 4"},
     "a definition inlined": {"capped: tidy": "capped: not exists (x: Order) paid[x] > CAP"},
-    "a definition extracted": {"when open[order] {": "when is_there(order) {", "def tidy": "def is_there(o: Order) = open[o]\ndef tidy"},
+    "a definition extracted": {
+        "when open[order] {": "when is_there(order) {", "def tidy": "def is_there(o: Order) = open[o]\ndef tidy"},
     "private variables renamed": {"wanted": "wishes", "fresh": "looked_up"},
-    "a count for a seen": {"refunds: seen(Refund)": "refunds: count(Refund) > 0", "not seen(Refund(order))": "count(Refund(order)) == 0"},
+    "a count for a seen": {
+        "refunds: seen(Refund)": "refunds: count(Refund) > 0", "not seen(Refund(order))": "count(Refund(order)) == 0"},
     "a property renamed": {"reachable refunds": "reachable can_refund"},
     "a contract split": {"not open'[order] and paid'": "not open'[order] ensures booked: paid'"},
     "fields reordered": {"Refund(order: Order, amount: Amount)": "Refund(amount: Amount, order: Order)"},
-    "independent statements swapped": {"    open[order] = false\n    paid[order] = amount": "    paid[order] = amount\n    open[order] = false"},
-    "handlers merged": {"tries = 0 }\n  on Revoke { if order in wanted { tries = 1 } }": "tries = if order in wanted then 1 else 0 }"},
+    "independent statements swapped": {
+        "    open[order] = false\n    paid[order] = amount": "    paid[order] = amount\n    open[order] = false"},
+    "handlers merged": {
+        "tries = 0 }\n  on Revoke { if order in wanted { tries = 1 } }": "tries = if order in wanted then 1 else 0 }"},
     "a step and its parameter renamed": {"audit(n: 1..1)": "review(k: 1..1)", "audits = n": "audits = k"},
-    "clauses reordered": {"    requires Open(order)\n    needs May(order)": "    needs May(order)\n    requires Open(order)"},
-    "a stronger invariant added": {"reachable refunds": "invariant closed: forall (o: Order) paid[o] == 0 or not open[o]\nreachable refunds"},
+    "clauses reordered": {
+        "    requires Open(order)\n    needs May(order)": "    needs May(order)\n    requires Open(order)"},
+    "a stronger invariant added": {
+        "reachable refunds": "invariant closed: forall (o: Order) paid[o] == 0 or not open[o]\nreachable refunds"},
 }
 
 

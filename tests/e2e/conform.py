@@ -111,7 +111,8 @@ def steers(orcheck: Orcheck, folder: Path) -> list[str]:
     (folder / "model.orch").write_text("""type Cents = 1..1_000_000  type Order = id[20]
         user { event Approve(order: Order, amount: Cents)  event Other }
         service bank { write Pay(order: Order, amount: Cents) }
-        spec { policy Pay { provided asked: just(Approve(order, amount)) and amount % 1000 == 321 } }  safeguard ideal""")
+        spec { policy Pay { provided asked: just(Approve(order, amount)) and amount % 1000 == 321 } }
+        safeguard ideal""")
     done = orcheck.run(["conform", "model.orch", "--run", serve(orcheck, "model.orch"), "--format", "json"], folder)
     pay, = json.loads(done.stdout)["operations"]
     return expect(done, 0) + [f"too few of one verdict: {pay}"] * (min(pay["accepted"], pay["rejected"]) < 500)
@@ -155,7 +156,7 @@ def main() -> None:
         "no attempt": partial(on_model, orcheck, "user { event Ask() }", "cat >/dev/null", [], 3, "no attempt was"),
         "free choice": partial(on_model, orcheck, chooser % "if coin { reject invalid_message }\n", ACCEPT_ALL, [], 2,
                                "model.orch:4:"),
-        "hidden by the orchestrator": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, [], 3, "no rejection of Pay"),
+        "hidden by its caller": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, [], 3, "no rejection of Pay"),
         "never called": partial(on_model, orcheck, ORCHESTRATED.replace("write Pay", "write Pay  read Look").replace(
             "Pay when seen(Approve)", "Look"), ACCEPT_ALL, [], 3, "no rejection of Pay"),
         "bared by any scope": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, ["--scope", "any"], 1, "mismatch"),

@@ -86,13 +86,15 @@ def flags_are_compared_by_what_they_say(project: Project) -> None:
     for name in ("old", "new"):
         project.write(f"{name}.orch", f'service s {{ write Run }}  spec {{ cat "{name}.cat" }}')
     project.write("old.cat", "flag ~empty [Run]; po; [Run] as again")
-    for text, code in (("let twice = [Run]; po; [Run] flag ~empty twice as other", 0), ("flag ~empty Run \\ Run as again", 1)):
+    for text, code in (("let twice = [Run]; po; [Run] flag ~empty twice as other", 0),
+                       ("flag ~empty Run \\ Run as again", 1)):
         project.write("new.cat", text)
         project.run(code, "diff", "old.orch", "new.orch", "--strict")
 
 
 def just_sees_a_new_event(project: Project) -> None:
-    model = "user { event Approve %s } service s { write Pay } safeguard { check Pay { if %s { accept } reject invalid_message } }"
+    model = """user { event Approve %s }  service s { write Pay }
+        safeguard { check Pay { if %s { accept } reject invalid_message } }"""
     project.write("old.orch", model % ("", "just(Approve)"))
     project.write("new.orch", model % ("event Cancel", "seen(Approve since Pay)"))
     steps = project.json(1, "diff", "old.orch", "new.orch")[0]["accepted"]["looser"]["steps"]

@@ -71,10 +71,11 @@ def all_shows_each_failing_operation(project: Project) -> None:
 
 
 def a_line_covers_just_its_place(project: Project) -> None:
-    two_clauses = TWO_FLAWS.replace("policy Send { needs May }", "policy Send { needs May  provided once: not seen(Send) }")
+    two_clauses = TWO_FLAWS.replace("Send { needs May }", "Send { needs May  provided once: not seen(Send) }")
     for model, places, code, label in (
             (TWO_FLAWS, "Send", 1, "is refuted:"), (TWO_FLAWS, "Send, Delete.May", 0, "is refuted as expected"),
-            (two_clauses, "Send.May, Delete", 1, "`provided once` fails"), (two_clauses, "Send, Delete", 0, "as expected"),
+            (two_clauses, "Send.May, Delete", 1, "`provided once` fails"),
+            (two_clauses, "Send, Delete", 0, "as expected"),
             (two_clauses, 'Send.May, Send."once", Delete', 0, "as expected"),
             (two_clauses.replace("not seen(Send)", "true"), "Send.May, Send.once, Delete", 1, "at Send.once is gone")):
         project.write("m.orch", f"{model}expect refuted accept_soundness at {places}")
@@ -83,7 +84,7 @@ def a_line_covers_just_its_place(project: Project) -> None:
 
 
 def what_a_line_leaves_must_be_decided(project: Project) -> None:
-    project.write("m.orch", TWO_FLAWS.replace("policy Delete { needs May }", "policy Delete { provided few: count(Send) < 9 }")
+    project.write("m.orch", TWO_FLAWS.replace("Delete { needs May }", "Delete { provided few: count(Send) < 9 }")
                   + "expect refuted accept_soundness at Send")
     command = ("check", "m.orch", "--only", "accept_soundness", "--engine", "bmc", "--depth", "3")
     assert "refuted as expected and otherwise bounded" in project.run(0, *command).stdout
@@ -110,7 +111,8 @@ def clauses_of_one_name_are_told_apart(project: Project) -> None:
 
 
 def mistaken_places_are_explained(project: Project) -> None:
-    for line, words in (("accept_soundness at Sent", "did you mean 'Send'?"), ("accept_soundness at Send.Might", "Send.May"),
+    for line, words in (("accept_soundness at Sent", "did you mean 'Send'?"),
+                        ("accept_soundness at Send.Might", "Send.May"),
                         ("totality at Send.May", "name the operation alone"), ("sent at Send", "about states")):
         project.write("m.orch", f"{TWO_FLAWS}invariant sent: seen(Send)\nexpect refuted {line} when false")
         assert words in project.run(2, "check", "m.orch").stderr, line

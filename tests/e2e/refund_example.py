@@ -57,7 +57,8 @@ def the_written_test_files_pass_and_catch_a_mistake(project: Project) -> None:
 
         project.run(0, "scenarios", "refund.orch", "--out", "tests", "--format", form, "--safeguard", safeguard)
         assert not passes(), f"{form} passes without a safeguard"
-        for edits in (next(iter(language.mutants.values())), {}):
+        trials = [next(iter(language.mutants.values()))]
+        for edits in trials + [{}]:
             for name, text in language.sources(edits).items():
                 project.write(name, text)
             assert passes() == (not edits), (form, edits)

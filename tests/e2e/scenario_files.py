@@ -83,7 +83,8 @@ def refuses_a_clash(space: Workspace) -> None:
 def tells_models_of_one_name_apart(space: Workspace) -> None:
     for folder in ("a", "b", "a/c"):
         (space.folder / folder).mkdir()
-    for first, second, out in (("a/m.orch", "b/m.orch", "x"), ("m.orch", "b/m.orch", "y"), ("m.orch", "a/m.orch", "a/z")):
+    for first, second, out in (("a/m.orch", "b/m.orch", "x"), ("m.orch", "b/m.orch", "y"),
+                               ("m.orch", "a/m.orch", "a/z")):
         space.write(first, DOOR)
         space.write(second, DOOR + LOWERED)
         space.run(f"scenarios {first} --out {out}")
@@ -100,12 +101,10 @@ def misses_what_is_gone(space: Workspace) -> None:
     space.run("scenarios door.orch --out all/out")
     (space.folder / "all/out/raised.json").unlink()
     space.run("replay door.orch all", 2, ["raised.json is gone"])
-    for trace, code in (({"steps": [{"name": "Cut", "fields": {"side": 1}, "chnges": {}}]}, 2),
-                        ({"steps": [{"name": "Cut", "fields": {"side": 1}, "outcome": True}]}, 2),
-                        ({"steps": [], "intial": {}, "format": 1}, 2),
-                        ({"steps": [{"name": "Cut", "fields": {"side": 1}, "comment": "first"}]}, 0),
-                        ({"steps": [{"name": "Cut", "fields": {"side": 1}, "outcome": True}], "format": 1}, 0)):
-        space.write("trace.json", trace)
+    for in_step, in_trace, code in (('"chnges": {}', '"name": "t"', 2), ('"outcome": true', '"name": "t"', 2),
+                                    ('"kind": "event"', '"intial": {}, "format": 1', 2),
+                                    ('"comment": "first"', '"name": "t"', 0), ('"outcome": true', '"format": 1', 0)):
+        space.write("trace.json", '{"steps": [{"name": "Cut", "fields": {"side": 1}, %s}], %s}' % (in_step, in_trace))
         space.run("replay door.orch trace.json", code)
 
 

@@ -66,4 +66,12 @@ FAULTS = [
           "engine/certify/induction.cpp", "(is_base ? k : k + 1)", "(is_base ? k - 1 : k + 1)"),
     Fault("case_split", "the re-check by cases leaves out the upper half of the names",
           "engine/certify/case_split.cpp", "upper : {false, true}", "upper : {false}"),
+    Fault("causality", "a `;` counts as causal even if it may pass through a later event",
+          "model/cat_causality.cpp", "goes_both_ways && !stays(first) && !stays(last)", "goes_both_ways && false"),
+    Fault("derivative", "the second half of a `;` may start where the first has not ended",
+          "encode/monitors/cat_automaton.cpp", "accepts(residual.parts[0], letter)", "true"),
+    Fault("backward", "a monitor misses the pairs that go back in time",
+          "encode/monitors/cat_monitors.cpp", "{has_all, has_all}", "{has_all, false}"),
+    Fault("unchanged", "`diff` skips a check that reads a variable which is kept otherwise",
+          "verify/diff/rules.cpp", "return !overlap(footprint.reads, changed_);", "return !footprint.reads.empty();"),
 ]
