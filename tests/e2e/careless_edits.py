@@ -130,6 +130,7 @@ NEUTRAL: dict[str, dict[str, str]] = {
     "a count for a seen": {
         "refunds: seen(Refund)": "refunds: count(Refund) > 0", "not seen(Refund(order))": "count(Refund(order)) == 0"},
     "a property renamed": {"reachable refunds": "reachable can_refund"},
+    "two invariants merged": {"tidy\ninvariant asked_first:": "tidy and"},
     "a contract split": {"not open'[order] and paid'": "not open'[order] ensures booked: paid'"},
     "fields reordered": {"Refund(order: Order, amount: Amount)": "Refund(amount: Amount, order: Order)"},
     "independent statements swapped": {

@@ -92,6 +92,13 @@ def flags_are_compared_by_what_they_say(project: Project) -> None:
         project.run(code, "diff", "old.orch", "new.orch", "--strict")
 
 
+def a_check_that_no_run_breaks_is_missed(project: Project) -> None:
+    for name, text in (("old", "empty [Run]; po; [Run]"), ("new", "let unused = po")):
+        project.write(f"{name}.orch", f'service s {{ write Run when not seen(Run) }}  spec {{ cat "{name}.cat" }}')
+        project.write(f"{name}.cat", text)
+    assert "is gone" in project.run(1, "diff", "old.orch", "new.orch", "--strict").stdout
+
+
 def just_sees_a_new_event(project: Project) -> None:
     model = """user { event Approve %s }  service s { write Pay }
         safeguard { check Pay { if %s { accept } reject invalid_message } }"""
@@ -152,4 +159,4 @@ if __name__ == "__main__":
     run_in_projects(refund_changes, text_tells_the_story, bounded_is_not_proved, properties_are_lost, usage_is_checked,
                     old_comes_from_git, what_the_old_model_said_is_checked_on_the_new, just_sees_a_new_event,
                     a_property_may_be_only_bounded, a_known_flaw_stands_in_for_nothing,
-                    flags_are_compared_by_what_they_say)
+                    flags_are_compared_by_what_they_say, a_check_that_no_run_breaks_is_missed)

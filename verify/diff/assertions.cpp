@@ -70,7 +70,12 @@ class AssertionComparison {
     pair_up([&](std::size_t index, const Assertion& now) {
       return moved_[index] && says_the_same(moved_[index]->goal, now.goal);
     });
-    const std::vector<bool> is_old = is_taken_;
+    std::vector<bool> is_old(now_.size());
+    for (std::size_t index = 0; index < before_.size(); ++index) {
+      const std::optional<Assertion>& moved = moved_[index];
+      if (const Assertion* partner = partners_[index])
+        is_old[partner - now_.data()] = moved && says_the_same(moved->goal, partner->goal);
+    }
     for (std::size_t index = 0; index < before_.size(); ++index) judge(index, is_old);
     if (!asked_.empty()) found_.host = host();
     return std::move(found_);
@@ -136,7 +141,7 @@ class AssertionComparison {
     return !premises.empty() && implies(premises, goal.condition);
   }
 
-  /// One may have been renamed, split, or merged with another, so all that is new may stand for it.
+  /// One may have been renamed, split, or merged with another, so all that is new or rewritten may stand for it.
   void judge(std::size_t index, const std::vector<bool>& is_old) {
     const Assertion& before = before_[index];
     const Assertion* partner = partners_[index];

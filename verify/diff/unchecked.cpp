@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/compare/cat_likeness.hpp"
+#include "support/words.hpp"
 #include "verify/diff/validity.hpp"
 
 namespace orcheck::verify {
@@ -100,6 +101,16 @@ std::vector<Warning> find_weaker_policies(Translation& translation, bool allow, 
       continue;
     warnings.push_back({"rewritten", fmt::format("the policy of {} may now ask less, though no run shows it", now.name),
                         now.location});
+  }
+  const std::vector<CatCheck>& old_checks = translation.old_model().cat.checks;
+  const std::vector<CatCheck>& checks = translation.new_model().cat.checks;
+  for (const CatCheck& check : old_checks) {
+    const auto has_its_name = [&](const CatCheck& other) { return other.name == check.name; };
+    if (!allow || std::ranges::count_if(checks, has_its_name) >= std::ranges::count_if(old_checks, has_its_name))
+      continue;
+    if (std::ranges::any_of(checks, [&](const CatCheck& now) { return is_like(translation, check, now); })) continue;
+    warnings.push_back(
+        {"rewritten", fmt::format("the check {} is gone, though no run shows it", quoted(check.location))});
   }
   return warnings;
 }
