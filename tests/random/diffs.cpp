@@ -4,6 +4,7 @@
 
 #include "frontend/load.hpp"
 #include "interpret/explain/miter.hpp"
+#include "scenarios/guess.hpp"
 #include "scenarios/random_run.hpp"
 #include "support/errors.hpp"
 #include "tests/random/folder.hpp"
@@ -15,6 +16,7 @@ namespace orcheck::random {
 namespace {
 
 constexpr int walks = 25;
+constexpr int most_trials = 500;
 constexpr int steps_of_a_walk = 8;
 
 struct Slip {
@@ -90,15 +92,18 @@ bool has_runs_of(const Model& other, const Model& one, std::uint64_t seed) {
     interpret::State state{run.initial};
     for (const Move& move : run.moves) {
       const interpret::Outcome outcome = interpret::take_move(one, state, move).value();
-      std::size_t used = 0;
-      const auto choose = [&](const Type& type) {
-        return used < move.choices.size() && type.contains(move.choices[used]) ? move.choices[used++]
-                                                                               : type.value_at(0);
+      // The other may reach its choices elsewhere.
+      bool has_twin = false;
+      const scenarios::GuessTrial trial = [&](const interpret::Choose& choose) {
+        const auto twin = interpret::take_step(other, state, move.action, move.fields, choose, move.context);
+        has_twin = twin && twin->faulty() == outcome.faulty() &&
+                   (outcome.faulty() || (twin->next.cells == outcome.next.cells && twin->fields == outcome.fields));
+        return has_twin ? 0 : 1;
       };
-      const auto twin = interpret::take_step(other, state, move.action, move.fields, choose, move.context);
-      if (!twin || twin->faulty() != outcome.faulty()) return false;
+      const bool is_settled = scenarios::guess(
+          trial, [](const Type& type) { return type.value_at(0); }, move.choices, most_trials);
+      if (is_settled && !has_twin) return false;
       if (outcome.faulty()) break;
-      if (twin->next.cells != outcome.next.cells || twin->fields != outcome.fields) return false;
       state = outcome.next;
     }
   }
