@@ -37,7 +37,7 @@ std::optional<encode::Encoding> exact_encoding(const Model& model, const std::ve
 /// Some initial state, for the variables outside a cone.
 std::vector<Int> any_start(System& system, Backend backend) {
   const Cone cone = cone_of(system, {});
-  const auto solver = make_solver(system.terms, engine::solver_for_runs(backend, cone));
+  const auto solver = make_solver(system.terms, engine::solver_for_states(backend, cone));
   solver->add(cone.initial);
   if (!solver->solve({})) throw InputError({}, "the model has no initial state");
   return engine::state_in(*solver, system, cone);

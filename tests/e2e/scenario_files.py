@@ -108,6 +108,16 @@ def misses_what_is_gone(space: Workspace) -> None:
         space.run("replay door.orch trace.json", code)
 
 
+def starts_beside_a_count(space: Workspace) -> None:
+    model = ("user { event Ask() }\n"
+             "world { var lit: bool = any  event Flip() when count(Ask) != count(Flip) { lit = any } }")
+    space.write("some.orch", model + "\ninitially lit")
+    space.run("scenarios some.orch --out some")
+    space.run("replay some.orch some")
+    space.write("none.orch", model + "\ninitially lit and not lit")
+    space.run("scenarios none.orch --out none", 2, ["no initial state"])
+
+
 if __name__ == "__main__":
     run_in_workspaces(__doc__, [same_every_time, itf, removes_only_its_own, refuses_a_clash,
-                                tells_models_of_one_name_apart, misses_what_is_gone])
+                                tells_models_of_one_name_apart, misses_what_is_gone, starts_beside_a_count])
