@@ -55,7 +55,9 @@ std::vector<Subgoal> subgoals_of(Terms& terms, const Goal& goal, int number, con
     sites.back().condition = !terms.any(others);
   }
   std::erase_if(sites, [&](const Subgoal& site) { return std::ranges::count(excepted, site.site) > 0; });
-  for (Subgoal& site : sites) site.condition = terms.all({taken, action.guard, broken->second, site.condition});
+  for (Subgoal& site : sites)
+    site.condition = terms.all({taken, action.guard, broken->second, site.condition,
+                                goal.skips_faulty_steps ? !action.effects.faulty : true_term});
   std::erase_if(sites, [](const Subgoal& site) { return site.condition == false_term; });
   return sites;
 }

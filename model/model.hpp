@@ -194,6 +194,7 @@ struct Goal : Declaration {
   GoalSite only_at;
   std::vector<GoalSite> except_at;
   std::vector<KnownFlaw> known_flaws;
+  bool skips_faulty_steps = false;
 
   bool is_about_steps() const { return kind < Kind::flag && kind != Kind::abstraction; }
   bool is_property() const { return kind >= Kind::invariant; }

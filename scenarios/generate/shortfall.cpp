@@ -12,7 +12,8 @@ Goal goal_for(const Model& model, const TestPoint& point) {
   const Goal::Kind kind = point.kind == TestPoint::Kind::accept   ? Goal::Kind::accepted
                           : point.kind == TestPoint::Kind::reject ? Goal::Kind::rejected
                                                                   : Goal::Kind::taken;
-  return narrowed({.kind = kind},
+  // A faulty step sends no message.
+  return narrowed({.kind = kind, .skips_faulty_steps = true},
                   {point.operation < 0 ? Location{} : model.events[point.operation].location, point.location});
 }
 

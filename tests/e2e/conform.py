@@ -160,6 +160,8 @@ def main() -> None:
         "never called": partial(on_model, orcheck, ORCHESTRATED.replace("write Pay", "write Pay  read Look").replace(
             "Pay when seen(Approve)", "Look"), ACCEPT_ALL, [], 3, "no rejection of Pay"),
         "bared by any scope": partial(on_model, orcheck, ORCHESTRATED, ACCEPT_ALL, ["--scope", "any"], 1, "mismatch"),
+        "a faulty call": partial(on_model, orcheck, "service s { var n: 0..0 = 0  read A  write B { n += 1 } }",
+                                 ACCEPT_ALL, [], 0, "B: it is accepted, and no run has it"),
         "steering": partial(steers, orcheck),
         "idle choice": partial(on_model, orcheck, chooser % "", ACCEPT_ALL, [], 0, "conforms"),
         "Ctrl-C": partial(stops_on, orcheck, signal.SIGINT, 3),
