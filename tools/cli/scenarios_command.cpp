@@ -6,6 +6,7 @@
 #include "report/assets.hpp"
 #include "report/printable.hpp"
 #include "scenarios/replay/scenario_file.hpp"
+#include "support/json.hpp"
 #include "support/letters.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/generated_folder.hpp"
