@@ -65,6 +65,7 @@ class Tester {
   }
 
   void try_random_runs() {
+    if (plan_.runs == 0) return;  // Steering starts by replaying every scenario.
     std::vector<Run> guides;
     guides.reserve(plan_.scenarios.size());
     for (const NamedRun& scenario : plan_.scenarios) guides.push_back(scenario.run);
