@@ -56,7 +56,7 @@ class Loop {
   bool note_write(const Statement& statement) {
     using Kind = Statement::Kind;
     if (statement.kind == Kind::accept || statement.kind == Kind::reject) return false;
-    if (statement.kind != Kind::assign && statement.kind != Kind::choose) return true;
+    if (!statement.stores()) return true;
     const Place& place = statement.place;
     if (place.is_result) return false;
     const auto key = std::ranges::find_if(place.keys, [this](const Expr& expr) { return is_round(expr); });

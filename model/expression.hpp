@@ -205,6 +205,9 @@ struct Statement {
   std::vector<Block> blocks;
   Reason reason;
   bool has_condition = false;
+
+  /// Whether it gives its `place` a value.
+  bool stores() const { return kind == Kind::assign || kind == Kind::choose; }
 };
 
 }  // namespace orcheck::inline model

@@ -2,6 +2,10 @@
 
 namespace orcheck::inline model {
 
+bool has_orchestrator(const Model& model) {
+  return std::ranges::count(model.actions, Owner::orchestrator, &Action::owner) > 0;
+}
+
 Model with_any_planner(Model model) {
   std::erase_if(model.actions, [](const Action& action) {
     return action.owner == Owner::orchestrator || action.kind == Action::Kind::attempt;

@@ -9,8 +9,8 @@ using Kind = Clause::Kind;
 
 void collect_world_places(const Model& model, const Block& block, std::vector<const Place*>& places) {
   for (const Statement& statement : block) {
-    const bool stores = statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::choose;
-    if (stores && !statement.place.is_result && model.variables[statement.place.index].owner == Owner::world)
+    if (statement.stores() && !statement.place.is_result &&
+        model.variables[statement.place.index].owner == Owner::world)
       places.push_back(&statement.place);
     for (const Block& inner : statement.blocks) collect_world_places(model, inner, places);
   }

@@ -43,8 +43,7 @@ void Footprint::add_authority(int index) {
 }
 
 Footprint& Footprint::add(const Statement& statement) {
-  const bool stores = statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::choose;
-  if (stores && !statement.place.is_result) writes.insert(model_->variables[statement.place.index].name);
+  if (statement.stores() && !statement.place.is_result) writes.insert(model_->variables[statement.place.index].name);
   return add(statement.place.keys).add(statement.value).add(statement.blocks);
 }
 

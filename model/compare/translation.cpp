@@ -185,14 +185,11 @@ void Translation::move(Place& place) {
 }
 
 void Translation::move(Block& block) {
-  const auto stores = [](const Statement& statement) {
-    return statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::choose;
-  };
   std::erase_if(block, [&](const Statement& statement) {
-    return stores(statement) && !statement.place.is_result && variables_[statement.place.index] < 0;
+    return statement.stores() && !statement.place.is_result && variables_[statement.place.index] < 0;
   });
   for (Statement& statement : block) {
-    if (stores(statement)) move(statement.place);
+    if (statement.stores()) move(statement.place);
     const int before = wider_reads_;
     move(statement.value);
     if (statement.kind == Statement::Kind::let && wider_reads_ != before) throw Misfit{};

@@ -40,9 +40,9 @@ class DecidingVariables {
   }
 
   bool writes_one(const Statement& statement) const {
-    const bool stores = statement.kind == Statement::Kind::assign || statement.kind == Statement::Kind::choose;
-    return stores ? has(statement.place.index)
-                  : std::ranges::any_of(statement.blocks, [&](const Block& inner) { return writes_one(inner); });
+    return statement.stores()
+               ? has(statement.place.index)
+               : std::ranges::any_of(statement.blocks, [&](const Block& inner) { return writes_one(inner); });
   }
 
   void add_reads(const Handler& handler) {

@@ -48,7 +48,7 @@ Shortfall find_shortfall(const Model& model, const Tally& tally, engine::SearchO
   goals.reserve(tally.unreached.size());
   for (const TestPoint& point : tally.unreached) goals.push_back(goal_for(model, point));
   Shortfall shortfall{reach_of(model, goals, options, cancellation)};
-  if (std::ranges::count(model.actions, Owner::orchestrator, &Action::owner) == 0) return shortfall;
+  if (!has_orchestrator(model)) return shortfall;
 
   goals.clear();
   std::vector<int> operations;

@@ -28,7 +28,7 @@ void complain(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 Exit unless_cut_short(Exit earned, const std::string& cutoff) {
   if (cutoff.empty()) return earned;
-  std::fputs(("orcheck: the search for warnings or shorter traces did not end. " + cutoff + "\n").c_str(), stderr);
+  complain("orcheck: the search for warnings or shorter traces did not end. " + cutoff + "\n");
   return Exit::undecided;
 }
 

@@ -85,7 +85,7 @@ void find_gains(const Direction& direction, const CheckOptions& options, Cancell
 std::vector<Warning> find_hidden_gains(const Direction& direction, const BySet& gains, const CheckOptions& options,
                                        Cancellation& cancellation) {
   const Model& runner = direction.runner;
-  if (std::ranges::count(runner.actions, Owner::orchestrator, &Action::owner) == 0) return {};
+  if (!has_orchestrator(runner)) return {};
   std::vector<Goal> goals;
   for (int index = 0; index < std::ssize(runner.events); ++index) {
     const Event& event = runner.events[index];
