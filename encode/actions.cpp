@@ -1,5 +1,7 @@
 #include "encode/actions.hpp"
 
+#include <utility>
+
 #include "encode/bases.hpp"
 #include "encode/specification.hpp"
 
@@ -37,6 +39,7 @@ class ActionEncoder {
     }
     for (const Choice& choice : effects.choices)
       result_.guard = terms_.and_of(result_.guard, terms_.implies(choice.reached, choice.is_open));
+    result_.guard = terms_.and_of(result_.guard, terms_.all(std::exchange(ctx_.witnesses, {})));
     result_.breaks[Goal::Kind::taken] = true_term;
     result_.breaks[Goal::Kind::ranges] = effects.faulty;
     return result_;

@@ -15,6 +15,13 @@ Symbolics constants(Terms& terms, const std::vector<Local>& params, const std::v
 
 }  // namespace
 
+std::optional<Term> guessed_knowledge(const ExpressionEncoder& encoder, const Symbolics& arguments, const Type& type) {
+  EncodingContext& ctx = encoder.ctx();
+  const std::optional<Location>& where = ctx.model.knowledge.sampled_at;
+  if (!where) return std::nullopt;
+  return ctx.monitors.guess(type, *where, "knowledge about ids", generics_of(ctx.terms, arguments)).scalar;
+}
+
 Term Literals::has_status(Terms& terms, int atom, Status status) const {
   const bool affirmed = status == Status::positive || status == Status::both;
   const bool denied = status == Status::negative || status == Status::both;
@@ -47,6 +54,7 @@ Denotation denotation_of(const ExpressionEncoder& encoder, const SymbolicEvent& 
   const std::vector<Saying>& table = encoder.ctx().model.events[occurrence.event].says;
   Denotation result;
   if (table.empty()) return result;
+  if (const std::optional<Term> defined = guessed_knowledge(encoder)) return {*defined};
   Term some = false_term;
   Term several = false_term;
   ExpressionEncoder fields = encoder.inside(occurrence.fields);
@@ -134,6 +142,7 @@ Term Bases::is_used(int claim) {
 }
 
 Term Bases::keeps_abstraction() {
+  if (const std::optional<Term> keeps = guessed_knowledge(encoder_)) return *keeps;
   const Literals source_facts = facts(Base::source);
   const Literals derived = closed(Base::source, source_facts, true);
   Literals meant(knowledge().claims.size());
@@ -156,6 +165,8 @@ Term Bases::keeps_abstraction() {
 }
 
 Term status_of(const ExpressionEncoder& encoder, Base base, const Subject& subject) {
+  const Type statuses = integer_type({0, static_cast<int>(Status::neither)});
+  if (const std::optional<Term> status = guessed_knowledge(encoder, subject.args, statuses)) return *status;
   Terms& terms = encoder.ctx().terms;
   Bases bases(encoder);
   const auto atoms = base == Base::universal ? instances_of(encoder, subject) : items_of(encoder, subject);

@@ -22,6 +22,10 @@ class Literals {
   std::vector<Term> members_;
 };
 
+/// A guess, where the knowledge layer is about an open type: it is spelled out id by id, which needs a size.
+std::optional<Term> guessed_knowledge(const ExpressionEncoder& encoder, const Symbolics& arguments = {},
+                                      const Type& type = {});
+
 /// What an event says.
 struct Denotation {
   Term defined = true_term;

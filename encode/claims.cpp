@@ -63,6 +63,7 @@ Term is_invalidated_by(const ExpressionEncoder& encoder, const Subject& claim, c
 Term is_reliable(const ExpressionEncoder& encoder, const Subject& claim) {
   const Claim& about = declared(encoder, claim);
   if (!about.instances.empty()) {
+    if (const std::optional<Term> reliable = guessed_knowledge(encoder, claim.args)) return *reliable;
     Terms& terms = encoder.ctx().terms;
     Bases bases(encoder);
     std::vector<Term> ways;

@@ -22,6 +22,9 @@ struct EncodingContext {
   Monitors monitors;
   KnowledgeMonitors knowledge_monitors;
   CatMonitors cat_monitors{*this};
+  /// What the step in hand asks of the inputs that pick a round of a loop over an open type. Some inputs always give
+  /// it.
+  std::vector<Term> witnesses;
 };
 
 }  // namespace orcheck::encode

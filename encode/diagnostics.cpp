@@ -129,6 +129,7 @@ class Diagnostician {
 }  // namespace
 
 Term is_diagnosed(const ExpressionEncoder& encoder, const Subject& claim, Diagnosis diagnosis) {
+  if (const std::optional<Term> diagnosed = guessed_knowledge(encoder, claim.args)) return *diagnosed;
   Terms& terms = encoder.ctx().terms;
   Diagnostician diagnostician(encoder);
   std::vector<Term> ways;
@@ -138,10 +139,15 @@ Term is_diagnosed(const ExpressionEncoder& encoder, const Subject& claim, Diagno
   return terms.any(ways);
 }
 
-Term has_reliance_failure(const ExpressionEncoder& encoder) { return Diagnostician(encoder).any_failure(); }
+Term has_reliance_failure(const ExpressionEncoder& encoder) {
+  if (encoder.ctx().model.events[encoder.moment().candidate->event].says.empty()) return false_term;
+  const std::optional<Term> fails = guessed_knowledge(encoder);
+  return fails ? *fails : Diagnostician(encoder).any_failure();
+}
 
 Term is_valid_message(const ExpressionEncoder& encoder) {
   if (encoder.ctx().model.events[encoder.moment().candidate->event].says.empty()) return true_term;
+  if (const std::optional<Term> valid = guessed_knowledge(encoder)) return *valid;
   std::vector<Term> parts{denotation_of(encoder, *encoder.moment().candidate).defined};
   for_contexts(encoder, encoder.moment(),
                [&](const ExpressionEncoder& other) { parts.push_back(!has_reliance_failure(other)); });

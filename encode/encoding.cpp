@@ -1,5 +1,7 @@
 #include "encode/encoding.hpp"
 
+#include <fmt/format.h>
+
 #include "encode/actions.hpp"
 #include "encode/bases.hpp"
 #include "encode/miter.hpp"
@@ -7,6 +9,7 @@
 #include "encode/monitors/saturation.hpp"
 #include "encode/order_dependence.hpp"
 #include "encode/storage.hpp"
+#include "model/sizes.hpp"
 #include "solver/player.hpp"
 
 namespace orcheck::encode {
@@ -52,10 +55,22 @@ class Encoder {
       follower_->update(out_.system.transitions);
       note(follower_->monitors());
     }
-    saturate(out_.system, out_.counters, conditions());
+    const std::map<int, int> twins = saturate(out_.system, out_.counters, conditions());
+    if (ctx_.options.names_state) add_vocabulary(twins);
   }
 
  private:
+  void add_vocabulary(const std::map<int, int>& twins) {
+    out_.vocabulary = vocabulary_of(ctx_, out_.system, places_);
+    for (const auto& [counter, twin] : twins) {
+      const Interval kept = terms_.range(out_.system.state[twin].term);
+      const bool rises = kept.lo == 0;
+      out_.vocabulary[twin] = {fmt::format("{}({}, {})", rises ? "min" : "max", out_.vocabulary[counter].text,
+                                           (rises ? kept.hi : kept.lo).str()),
+                               integer_type(kept)};
+    }
+  }
+
   void add_sorts(const Model& model) {
     const std::vector<bool> interchangeable = interchangeable_ids(model);
     std::vector<Sort>& sorts = out_.system.sorts;
@@ -167,18 +182,18 @@ class Encoder {
       encoder.local(param.slot) = result.arguments.emplace_back(place.value);
     }
     Liveness& liveness = result.liveness.emplace(Liveness{encoder.term(goal.condition), encoder.term(goal.response)});
-    if (!fairness_) fairness_ = fairness(encoder);
+    if (!fairness_ || is_open(model_)) fairness_ = fairness(encoder, result.arguments);
     liveness.fairness = *fairness_;
     liveness.observed = terms_of(out_.cells);
     return result;
   }
 
-  std::vector<Fairness> fairness(ExpressionEncoder& encoder) {
+  std::vector<Fairness> fairness(ExpressionEncoder& encoder, const Symbolics& arguments) {
     std::vector<Fairness> all;
     Fairness orchestrator{false_term, false_term};
     for (int index = 0; index < std::ssize(actions_); ++index) {
       const Action& action = model_.actions[index];
-      if (action.fair) add_fairness(encoder, index, {}, all);
+      if (action.fair) add_fairness(encoder, index, arguments, {}, all);
       if (action.owner != Owner::orchestrator) continue;
       orchestrator.enabled = terms_.or_of(orchestrator.enabled, encoder.enabled(action));
       orchestrator.taken = terms_.or_of(orchestrator.taken, taken(index));
@@ -189,8 +204,10 @@ class Encoder {
     return all;
   }
 
-  /// One demand for each value of the parameters in `fair(...)` that are not yet fixed.
-  void add_fairness(ExpressionEncoder& encoder, int index, std::map<int, Symbolic> fixed, std::vector<Fairness>& all) {
+  /// One demand for each value of the parameters in `fair(...)` that are not yet fixed. Of an open type it takes only
+  /// the `arguments` of the property, and fewer demands leave more runs.
+  void add_fairness(ExpressionEncoder& encoder, int index, const Symbolics& arguments, std::map<int, Symbolic> fixed,
+                    std::vector<Fairness>& all) {
     const Action& action = model_.actions[index];
     const auto open = std::ranges::find_if(action.fair_params, [&](int slot) { return !fixed.contains(slot); });
     if (open == action.fair_params.end()) {
@@ -201,10 +218,19 @@ class Encoder {
       all.push_back({encoder.enabled(action, fixed), terms_.all(parts), {index}});
       return;
     }
+    if (const Type& type = action.params[*open].type; type.is_open()) {
+      for (const Symbolic& argument : arguments) {
+        if (terms_[argument.scalar].sort != type.id_type || !type.range.contains(terms_.range(argument.scalar)))
+          continue;
+        fixed[*open] = argument;
+        add_fairness(encoder, index, arguments, fixed, all);
+      }
+      return;
+    }
     ExpressionEncoder values = encoder.inside({});
     values.for_each({&action.params[*open], 1}, action.location, [&] {
       fixed[*open] = values.local(*open);
-      add_fairness(encoder, index, fixed, all);
+      add_fairness(encoder, index, arguments, fixed, all);
     });
   }
 

@@ -4,6 +4,7 @@
 
 #include "encode/coverage/coverage_data.hpp"
 #include "encode/subgoals.hpp"
+#include "encode/vocabulary.hpp"
 #include "model/run.hpp"
 
 namespace orcheck::encode {
@@ -23,6 +24,7 @@ struct Encoding {
   std::vector<Guess> guesses;
   std::vector<Counter> counters;
   std::vector<Part> parts;
+  std::vector<Wording> vocabulary;  ///< By state variable, if it was asked for.
 
   std::vector<Term> initially;  ///< One for each of the model's.
   Symbolics cells;

@@ -4,6 +4,7 @@
 
 #include "encode/statements.hpp"
 #include "model/cells.hpp"
+#include "solver/first_order.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -49,7 +50,8 @@ class AnyState {
         for (const auto& [cell, value] : side->cells.changes()) {
           if (!compared[&variable_of(ctx_.model, cell) - ctx_.model.variables.data()]) continue;
           ways.push_back(terms.all(
-              {!one.faulty, may_choose(one), compare(terms, Compare::not_equal, one.cells[cell], other.cells[cell])}));
+              {!one.faulty, may_choose(one),
+               for_some_entry(terms, compare(terms, Compare::not_equal, one.cells[cell], other.cells[cell]))}));
         }
       }
     }
@@ -65,9 +67,9 @@ class AnyState {
     std::vector<Effects> stages;  ///< As the safeguard sees it, once it is accepted, and once it is rejected.
   };
 
-  Symbolic any(const Type& type) {
+  Symbolic any(const Type& type, const Indices& indices = {}) {
     std::vector<Term> inputs;
-    return ctx_.storage.private_input(type, inputs);
+    return ctx_.storage.private_input(type, inputs, indices);
   }
 
   Symbolics any_of(const std::vector<Local>& locals) {
@@ -80,7 +82,8 @@ class AnyState {
     Symbolics values;
     for (const Variable& variable : ctx_.model.variables) {
       this_task::checkpoint();
-      for (int cell = 0; cell < variable.cell_count; ++cell) values.push_back(any(variable.type));
+      for (int cell = 0; cell < variable.cell_count; ++cell)
+        values.push_back(any(variable.type, indices_of(ctx_.terms, variable, cell)));
     }
     return Cells(std::move(values));
   }

@@ -5,7 +5,9 @@
 #include "encode/bases.hpp"
 #include "encode/coverage/mcdc.hpp"
 #include "encode/diagnostics.hpp"
+#include "model/cells.hpp"
 #include "solver/elimination.hpp"
+#include "solver/first_order.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck::encode {
@@ -197,6 +199,14 @@ Term ExpressionEncoder::binder(const Expr& expr) {
     const Term body = inner.term(expr.args[0]);
     return for_some(variables, body.negated_if(is_forall), expr.location).negated_if(is_forall);
   }
+  if (bound.type.is_open()) {
+    const auto body = [&](const Symbolic& value) {
+      local(bound.slot) = value;
+      return term(expr.args[0]).negated_if(expr.op == Op::exists);
+    };
+    if (expr.op == Op::total) return total_over_values(ctx_.terms, bound.type, body);
+    return for_all_values(ctx_.terms, bound.type, body).negated_if(!is_forall);
+  }
   std::vector<Term> parts;
   for_each({&bound, 1}, expr.location, [&] { parts.push_back(term(expr.args[0])); });
   if (expr.op == Op::total) return ctx_.terms.sum(parts);
@@ -204,16 +214,21 @@ Term ExpressionEncoder::binder(const Expr& expr) {
 }
 
 Term ExpressionEncoder::for_some(const std::vector<Term>& variables, Term body, const Location& where) {
+  const auto guessed = [&](const Location& place, const std::string& what) {
+    return ctx_.monitors.guess(Type{}, place, what, generics_of(ctx_.terms, {Symbolic::of(body)})).scalar;
+  };
   // A guess is one value, where the truth may differ for each value of the variables.
   if (!variables.empty() && !ctx_.monitors.guesses().empty()) {
     Sweep below(ctx_.terms);
     below.from(body);
     for (const Guess& guess : ctx_.monitors.guesses()) {
       if (!std::ranges::any_of(guess.inputs, [&](Term input) { return below.reached(input); })) continue;
-      return ctx_.monitors.guess(Type{}, Location(guess.location), std::string(guess.what)).scalar;
+      return guessed(Location(guess.location), std::string(guess.what));
     }
   }
   for (const Term variable : variables) {
+    if (!ctx_.terms[variable].numbers.empty() && std::ranges::binary_search(variables_in(ctx_.terms, body), variable))
+      return guessed(where, "whether some set of ids passes a guard");
     const std::optional<Term> without = eliminate(ctx_.terms, variable, body);
     if (!without) throw too_many_values(where);
     body = *without;
@@ -233,6 +248,14 @@ void ExpressionEncoder::for_each(std::span<const Local> variables, const Locatio
   if (variables.empty()) return visit();
   const Local& first = variables.front();
   const Type& type = first.type;
+  if (type.is_open()) {
+    for (const Symbolic& value :
+         representatives(ctx_.terms, type, [this](int sort) { return ctx_.terms.fresh_generic(sort); })) {
+      local(first.slot) = value;
+      for_each(variables.subspan(1), where, visit);
+    }
+    return;
+  }
   const Int count = type.value_count();
   if (count > most_values_spelled_out) throw too_many_values(where);
   for (Int position = 0; position < count; position += 1) {
@@ -282,15 +305,24 @@ Symbolic ExpressionEncoder::query(const Expr& expr, Int enough) {
 }
 
 std::vector<std::pair<int, Term>> ExpressionEncoder::cells_of(const Variable& variable, const std::vector<Expr>& keys) {
+  return cells_at(variable, values(keys));
+}
+
+std::vector<std::pair<int, Term>> ExpressionEncoder::cells_at(const Variable& variable, const Symbolics& keys) const {
   Terms& terms = ctx_.terms;
   std::vector<std::pair<int, Term>> cells{{0, true_term}};
   for (std::size_t level = 0; level < variable.keys.size(); ++level) {
     const Type& type = variable.keys[level];
-    const int count = static_cast<int>(type.scalar_count().small());
+    const int count = key_count(type);
     const bool given = level < keys.size();
-    const Term key = given ? term(keys[level]) : false_term;
+    const Term key = given ? keys[level].scalar : false_term;
     std::vector<std::pair<int, Term>> entries;
-    if (given && terms.is_constant(key)) {
+    if (given && type.is_open()) {
+      const Term is_none = terms.is(key, none_value);
+      const Term index = terms.index(type.id_type, static_cast<int>(level));
+      if (terms.is_id(key)) entries.emplace_back(0, terms.and_of(!is_none, terms.equal(key, index)));
+      if (count > 1 && is_none != false_term) entries.emplace_back(1, is_none);
+    } else if (given && terms.is_constant(key)) {
       if (type.has_scalar(terms.value(key)))
         entries.emplace_back(type.position_of(terms.value(key)).small(), true_term);
     } else {
@@ -313,11 +345,21 @@ std::vector<std::pair<int, Term>> ExpressionEncoder::cells_of(const Variable& va
 
 Symbolic ExpressionEncoder::variable(const Expr& expr, const Cells& cells) {
   const Variable& variable = ctx_.model.variables[expr.index];
-  const auto candidates = cells_of(variable, expr.args);
+  const Symbolics keys = values(expr.args);
+  const auto candidates = cells_at(variable, keys);
   // A key fits its type wherever the expression is really evaluated, so elsewhere any entry will do.
   Symbolic result = cells[candidates.empty() ? variable.first_cell : candidates.front().first];
   for (const auto& [cell, chosen] : candidates) result = choose(ctx_.terms, chosen, cells[cell], result);
-  return result;
+
+  std::vector<Term> indices;
+  std::vector<Term> ids;
+  for (int level = 0; level < std::ssize(keys); ++level) {
+    if (!variable.keys[level].is_open()) continue;
+    indices.push_back(ctx_.terms.index(variable.keys[level].id_type, level));
+    ids.push_back(keys[level].scalar);
+  }
+  if (indices.empty()) return result;
+  return mapped(result, [&](Term term) { return replaced(ctx_.terms, term, indices, ids); });
 }
 
 Term ExpressionEncoder::guards(const Action& action) {

@@ -52,7 +52,8 @@ class ExpressionEncoder {
   Filter filter(const Pattern& pattern);
   Answer ask(const Query& query) const;
 
-  /// Calls `visit` with each combination of values in the variables' slots.
+  /// Calls `visit` with each combination of values in the variables' slots. A generic id stands for those of an open
+  /// type, and it is for the caller to bind it.
   void for_each(std::span<const Local> variables, const Location& where, const std::function<void()>& visit);
   Term for_some_value(const Type& type, const Location& where, const std::function<Term(const Symbolic&)>& holds);
   /// The cells that a place can denote, each with its condition.
@@ -72,6 +73,7 @@ class ExpressionEncoder {
   Term comparison(const Expr& expr);
   Symbolic counted_up_to(const Expr& expr, Int enough);
   Symbolic query(const Expr& expr, Int enough = Int::infinity());
+  std::vector<std::pair<int, Term>> cells_at(const Variable& variable, const Symbolics& keys) const;
   Symbolic variable(const Expr& expr, const Cells& cells);
   Term for_some(const std::vector<Term>& variables, Term body, const Location& where);
 

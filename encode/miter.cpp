@@ -1,5 +1,7 @@
 #include "encode/miter.hpp"
 
+#include <utility>
+
 #include "encode/specification.hpp"
 
 namespace orcheck::encode {
@@ -65,6 +67,7 @@ void MiterEncoder::observe(const Action& action, EncodedAction& encoded) {
   ExpressionEncoder encoder(ctx_, {.cells = &effects.cells, .appended = &occurrence}, occurrence.fields);
   run_handlers(encoder, event.safeguard_handlers, event.fields, effects);
   reaction.cells = std::move(effects.cells);
+  encoded.guard = ctx_.terms.and_of(encoded.guard, ctx_.terms.all(std::exchange(ctx_.witnesses, {})));
 }
 
 void MiterEncoder::update(std::vector<Transition>& transitions) {

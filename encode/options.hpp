@@ -14,6 +14,8 @@ struct EncodingOptions {
   bool ranks = false;
   /// Whether a causal `cat` check has a monitor.
   bool automata = true;
+  /// Whether to fill `Encoding::vocabulary`.
+  bool names_state = false;
 };
 
 }  // namespace orcheck::encode

@@ -2,6 +2,7 @@
 
 #include "encode/diagnostics.hpp"
 #include "encode/monitors/cat.hpp"
+#include "solver/first_order.hpp"
 
 namespace orcheck::encode {
 
@@ -20,22 +21,27 @@ Judgement::Judgement(ExpressionEncoder encoder) : encoder_(std::move(encoder)), 
 }
 
 void Judgement::read(const Clause& clause) {
+  Indices rounds;
+  for (const Local& loop : clause.loops) {
+    if (terms_.is_id(encoder_.local(loop.slot).scalar)) rounds.push_back(encoder_.local(loop.slot).scalar);
+  }
   if (clause.kind == Kind::writes) {
     if (!writable_) writable_.emplace();
     for (const Place& place : clause.places) {
       for (const auto& [cell, listed] : encoder_.cells_of(encoder_.ctx().model.variables[place.index], place.keys)) {
-        (*writable_)[cell].push_back(listed);
+        (*writable_)[cell].push_back(terms_.exists(rounds, listed));
       }
     }
     return;
   }
-  const Term condition = encoder_.term(clause.condition);
+  Term condition = encoder_.term(clause.condition);
   if (clause.kind == Kind::requires_claim || clause.kind == Kind::needs) {
     if (condition == false_term) return;
     (clause.kind == Kind::needs ? needed_ : required_)
-        .push_back({condition, subject_of(encoder_, clause.subject), clause.location});
+        .push_back({condition, subject_of(encoder_, clause.subject), clause.location, rounds});
     return;
   }
+  condition = terms_.forall(rounds, condition);
   conditions_[clause.kind].push_back(condition);
   const Site::Role role = clause.kind == Kind::allow ? Site::Role::allowance : Site::Role::certificate;
   sites_.push_back({clause.location, !condition, false_term, role});
@@ -50,8 +56,10 @@ void Judgement::compare_worlds() {
   for (const auto& [cell, proposed] : moment.proposed->changes()) {
     if (std::prev(std::ranges::upper_bound(variables, cell, {}, &Variable::first_cell))->owner != Owner::world)
       continue;
-    changes.push_back(compare(terms_, Compare::not_equal, (*moment.cells)[cell], proposed));
-    if (writable_) trespasses.push_back(terms_.and_of(changes.back(), !terms_.any((*writable_)[cell])));
+    const Term differs = compare(terms_, Compare::not_equal, (*moment.cells)[cell], proposed);
+    changes.push_back(for_some_entry(terms_, differs));
+    if (writable_)
+      trespasses.push_back(for_some_entry(terms_, terms_.and_of(differs, !terms_.any((*writable_)[cell]))));
   }
   world_changes_ = terms_.any(changes);
   frame_kept_ = !terms_.any(trespasses);
@@ -71,17 +79,17 @@ void Judgement::conclude() {
     true_kinds_[kind] = terms_.or_of(true_kinds_[kind], terms_.and_of(applies, is_so));
   };
   std::vector<Term> witnesses;
-  for (const auto& [applies, claim, location] : required_) {
-    const Term reliable = is_reliable(encoder_, claim);
-    note(ReasonKind::missing_claim, applies, !reliable);
-    sites_.push_back({location, terms_.and_of(applies, !reliable)});
+  for (const Demand& demand : required_) {
+    const Subject& claim = demand.subject;
+    sites_.push_back({demand.location, applies_with(demand, !is_reliable(encoder_, claim))});
+    note(ReasonKind::missing_claim, true_term, sites_.back().fails);
     if (encoder_.ctx().model.claims[claim.index].witnessed_by.empty()) continue;
-    note(ReasonKind::stale_witness, applies, is_stale(encoder_, claim));
-    witnesses.push_back(terms_.implies(applies, is_current(encoder_, claim)));
-    sites_.push_back({location, !witnesses.back(), false_term, role_unless(Kind::witnesses_ok)});
+    note(ReasonKind::stale_witness, true_term, applies_with(demand, is_stale(encoder_, claim)));
+    witnesses.push_back(!applies_with(demand, !is_current(encoder_, claim)));
+    sites_.push_back({demand.location, !witnesses.back(), false_term, role_unless(Kind::witnesses_ok)});
   }
-  for (const auto& [applies, authority, location] : needed_) {
-    sites_.push_back({location, terms_.and_of(applies, !is_granted(encoder_, authority)), false_term,
+  for (const Demand& demand : needed_) {
+    sites_.push_back({demand.location, applies_with(demand, !is_granted(encoder_, demand.subject)), false_term,
                       role_unless(Kind::authority_ok)});
     note(ReasonKind::missing_authority, true_term, sites_.back().fails);
   }
@@ -112,10 +120,14 @@ void Judgement::conclude() {
                             terms_.and_of(true_kinds_[ReasonKind::forbidden_actuation], actuation_part)});
 }
 
+Term Judgement::applies_with(const Demand& demand, Term condition) const {
+  return terms_.exists(demand.rounds, terms_.and_of(demand.applies, condition));
+}
+
 Term Judgement::demanded(const std::vector<Demand>& demands, const Subject& subject) const {
   std::vector<Term> ways;
   for (const Demand& demand : demands) {
-    ways.push_back(terms_.and_of(demand.applies, same_subject(terms_, demand.subject, subject)));
+    ways.push_back(applies_with(demand, same_subject(terms_, demand.subject, subject)));
   }
   return terms_.any(ways);
 }

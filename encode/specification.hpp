@@ -14,6 +14,7 @@ class Judgement {
     Term applies;
     Subject subject;
     Location location;
+    Indices rounds;  ///< It is one demand for each of the ids that these stand for.
   };
 
   /// The encoder is at the moment before the attempt, with the proposed state, in the frame of the candidate's fields.
@@ -34,6 +35,7 @@ class Judgement {
   void read(const Clause& clause);
   void compare_worlds();
   void conclude();
+  Term applies_with(const Demand& demand, Term condition) const;
   Term demanded(const std::vector<Demand>& demands, const Subject& subject) const;
   Site::Role role_unless(Clause::Kind replacement) const;
   Term all_of(Clause::Kind kind, Term without_any = true_term);

@@ -33,6 +33,12 @@ struct Part {
   std::vector<int> variables;
 };
 
+/// The generic ids of which a value is a function. There are none without open types.
+using Indices = std::vector<Term>;
+
+/// Those of a variable's cell, counted from its first.
+Indices indices_of(Terms& terms, const Variable& variable, int cell);
+
 /// Gives values of the language a home in the state variables and inputs of a system.
 /// Every value of such a variable stands for a value of the type, so nothing has to constrain them.
 class Storage {
@@ -41,7 +47,7 @@ class Storage {
 
   /// It counts towards the part with this name and place.
   Stored add_state(const Type& type, const std::optional<Value>& initial, const std::string& what,
-                   const Location& where);
+                   const Location& where, const Indices& indices = {});
   /// One cell of a variable, counted from its first, with its tag.
   Stored add_cell(const Variable& variable, int cell);
   /// A place may have several tags. It needs none if no permutation of ids moves it.
@@ -52,23 +58,23 @@ class Storage {
   void store(Transition& transition, const Stored& place, const Symbolic& value);
 
   /// A value that differs from the others asked for since `next_transition`. Transitions share their inputs.
-  Symbolic argument(const Type& type) { return input(type, true); }
-  Symbolic choice(const Type& type) { return input(type, false); }
+  Symbolic argument(const Type& type) { return input(type, true, {}); }
+  Symbolic choice(const Type& type, const Indices& indices) { return input(type, false, indices); }
   void next_transition() { inputs_in_use_.clear(); }
   /// A value with inputs that nothing else uses, which are put in the empty list `inputs`.
-  Symbolic private_input(const Type& type, std::vector<Term>& inputs);
+  Symbolic private_input(const Type& type, std::vector<Term>& inputs, const Indices& indices = {});
   /// A value over new variables that belong to neither, which are added to `variables`.
-  Symbolic placeholder(const Type& type, std::vector<Term>& variables);
+  Symbolic placeholder(const Type& type, std::vector<Term>& variables, const Indices& indices = {});
 
   const std::vector<Part>& parts() const { return parts_; }
 
  private:
-  using Pool = std::tuple<bool, Type::Kind, int, Int, Int>;
+  using Pool = std::tuple<bool, Type::Kind, int, Int, Int, std::vector<Int>>;
 
   template <class Source>
-  Symbolic spread(const Type& type, Source variable_for);
-  Term fresh(const Type& scalar);
-  Symbolic input(const Type& type, bool is_argument);
+  Symbolic spread(const Type& type, const Indices& indices, Source variable_for);
+  Term fresh(const Type& scalar, const Indices& indices);
+  Symbolic input(const Type& type, bool is_argument, const Indices& indices);
 
   System& system_;
   int first_family_;
@@ -78,6 +84,9 @@ class Storage {
   std::vector<Part> parts_;
   std::map<std::tuple<std::string, const SourceFile*, std::size_t>, std::size_t> part_numbers_;
 };
+
+/// The value that a state variable of this type stands for.
+Int value_for(const Type& type, Int stored);
 
 /// How many state variables hold a value of this type: one, or one for each member that a set can have.
 Int entries_of(const Type& type);

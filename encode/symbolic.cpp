@@ -1,12 +1,28 @@
 #include "encode/symbolic.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include "solver/first_order.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
 
 Term as_number(Terms& terms, Term scalar) { return terms.is_bool(scalar) ? terms.indicator(scalar) : scalar; }
+
+/// The entry of a set for the ids of an open type, or null.
+template <class Set>
+auto* open_entry(const Terms& terms, Set& set) {
+  const auto found =
+      std::ranges::find_if(set.computed, [&](const auto& entry) { return terms.is_member(entry.first.scalar); });
+  return found == set.computed.end() ? nullptr : &*found;
+}
+
+/// What is said of one entry of a set, for all that it stands for.
+Term for_entry(Terms& terms, const Symbolic& element, Term holds) {
+  return terms.is_member(element.scalar) ? terms.forall({&element.scalar, 1}, holds) : holds;
+}
 
 /// Calls `visit(element, condition)` for each possible member.
 template <class Visit>
@@ -18,7 +34,7 @@ void for_members(Terms& terms, const Symbolic& set, Visit visit) {
 Term includes(Terms& terms, const Symbolic& larger, const Symbolic& smaller) {
   std::vector<Term> parts;
   for_members(terms, smaller, [&](const Symbolic& element, Term present) {
-    parts.push_back(terms.implies(present, contains(terms, larger, element)));
+    parts.push_back(for_entry(terms, element, terms.implies(present, contains(terms, larger, element))));
   });
   return terms.all(parts);
 }
@@ -82,10 +98,15 @@ Symbolic choose(Terms& terms, Term condition, const Symbolic& then, const Symbol
   for (const auto& [value, present] : otherwise.members) {
     if (!then.members.contains(value)) set.members[value] = terms.and_of(!condition, present);
   }
+  const auto* const in_then = open_entry(terms, then);
+  const auto* const in_otherwise = open_entry(terms, otherwise);
   for (const auto& [element, present] : then.computed) insert(terms, set, element, terms.and_of(condition, present));
   for (const auto& [element, present] : otherwise.computed) {
     insert(terms, set, element, terms.and_of(!condition, present));
   }
+  // So that a set which is the same either way is seen to be so.
+  if (auto* const merged = open_entry(terms, set); merged != nullptr && in_then != nullptr && in_otherwise != nullptr)
+    merged->second = terms.ite(condition, in_then->second, in_otherwise->second);
   return set;
 }
 
@@ -121,6 +142,8 @@ void insert(Terms& terms, Symbolic& set, const Symbolic& element, Term condition
   } else if (terms.is_constant(element.scalar)) {
     Term& present = set.members.try_emplace(terms.value(element.scalar), false_term).first->second;
     present = terms.or_of(present, condition);
+  } else if (auto* const entry = terms.is_member(element.scalar) ? open_entry(terms, set) : nullptr) {
+    entry->second = terms.or_of(entry->second, condition);
   } else {
     set.computed.emplace_back(Symbolic::of(as_number(terms, element.scalar)), condition);
   }
@@ -134,8 +157,14 @@ Term contains(Terms& terms, const Symbolic& set, const Symbolic& element) {
   for (auto member = set.members.lower_bound(range.lo); member != set.members.end() && member->first <= range.hi;
        ++member)
     ways.push_back(terms.and_of(terms.is(sought.scalar, member->first), member->second));
-  for (const auto& [other, present] : set.computed)
-    ways.push_back(terms.and_of(compare(terms, Compare::equal, sought, other), present));
+  for (const auto& [other, present] : set.computed) {
+    if (!terms.is_member(other.scalar)) {
+      ways.push_back(terms.and_of(compare(terms, Compare::equal, sought, other), present));
+    } else if (terms.is_id(sought.scalar)) {
+      ways.push_back(terms.and_of(!terms.is(sought.scalar, none_value),
+                                  replaced(terms, present, {&other.scalar, 1}, {&sought.scalar, 1})));
+    }
+  }
   return terms.any(ways);
 }
 
@@ -153,6 +182,11 @@ Symbolic remove(Terms& terms, const Symbolic& left, const Symbolic& right) {
 }
 
 Term size(Terms& terms, const Symbolic& set) {
+  if (const auto* const entry = open_entry(terms, set)) {
+    const Symbolic& id = entry->first;
+    const Term none = contains(terms, set, Symbolic::of(terms.number(none_value)));
+    return terms.add(terms.total(id.scalar, terms.indicator(contains(terms, set, id))), terms.indicator(none));
+  }
   std::vector<Term> ones;
   Symbolic counted = Symbolic::empty_set();
   for_members(terms, set, [&](const Symbolic& element, Term present) {
@@ -166,18 +200,54 @@ Term fits(Terms& terms, const Symbolic& value, const Type& type) {
   if (!value.is_set) return scalar_fits(terms, value.scalar, type);
   std::vector<Term> parts;
   for_members(terms, value, [&](const Symbolic& element, Term present) {
-    parts.push_back(terms.implies(present, fits(terms, element, type.element())));
+    parts.push_back(for_entry(terms, element, terms.implies(present, fits(terms, element, type.element()))));
   });
   return terms.all(parts);
 }
 
+Symbolics representatives(Terms& terms, const Type& type, const std::function<Term(int)>& generic) {
+  Symbolics all;
+  for (const Value& value : sampled(type).values())
+    all.push_back(type.is_open() && value.scalar != none_value ? Symbolic::of(generic(type.id_type))
+                                                               : constant(terms, type, value));
+  return all;
+}
+
+Term for_all_values(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& holds) {
+  std::vector<Term> parts;
+  for (const Symbolic& value : representatives(terms, type, [&](int sort) { return terms.fresh_generic(sort); }))
+    parts.push_back(terms.is_id(value.scalar) ? terms.forall({&value.scalar, 1}, holds(value)) : holds(value));
+  return terms.all(parts);
+}
+
+Term total_over_values(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& amount) {
+  std::vector<Term> parts;
+  for (const Symbolic& value : representatives(terms, type, [&](int sort) { return terms.fresh_generic(sort); }))
+    parts.push_back(terms.is_id(value.scalar) ? terms.total(value.scalar, amount(value)) : amount(value));
+  return terms.sum(parts);
+}
+
+std::vector<Term> generics_of(const Terms& terms, const Symbolics& values) {
+  if (!terms.has_generics()) return {};
+  std::set<Term> generics;
+  for (const Term term : terms_of(values))
+    std::ranges::copy(generics_in(terms, term), std::inserter(generics, generics.end()));
+  return {generics.begin(), generics.end()};
+}
+
+Symbolics possible_members(Terms& terms, const Type& set) {
+  return representatives(terms, set.element(), [&](int sort) { return terms.member(sort); });
+}
+
 Symbolic set_of_all(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& is_member) {
   Symbolic set = Symbolic::empty_set();
-  for (const Value& value : type.element().values()) {
-    const Symbolic member = constant(terms, type.element(), value);
+  for (const Symbolic& member : possible_members(terms, type)) {
     const Term present = is_member(member);
-    if (member.is_set) set.computed.emplace_back(member, present);
-    if (!member.is_set) set.members[value.scalar] = present;
+    if (member.is_set || terms.is_id(member.scalar)) {
+      set.computed.emplace_back(member, present);
+    } else {
+      set.members[terms.value(member.scalar)] = present;
+    }
   }
   return set;
 }

@@ -16,7 +16,8 @@ struct Symbolic {
   bool is_set = false;
   /// When each constant scalar is a member; a Boolean is 0 or 1 here.
   std::map<Int, Term> members;
-  /// The other members, each with its condition. They may repeat.
+  /// The other members, each with its condition. They may repeat. `Terms::member` stands for each id of an open type
+  /// for which its condition holds.
   std::vector<std::pair<Symbolic, Term>> computed;
 
   static Symbolic of(Term term) { return {.scalar = term}; }
@@ -44,6 +45,16 @@ Symbolic unite(Terms& terms, Symbolic left, const Symbolic& right);
 Symbolic remove(Terms& terms, const Symbolic& left, const Symbolic& right);
 Term size(Terms& terms, const Symbolic& set);
 
+/// The values of a scalar type, with `generic` for all the ids of an open one.
+Symbolics representatives(Terms& terms, const Type& type, const std::function<Term(int sort)>& generic);
+/// Over the values of a scalar type, which may be open.
+Term for_all_values(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& holds);
+Term total_over_values(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& amount);
+/// The generic ids on which the values depend.
+std::vector<Term> generics_of(const Terms& terms, const Symbolics& values);
+
+/// The possible members of a set of this type, in the order of that type.
+Symbolics possible_members(Terms& terms, const Type& set);
 /// A set with an entry for each value that its type allows, in the order of that type.
 Symbolic set_of_all(Terms& terms, const Type& type, const std::function<Term(const Symbolic&)>& is_member);
 

@@ -46,6 +46,10 @@ struct SearchOptions {
   Reductions reductions;
   /// Only whether the targets can be reached matters, and that is worth no more than a fixed amount of work.
   bool is_survey = false;
+  /// The proofs are only guesses at another system's. They are not re-checked.
+  bool seeks_lemmas = false;
+  /// Each proof is an invariant, and none a k-induction.
+  bool needs_invariants = false;
 };
 
 }  // namespace orcheck::engine

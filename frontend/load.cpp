@@ -1,6 +1,8 @@
 #include "frontend/load.hpp"
 
 #include <fmt/core.h>
+#include "frontend/instance.hpp"
+#include "model/sizes.hpp"
 
 #include <map>
 
@@ -80,7 +82,7 @@ Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& opt
   diagnostics.throw_if_any();
   model.path = root->path;
   model.files = std::move(imported);
-  return model;
+  return is_open(model) && !options.keeps_open ? instance_of(model, uniform_sizes(model, usual_size)) : model;
 }
 
 }  // namespace
@@ -92,6 +94,16 @@ Model load_file(const std::string& path, const LoadOptions& options) {
 
 Model load_text(const std::string& path, const std::string& text, const LoadOptions& options) {
   return load(make_source(Sources(options.revision, options.cache).path_of(path), text), options);
+}
+
+const std::shared_ptr<const Model>& Instances::at(const Sizes& sizes) {
+  if (const auto known = loaded_.find(sizes); known != loaded_.end()) return known->second;
+  LoadOptions options = options_;
+  if (options.cache == nullptr) options.cache = &files_;
+  for (const auto& size : sizes) {
+    if (options.sizes.insert(size).second) options.optional_defines.insert(size.first);
+  }
+  return loaded_.emplace(sizes, std::make_shared<const Model>(load_file(path_, options))).first->second;
 }
 
 }  // namespace orcheck::frontend

@@ -13,9 +13,12 @@ namespace orcheck::frontend {
 struct LoadOptions {
   std::vector<std::pair<std::string, std::string>> defines;  ///< From `-D NAME=VALUE`.
   Scope scope = Scope::system;
+  Sizes sizes;              ///< From `--size`.
+  bool every_size = false;  ///< Opens each `id[n]` that is not among `sizes`.
+  bool keeps_open = false;  ///< Otherwise an open type is closed at `usual_size`, so that the model can be run.
   /// Symbols and id types that this model has too get the same numbers as there, so that values carry over.
   const Model* numbered_like = nullptr;
-  std::set<std::string> optional_defines;  ///< The names among `defines` that the model need not have.
+  std::set<std::string> optional_defines;  ///< The names among `defines` and `sizes` that the model need not have.
   const Revision* revision = nullptr;      ///< Where every file comes from, if not from the disk.
   FileCache* cache = nullptr;  ///< Files are read from here if they are in it, and are otherwise added to it.
 };
@@ -25,5 +28,19 @@ Model load_file(const std::string& path, const LoadOptions& options = {});
 
 /// The same for text that is already in memory. Imports are relative to `path`.
 Model load_text(const std::string& path, const std::string& text, const LoadOptions& options = {});
+
+/// A model at the sizes that traces and messages name. Those in the options go first, and other names are passed over.
+class Instances {
+ public:
+  Instances(std::string path, LoadOptions options) : path_(std::move(path)), options_(std::move(options)) {}
+
+  const std::shared_ptr<const Model>& at(const Sizes& sizes = {});
+
+ private:
+  std::string path_;
+  LoadOptions options_;
+  FileCache files_;  ///< A pipe can be read only once.
+  std::map<Sizes, std::shared_ptr<const Model>> loaded_;
+};
 
 }  // namespace orcheck::frontend

@@ -43,6 +43,8 @@ Value call(const View& view, int definition, Frame arguments) {
 
 Value over_binder(const View& view, Frame& frame, const Expr& expr) {
   const Local& binder = *expr.binder;
+  if (binder.type.is_open() && view.folding != nullptr) throw NotConstant{};
+  ORCHECK_ASSERT(!binder.type.is_open());
   Int total = 0;
   for (Int position = 0, count = binder.type.scalar_count(); position < count; position += 1) {
     this_task::checkpoint();

@@ -1,5 +1,8 @@
 #include "model/cat_causality.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace orcheck::inline model {
 namespace {
 
@@ -53,6 +56,36 @@ Causality causality_of(const CatCheck& check, const std::vector<Causality>& node
       relation.may_go_back)
     return {true, true, "a cycle of `acyclic` may pass through a later event", check.location};
   return relation;
+}
+
+bool are_causal(const Cat& cat) {
+  const std::vector<Causality> nodes = causality_of(cat);
+  return std::ranges::all_of(cat.checks,
+                             [&](const CatCheck& check) { return causality_of(check, nodes).obstacle.empty(); });
+}
+
+std::vector<bool> may_gain_earlier_members(const Cat& cat) {
+  using Op = CatNode::Op;
+  std::vector<bool> gains(cat.nodes.size());
+  std::vector<bool> loses(cat.nodes.size());
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (std::size_t index = 0; index < cat.nodes.size(); ++index) {
+      const CatNode& node = cat.nodes[index];
+      // These may pass through the later event.
+      bool may_gain =
+          node.op == Op::sequence || node.op == Op::closure || node.op == Op::domain || node.op == Op::range;
+      bool may_lose = false;
+      for (std::size_t position = 0; position < node.args.size(); ++position) {
+        const bool is_negated = node.op == Op::complement || (node.op == Op::subtract && position == 1);
+        may_gain = may_gain || (is_negated ? loses : gains)[node.args[position]];
+        may_lose = may_lose || (is_negated ? gains : loses)[node.args[position]];
+      }
+      has_changed = has_changed || may_gain != gains[index] || may_lose != loses[index];
+      gains[index] = may_gain;
+      loses[index] = may_lose;
+    }
+  }
+  return gains;
 }
 
 }  // namespace orcheck::inline model

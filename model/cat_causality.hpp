@@ -20,4 +20,10 @@ std::vector<Causality> causality_of(const Cat& cat);
 /// The same for the violations of a check.
 Causality causality_of(const CatCheck& check, const std::vector<Causality>& nodes);
 
+/// Whether all the checks are.
+bool are_causal(const Cat& cat);
+
+/// By node: whether a later event may put an earlier event, or a pair of earlier ones, in it.
+std::vector<bool> may_gain_earlier_members(const Cat& cat);
+
 }  // namespace orcheck::inline model

@@ -4,13 +4,19 @@
 
 namespace orcheck::inline model {
 
+int key_count(const Type& key) {
+  return static_cast<int>((key.is_open() ? 1 - key.range.lo : key.scalar_count()).small());
+}
+
 CellRange cells_under(const Variable& variable, const std::vector<Value>& keys) {
   CellRange range{variable.first_cell, variable.cell_count};
   for (std::size_t level = 0; level < keys.size(); ++level) {
     const Type& type = variable.keys[level];
     if (!type.has_scalar(keys[level].scalar)) throw InternalFault("a key of '" + variable.name + "' does not fit");
-    range.count /= static_cast<int>(type.scalar_count().small());
-    range.first += range.count * static_cast<int>(type.position_of(keys[level].scalar).small());
+    range.count /= key_count(type);
+    const Int position =
+        type.is_open() ? sampled(type).position_of(keys[level].scalar) : type.position_of(keys[level].scalar);
+    range.first += range.count * static_cast<int>(position.small());
   }
   return range;
 }
@@ -27,8 +33,8 @@ std::vector<Value> keys_of(const Variable& variable, int cell) {
   Int offset = cell - variable.first_cell;
   Int stride = variable.cell_count;
   for (const Type& type : variable.keys) {
-    stride = stride / type.scalar_count();
-    keys.push_back({type.scalar_at(offset / stride)});
+    stride = stride / key_count(type);
+    keys.push_back({type.is_open() ? sampled(type).scalar_at(offset / stride) : type.scalar_at(offset / stride)});
     offset = offset % stride;
   }
   return keys;

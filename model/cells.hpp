@@ -15,6 +15,9 @@ struct CellRange {
   bool contains(int cell) const { return first <= cell && cell < first + count; }
 };
 
+/// How many entries a map has for a key of this type. Of an open type, one entry stands for those of all its ids.
+int key_count(const Type& key);
+
 /// The cells of a variable that lie under some or all of its keys.
 CellRange cells_under(const Variable& variable, const std::vector<Value>& keys);
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "model/expression.hpp"
@@ -68,6 +69,9 @@ struct Knowledge {
   std::vector<ClaimInstance> claims;
   std::vector<ItemInstance> items;
   std::array<std::vector<Rule>, 3> bases;
+  /// A declaration or line that is about an open type, if any is. All this is then spelled out for only a few of its
+  /// ids, and shows no more than how the layer is built.
+  std::optional<Location> sampled_at;
 
   const std::vector<Rule>& rules(Base base) const { return bases.at(static_cast<std::size_t>(base)); }
 };

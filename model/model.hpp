@@ -28,8 +28,15 @@ struct Constant : Declaration {
 };
 
 struct IdType : Declaration {
-  int size = 0;
+  int size = 0;  ///< 0 while it is open.
+  /// Whether its size is not the declaration's, so that a trace must name it.
+  bool is_sized_apart = false;
+  bool was_open = false;  ///< It has its size only so that the model can be run.
+  int declared_size = 0;  ///< The `n` of `id[n]`.
 };
+
+/// A size for each of some id types, by name.
+using Sizes = std::map<std::string, int>;
 
 enum class Owner { world, user, service, neural, symbolic, orchestrator, safeguard };
 
@@ -204,6 +211,7 @@ enum class Scope { system, any };
 
 struct LogBlock;
 struct Miter;
+struct WrittenKnowledge;
 
 struct Model {
   std::string path;
@@ -227,6 +235,7 @@ struct Model {
   std::vector<Item> items;
   std::vector<Local> context;
   Knowledge knowledge;
+  std::shared_ptr<const WrittenKnowledge> written_knowledge;
   Cat cat;
   std::shared_ptr<const LogBlock> log;  ///< Absent if it has no `log` block. Only `audit` reads it.
   /// The obligations that are listed for this model, in the order of `Goal::Kind`, then the properties as written.

@@ -41,6 +41,7 @@ Int Type::position_of(Int value) const {
 }
 
 std::vector<Int> Type::scalars() const {
+  ORCHECK_ASSERT(!is_open());
   std::vector<Int> all;
   for (Int position = 0, count = scalar_count(); position < count; position += 1) all.push_back(scalar_at(position));
   return all;
@@ -73,6 +74,7 @@ Value Type::value_at(Int position) const {
 }
 
 std::vector<Value> Type::values() const {
+  ORCHECK_ASSERT(!is_open());
   std::vector<Value> all;
   for (Int position = 0, count = value_count(); position < count; position += 1) all.push_back(value_at(position));
   return all;
@@ -83,6 +85,12 @@ Type integer_type(Interval range) { return {.kind = Type::Kind::integer, .range 
 Type set_of(Type element) {
   std::string name = element.name.empty() ? "" : "set[" + element.name + "]";
   return {.kind = Type::Kind::set, .parts = {std::move(element)}, .name = std::move(name)};
+}
+
+Type sampled(Type type, int ids) {
+  if (type.is_open()) type.range.hi = ids - 1;
+  for (Type& part : type.parts) part = sampled(std::move(part), ids);
+  return type;
 }
 
 bool have_same_shape(const Type& a, const Type& b) {

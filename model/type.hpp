@@ -30,7 +30,8 @@ struct Type {
   enum class Kind { boolean, integer, symbol, id, set };
 
   Kind kind = Kind::boolean;
-  /// Of a Boolean, 0..1. Of an id, 0..n-1, or from `none_value` if it is optional. Of a `count`, without an end.
+  /// Of a Boolean, 0..1. Of an id, 0..n-1, or from `none_value` if it is optional. Of a `count`, and of an id type
+  /// that has no size, without an end.
   Interval range{0, 1};
   std::vector<Int> symbols;  ///< Of a symbol type, its values in order; `none_value` may be among them.
   int id_type = -1;          ///< Index in `Model::id_types`.
@@ -39,6 +40,8 @@ struct Type {
 
   bool is_scalar() const { return parts.empty(); }
   bool is_set() const { return kind == Kind::set; }
+  /// An id type that has no size. Its values cannot be gone through.
+  bool is_open() const { return kind == Kind::id && !range.is_finite(); }
   const Type& element() const;
 
   bool contains(const Value& value) const;
@@ -58,6 +61,8 @@ struct Type {
 
 Type integer_type(Interval range);
 Type set_of(Type element);
+/// With this many ids in the place of an open type. By default that is one, which stands for them all.
+Type sampled(Type type, int ids = 1);
 /// Whether their values are of the same sort, whatever their ranges.
 bool have_same_shape(const Type& a, const Type& b);
 

@@ -55,19 +55,22 @@ Beliefs::Message Beliefs::message_of(const PartialEvaluator& evaluator, const Lo
   Message message;
   Truth some;
   Truth several;
-  const auto apply = [&](const Saying& line) {
-    const Truth applies = evaluator.holds(frame, line.guard);
+  const auto apply = [&](const Saying& line, Truth is_there) {
+    const Truth applies = evaluator.holds(frame, line.guard) & is_there;
     several = several | (some & applies);
     some = some | applies;
     if (applies.is_false() || !line.item) return;
     const Partials args = evaluator.arguments(frame, line.item->args);
-    const Unknown unknown = evaluator.outgrown() ? evaluator.outgrown() : first_unknown(args);
+    const Unknown unknown = evaluator.outgrown() ? evaluator.outgrown()
+                            : is_there.unknown   ? is_there.unknown
+                                                 : first_unknown(args);
     const auto add = [&](int item, Truth is_said) { message.items[item] = message.items[item] | is_said; };
     if (!unknown)
       return add(interpret::find_item(model_, line.item->is_item, line.item->index, values_of(args)), applies);
     for (int item = 0; item < std::ssize(said_); ++item) add(item, Truth(unknown));
   };
-  for (const Saying& line : operation.says) evaluator.for_all(frame, line.loops, [&] { apply(line); });
+  for (const Saying& line : operation.says)
+    evaluator.for_all(frame, line.loops, [&](Truth is_there) { apply(line, is_there); });
   message.defined = some & !several;
   for (auto& [item, is_said] : message.items) is_said = is_said & message.defined;
   return message;

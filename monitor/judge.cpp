@@ -29,14 +29,20 @@ bool lies_within(const Event& operation, const Place& written, const Place& list
 /// The violations against one attempt.
 class Charges {
  public:
-  Charges(const Rules& rules, const PartialEvaluator& evaluator, int step, bool with_notes)
-      : rules_(rules), evaluator_(evaluator), step_(step), event_(evaluator.run.steps[step].event) {
+  Charges(const Rules& rules, const PartialEvaluator& evaluator, CatMonitor& monitor, int step, bool with_notes)
+      : rules_(rules), evaluator_(evaluator), monitor_(monitor), step_(step), event_(evaluator.run.steps[step].event) {
     if (with_notes) evaluator_.notes = &notes_;
     for (const Local& field : operation().fields) frame_.push_back(field_of(evaluator.run.steps[step], field.slot));
   }
 
   std::vector<Violation> all() {
-    for (const Clause& clause : operation().policy) evaluator_.for_all(frame_, clause.loops, [&] { read(clause); });
+    for (const Clause& clause : operation().policy) {
+      evaluator_.for_all(frame_, clause.loops, [&](Truth is_there) {
+        applies_ = is_there;
+        read(clause);
+      });
+    }
+    applies_ = true;
     if (!operation().says.empty()) {
       const Location& where = operation().says.front().location;
       add(name_of(ReasonKind::reliance_failure), nullptr, where, evaluator_.beliefs->has_reliance_failure(evaluator_));
@@ -55,7 +61,7 @@ class Charges {
   /// Takes the notes since the last one.
   void add(std::string_view failed, const Declaration* clause, const Location& where, Truth is_so,
            bool is_reason = true) {
-    is_so = happened(evaluator_.run.steps[step_]) & is_so;
+    is_so = happened(evaluator_.run.steps[step_]) & is_so & applies_;
     if (!is_so.is_false())
       (is_reason ? violations_ : without_reason_).push_back({failed, clause, where, is_so.unknown, std::move(notes_)});
     notes_ = {};
@@ -107,7 +113,7 @@ class Charges {
 
   void add_cat_checks() {
     std::vector<std::vector<int>> blamed;
-    const std::vector<Truth> broken = rules_.relations.broken_by(evaluator_, step_, blamed);
+    const std::vector<Truth> broken = rules_.relations.broken_by(evaluator_, monitor_, step_, blamed);
     for (std::size_t index = 0; index < broken.size(); ++index) {
       const CatCheck& check = rules_.model.cat.checks[index];
       notes_.steps = blamed[index];
@@ -117,9 +123,11 @@ class Charges {
 
   const Rules& rules_;
   PartialEvaluator evaluator_;
+  CatMonitor& monitor_;
   int step_;
   int event_;
   Partials frame_;
+  Truth applies_ = true;  ///< Whether the ids of the clause in hand are there.
   Notes notes_;
   std::vector<Violation> violations_;
   std::vector<Violation> without_reason_;
@@ -147,8 +155,9 @@ Judge::Judge(const Rules& rules, const LoggedRun& run)
       run_(run),
       trace_(rules.model, run),
       beliefs_(rules.model),
+      cat_monitor_(rules.model, rules.relations.causality(), run),
       evaluator_{rules.model, run, trace_, id_counts_, &beliefs_} {
-  for (const IdType& type : rules.model.id_types) id_counts_.emplace_back(type.size);
+  for (const IdType& type : rules.model.id_types) id_counts_.emplace_back(type.was_open ? 0 : type.size);
 }
 
 void Judge::record(int step) {
@@ -170,7 +179,7 @@ void Judge::reach(int step) {
 }
 
 std::vector<Violation> Judge::judge(int step, bool with_notes) {
-  return Charges(rules_, evaluator_, step, with_notes).all();
+  return Charges(rules_, evaluator_, cat_monitor_, step, with_notes).all();
 }
 
 void Judge::pass(int step) {

@@ -46,6 +46,7 @@ class Judge {
   const LoggedRun& run_;
   TraceIndex trace_;
   Beliefs beliefs_;
+  CatMonitor cat_monitor_;
   std::vector<Int> id_counts_;
   PartialEvaluator evaluator_;
   std::set<std::pair<std::int64_t, int>> awaited_;  ///< By the time of the answer.

@@ -24,9 +24,13 @@ UnknownCause cause_of(const Model& model, Unknown unknown) {
         fmt::format("the run has more than the {} ids of {} for which the model is spelled out", type.size, type.name),
         type.location};
   }
+  if (unknown.cause == other_ids) {
+    const IdType& type = model.id_types[unknown.subject];
+    return {Kind::world, fmt::format("the log does not show whether there is another {}", type.name), type.location};
+  }
   if (unknown.cause == long_run)
-    return {Kind::limit,
-            fmt::format("`cat` checks are judged only on the first {} events of a run", most_related_events)};
+    return {Kind::limit, fmt::format("a `cat` check that looks ahead is judged only on the first {} events of a run",
+                                     most_related_events)};
   const Event& event = model.events[unknown.subject];
   if (unknown.cause == effect)
     return {Kind::world, fmt::format("what {} does to the world cannot be seen", event.name), event.location};

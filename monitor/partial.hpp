@@ -9,7 +9,18 @@ namespace orcheck::monitor {
 
 /// Why a value is not known.
 struct Unknown {
-  enum class Cause : std::uint8_t { none, world, effect, missing, misfit, perhaps, context, many_ids, long_run };
+  enum class Cause : std::uint8_t {
+    none,
+    world,
+    effect,
+    missing,
+    misfit,
+    perhaps,
+    context,
+    many_ids,
+    other_ids,
+    long_run
+  };
 
   Cause cause = Cause::none;
   int subject = 0;  ///< The variable, event, entry of the context or id type.

@@ -69,9 +69,10 @@ Partial binder(const PartialEvaluator& evaluator, Partials& frame, const Expr& e
   if (expr.op == Op::total) {
     Interval total{0, 0};
     Unknown unknown;
-    evaluator.for_each(frame, bound, [&] {
+    evaluator.for_each(frame, bound, [&](Truth is_there) {
       const Partial term = evaluator.quiet().value(frame, expr.args[0]);
-      total = total + term.range();
+      total = total + term.range() * Interval{is_there.unknown ? 0 : 1, is_there.unknown ? Int::infinity() : 1};
+      if (is_there.unknown && !unknown) unknown = is_there.unknown;
       if (term.unknown) unknown = term.unknown;
       return true;
     });
@@ -81,7 +82,10 @@ Partial binder(const PartialEvaluator& evaluator, Partials& frame, const Expr& e
     return result;
   }
   Junction parts(evaluator, expr.op == Op::forall);
-  evaluator.for_each(frame, bound, [&] { return parts.add(parts.evaluator().holds(frame, expr.args[0])); });
+  parts.evaluator().for_each(frame, bound, [&](Truth is_there) {
+    const Truth holds = parts.evaluator().holds(frame, expr.args[0]);
+    return parts.add(expr.op == Op::forall ? holds | !is_there : holds & is_there);
+  });
   return parts.result();
 }
 
@@ -199,21 +203,28 @@ Partials PartialEvaluator::arguments(Partials& frame, const std::vector<Expr>& e
   return values;
 }
 
-void PartialEvaluator::for_each(Partials& frame, const Local& variable, const std::function<bool()>& visit) const {
+void PartialEvaluator::for_each(Partials& frame, const Local& variable, const std::function<bool(Truth)>& visit) const {
   Type type = variable.type;
-  if (type.kind == Type::Kind::id) type.range.hi = id_counts[type.id_type] - 1;
+  const bool is_id = type.kind == Type::Kind::id;
+  const int more = is_id && model.id_types[type.id_type].was_open ? 1 : 0;
+  other_ids += more;
+  if (is_id) type.range.hi = id_counts[type.id_type] + more * other_ids - 1;
   for (Int position = 0, count = type.scalar_count(); position < count; position += 1) {
     if (variable.slot >= std::ssize(frame)) frame.resize(variable.slot + 1);
-    frame[variable.slot] = Partial(Value{type.scalar_at(position)});
-    if (!visit()) return;
+    const Int value = type.scalar_at(position);
+    frame[variable.slot] = Partial(Value{value});
+    if (!visit(is_id && value >= id_counts[type.id_type] ? Truth(Unknown{Unknown::Cause::other_ids, type.id_type})
+                                                         : true))
+      break;
   }
+  other_ids -= more;
 }
 
 void PartialEvaluator::for_all(Partials& frame, std::span<const Local> variables,
-                               const std::function<void()>& visit) const {
-  if (variables.empty()) return visit();
-  for_each(frame, variables.front(), [&] {
-    for_all(frame, variables.subspan(1), visit);
+                               const std::function<void(Truth)>& visit, Truth is_there) const {
+  if (variables.empty()) return visit(is_there);
+  for_each(frame, variables.front(), [&](Truth is_this_there) {
+    for_all(frame, variables.subspan(1), visit, is_there & is_this_there);
     return true;
   });
 }

@@ -29,14 +29,17 @@ struct PartialEvaluator {
   Beliefs* beliefs = nullptr;
   const std::vector<Value>* context = nullptr;  ///< A log does not have it.
   Notes* notes = nullptr;
+  mutable int other_ids = 0;  ///< How many ids that the run has not had may be bound.
 
   Partial value(Partials& frame, const Expr& expr) const;
   Truth holds(Partials& frame, const Expr& condition) const { return value(frame, condition).truth(); }
   /// Without notes, since they end up in the words for whatever takes them.
   Partials arguments(Partials& frame, const std::vector<Expr>& exprs) const;
-  /// Binds each value in turn, until `visit` says to stop.
-  void for_each(Partials& frame, const Local& variable, const std::function<bool()>& visit) const;
-  void for_all(Partials& frame, std::span<const Local> variables, const std::function<void()>& visit) const;
+  /// Binds each value in turn, until `visit` says to stop. It is told whether the value is there: of an open type, some
+  /// ids that the run has not had stand for all that there may be.
+  void for_each(Partials& frame, const Local& variable, const std::function<bool(Truth)>& visit) const;
+  void for_all(Partials& frame, std::span<const Local> variables, const std::function<void(Truth)>& visit,
+               Truth is_there = true) const;
   /// The first id type of which the run has had more values than the model declares.
   Unknown outgrown() const;
 

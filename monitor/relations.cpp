@@ -3,8 +3,42 @@
 #include "interpret/cat_values.hpp"
 
 namespace orcheck::monitor {
+namespace {
 
-Relations::Relations(const Model& model) : model_(model) {
+/// The interpreter's view of some steps, with and without the last.
+class Traces {
+ public:
+  Traces(const Model& model, const LoggedRun& run, const std::vector<int>& steps) : model_(model), steps_(steps) {
+    for (const int step : steps) {
+      interpret::RecordedEvent recorded{run.steps[step].event};
+      for (const Reading& field : run.steps[step].fields) recorded.fields.push_back(field.value);
+      before_.trace = after_.trace;
+      after_.trace.record(std::move(recorded));
+    }
+  }
+
+  bool breaks(std::size_t check, std::vector<int>& blamed) const {
+    const bool is_negated = model_.cat.checks[check].negated;
+    const interpret::Relation& violations = interpret::violations_in(later_)[check];
+    if (is_negated || violations.empty()) return is_negated && violations.empty();
+    const auto added = violations.latest_not_in(interpret::violations_in(earlier_)[check]);
+    if (added) blamed = {steps_[added->second]};
+    if (added && violations.rows() > 1) blamed.push_back(steps_[added->first]);
+    return added.has_value();
+  }
+
+ private:
+  const Model& model_;
+  const std::vector<int>& steps_;
+  interpret::State before_;
+  interpret::State after_;
+  const interpret::View earlier_ = interpret::view_of(model_, before_);
+  const interpret::View later_ = interpret::view_of(model_, after_);
+};
+
+}  // namespace
+
+Relations::Relations(const Model& model) : model_(model), causality_(causality_of(model.cat)) {
   for (const CatNode& node : model.cat.nodes) {
     for (const Match& match : node.pattern) {
       for (const Test& test : match.tests) read_fields_.emplace(match.event, test.field);
@@ -21,54 +55,63 @@ void Relations::note_reads(const Expr& expr, const EventPairs* pairs) {
                                               : std::pair(pairs->second, expr.index - of_first));
   }
   if (expr.binder && expr.binder->type.kind == Type::Kind::id) ranges_over_ids_ = true;
+  if (expr.binder && expr.binder->type.kind == Type::Kind::id && model_.id_types[expr.binder->type.id_type].was_open)
+    open_type_ = {Unknown::Cause::other_ids, expr.binder->type.id_type};
   if (expr.op == Expr::Op::call) note_reads(model_.definitions[expr.index].body, nullptr);
   for_each_child(expr, [&](const Expr& child) { note_reads(child, pairs); });
 }
 
-std::vector<Truth> Relations::broken_by(const PartialEvaluator& evaluator, int step,
-                                        std::vector<std::vector<int>>& blamed) const {
-  const std::vector<CatCheck>& checks = model_.cat.checks;
-  blamed.assign(checks.size(), {});
-  const auto undecided = [&](Unknown why) { return std::vector<Truth>(checks.size(), Truth(why)); };
-  if (checks.empty()) return {};
-  if (ranges_over_ids_ && evaluator.outgrown()) return undecided(evaluator.outgrown());
+Unknown Relations::lacks_of(const LoggedStep& step) const {
+  if (!step.is_certain) return happened(step).unknown;
+  for (int field = 0; field < std::ssize(step.fields); ++field) {
+    if (unknown_in(step, field) && read_fields_.contains({step.event, field})) return unknown_in(step, field);
+  }
+  return {};
+}
+
+/// A read is recorded once it is answered, which may be after later calls.
+void Relations::catch_up(const PartialEvaluator& evaluator, CatMonitor& monitor) const {
+  monitor.drop_from(evaluator.trace.take_first_change());
+  const int last = monitor.steps().empty() ? -1 : monitor.steps().back();
   std::vector<int> steps;
   for (int event = 0; event < std::ssize(model_.events); ++event) {
     const std::vector<int>& more = evaluator.trace.steps_of(event);
-    if (std::ssize(steps) + std::ssize(more) >= most_related_events) return undecided({Unknown::Cause::long_run});
-    steps.insert(steps.end(), more.begin(), more.end());
+    steps.insert(steps.end(), std::ranges::upper_bound(more, last), more.end());
   }
   std::ranges::sort(steps);
-  steps.push_back(step);
+  for (const int step : steps) monitor.push(step, lacks_of(evaluator.run.steps[step]));
+}
 
-  interpret::State before;
-  interpret::State after;
-  for (const int each : steps) {
-    const LoggedStep& logged = evaluator.run.steps[each];
-    if (!logged.is_certain) return undecided(happened(logged).unknown);
-    interpret::RecordedEvent recorded{logged.event};
-    for (int field = 0; field < std::ssize(logged.fields); ++field) {
-      if (unknown_in(logged, field) && read_fields_.contains({logged.event, field}))
-        return undecided(unknown_in(logged, field));
-      recorded.fields.push_back(logged.fields[field].value);
-    }
-    before.trace = after.trace;
-    after.trace.record(std::move(recorded));
-  }
-  const interpret::View earlier = interpret::view_of(model_, before);
-  const interpret::View later = interpret::view_of(model_, after);
+std::vector<Truth> Relations::broken_by(const PartialEvaluator& evaluator, CatMonitor& monitor, int step,
+                                        std::vector<std::vector<int>>& blamed) const {
+  const std::vector<CatCheck>& checks = model_.cat.checks;
+  blamed.assign(checks.size(), {});
+  if (checks.empty()) return {};
+  catch_up(evaluator, monitor);
+  monitor.push(step, lacks_of(evaluator.run.steps[step]));
+  const std::vector<int>& steps = monitor.steps();
+  const Unknown of_ids = open_type_ || !ranges_over_ids_ ? open_type_ : evaluator.outgrown();
+  const Unknown lacks = of_ids ? of_ids : monitor.first_lack();
+
+  std::optional<Traces> traces;
   std::vector<Truth> broken;
-  for (std::size_t index = 0; index < checks.size(); ++index) {
-    const interpret::Relation& violations = interpret::violations_in(later)[index];
-    if (checks[index].negated || violations.empty()) {
-      broken.emplace_back(checks[index].negated && violations.empty());
-      continue;
+  for (const CatCheck& check : checks) {
+    std::vector<int>& at_fault = blamed[broken.size()];
+    const bool is_causal = causality_of(check, causality_).obstacle.empty();
+    if (lacks || (!is_causal && std::ssize(steps) > most_related_events)) {
+      broken.emplace_back(lacks ? lacks : Unknown{Unknown::Cause::long_run});
+    } else if (is_causal && check.negated) {
+      broken.emplace_back(!monitor.has_any_violation(check));
+    } else if (is_causal) {
+      const int other = monitor.violation(check);
+      if (other >= 0) at_fault = {step, steps[other]};
+      broken.emplace_back(other >= 0);
+    } else {
+      if (!traces) traces.emplace(model_, evaluator.run, steps);
+      broken.emplace_back(traces->breaks(broken.size(), at_fault));
     }
-    const auto added = violations.latest_not_in(interpret::violations_in(earlier)[index]);
-    broken.emplace_back(added.has_value());
-    if (added) blamed[index] = {steps[added->second]};
-    if (added && violations.rows() > 1) blamed[index].push_back(steps[added->first]);
   }
+  monitor.drop_from(step);
   return broken;
 }
 

@@ -119,6 +119,7 @@ void TraceIndex::rewind(int event, std::size_t kept) {
 }
 
 void TraceIndex::record(int step) {
+  first_change_ = std::min(first_change_, step);
   const int event = run_.steps[step].event;
   std::vector<int>& steps = recorded_[event];
   if (steps.empty() || steps.back() < step) return steps.push_back(step);
@@ -127,6 +128,7 @@ void TraceIndex::record(int step) {
 }
 
 void TraceIndex::forget(int step) {
+  first_change_ = std::min(first_change_, step);
   const int event = run_.steps[step].event;
   std::vector<int>& steps = recorded_[event];
   const auto place = steps.erase(std::ranges::lower_bound(steps, step));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "monitor/series.hpp"
 
@@ -30,6 +31,8 @@ class TraceIndex {
   void forget(int step);
   const std::vector<int>& steps_of(int event) const { return recorded_[event]; }
   int last_step() const;
+  /// The earliest step that has been recorded or forgotten since this was last asked.
+  int take_first_change() { return std::exchange(first_change_, INT32_MAX); }
 
   Latest latest(const std::vector<Sought>& pattern);
   /// Of the steps after `boundary` that surely match or, with `possibly`, that may. The latter notes why.
@@ -53,6 +56,7 @@ class TraceIndex {
               Unknown& unknown);
 
   const LoggedRun& run_;
+  int first_change_ = INT32_MAX;
   std::vector<std::vector<int>> recorded_;                   ///< By event, ascending.
   std::vector<std::vector<std::unique_ptr<Table>>> tables_;  ///< By event.
 };

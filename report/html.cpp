@@ -9,6 +9,7 @@
 
 #include "interpret/explain/links.hpp"
 #include "interpret/explain/words.hpp"
+#include "model/sizes.hpp"
 #include "report/assets.hpp"
 #include "report/story_text.hpp"
 #include "report/summary.hpp"
@@ -115,7 +116,8 @@ std::vector<std::string> conclusions(const Model& model, const verify::CheckRepo
   const auto is_proof = [](const verify::Result& result) {
     return result.verdict == verify::Verdict::proved && !result.story;
   };
-  if (std::ranges::any_of(report.results, is_proof)) sentences.emplace_back("A proof covers runs of every length.");
+  if (std::ranges::any_of(report.results, is_proof))
+    sentences.push_back("A proof covers " + proof_scope(model, false) + ".");
   if (model.scope == Scope::any) sentences.emplace_back("Anything may be attempted and committed (`--scope any`).");
   if (report.accepts_exactly_certified) {
     sentences.emplace_back(*report.accepts_exactly_certified
@@ -173,7 +175,7 @@ class Page {
       rows.push_back(row_json(lost.name, "lost", "bad", lost.now ? "it held, and no longer does" : "it was dropped"));
       add_remark(rows.back(), {"", lost.location});
       if (!lost.now || !lost.now->story) continue;
-      add_story(rows.back(), *report.host, *lost.now->story, &report.host->goals[lost.now->goal]);
+      add_story(rows.back(), *report.host, *lost.now->story, lost.now->goal);
     }
     for (const std::string& name : report.undecided) {
       rows.push_back(row_json(name, "unknown", "open", "it is not known whether it is lost"));
@@ -212,12 +214,13 @@ class Page {
                        result.expected->location});
     add_remark(row, {result.limitation});
     if (!result.story) {
+      for (const std::string& lemma : result.invariant) add_remark(row, {"`" + lemma + "`"});
       if (goal.is_property()) add_remark(row, {"", goal.location, goal.doc});
       return row;
     }
     if (!result.shortest && !result.story->steps.empty()) add_remark(row, {"There may be a shorter trace."});
-    add_story(row, model, *result.story, &goal);
-    for (const interpret::Story& story : result.further_stories) add_story(row, model, story, &goal);
+    add_story(row, model, *result.story, result.goal);
+    for (const interpret::Story& story : result.further_stories) add_story(row, model, story, result.goal);
     return row;
   }
 
@@ -233,8 +236,8 @@ class Page {
         tone_of(standing_of(set, {.proof = true})),
         fmt::format(fmt::runtime(meaning), set.name) + (proved ? "; this is proved" : "; the search is not complete"));
     add_remark(row, {set.limitation});
-    if (set.looser) add_story(row, new_model, *set.looser, nullptr, "Looser, in a run of the new model: ");
-    if (set.stricter) add_story(row, old_model, *set.stricter, nullptr, "Stricter, in a run of the old model: ");
+    if (set.looser) add_story(row, new_model, *set.looser, -1, "Looser, in a run of the new model: ");
+    if (set.stricter) add_story(row, old_model, *set.stricter, -1, "Stricter, in a run of the old model: ");
     return row;
   }
 
@@ -272,8 +275,9 @@ class Page {
             {"place", place_json(step.decided_at.file ? step.decided_at : declared)}};
   }
 
-  void add_story(Json& row, const Model& model, const interpret::Story& story, const Goal* goal = nullptr,
+  void add_story(Json& row, const Model& written, const interpret::Story& story, int goal = -1,
                  const std::string& lead = "") {
+    const Model& model = story.instance.or_else(written);
     const Run& run = story.run;
     Json json{{"headline", lead + story.headline}, {"lanes", lanes_of(model)}};
     for (const char* list : {"steps", "variables", "links", "remarks"}) json[list] = Json::array();
@@ -286,8 +290,10 @@ class Page {
     for (const Variable& variable : model.variables) {
       json["variables"].push_back(variable_json(model, variable, run, changed));
     }
-    for (const interpret::Link& link : interpret::links_of(model, story, goal))
+    for (const interpret::Link& link : interpret::links_of(model, story, goal < 0 ? nullptr : &model.goals[goal]))
       json["links"].push_back(link_json(link));
+    if (const Sizes sizes = sizes_of(model); !sizes.empty())
+      add_remark(json, {"This run has `" + sizes_text(sizes) + "`."});
     for (const interpret::Remark& remark : story.remarks) add_remark(json, remark);
     row["stories"].push_back(std::move(json));
   }

@@ -1,5 +1,6 @@
 #include "report/check.hpp"
 
+#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 #include "report/json_parts.hpp"
 #include "report/summary.hpp"
@@ -25,19 +26,22 @@ Json result_json(const Model& model, const verify::Result& result) {
   Json open = Json::array();
   for (const verify::OpenCase& each : result.open)
     open.push_back({{"operation", each.operation}, {"location", location_json(each.location)}});
-  return {{"name", goal.name},
-          {"kind", goal.is_property() ? name_of(goal.kind) : "obligation"},
-          {"verdict", name_of(result.verdict)},
-          {"expected", result.expected ? Json("refuted") : Json()},
-          {"depth", result.depth ? Json(*result.depth) : Json()},
-          {"engine", text_or_null(result.engine)},
-          {"solver", text_or_null(result.solver)},
-          {"explanation", explanation_of(model, result)},
-          {"limitation", text_or_null(result.limitation)},
-          {"open", std::move(open)},
-          {"location", location_json(location_of(model, result))},
-          {"trace", scenarios::trace_json(model, result.story, result.shortest, goal.params)},
-          {"further", std::move(further)}};
+  Json json{{"name", goal.name},
+            {"kind", goal.is_property() ? name_of(goal.kind) : "obligation"},
+            {"verdict", name_of(result.verdict)},
+            {"expected", result.expected ? Json("refuted") : Json()},
+            {"depth", result.depth ? Json(*result.depth) : Json()},
+            {"engine", text_or_null(result.engine)},
+            {"solver", text_or_null(result.solver)},
+            {"explanation", explanation_of(model, result)},
+            {"limitation", text_or_null(result.limitation)},
+            {"open", std::move(open)},
+            {"location", location_json(location_of(model, result))},
+            {"trace", scenarios::trace_json(model, result.story, result.shortest, goal.params)},
+            {"further", std::move(further)}};
+  if (!result.story && !result.sizes.empty()) json["sizes_covered"] = result.sizes;
+  if (!result.invariant.empty()) json["invariant"] = result.invariant;
+  return json;
 }
 
 Json warning_json(const Model& model, const verify::Warning& warning) {
@@ -95,6 +99,8 @@ std::string render_json(const Model& model, const verify::CheckReport& report) {
             {"results", std::move(results)},
             {"accepts_exactly_certified", exact ? Json(*exact) : Json()},
             {"warnings", std::move(warnings)}};
+  if (is_open(model)) json["open_types"] = open_types(model);
+  if (const Sizes sizes = sizes_of(model); !sizes.empty()) json["sizes"] = sizes;
   if (report.statistics) json["stats"] = statistics_json(*report.statistics);
   return as_line(json);
 }

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "interpret/explain/words.hpp"
+#include "model/sizes.hpp"
 #include "report/printable.hpp"
 
 namespace orcheck::report {
@@ -57,9 +58,9 @@ std::string start_text(const Model& model, const interpret::Story& story) {
   for (const Variable& variable : model.variables) {
     if (!variable.initial) describe_start(model, variable, story, items);
   }
-  if (items.empty()) return "";
-  items.front() = "initially " + items.front();
-  return wrapped(items, "  ");
+  if (!items.empty()) items.front().insert(0, "initially ");
+  const Sizes sizes = sizes_of(model);
+  return (sizes.empty() ? "" : "  with " + sizes_text(sizes) + "\n") + wrapped(items, "  ");
 }
 
 std::vector<std::string> change_items(const Model& model, const std::vector<interpret::Change>& changes) {
@@ -175,7 +176,8 @@ std::string wrapped(const std::vector<std::string>& items, const std::string& in
   return line.empty() ? text : text + indent + line + "\n";
 }
 
-std::string trace_text(const Model& model, const interpret::Story& story, const Style& style) {
+std::string trace_text(const Model& written, const interpret::Story& story, const Style& style) {
+  const Model& model = story.instance.or_else(written);
   std::string text = start_text(model, story);
   const std::string change_indent(number_width(story) + 6, ' ');
   for (const Stretch& stretch : stretches_of(model, story)) {
@@ -185,7 +187,8 @@ std::string trace_text(const Model& model, const interpret::Story& story, const 
   return text + loop_text(story);
 }
 
-std::string compact_trace_text(const Model& model, const interpret::Story& story, const Style& style) {
+std::string compact_trace_text(const Model& written, const interpret::Story& story, const Style& style) {
+  const Model& model = story.instance.or_else(written);
   constexpr std::size_t kept_at_each_end = 10;
   const std::vector<Stretch> stretches = stretches_of(model, story);
   const std::size_t length = stretches.size();
@@ -209,7 +212,8 @@ std::string move_text(const Model& model, const interpret::Story& story, std::si
          (has_context ? " in " + context_text(model, story.run.moves[index].context) : "");
 }
 
-std::string step_summary(const Model& model, const interpret::Story& story, std::size_t index) {
+std::string step_summary(const Model& written, const interpret::Story& story, std::size_t index) {
+  const Model& model = story.instance.or_else(written);
   const std::string verdict = verdict_text(model, story.steps[index]);
   const std::vector<std::string> changes = change_items(model, story.steps[index].changes);
   return fmt::format("{}{}{}{}", move_text(model, story, index), verdict.empty() ? "" : ", " + verdict,

@@ -8,15 +8,15 @@
 namespace orcheck::report {
 
 /// The starting values of what starts as `any`, then each step with its verdict and its changes, and the loop.
-std::string trace_text(const Model& model, const interpret::Story& story, const Style& style);
+std::string trace_text(const Model& written, const interpret::Story& story, const Style& style);
 
 /// The steps without their changes, and without the middle if there are very many.
-std::string compact_trace_text(const Model& model, const interpret::Story& story, const Style& style);
+std::string compact_trace_text(const Model& written, const interpret::Story& story, const Style& style);
 
 /// One step with its fields and its context.
 std::string move_text(const Model& model, const interpret::Story& story, std::size_t index);
 /// One step with its verdict and its changes, on one line.
-std::string step_summary(const Model& model, const interpret::Story& story, std::size_t index);
+std::string step_summary(const Model& written, const interpret::Story& story, std::size_t index);
 
 /// The trace and the remarks, with an empty line between them.
 std::string story_text(const Model& model, const interpret::Story& story, const Style& style);

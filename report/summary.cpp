@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 #include "report/printable.hpp"
 
@@ -102,14 +103,27 @@ std::string headline_of(const Model& model, const Result& result) {
   if (result.story) return printable_line(result.story->headline);
   const Goal& goal = model.goals[result.goal];
   const bool reachable = goal.kind == Goal::Kind::reachable;
-  if (result.verdict == Verdict::proved) return "it holds in runs of every length";
+  if (result.verdict == Verdict::proved)
+    return is_open(model) ? "it holds for " + proof_scope(model, false) : "it holds in runs of every length";
   if (result.verdict == Verdict::refuted) {
-    return reachable ? "no run of any length reaches " + quoted(goal.condition.location) : "it does not hold";
+    return reachable ? fmt::format("no run of any length{} reaches {}",
+                                   is_open(model) ? ", with any number of ids," : "", quoted(goal.condition.location))
+                     : "it does not hold";
   }
   if (!result.depth || *result.depth < 0) return "nothing has been ruled out";
-  const std::string steps = counted(*result.depth, "step");
+  const std::string steps =
+      counted(*result.depth, "step") + (result.sizes.empty() ? "" : ", with " + sizes_text(result.sizes));
   return reachable ? "it is not reached in up to " + steps + ", and not ruled out"
                    : "there is no counterexample of up to " + steps;
+}
+
+std::string proof_scope(const Model& model, bool names_constants) {
+  std::string text;
+  for (const Constant* constant : names_constants ? covered_constants(model) : std::vector<const Constant*>())
+    text += fmt::format("{} = {}, ", constant->name, value_text(model, constant->type, {constant->value}));
+  if (const Sizes sizes = sizes_of(model); !sizes.empty()) text += sizes_text(sizes) + ", ";
+  if (is_open(model)) text += fmt::format("any number of {}, ", listed(open_types(model)));
+  return text + "runs of every length";
 }
 
 std::vector<const Constant*> covered_constants(const Model& model) {

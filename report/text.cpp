@@ -30,7 +30,7 @@ std::vector<Results> grouped(const Results& results, verify::Verdict verdict, To
 }
 
 bool share_a_story(const verify::Result& a, const verify::Result& b) {
-  return a.story && b.story && a.story->run == b.story->run;
+  return a.story && b.story && a.story->run == b.story->run && a.sizes == b.sizes;
 }
 
 class TextReport {
@@ -59,6 +59,7 @@ class TextReport {
       for (const Results& group : grouped(ordinary_, verdict, same_limit)) undecided(group);
     }
     proofs();
+    invariants();
     bottom_line();
     for (const verify::Warning& each : report_.warnings) warning(each);
     return fmt::format("{}", fmt::join(paragraphs_, "\n"));
@@ -154,13 +155,26 @@ class TextReport {
       if (result->verdict == verify::Verdict::proved && !result->story) names.push_back(goal_of(*result).name);
     }
     if (names.empty()) return;
-    std::string covered;
-    for (const Constant* constant : covered_constants(model_)) {
-      covered += fmt::format("{} = {}, ", constant->name, value_text(model_, constant->type, {constant->value}));
-    }
-    add(fmt::format("{} for {}runs of every length{}:\n{}", style_.good("Proved"), covered,
+    add(fmt::format("{} for {}{}:\n{}", style_.good("Proved"), proof_scope(model_),
                     model_.scope == Scope::any ? ", whatever is attempted and committed (--scope any)" : "",
                     wrapped(names, "  ")));
+  }
+
+  void invariants() {
+    std::vector<Results> groups;
+    for (const verify::Result& result : report_.results) {
+      if (result.invariant.empty()) continue;
+      const auto same = std::ranges::find_if(
+          groups, [&](const Results& group) { return group.front()->invariant == result.invariant; });
+      (same == groups.end() ? groups.emplace_back() : *same).push_back(&result);
+    }
+    for (const Results& group : groups) {
+      std::vector<std::string> names;
+      for (const verify::Result* result : group) names.push_back(style_.bold(goal_of(*result).name));
+      std::string text = fmt::format("The invariant behind {}:\n", listed(names));
+      for (const std::string& lemma : group.front()->invariant) text += "  " + printable_line(lemma) + "\n";
+      add(text);
+    }
   }
 
   void bottom_line() {

@@ -27,6 +27,7 @@ struct Scenarios {
   int covered = 0;  ///< How many things they show.
   std::vector<Gap> gaps;
   bool cut_short = false;  ///< Time ran out, so another call may find more.
+  Sizes sizes;             ///< Of the open types, in all the runs.
 };
 
 }  // namespace orcheck::scenarios

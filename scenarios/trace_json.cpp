@@ -1,6 +1,7 @@
 #include "scenarios/trace_json.hpp"
 
 #include "interpret/interpreter.hpp"
+#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 
 namespace orcheck::scenarios {
@@ -58,13 +59,15 @@ const char* name_of(Action::Kind kind) {
   return kind == Action::Kind::step ? "step" : kind == Action::Kind::event ? "event" : "attempt";
 }
 
-Json trace_json(const Model& model, const std::optional<interpret::Story>& story, bool shortest,
+Json trace_json(const Model& written, const std::optional<interpret::Story>& story, bool shortest,
                 const std::vector<Local>& params) {
   if (!story) return nullptr;
+  const Model& model = story->instance.or_else(written);
   const Run& run = story->run;
   Json initial = Json::object();
   for (const Variable& variable : model.variables) initial[variable.name] = variable_json(model, variable, run.initial);
   Json trace{{"shortest", shortest}, {"initial", std::move(initial)}, {"loop", run.loop ? Json(*run.loop) : Json()}};
+  if (const Sizes sizes = sizes_of(model); !sizes.empty()) trace["sizes"] = sizes;
   if (!params.empty()) trace["arguments"] = locals_json(model, params, run.arguments);
 
   Json steps = Json::array();

@@ -146,4 +146,13 @@ std::vector<Value> locals_from(const Model& model, const std::vector<Local>& loc
   return values;
 }
 
+Sizes sizes_in(const Json& object) {
+  constexpr int largest = 1'000'000;
+  const Json given = object.value("sizes", Json::object());
+  const auto fits = [](const Json& size) { return size.is_number_unsigned() && size >= 1 && size <= largest; };
+  if (!given.is_object() || !std::all_of(given.begin(), given.end(), fits))
+    throw Misfit{"'sizes' must give each id type a whole number from 1 to 1,000,000"};
+  return given.get<Sizes>();
+}
+
 }  // namespace orcheck::scenarios

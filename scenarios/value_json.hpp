@@ -25,4 +25,7 @@ void read_variable(const Model& model, const Variable& variable, const Json& jso
 /// Members that name none of the locals are ignored.
 std::vector<Value> locals_from(const Model& model, const std::vector<Local>& locals, const Json& object);
 
+/// The `sizes` of a trace or a message, which it need not have. Throws `Misfit`.
+Sizes sizes_in(const Json& object);
+
 }  // namespace orcheck::scenarios

@@ -109,7 +109,8 @@ Term Terms::clamp(Term a, Interval bounds) {
   if (bounds.contains(range(a))) return a;
   const Interval result{bounds.clamp(range(a).lo), bounds.clamp(range(a).hi)};
   if (result.lo == result.hi) return number(result.lo);
-  return intern({.op = Op::clamp, .range = result, .args = {a}, .numbers = {result.lo, result.hi}});
+  return intern(
+      {.op = Op::clamp, .sort = (*this)[a].sort, .range = result, .args = {a}, .numbers = {result.lo, result.hi}});
 }
 
 Term Terms::min(Term a, Term b) {

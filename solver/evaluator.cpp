@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/walk.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::inline solver {
 
@@ -33,6 +34,11 @@ Int Evaluator::compute(const Node& node) const {
     case Op::quotient: return arg(0) / node.value;
     case Op::remainder: return arg(0) % node.value;
     case Op::clamp: return node.range.clamp(arg(0));
+    case Op::apply:
+    case Op::generic:
+    case Op::bound:
+    case Op::forall:
+    case Op::total: throw InternalFault("a first-order term has no value");
     case Op::sum: break;
   }
   Int total = node.value;

@@ -6,8 +6,10 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "solver/first_order.hpp"
 #include "solver/substitution.hpp"
 #include "solver/walk.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::inline solver {
 namespace {
@@ -30,7 +32,9 @@ std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Ter
   Sweep(terms).from(body, [&](Term term) {
     const Node& node = terms[term];
     if (std::ranges::none_of(node.args, [&](Term arg) { return linear.contains(arg); })) return;
-    if (node.op == Node::Op::sum) {
+    if (node.free_depth > 0) {
+      only_linear = false;
+    } else if (node.op == Node::Op::sum) {
       linear.insert(term);
     } else if (node.op == Node::Op::equal || node.op == Node::Op::at_most) {
       comparisons.push_back(term);
@@ -64,6 +68,14 @@ std::optional<Term> eliminate(Terms& terms, Term variable, Term body) {
   Sweep below(terms);
   below.from(body);
   if (!below.reached(variable)) return body;
+
+  ORCHECK_ASSERT(terms[variable].numbers.empty());
+  if (terms.is_id(variable)) {
+    const Term id = terms.fresh_generic(terms[variable].sort);
+    const Term none = terms.number(-1);
+    const Term for_none = terms.range(variable).lo < 0 ? replaced(terms, body, {&variable, 1}, {&none, 1}) : false_term;
+    return terms.or_of(terms.exists({&id, 1}, replaced(terms, body, {&variable, 1}, {&id, 1})), for_none);
+  }
 
   const Interval range = terms.range(variable);
   std::optional<std::vector<Term>> points;

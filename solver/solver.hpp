@@ -37,7 +37,7 @@ class Solver {
   virtual bool solve(std::span<const Term> assumptions, std::span<const Term> clause) = 0;
   bool solve(std::initializer_list<Term> assumptions) { return solve({assumptions.begin(), assumptions.size()}, {}); }
 
-  /// Whether the condition can hold with the facts. Nothing of it is kept, and there are no values afterwards.
+  /// Whether the condition can hold with the facts. Nothing of it is kept for the next question.
   virtual bool can_hold(Term condition) { return solve({condition}); }
 
   /// After `true`, and until the next clause or question.
@@ -58,8 +58,9 @@ class Solver {
   std::int64_t work_limit_ = INT64_MAX;
 };
 
-/// How Z3 and cvc5 are told about integers. Only `integers` can have a range without an end.
-enum class Theory { bit_vectors, integers };
+/// How Z3 and cvc5 are told about integers. Only bit-vectors need a range with two ends. `first_order` is `integers`
+/// with ids of any number, functions of them and `forall`, but not `total`.
+enum class Theory { bit_vectors, integers, first_order };
 
 struct SolverChoice {
   Backend backend = Backend::cadical;

@@ -18,7 +18,7 @@ struct Name {
 
 /// Values that are only told apart, such as orders.
 struct Sort {
-  int size = 0;
+  int size = 0;                ///< 0 for any number, which makes the system a first-order one.
   bool permutes_runs = false;  ///< Whether permuting the names turns a run to a target into another.
   std::vector<int> arguments;  ///< The inputs that hold a name, and whose place in a step no permutation changes.
 };
@@ -40,6 +40,8 @@ struct StateVariable {
   bool ordered = false;        ///< False where its values are only names, so that a bound on it means nothing.
   int sort = -1;               ///< If it holds a name, or something below 0 for none.
   Label label;
+  /// In a first-order system `term` may be a function. Its updates then give its value at these generic ids.
+  std::vector<Term> indices;
 };
 
 struct Update {

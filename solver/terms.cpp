@@ -22,7 +22,7 @@ std::size_t hash_of(const Node& node) {
 }
 
 bool same_operation(const Node& a, const Node& b) {
-  return a.op == b.op && a.value == b.value && a.args == b.args && a.numbers == b.numbers;
+  return a.op == b.op && a.sort == b.sort && a.value == b.value && a.args == b.args && a.numbers == b.numbers;
 }
 
 }  // namespace
@@ -49,7 +49,11 @@ Term Terms::intern(Node node) {
     }
   }
   std::uint32_t& place = place_of(node);
-  if (place == 0) place = append(std::move(node)).node();
+  if (place == 0) {
+    for (const Term arg : node.args) node.free_depth = std::max(node.free_depth, (*this)[arg].free_depth);
+    if ((node.op == Op::forall || node.op == Op::total) && node.free_depth > 0) --node.free_depth;
+    place = append(std::move(node)).node();
+  }
   return {place * 2};
 }
 
@@ -58,6 +62,15 @@ Term Terms::number(Int value) { return intern({.op = Op::constant, .range = {val
 Term Terms::fresh_bool() { return append({.op = Op::variable, .is_bool = true}); }
 
 Term Terms::fresh_int(Interval range) { return append({.op = Op::variable, .range = range}); }
+
+Term Terms::fresh_like(Term term, std::vector<Int> argument_sorts) {
+  const Node& node = (*this)[term];
+  return append({.op = Op::variable,
+                 .is_bool = node.is_bool,
+                 .sort = node.sort,
+                 .range = node.range,
+                 .numbers = std::move(argument_sorts)});
+}
 
 Term Terms::and_of(Term a, Term b) {
   if (b < a) std::swap(a, b);
@@ -122,7 +135,10 @@ Term Terms::ite(Term condition, Term then, Term otherwise) {
   otherwise = under(otherwise, 2);
   if (then == otherwise) return then;
   if (is_bool(then)) return boolean_ite(condition, then, otherwise);
-  return intern({.op = Op::ite, .range = hull(range(then), range(otherwise)), .args = {condition, then, otherwise}});
+  return intern({.op = Op::ite,
+                 .sort = std::max((*this)[then].sort, (*this)[otherwise].sort),
+                 .range = hull(range(then), range(otherwise)),
+                 .args = {condition, then, otherwise}});
 }
 
 Term Terms::equal(Term a, Term b) { return is_bool(a) ? iff(a, b) : compare(Op::equal, a, b); }
@@ -130,7 +146,12 @@ Term Terms::equal(Term a, Term b) { return is_bool(a) ? iff(a, b) : compare(Op::
 Term Terms::rebuild(const Node& node, std::span<const Term> args) {
   switch (node.op) {
     case Op::constant: return node.is_bool ? true_term : number(node.value);
-    case Op::variable: return node.is_bool ? fresh_bool() : fresh_int(node.range);
+    case Op::variable: return append(node);
+    case Op::apply: return apply(args[0], args.subspan(1));
+    case Op::generic: return index(node.sort, static_cast<int>(node.value.small()));
+    case Op::bound: return bound(node.sort, static_cast<int>(node.value.small()));
+    case Op::forall:
+    case Op::total: return binder(node.op, static_cast<int>(node.value.small()), args[0]);
     case Op::all: return all(args);
     case Op::iff:
     case Op::equal: return equal(args[0], args[1]);

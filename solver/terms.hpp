@@ -40,10 +40,19 @@ struct Node {
     quotient,   ///< By `value`, rounded down.
     remainder,  ///< By `value`.
     clamp,      ///< The nearest value between the two numbers.
+    // The rest are only in a first-order system.
+    apply,    ///< The first argument, a variable whose `numbers` are the sorts that it takes, to the others.
+    generic,  ///< Stands for any id until it is bound or replaced. `value` tells those of a sort apart.
+    bound,    ///< The id of the binder that lies `value` binders further out (a de Bruijn index).
+    forall,   ///< Binds an id of the sort `value`, like the next.
+    total,    ///<
   };
 
   Op op = Op::constant;
   bool is_bool = false;
+  std::uint8_t free_depth = 0;  ///< How many binders around it it refers to.
+  /// Of an id of a sort that has no size. Such ids are only told apart, and -1 is none of them.
+  std::int32_t sort = -1;
   Interval range{0, 1};
   Int value;
   boost::container::small_vector<Term, 3> args;
@@ -70,7 +79,9 @@ class Terms {
   Term constant_like(Term term, Int value) { return is_bool(term) ? truth(value != 0) : number(value); }
   Term fresh_bool();
   Term fresh_int(Interval range);
-  Term fresh_like(Term term) { return is_bool(term) ? fresh_bool() : fresh_int(range(term)); }
+  Term fresh_id(int sort, bool may_be_none = false);
+  /// With `argument_sorts`, a function that has such values.
+  Term fresh_like(Term term, std::vector<Int> argument_sorts = {});
 
   Term all(std::span<const Term> parts);
   Term all(std::initializer_list<Term> parts) { return all(std::span(parts.begin(), parts.size())); }
@@ -98,6 +109,26 @@ class Terms {
   Term max(Term a, Term b);
   Term indicator(Term condition) { return ite(condition, number(1), number(0)); }
 
+  /// The function may have been replaced by a constant.
+  Term apply(Term function, std::span<const Term> args);
+  /// The id that an entry of a table is for, by its position among the keys.
+  Term index(int sort, int position);
+  /// The id of which a set says whether it has it.
+  Term member(int sort) { return index(sort, -1); }
+  /// One that is neither of those, to be bound.
+  Term fresh_generic(int sort) { return index(sort, -2 - static_cast<int>(size_)); }
+  bool has_generics() const { return has_generics_; }
+  bool has_totals() const { return has_totals_; }
+  bool is_id(Term term) const { return (*this)[term].sort >= 0; }
+  bool is_index(Term term) const { return (*this)[term].op == Node::Op::generic && (*this)[term].value >= 0; }
+  bool is_member(Term term) const { return (*this)[term].op == Node::Op::generic && (*this)[term].value == -1; }
+  /// Each binds generic ids. There is at least one id of each sort, and only finitely many.
+  Term forall(std::span<const Term> generics, Term body);
+  Term exists(std::span<const Term> generics, Term body) { return !forall(generics, !body); }
+  Term total(Term generic, Term body);
+  /// The body of a `forall` or `total`, for one id.
+  Term body_at(Term binder, Term id);
+
   /// The operation of a node, which may be from another store, on other arguments.
   Term rebuild(const Node& node, std::span<const Term> args);
 
@@ -111,6 +142,9 @@ class Terms {
   Term append(Node node);
   Term intern(Node node);
   Term iff(Term a, Term b);
+  Term binder(Node::Op op, int sort, Term body);
+  Term bound(int sort, int depth);
+  Term abstracted(Term generic, Term body);
   Term boolean_ite(Term condition, Term then, Term otherwise);
   void accumulate(Linear& linear, Term term, Int factor) const;
   static void normalise(Linear& linear);
@@ -122,6 +156,8 @@ class Terms {
   static constexpr std::uint32_t page_size = 64;
   std::vector<std::vector<Node>> pages_;  ///< Of a fixed size, so that a node never moves.
   std::uint32_t size_ = 0;
+  bool has_generics_ = false;
+  bool has_totals_ = false;
   std::vector<std::uint32_t> table_;  ///< Open addressing over node numbers; 0 is free.
 };
 

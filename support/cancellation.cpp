@@ -37,8 +37,15 @@ void catch_interrupts() { std::signal(SIGINT, on_interrupt); }
 bool is_interrupted() { return interrupted; }
 
 Cancellation::Cancellation(double seconds, int threads_at_once)
-    : scheduler_(threads_at_once),
-      watchdog_([=, this](const std::stop_token& dismissed) { watch(dismissed, seconds, threads_at_once); }) {}
+    : seconds_(seconds),
+      scheduler_(threads_at_once),
+      watchdog_([=, this](const std::stop_token& dismissed) { watch(dismissed, threads_at_once); }) {}
+
+Cancellation::Cancellation(Cancellation& whole, double seconds)
+    : whole_(&whole),
+      seconds_(seconds),
+      scheduler_(0),
+      watchdog_([this](const std::stop_token& dismissed) { watch(dismissed, 0); }) {}
 
 void Cancellation::request(Cutoff cause) {
   Cutoff none = Cutoff::none;
@@ -58,10 +65,11 @@ bool Cancellation::attempt(const std::function<void()>& work) {
   }
 }
 
-void Cancellation::watch(const std::stop_token& dismissed, double seconds, int threads_at_once) {
+void Cancellation::watch(const std::stop_token& dismissed, int threads_at_once) {
   const auto is_due = [&] {
     if (interrupted) request(Cutoff::interrupt);
-    if (seconds_passed() >= seconds) request(Cutoff::time);
+    if (whole_ != nullptr && whole_->is_requested()) request(whole_->cause());
+    if (seconds_left() <= 0) request(Cutoff::time);
     return is_requested();
   };
   std::mutex mutex;

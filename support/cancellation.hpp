@@ -30,6 +30,8 @@ bool is_interrupted();
 class Cancellation {
  public:
   Cancellation(double seconds, int threads_at_once);
+  /// For a part of a job, which stops with it or after this long, and takes its turns among the job's.
+  Cancellation(Cancellation& whole, double seconds);
 
   /// The first cause stays.
   void request(Cutoff cause);
@@ -42,15 +44,18 @@ class Cancellation {
   std::stop_token token() const { return stop_.get_token(); }
   /// Stops a little later, for the work of reporting what was found in time.
   std::stop_token grace() const { return grace_.get_token(); }
-  Scheduler& scheduler() { return scheduler_; }
+  Scheduler& scheduler() { return whole_ != nullptr ? whole_->scheduler() : scheduler_; }
+  double seconds_left() const { return seconds_ - seconds_passed(); }
   double seconds_passed() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
  private:
-  void watch(const std::stop_token& dismissed, double seconds, int threads_at_once);
+  void watch(const std::stop_token& dismissed, int threads_at_once);
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Cancellation* whole_ = nullptr;
+  double seconds_;
   std::atomic<Cutoff> cause_ = Cutoff::none;
   Scheduler scheduler_;
   std::stop_source stop_;

@@ -16,6 +16,7 @@ struct CheckOptions {
   double timeout_seconds = 60;
   bool statistics = false;
   bool warnings = true;
+  bool tells_proofs = false;  ///< Fill `Result::invariant`.
   bool every_clause = false;  ///< Fill `Result::further_stories`.
   /// Called now and then, from another thread, with a line that says how far the check is.
   std::function<void(const std::string&)> on_progress;

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "frontend/instance.hpp"
+#include "model/sizes.hpp"
 #include "verify/plan.hpp"
+#include "verify/proofs/proof.hpp"
+#include "verify/sizes/climb.hpp"
 #include "verify/statistics.hpp"
 #include "verify/undecided.hpp"
 
@@ -149,6 +153,29 @@ class Replayer {
   std::vector<std::pair<Path, std::optional<interpret::Story>>> told_;  ///< No path is replayed twice.
 };
 
+/// The statistics are those of the usual instance.
+std::vector<Result> decide_at_every_size(const Model& model, const std::vector<const Goal*>& goals,
+                                         const CheckOptions& options, Cancellation& cancellation,
+                                         const Interim<Statistics>& measured,
+                                         const Interim<std::vector<Result>>& interim) {
+  cancellation.attempt([&] {
+    if (!measured) return;
+    const Task task(cancellation);
+    Model instance = frontend::instance_of(model, uniform_sizes(model, usual_size));
+    instance.initially.clear();
+    measured(measure(instance, Plan(instance, pointers_to(instance.goals), options.search), false));
+  });
+  const auto search = [](const std::shared_ptr<const Model>& instance, const std::vector<const Goal*>& own,
+                         const CheckOptions& own_options, Cancellation& stage) {
+    std::vector<Result> results = decide(*instance, own, own_options, stage);
+    for (Result& result : results) {
+      if (result.story) result.story->instance = instance;
+    }
+    return results;
+  };
+  return climb(model, goals, options, cancellation, search, interim);
+}
+
 }  // namespace
 
 std::vector<int> goals_named(const Model& model, const std::vector<std::string>& only) {
@@ -178,6 +205,7 @@ Result not_looked_at(const CheckOptions& options) { return result_of({}, {}, opt
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
                            Cancellation& cancellation, const Interim<Statistics>& measured,
                            const Interim<std::vector<Result>>& interim) {
+  if (is_open(model)) return decide_at_every_size(model, goals, options, cancellation, measured, interim);
   const Task task(cancellation);
   this_task::begin("encoding");
 
@@ -199,7 +227,7 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
     if (interim && has_news) interim(replayer.results(plan, so_far, cancellation.is_requested()));
   };
   cancellation.attempt([&] {
-    plan.emplace(model, goals, options.search);
+    plan.emplace(model, goals, options.search, options.tells_proofs);
     if (measured) measured(measure(model, *plan, false));
     this_task::idle([&] {
       answers = engine::search(plan->problems(), requests_for(goals), options.search, cancellation, on_progress);
@@ -208,6 +236,11 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   this_task::begin("replay");
   note_lost_symmetry(answers);
   std::vector<Result> results = replayer.results(plan, answers, true);
+  for (std::size_t question = 0; options.tells_proofs && question < goals.size(); ++question) {
+    const Task telling{std::stop_token()};
+    const std::vector<engine::Certified>& proofs = answers[question].proofs;
+    if (!proofs.empty()) results[question].invariant = invariant_text(model, proof_of(plan.value(), proofs));
+  }
   if (interim) interim(results);
   return results;
 }

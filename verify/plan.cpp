@@ -1,8 +1,14 @@
 #include "verify/plan.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include "frontend/instance.hpp"
+#include "model/sizes.hpp"
+#include "support/errors.hpp"
 
 #include "engine/solvers.hpp"
+#include "support/picked.hpp"
 
 namespace orcheck::verify {
 namespace {
@@ -38,8 +44,36 @@ Problem k_liveness_problem(int question) {
 
 }  // namespace
 
-Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options)
-    : model_(model), goals_(goals), options_(options), monitored_(encoded(std::nullopt)), parts_(goals.size()) {
+void require_start(const Model& model, const engine::SearchOptions& options) {
+  constexpr int largest = 4;
+  if (model.initially.empty()) return;
+  Model start = model;
+  start.actions.clear();
+  start.miter.reset();
+  if (!is_open(model)) return void(Plan(start, {}, options));
+  // The sizes count up like the digits of a number.
+  for (Sizes sizes = uniform_sizes(model, 1);;) {
+    try {
+      return void(Plan(frontend::instance_of(start, sizes), {}, options));
+    } catch (NoInitialState& error) {
+      auto digit = sizes.begin();
+      for (; digit != sizes.end() && digit->second++ == largest; ++digit) digit->second = 1;
+      if (digit != sizes.end()) continue;
+      error.diagnostics.front().message += fmt::format(", with up to {} ids of each open type", largest);
+      throw;
+    }
+  }
+}
+
+Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options,
+           bool names_state)
+    : model_(model),
+      goals_(goals),
+      options_(options),
+      names_state_(names_state),
+      monitored_(encoded(std::nullopt)),
+      parts_(goals.size()) {
+  ORCHECK_ASSERT(!is_open(model));
   require_initial_state();
   slicer_.emplace(monitored_.system);
   find_guesses();
@@ -55,8 +89,8 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engi
 
 Encoding Plan::encoded(std::optional<int> horizon) const {
   const engine::Reductions& reductions = options_.reductions;
-  Encoding encoding =
-      encode::encode(model_, goals_, {horizon, reductions.freezing, reductions.ranks, reductions.automata});
+  Encoding encoding = encode::encode(
+      model_, goals_, {horizon, reductions.freezing, reductions.ranks, reductions.automata, names_state_});
   System& system = encoding.system;
   for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
   if (!reductions.cone) system.observed = encode::terms_of(encoding.cells);
@@ -71,9 +105,9 @@ void Plan::require_initial_state() {
   for (std::size_t index = 0; index < monitored_.initially.size(); ++index) {
     solver->add(start(monitored_.initially[index]));
     if (solver->solve({})) continue;
-    throw InputError(model_.initially[index].location,
-                     "the model has no initial state: this `initially` rules out the last one",
-                     "every property would hold of a model that cannot start");
+    throw NoInitialState(model_.initially[index].location,
+                         "the model has no initial state: this `initially` rules out the last one",
+                         "every property would hold of a model that cannot start");
   }
 }
 
@@ -102,7 +136,7 @@ void Plan::add_property(Problem problem, const Encoding& encoding, const engine:
   });
   if (same == problems_.end()) {
     same = problems_.insert(same, std::move(problem));
-    sources_.push_back({&encoding});
+    sources_.push_back({&encoding.system, &encoding});
   }
   same->properties.push_back(property);
 }
@@ -151,7 +185,7 @@ void Plan::add_local_k_liveness(int question) {
     local.fairness.push_back({slice.conditions[index], slice.conditions[index + 1]});
   set_targets(problems_.emplace_back(k_liveness_problem(question)),
               k_liveness_.emplace_back(engine::k_liveness_of(std::move(slice.system), local)));
-  sources_.emplace_back();
+  sources_.push_back({.system = &k_liveness_.back().system, .slice = slice.variables});
 }
 
 void Plan::add_liveness_to_safety(int question, Problem problem, const Encoding& encoding, bool compare_counters) {
@@ -163,7 +197,7 @@ void Plan::add_liveness_to_safety(int question, Problem problem, const Encoding&
     own.properties.front().target = lasso.target;
   };
   problems_.push_back(std::move(problem));
-  sources_.push_back({&encoding, &lasso});
+  sources_.push_back({&lasso.system, &encoding, &lasso});
 }
 
 void Plan::add_liveness(int question) {
@@ -184,7 +218,12 @@ void Plan::add_liveness(int question) {
   problems_.emplace_back(k_liveness_problem(question)).complete = [&rounds, &liveness, this](Problem& own) {
     set_targets(own, rounds = engine::k_liveness_of(monitored_.system, liveness));
   };
-  sources_.emplace_back();
+  sources_.push_back({&rounds.system});
+}
+
+std::vector<encode::Wording> Plan::vocabulary_of(int problem) const {
+  const std::optional<std::vector<int>>& slice = sources_[problem].slice;
+  return slice ? picked(monitored_.vocabulary, *slice) : monitored_.vocabulary;
 }
 
 Run Plan::run_of(int question, const engine::SearchResult& found) const {

@@ -10,11 +10,19 @@
 
 namespace orcheck::verify {
 
+struct NoInitialState : InputError {
+  using InputError::InputError;
+};
+
+/// Throws `InputError` if the model has no initial state. One with open types needs one only at some size up to 4.
+void require_start(const Model& model, const engine::SearchOptions& options);
+
 /// Some goals of a model as problems for the engines. Question `n` is the `n`th of those goals.
 class Plan {
  public:
-  /// Throws `InputError` if the model has no initial state.
-  Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options);
+  /// Throws `NoInitialState`.
+  Plan(const Model& model, const std::vector<const Goal*>& goals, const engine::SearchOptions& options,
+       bool names_state = false);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
@@ -25,12 +33,18 @@ class Plan {
   const std::vector<encode::Subgoal>& parts(int question) const { return parts_[question]; }
   /// Whether a term of the encoding has a guess in its cone.
   bool is_guessed(Term term) const { return is_guessed_[term.node()]; }
+  /// Of a problem that the search has come to. Only the model's own variables have words, and they come first.
+  const System& system_of(int problem) const { return *sources_[problem].system; }
+  std::vector<encode::Wording> vocabulary_of(int problem) const;
+
   Run run_of(int question, const engine::SearchResult& found) const;
 
  private:
   struct Source {
+    const System* system = nullptr;
     const encode::Encoding* encoding = nullptr;
     const engine::LivenessToSafety* lasso = nullptr;
+    std::optional<std::vector<int>> slice;  ///< The variables of the encoding that it has, if not all.
   };
 
   encode::Encoding encoded(std::optional<int> horizon) const;
@@ -48,6 +62,7 @@ class Plan {
   const Model& model_;
   std::vector<const Goal*> goals_;
   const engine::SearchOptions& options_;
+  bool names_state_;
   encode::Encoding monitored_;
   std::optional<Slicer> slicer_;
   std::vector<bool> is_guessed_;  ///< By node.

@@ -39,6 +39,9 @@ struct Result {
   std::vector<interpret::Story> further_stories;
   std::string limitation;  ///< Why the verdict is only `bounded` or `unknown`, in sentences.
   std::vector<OpenCase> open;
+  /// Of the open types: those of the story or, without a verdict for every size, those that the search has covered.
+  std::vector<Sizes> sizes;
+  std::vector<std::string> invariant;   ///< With `--proof`: its lemmas, in the words of the model.
   std::optional<Expectation> expected;  ///< Absent too if it is refuted where no `expect` line says so.
 };
 

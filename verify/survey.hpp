@@ -8,7 +8,8 @@ namespace orcheck::verify {
 struct Surveyed {
   bool is_reached = false;  ///< Some run breaks it or, for a `reachable`, reaches it.
   bool is_ruled_out = false;
-  int clear_depth = -1;  ///< Without either: no run of up to this many steps does. -1 if the work was cut short.
+  int clear_depth = -1;      ///< Without either: no run of up to this many steps does. -1 if the work was cut short.
+  std::vector<Sizes> sizes;  ///< Of the open types, at which that is so.
 };
 
 /// If it `is_thorough`, it works for as long as `check` would.

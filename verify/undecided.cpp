@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t most_cases_named = 3;
 constexpr std::int64_t wide_factor = 1 << 8;
 
-std::string place(const Location& location) {
-  return fmt::format("{}:{}", std::filesystem::path(location.file->path).filename().string(), location.line());
-}
-
 Slice open_slice(const Plan& plan, int question, const engine::SearchResult& found) {
   const encode::Encoding& encoding = plan.encoding();
   std::vector<Term> conditions;
@@ -41,14 +37,21 @@ bool multiplies_wide_values(const Terms& terms) {
 
 }  // namespace
 
+std::string file_and_line(const Location& location) {
+  return fmt::format("{}:{}", std::filesystem::path(location.file->path).filename().string(), location.line());
+}
+
+OpenCase open_case(const Model& model, const encode::Subgoal& subgoal) {
+  const Action& action = model.actions[subgoal.action];
+  return {action.name, subgoal.site.file ? subgoal.site : action.location};
+}
+
 std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question,
                                  const engine::SearchResult& found) {
   std::vector<OpenCase> open;
   for (const int part : found.open_parts) {
     const encode::Subgoal& subgoal = plan.parts(question)[part];
-    if (subgoal.action < 0) continue;
-    const Action& action = model.actions[subgoal.action];
-    open.push_back({action.name, subgoal.site.file ? subgoal.site : action.location});
+    if (subgoal.action >= 0) open.push_back(open_case(model, subgoal));
   }
   return open;
 }
@@ -57,7 +60,7 @@ std::string open_cases_text(const std::vector<OpenCase>& open, int all_cases) {
   if (open.empty()) return "";
   std::vector<std::string> names;
   for (const OpenCase& each : std::span(open).first(std::min(open.size(), most_cases_named)))
-    names.push_back(fmt::format("{} at {}", each.operation, place(each.location)));
+    names.push_back(fmt::format("{} at {}", each.operation, file_and_line(each.location)));
   if (open.size() > names.size()) names.push_back(counted(std::ssize(open) - std::ssize(names), "more case"));
   const std::int64_t proved = all_cases - std::ssize(open);
   const std::string rest = proved == 0   ? ""
@@ -76,12 +79,12 @@ std::string obstacle_text(const Plan& plan, int question, const engine::SearchRe
     };
     if (std::ranges::any_of(slice.inputs, is_guessed))
       return fmt::format("It depends on {} ({}), which is checked on the bounded trace.", guess.what,
-                         place(guess.location));
+                         file_and_line(guess.location));
   }
   for (const encode::Counter& counter : encoding.counters) {
     if (!std::ranges::binary_search(slice.variables, counter.variable)) continue;
     return fmt::format("It depends on a total that has no finite monitor ({}), which is checked on the bounded trace.",
-                       place(counter.location));
+                       file_and_line(counter.location));
   }
   return "";
 }
@@ -93,7 +96,7 @@ std::string advice_text(const Model& model, const Plan& plan, int question, cons
   if (!shares.empty() && shares.front().location.file) {
     const Statistics::Share& largest = shares.front();
     sentences.push_back(fmt::format("Of the state that it depends on, {} ({}) is the largest, with {}{}{}.",
-                                    largest.what, place(largest.location), counted(largest.bits, "bit"),
+                                    largest.what, file_and_line(largest.location), counted(largest.bits, "bit"),
                                     largest.advice.empty() ? "" : "; ", largest.advice));
   }
   if (multiplies_wide_values(slice.system.terms))

@@ -7,6 +7,11 @@
 
 namespace orcheck::verify {
 
+/// `refund.orch:63`, without the folder.
+std::string file_and_line(const Location& location);
+
+OpenCase open_case(const Model& model, const encode::Subgoal& subgoal);
+
 /// The operations and clauses at which it is neither proved nor refuted. There are none for a goal about states.
 std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const engine::SearchResult& found);
 /// Names them, and says how many others are proved. It is empty if there is only one case.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/sites.hpp"
+#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 #include "verify/known_flaws.hpp"
 #include "verify/survey.hpp"
@@ -175,8 +176,9 @@ std::vector<Warning> find_warnings(const Model& model, const CheckOptions& optio
     if (cause >= 0 && !answers[cause].is_reached) continue;
     if (!found.is_ruled_out) {
       if (found.clear_depth < 0) continue;
-      warning.message +=
-          fmt::format(" in runs of up to {}; longer ones were not ruled out", counted(found.clear_depth, "step"));
+      warning.message += fmt::format(
+          " in runs of up to {}{}; {} ones were not ruled out", counted(found.clear_depth, "step"),
+          found.sizes.empty() ? "" : ", with " + sizes_text(found.sizes), found.sizes.empty() ? "longer" : "other");
     }
     warnings.push_back(std::move(warning));
   }

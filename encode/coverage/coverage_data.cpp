@@ -14,14 +14,14 @@ using Kind = Clause::Kind;
 void add_demands(const ExpressionEncoder& encoder, const Judgement& judgement, std::vector<ClauseInstance>& clauses) {
   const Model& model = encoder.ctx().model;
   Terms& terms = encoder.ctx().terms;
-  for (const auto& [applies, claim, location] : judgement.required()) {
+  for (const auto& [applies, claim, location, rounds] : judgement.required()) {
     const Claim& declared = model.claims[claim.index];
     const Term reliable = is_reliable(encoder, claim);
     const Term current = declared.witnessed_by.empty() ? true_term : is_current(encoder, claim);
     clauses.push_back({location, applies, terms.and_of(applies, !terms.and_of(reliable, current)), true, false,
                        declared.name, history_of_claim(encoder, claim), terms.and_of(reliable, !current)});
   }
-  for (const auto& [applies, authority, location] : judgement.needed()) {
+  for (const auto& [applies, authority, location, rounds] : judgement.needed()) {
     clauses.push_back({location, applies, terms.and_of(applies, !is_granted(encoder, authority)), true, false,
                        model.authorities[authority.index].name, history_of_authority(encoder, authority)});
   }

@@ -44,6 +44,13 @@ class Relations {
     return set([&](int slot) { return pair(cyclic, slot, slot); });
   }
 
+  /// That the candidate is one of the members, or in one of the pairs.
+  Term any_of_candidate(const Members& members) {
+    const int last = size() - 1;
+    if (std::ssize(members) == size()) return members[last];
+    return some([&](int other) { return terms_.or_of(pair(members, last, other), pair(members, other, last)); });
+  }
+
   Term passes(const CatCheck& check) { return terms_.any(violations(check)).negated_if(!check.negated); }
 
  private:
@@ -231,8 +238,11 @@ std::vector<Term> broken_cat_checks(EncodingContext& ctx, const SymbolicEvent& c
       after.emplace(ctx, &candidate);
     }
     if (check.negated) return !after->passes(check);
-    const Members old = before->violations(check);
     Members added = after->violations(check);
+    // That the others were there before is hard for a solver to see, where it takes a fixed point.
+    if (check.test != CatCheck::Test::acyclic && !may_gain_earlier_members(ctx.model.cat)[check.node])
+      return after->any_of_candidate(added);
+    const Members old = before->violations(check);
     for (std::size_t index = 0; index < old.size(); ++index) added[index] = ctx.terms.and_of(added[index], !old[index]);
     return ctx.terms.any(added);
   };

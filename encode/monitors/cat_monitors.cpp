@@ -66,7 +66,8 @@ bool CatMonitors::relates(int node, const CatLetter& first, const CatLetter& sec
     }
   }
   const Term holds = ExpressionEncoder(ctx_, {}, std::move(frame)).term(*condition->second);
-  ORCHECK_ASSERT(ctx_.terms.is_constant(holds));
+  // With constant fields, only a binder over an open type leaves it open.
+  if (!ctx_.terms.is_constant(holds)) throw TooManyValues{condition->second->location, true};
   return holds == true_term;
 }
 
@@ -82,7 +83,8 @@ std::vector<CatLetter> CatMonitors::letters_of(int event, const std::set<int>& p
                                                const Location& where) {
   std::vector<CatLetter> letters{{event}};
   const auto vary = [&](const Type& type, const std::function<void(CatLetter&, const Value&)>& set) {
-    if (type.value_count() * std::ssize(letters) > most_letters) throw TooManyValues{where};
+    if (type.value_count() * std::ssize(letters) > most_letters)
+      throw TooManyValues{where, sampled(type).value_count() != type.value_count()};
     for (CatLetter& letter : std::exchange(letters, {})) {
       for (const Value& value : type.values()) set(letters.emplace_back(letter), value);
     }
@@ -200,7 +202,8 @@ const Causality& CatMonitors::prepare(const CatCheck& check) {
   try {
     for (int event = 0; event < std::ssize(ctx_.model.events); ++event) violates(check, any_reading(event).occurrence);
   } catch (const TooManyValues& cause) {
-    found = {.obstacle = "its monitor would be too large", .location = cause.location};
+    found = {.obstacle = cause.is_open ? "it compares ids of an open type" : "its monitor would be too large",
+             .location = cause.location};
   }
   return found;
 }

@@ -43,6 +43,7 @@ class CatMonitors {
   };
   struct TooManyValues {
     Location location;
+    bool is_open = false;
   };
 
   const PairIndex& index_of(int node);

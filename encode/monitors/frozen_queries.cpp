@@ -10,6 +10,7 @@
 
 #include "encode/monitors/monitors.hpp"
 #include "encode/storage.hpp"
+#include "solver/first_order.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck::encode {
@@ -36,7 +37,8 @@ std::optional<Type> type_to_hold(Terms& terms, const BoundTest& test) {
 }  // namespace
 
 Symbolic Monitors::add_frozen(const Type& type, const Location& location) {
-  const Stored place = storage_.add_state(type, std::nullopt, "the frozen operands of a query", location);
+  const Stored place =
+      frozen_values_.emplace_back(storage_.add_state(type, std::nullopt, "the frozen operands of a query", location));
   storage_.tag(place, {fmt::format("frozen {}", frozen_.size())});
   for (const Term term : terms_of({place.value}))
     std::ranges::copy(variables_in(terms_, term), std::inserter(frozen_, frozen_.end()));
@@ -44,13 +46,17 @@ Symbolic Monitors::add_frozen(const Type& type, const Location& location) {
 }
 
 bool Monitors::varies(Term term) const {
-  if (terms_.is_constant(term)) return false;
+  if (terms_.is_constant(term) || terms_.is_index(term)) return false;
+  if (terms_.has_generics() && !generics_in(terms_, term).empty()) return true;
   return frozen_.empty() || !std::ranges::includes(frozen_, variables_in(terms_, term));
 }
 
 bool Monitors::varies(const Symbolic& operand) const {
   if (!operand.is_set) return varies(operand.scalar);
-  return !operand.computed.empty() ||
+  const auto entry_varies = [this](const auto& entry) {
+    return !terms_.is_member(entry.first.scalar) || varies(entry.second);
+  };
+  return std::ranges::any_of(operand.computed, entry_varies) ||
          std::ranges::any_of(operand.members, [this](const auto& member) { return varies(member.second); });
 }
 
@@ -60,10 +66,12 @@ std::optional<Answer> Monitors::by_freezing(Query query) {
   bool names_an_id = false;
   for_tests(query, [&](const BoundMatch&, BoundTest& test) {
     if (!varies(test.operand)) {
-      names_an_id = names_an_id || holds_ids(*test.operand_type);
+      names_an_id = names_an_id || (holds_ids(*test.operand_type) && !terms_.is_index(test.operand.scalar));
       return;
     }
-    const std::optional<Type> type = type_to_hold(terms_, test);
+    // One value cannot stand for an operand that differs from id to id.
+    const std::optional<Type> type =
+        generics_of(terms_, {test.operand}).empty() ? type_to_hold(terms_, test) : std::nullopt;
     can_freeze = can_freeze && type;
     if (type) operands.emplace_back(&test, *type);
   });

@@ -1,6 +1,7 @@
 // Where a query on the trace becomes a monitor: a few state variables that hold its answer so far, and that each event
 // updates (Havelund and Roşu, 2002). `advance` in query.cpp is that update. Operands that vary get a table with a
-// monitor for each of their values, so by induction on the trace the entry that is read is the query's answer.
+// monitor for each of their values (for ids of an open type, a function), so by induction on the trace the entry that
+// is read is the query's answer.
 //
 // `answer_anew` picks the way: a rewriting into smaller queries, a table, frozen operands, the bounded trace, or a
 // guess. A guess only adds runs, so proofs still count.
@@ -13,6 +14,7 @@
 #include <utility>
 
 #include "encode/storage.hpp"
+#include "solver/first_order.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::encode {
@@ -72,8 +74,14 @@ Answer Monitors::ask(const Query& query, const SymbolicEvent* appended, bool onl
   return advance(terms_, query, type, before, *appended);
 }
 
-Symbolic Monitors::guess(const Type& type, const Location& location, const std::string& what) {
-  return storage_.private_input(type, guesses_.emplace_back(Guess{{}, location, what}).inputs);
+Symbolic Monitors::guess(const Type& type, const Location& location, const std::string& what, const Indices& indices) {
+  return storage_.private_input(type, guesses_.emplace_back(Guess{{}, location, what}).inputs, indices);
+}
+
+Indices Monitors::generics_in_operands(Query query) const {
+  Symbolics operands;
+  for_tests(query, [&](const BoundMatch&, const BoundTest& test) { operands.push_back(test.operand); });
+  return generics_of(terms_, operands);
 }
 
 Answer Monitors::read(const Query& query) {
@@ -87,6 +95,7 @@ Answer Monitors::read(const Query& query) {
 }
 
 Answer Monitors::answer_anew(Query query) {
+  if (auto answer = by_indices(query)) return *answer;
   if (auto answer = by_extremes(query)) return *answer;
   if (auto answer = by_ranks(query)) return *answer;
   if (auto answer = by_members(query)) return *answer;
@@ -112,7 +121,7 @@ Answer Monitors::guess_answer(const Query& query) {
       guesses_.emplace_back(Guess{{}, query.location, "a query whose operands have too many values for a monitor"});
   const auto input = [&](const Type& of) {
     std::vector<Term> inputs;
-    Symbolic value = storage_.private_input(of, inputs);
+    Symbolic value = storage_.private_input(of, inputs, generics_in_operands(query));
     made.inputs.insert(made.inputs.end(), inputs.begin(), inputs.end());
     return value;
   };
@@ -151,6 +160,7 @@ std::optional<Monitors::Table> Monitors::table_for(Query& query) {
       add_key(operand.scalar, *test.operand_type);
       return;
     }
+    if (!varies(operand)) return;
     for (const auto& [element, present] : std::exchange(operand.computed, {})) {
       const Interval range = terms_.range(element.scalar);
       if (element.is_set || range.size() > most_integer_keys) {
@@ -197,6 +207,8 @@ Answer Monitors::monitor(const Query& query) {
   const Type type = value_type(model_, query);
   // Queries share a monitor if they treat every event alike, however they are written.
   std::vector<std::int64_t> meaning{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank};
+  const Indices indices = terms_.has_generics() ? generics_in_operands(query) : Indices{};
+  for (const Term index : indices) meaning.push_back(-1 - std::int64_t{index.code});
   bool can_match = false;
   for (const int event : events_of(query)) {
     const Term hit = matches(terms_, query.pattern, any_occurrence(event));
@@ -218,12 +230,13 @@ Answer Monitors::monitor(const Query& query) {
       by_event_[event].push_back(&added);
     const std::string what = "the monitors of a query";
     if (has_found(query.kind)) {
-      answer.found = added.found.emplace(storage_.add_state(Type{}, Value{}, what, query.location)).value.scalar;
+      answer.found =
+          added.found.emplace(storage_.add_state(Type{}, Value{}, what, query.location, indices)).value.scalar;
     }
     if (has_value(query.kind)) {
       const Value first = first_value(type, query.kind);
-      answer.value = added.value.emplace(storage_.add_state(type, first, what, query.location)).value;
-      if (type.is_scalar() && !type.range.is_finite())
+      answer.value = added.value.emplace(storage_.add_state(type, first, what, query.location, indices)).value;
+      if (type.kind == Type::Kind::integer && !type.range.is_finite())
         counters_.push_back({added.value->first_variable, query.location});
     }
     added.answer = answer;
@@ -243,7 +256,7 @@ Term Monitors::agreement() {
     Query seen{Kind::seen, other.query.pattern, other.query.since, false, other.query.location};
     for (BoundMatch& match : seen.pattern) match.value_field = -1;
     const Term found = other.found ? other.answer.found : terms_.less(terms_.number(0), other.answer.value.scalar);
-    facts.push_back(terms_.equal(found, monitor(seen).found));
+    facts.push_back(!for_some_entry(terms_, !terms_.equal(found, monitor(seen).found)));
   }
   return terms_.all(facts);
 }
@@ -260,8 +273,9 @@ Tag Monitors::tag_of(const Query& query) {
         const auto frozen = std::ranges::find_if(parts, [this](Term part) { return !terms_.is_constant(part); });
         if (frozen != parts.end()) {
           // A set that is frozen only in part may name ids.
-          if (test.operand.is_set && !std::ranges::all_of(parts.begin() + 1, parts.end(),
-                                                          [this](Term part) { return frozen_.contains(part); }))
+          if (test.operand.is_set && test.operand.computed.empty() &&
+              !std::ranges::all_of(parts.begin() + 1, parts.end(),
+                                   [this](Term part) { return frozen_.contains(part); }))
             storage_.note_unlabelled();
           for (const Term part : parts) tag.family += fmt::format(" frozen {};", part.code);
           continue;

@@ -35,7 +35,7 @@ class Monitors {
 
   /// Over the trace of the current state, with one more event if it is given. `only_judges` is as in `Moment`.
   Answer ask(const Query& query, const SymbolicEvent* appended, bool only_judges);
-  Symbolic guess(const Type& type, const Location& location, const std::string& what);
+  Symbolic guess(const Type& type, const Location& location, const std::string& what, const Indices& indices = {});
   /// A value that a run chooses at its start. As an operand it costs no more than a constant.
   Symbolic add_frozen(const Type& type, const Location& location);
   /// The condition of a counterexample's last step or state, in a run that has frozen the operands of its queries.
@@ -46,6 +46,11 @@ class Monitors {
   /// Once every query has been asked.
   void update(Transition& transition, const Recording& recording);
 
+  template <class Visit>
+  void for_each_monitor(const Visit& visit) const {
+    for (const Monitor& each : monitors_) visit(each.query, each.found, each.value);
+  }
+  const std::vector<Stored>& frozen_values() const { return frozen_values_; }
   const std::vector<Guess>& guesses() const { return guesses_; }
   const std::vector<Counter>& counters() const { return counters_; }
 
@@ -78,6 +83,7 @@ class Monitors {
   bool varies(const Symbolic& operand) const;
   Int spread_of(const BoundTest& test) const;
   Term extreme_passes(const Query& query, BoundMatch match, const BoundTest& bound, int rank);
+  std::optional<Answer> by_indices(Query query);
   std::optional<Answer> by_extremes(const Query& query);
   std::optional<Answer> by_ranks(const Query& query);
   std::optional<Answer> by_members(const Query& query);
@@ -87,6 +93,7 @@ class Monitors {
   Answer table(const Query& query, std::span<const Key> keys);
   Answer monitor(const Query& query);
   void update(Transition& transition, const Recording& recording, const Monitor& monitor);
+  Indices generics_in_operands(Query query) const;
   Tag tag_of(const Query& query);
   const SymbolicEvent& any_occurrence(int event);
 
@@ -106,7 +113,8 @@ class Monitors {
         false;  ///< It was frozen by preference, which an encoder that needs it in every step will not do.
   };
   std::map<std::vector<std::int64_t>, Known> answers_;  ///< By query, as it is written.
-  std::set<Term> frozen_;
+  std::vector<Stored> frozen_values_;
+  std::set<Term> frozen_;  ///< Their variables.
   std::set<std::pair<const SourceFile*, std::size_t>> frozen_places_;
   std::map<int, SymbolicEvent> any_occurrences_;
   std::vector<Guess> guesses_;

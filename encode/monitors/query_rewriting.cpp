@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "encode/monitors/monitors.hpp"
+#include "solver/first_order.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -16,6 +17,45 @@ bool wants_high(Compare op) { return op == Compare::greater || op == Compare::gr
 bool is_bound(Compare op) { return wants_high(op) || op == Compare::less || op == Compare::less_equal; }
 
 }  // namespace
+
+/// The ids of open types among the operands give way to indices, so that one monitor answers for all of them.
+std::optional<Answer> Monitors::by_indices(Query query) {
+  std::vector<Term> ids;
+  std::vector<Term> indices;
+  for_tests(query, [&](const BoundMatch&, const BoundTest& test) {
+    const Term id = test.operand.scalar;
+    if (!terms_.is_id(id) || std::ranges::count(ids, id) > 0) return;
+    indices.push_back(terms_.index(terms_[id].sort, static_cast<int>(ids.size())));
+    ids.push_back(id);
+  });
+  if (ids == indices) return std::nullopt;
+
+  const Term none = terms_.number(none_value);
+  const auto answer_with = [&](const std::vector<Term>& operands) {
+    Query other = query;
+    for_tests(other, [&](const BoundMatch&, BoundTest& test) {
+      if (terms_.is_id(test.operand.scalar))
+        test.operand.scalar = operands[std::ranges::find(ids, test.operand.scalar) - ids.begin()];
+    });
+    return read(other);
+  };
+  std::vector<Term> operands = indices;
+  const std::function<Answer(std::size_t)> by_cases = [&](std::size_t position) {
+    if (position == ids.size()) {
+      const Answer answer = answer_with(operands);
+      const auto at_ids = [&](Term term) { return replaced(terms_, term, indices, ids); };
+      return Answer{at_ids(answer.found), mapped(answer.value, at_ids)};
+    }
+    const Term is_none = terms_.is(ids[position], none_value);
+    const Answer for_id = by_cases(position + 1);
+    if (is_none == false_term) return for_id;
+    operands[position] = none;
+    const Answer for_none = by_cases(position + 1);
+    operands[position] = indices[position];
+    return choose(terms_, is_none, for_none, for_id);
+  };
+  return by_cases(0);
+}
 
 /// How many values the operand of a bound can have; 0 for any other test.
 Int Monitors::spread_of(const BoundTest& test) const {
@@ -65,22 +105,22 @@ std::optional<Answer> Monitors::by_members(const Query& query) {
       const BoundTest& test = match.tests[index];
       const Type& field = model_.events[match.event].fields[test.field].type;
       if (field.is_set() || !test.operand.is_set || !varies(test.operand)) continue;
-      if (field.value_count() > most_members) continue;
+      if (sampled(field).value_count() > most_members) continue;
 
       Query part = query;
       part.enough = Int::infinity();
       part.pattern.erase(part.pattern.begin() + static_cast<std::ptrdiff_t>(position));
-      std::vector<Term> parts{adds_up ? terms_.number(0) : read(part).found};
+      const Term in_others = adds_up ? false_term : read(part).found;
       part.pattern = {match};
-      for (const Value& value : field.values()) {
-        const Symbolic member = constant(terms_, field, value);
+      const auto for_member = [&](const Symbolic& member) {
         part.pattern[0].tests[index] = {test.field, Compare::equal, member, &field};
         const Term wanted = compare(terms_, test.compare, member, test.operand);
         const Answer answer = read(part);
-        parts.push_back(adds_up ? terms_.ite(wanted, answer.value.scalar, parts[0])
-                                : terms_.and_of(wanted, answer.found));
-      }
-      return adds_up ? Answer{false_term, Symbolic::of(terms_.sum(parts))} : Answer{terms_.any(parts)};
+        return adds_up ? terms_.ite(wanted, answer.value.scalar, terms_.number(0))
+                       : !terms_.and_of(wanted, answer.found);
+      };
+      if (adds_up) return Answer{false_term, Symbolic::of(total_over_values(terms_, field, for_member))};
+      return Answer{terms_.or_of(in_others, !for_all_values(terms_, field, for_member))};
     }
   }
   return std::nullopt;

@@ -26,7 +26,8 @@ Interval argument_window(const Terms& terms, const Node& node, const Interval& w
   switch (node.op) {
     case Op::equal:
     case Op::at_most: return range(1 - position) + Interval{-1, 1};
-    case Op::ite: return window;
+    case Op::ite:
+    case Op::apply: return window;
     case Op::clamp: return {node.range.clamp(window.lo), node.range.clamp(window.hi)};
     case Op::quotient: return window * Interval{node.value, node.value} + Interval{0, node.value - 1};
     case Op::product:
@@ -43,6 +44,10 @@ Interval argument_window(const Terms& terms, const Node& node, const Interval& w
     case Op::variable:
     case Op::all:
     case Op::iff:
+    case Op::generic:
+    case Op::bound:
+    case Op::forall:
+    case Op::total:
     case Op::remainder: break;
   }
   return Interval::everything();
@@ -59,7 +64,7 @@ class Saturation {
     for (const Counter& counter : counters) counters_.emplace(system.state[counter.variable].term, counter.variable);
   }
 
-  void run(const std::vector<Term*>& roots) {
+  std::map<int, int> run(const std::vector<Term*>& roots) {
     std::vector<Term> order;
     Sweep sweep(terms_);
     for (const Term* root : roots) sweep.from(*root, [&](Term term) { order.push_back(term); });
@@ -68,15 +73,16 @@ class Saturation {
     capped_.resize(terms_.size());
     for (const Term term : order) {
       const Node& node = terms_[term];
-      const auto unbounded = [this](Term arg) { return !terms_.range(arg).is_finite(); };
+      const auto unbounded = [this](Term arg) { return !is_bounded(arg); };
       if (node.range.is_finite() && std::ranges::any_of(node.args, unbounded)) uses_twins_[term.node()] = plan(term);
     }
     for (const auto& [counter, kept] : kept_) {
       twins_[counters_.at(counter)] = static_cast<int>(system_.state.size());
-      system_.state.push_back({.term = terms_.fresh_int(kept),
+      system_.state.push_back({.term = terms_.fresh_like(terms_.fresh_int(kept), terms_[counter].numbers),
                                .initial = 0,
                                .ordered = true,
-                               .label = of_twin(system_.state[counters_.at(counter)].label)});
+                               .label = of_twin(system_.state[counters_.at(counter)].label),
+                               .indices = system_.state[counters_.at(counter)].indices});
     }
     for (const auto& [label, variable] : std::map(system_.labels)) {
       if (twins_.contains(variable)) system_.labels.emplace(of_twin(label), twins_.at(variable));
@@ -88,6 +94,7 @@ class Saturation {
     for (std::size_t index = 0; index < added.size(); ++index) {
       std::ranges::copy(added[index], std::back_inserter(system_.transitions[index].updates));
     }
+    return twins_;
   }
 
  private:
@@ -97,6 +104,7 @@ class Saturation {
     std::vector<std::pair<Term, Interval>> wanted;
     for (const auto& [term, window] : windows) {
       const Node& node = terms_[term];
+      if (node.op == Op::total) return false;
       if (node.op == Op::variable) {
         const Interval kept = hull({0, 0}, {node.range.clamp(window.lo), node.range.clamp(window.hi)});
         const bool one_way = node.range.lo == 0 || node.range.hi == 0;
@@ -104,7 +112,7 @@ class Saturation {
         wanted.emplace_back(term, kept);
       }
       for (std::size_t position = 0; position < node.args.size(); ++position) {
-        if (terms_.range(node.args[position]).is_finite()) continue;
+        if (is_bounded(node.args[position])) continue;
         const Interval below = argument_window(terms_, node, window, position);
         Interval& known = windows.try_emplace(node.args[position], below).first->second;
         known = hull(known, below);
@@ -113,6 +121,8 @@ class Saturation {
     for (const auto& [counter, kept] : wanted) kept_[counter] = hull(kept_[counter], kept);
     return true;
   }
+
+  bool is_bounded(Term term) const { return terms_.range(term).is_finite() || terms_.is_id(term); }
 
   static Term image(const std::vector<Term>& images, Term term) {
     return images[term.node()].negated_if(term.negated());
@@ -131,7 +141,7 @@ class Saturation {
     if (kept_.contains(term)) {
       capped_[index] = system_.state[twins_.at(counters_.at(term))].term;
     } else {
-      capped_[index] = terms_.range(term).is_finite() ? exact_[index] : rebuilt(term, capped_);
+      capped_[index] = is_bounded(term) ? exact_[index] : rebuilt(term, capped_);
     }
   }
 
@@ -158,15 +168,16 @@ class Saturation {
 
 }  // namespace
 
-void saturate(System& system, const std::vector<Counter>& counters, const std::vector<Term*>& conditions) {
-  if (counters.empty()) return;
+std::map<int, int> saturate(System& system, const std::vector<Counter>& counters,
+                            const std::vector<Term*>& conditions) {
+  if (counters.empty()) return {};
   std::vector<Term*> roots = conditions;
   roots.push_back(&system.initially);
   for (Transition& transition : system.transitions) {
     roots.push_back(&transition.possible);
     for (Update& update : transition.updates) roots.push_back(&update.value);
   }
-  Saturation(system, counters).run(roots);
+  return Saturation(system, counters).run(roots);
 }
 
 }  // namespace orcheck::encode

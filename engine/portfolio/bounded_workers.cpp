@@ -105,7 +105,7 @@ void run_bmc(SearchContext& context, const Cluster& cluster) {
 
 void start_induction(SearchContext& context, int problem) {
   PreparedProblem& prepared = context.problems[problem];
-  if (prepared.has_induction.exchange(true)) return;
+  if (context.options.needs_invariants || prepared.has_induction.exchange(true)) return;
   context.portfolio.spawn(prepared.problem.properties, [&context, problem]() { run_induction(context, problem); });
 }
 

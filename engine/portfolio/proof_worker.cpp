@@ -166,11 +166,11 @@ class Prover {
     if (due.empty()) return;
 
     this_task::begin("re-check");
-    certifier_.certify(step_.invariant());
+    if (!options_.seeks_lemmas) certifier_.certify(step_.invariant());
     for (const auto& [index, proof] : due) {
       const Property& property = cluster_.properties[index];
       if (!results_.is_open(property.question)) continue;
-      certifier_.certify(proof, property.target.condition);
+      if (!options_.seeks_lemmas) certifier_.certify(proof, property.target.condition);
       results_.note_proof(property, {cluster_.problem_number, property.target.condition, proof}, Method::ic3,
                           step_.choice.backend);
     }

@@ -20,7 +20,7 @@ Results::Results(const std::vector<Problem>& problems, const std::vector<Request
     }
   }
   for (int question = 0; question < std::ssize(requests); ++question) {
-    entries_[question].needs_simplest = requests[question].premises.empty();
+    entries_[question].needs_simplest = requests[question].needs_simplest && requests[question].premises.empty();
     for (const int premise : requests[question].premises) entries_[premise].dependants.push_back(question);
     if (entries_[question].parts.empty()) ++settled_;
   }

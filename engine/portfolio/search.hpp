@@ -46,6 +46,7 @@ struct Problem {
 struct Request {
   /// For a question that matters only if none of these can be reached. Any path will do for it.
   std::vector<int> premises;
+  bool needs_simplest = true;
 };
 
 /// A proof that has been re-checked.

@@ -18,13 +18,14 @@ using Origin = Rule::Origin;
 
 constexpr int most_instances = 100'000;
 constexpr int too_many = most_instances + 1;
+constexpr int sampled_ids = 2;
 constexpr Base all_bases[] = {Base::universal, Base::source, Base::effective};
 
 /// How many values the locals can take together, or `too_many`.
 int combination_count(const std::vector<Local>& locals) {
   Int count = 1;
   for (const Local& local : locals) {
-    count = std::min<Int>(count * std::min<Int>(local.type.value_count(), too_many), too_many);
+    count = std::min<Int>(count * std::min<Int>(sampled(local.type, sampled_ids).value_count(), too_many), too_many);
   }
   return static_cast<int>(count.small());
 }
@@ -33,7 +34,7 @@ int combination_count(const std::vector<Local>& locals) {
 std::vector<Values> combinations(const std::vector<Local>& locals, const Values& start = {}) {
   std::vector<Values> all{start};
   for (const Local& local : locals) {
-    const Values values = local.type.values();
+    const Values values = sampled(local.type, sampled_ids).values();
     std::vector<Values> longer;
     for (const Values& shorter : all) {
       for (const Value& value : values) longer.emplace_back(shorter).push_back(value);
@@ -52,6 +53,7 @@ class Grounder {
     if (combination_count(model_.context) == too_many) {
       diagnostics_.fail(written_.context, "the context has too many values: the limit is 100,000");
     }
+    note_open_types(model_.context, written_.context);
     list_claims();
     list_items();
     bool sound = true;
@@ -72,7 +74,13 @@ class Grounder {
   /// What a `fact` line can be for: a declared item, or a claim and so its implicit items.
   using Name = std::pair<bool, int>;
 
+  void note_open_types(const std::vector<Local>& locals, const Location& where) {
+    const auto is_sampled = [](const Local& local) { return !local.type.value_count().is_finite(); };
+    if (!knowledge_.sampled_at && std::ranges::any_of(locals, is_sampled)) knowledge_.sampled_at = where;
+  }
+
   void count_instances(int& so_far, const Declaration& declared, const std::vector<Local>& params) {
+    note_open_types(params, declared.location);
     so_far += combination_count(params);
     if (so_far <= most_instances) return;
     diagnostics_.fail(
@@ -141,6 +149,7 @@ class Grounder {
     for (const WrittenLine& line : written_.items[index]) {
       if (line.kind != kind) continue;
       has_line = true;
+      note_open_types(line.loops, line.location);
       for (std::size_t i = 0; i < item.instances.size(); ++i)
         count_lines(combination_count(line.loops), line.location, item.name);
       sound &= attempt([&] {
@@ -213,6 +222,7 @@ class Grounder {
                                    : base == Base::source  ? "source"
                                                            : "effective";
     count_lines(combination_count(line.loops), line.location, owner);
+    note_open_types(line.loops, line.location);
     if (line.kind == LineKind::fact) note_fact_line(base, line.literals.back().ref);
     for (Values& frame : combinations(line.loops)) {
       const std::vector<int> instances = instances_in(line, frame);
@@ -263,6 +273,7 @@ class Grounder {
     std::set<int> added;
     for (const Event& event : model_.events) {
       for (const Saying& saying : event.says) {
+        note_open_types(saying.loops, saying.location);
         if (!saying.item) continue;
         for (const int item : items_that_may_be_named(*saying.item)) {
           if (!takes_default_facts(Base::effective, item) || !added.insert(item).second) continue;

@@ -50,7 +50,7 @@ void Resolver::check_not_builtin(const Node& declaration) {
 void Resolver::declare(const Node& node) {
   switch (node.kind) {
     case Syntax::constant: declare(Kind::constant, node, append(model_.constants, node)); break;
-    case Syntax::type: declare(Kind::type, node, node.last().kind == Syntax::id_type ? number_id_type(node) : 0); break;
+    case Syntax::type: declare(Kind::type, node, declares_ids(node) ? number_id_type(node) : 0); break;
     case Syntax::enumeration: declare_enum(node); break;
     case Syntax::definition: declare(Kind::definition, node); break;
     case Syntax::events: declare(Kind::events, node); break;
@@ -58,6 +58,11 @@ void Resolver::declare(const Node& node) {
     case Syntax::section: declare_section(node); break;
     default: members_.push_back({&node});
   }
+}
+
+bool Resolver::declares_ids(const Node& type) const {
+  const Node& value = type.last();
+  return value.kind == Syntax::id_type || (value.kind == Syntax::name && value.text == "id" && !hides_id_);
 }
 
 /// An entry of that name may be there already, from `numbered_like`. The same goes for a symbol.

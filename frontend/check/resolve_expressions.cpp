@@ -11,6 +11,17 @@
 #include "support/errors.hpp"
 
 namespace orcheck::frontend {
+namespace {
+
+/// Null if there is none in the expression, or in a definition that it calls.
+const Local* open_binder(const Model& model, const Expr& expr) {
+  if (expr.binder && expr.binder->type.is_open()) return &*expr.binder;
+  const Local* found = expr.op == Expr::Op::call ? open_binder(model, model.definitions[expr.index].body) : nullptr;
+  for_each_child(expr, [&](const Expr& child) { found = found != nullptr ? found : open_binder(model, child); });
+  return found;
+}
+
+}  // namespace
 
 using Op = Expr::Op;
 
@@ -95,6 +106,11 @@ Resolver::Folded Resolver::constant(const Node& node, std::string_view what) {
   const Temporarily narrowing(frame_.narrowing, Narrowing(model_, definition_types_));
   Expr expr = expression(node);
   std::optional<Value> value = interpret::evaluate_constant(model_, expr);
+  if (const Local* open = value ? nullptr : open_binder(model_, expr)) {
+    fail(node.location,
+         fmt::format("{} must be the same at every size, but it goes through all of {}", what, describe(open->type)),
+         "an open id type has no fixed number of values");
+  }
   if (!value) fail(node.location, fmt::format("{} takes too long to work out", what));
   return {std::move(expr.type), std::move(*value)};
 }

@@ -18,7 +18,7 @@ constexpr int builtin_symbol_count = 4;
 
 Int entry_count(const std::vector<Type>& keys) {
   Int count = 1;
-  for (const Type& key : keys) count = count * key.scalar_count();
+  for (const Type& key : keys) count = count * sampled(key).scalar_count();
   return count;
 }
 
@@ -55,7 +55,7 @@ Shape Resolver::shape(const Node& node) {
     }
     case Syntax::set_type: {
       Type element = scalar_type(node[0], "the elements of a set");
-      check_entries(node, element.scalar_count(), "set");
+      check_entries(node, sampled(element).scalar_count(), "set");
       return {{}, set_of(std::move(element))};
     }
     case Syntax::map_type: {
@@ -78,6 +78,8 @@ Shape Resolver::shape(const Node& node) {
 Shape Resolver::named_shape(const Node& name) {
   if (name.text == "bool") return {{}, Type{.name = "bool"}};
   if (names_.find(name.text) == nullptr) {
+    if (name.text == "id")
+      fail(name.location, "an id type needs a name of its own", "declare 'type Name = id', and use that name here");
     std::vector<std::string_view> known = names_.of_kinds({Global::Kind::type});
     known.emplace_back("bool");
     const bool means_integer = name.text == "int" || name.text == "nat" || name.text == "integer";
@@ -120,20 +122,44 @@ void Resolver::check_entries(const Node& node, Int entries, std::string_view wha
                                   frame_.declaration, entries.str()));
 }
 
-void Resolver::resolve_type(Global& global) {
+Type Resolver::resolve_id_type(const Global& global) {
   const Node& node = global.node->last();
+  IdType& type = model_.id_types[global.index];
+  const auto given = options_.sizes.find(type.name);
+  type.is_sized_apart = node.kind != Syntax::id_type || options_.every_size || given != options_.sizes.end();
   if (node.kind == Syntax::id_type) {
+    const std::size_t sizing = sizing_.size();
     const Int size = type_bound(node[0], "the size of an id type");
     if (size < 1) {
       fail(node.location, fmt::format("the type '{}' is empty: its size is {}", global.name, size.str()),
            "a type needs at least one value");
     }
     check_entries(node, size, "id type");
-    model_.id_types[global.index].size = static_cast<int>(size.small());
-    global.shape.cell = {.kind = Type::Kind::id, .range = {0, size - 1}, .id_type = global.index};
-  } else {
-    global.shape = shape(node);
+    type.declared_size = static_cast<int>(size.small());
+    if (type.is_sized_apart) sizing_.resize(sizing);
   }
+  type.size = given != options_.sizes.end() ? given->second : type.is_sized_apart ? 0 : type.declared_size;
+  check_entries(node, type.size, "id type");
+  return {
+      .kind = Type::Kind::id, .range = {0, type.size > 0 ? type.size - 1 : Int::infinity()}, .id_type = global.index};
+}
+
+void Resolver::check_sizes() {
+  std::vector<std::string_view> known;
+  for (const Global& global : names_.all()) {
+    if (global.kind == Global::Kind::type && global.node->kind == Syntax::type && declares_ids(*global.node))
+      known.push_back(global.name);
+  }
+  for (const auto& [name, size] : options_.sizes) {
+    if (options_.optional_defines.contains(name) || std::ranges::count(known, name) > 0) continue;
+    std::string hint = did_you_mean(name, known);
+    if (hint.empty() && !known.empty()) hint = "--size can set " + one_of(known);
+    diagnostics_.report({}, fmt::format("--size {0}={1}: the model has no id type named '{0}'", name, size), hint);
+  }
+}
+
+void Resolver::resolve_type(Global& global) {
+  global.shape = declares_ids(*global.node) ? Shape{{}, resolve_id_type(global)} : shape(global.node->last());
   // A set stays `set[T]`, so that its elements keep their name.
   if (global.shape.keys.empty() && !global.shape.cell.is_set()) global.shape.cell.name = global.name;
 }

@@ -50,9 +50,13 @@ Resolver::Resolver(const LoadOptions& options, Diagnostics& diagnostics)
 }
 
 Model Resolver::resolve(const std::vector<Node>& declarations) {
+  hides_id_ = std::ranges::any_of(declarations, [](const Node& node) {
+    return (node.kind == Syntax::type || node.kind == Syntax::enumeration) && node.name().text == "id";
+  });
   for (const Node& node : declarations) declare(node);
   declare_actions();
   check_defines();
+  check_sizes();
   knowledge_.claims.resize(model_.claims.size());
   knowledge_.items.resize(model_.items.size());
 
@@ -77,6 +81,7 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
   // Spelling out what has a mistake in it would report false ones.
   if (diagnostics_.empty()) {
     attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
+    model_.written_knowledge = std::make_shared<const WrittenKnowledge>(knowledge_);
     model_.cat = expand_cat(cat_files_, given_to_cat(), Sources(options_.revision, options_.cache), diagnostics_);
   }
 

@@ -103,6 +103,7 @@ class Resolver {
   // resolve_declare.cpp: the first pass.
   void declare(const Node& node);
   Global& declare(Global::Kind kind, const Node& node, std::size_t index = 0);
+  bool declares_ids(const Node& type) const;
   std::size_t number_id_type(const Node& node);
   int number_symbol(std::string_view name);
   void declare_enum(const Node& node);
@@ -119,6 +120,8 @@ class Resolver {
   Int type_bound(const Node& node, std::string_view what);
   void check_entries(const Node& node, Int entries, std::string_view what);
   void resolve_type(Global& global);
+  Type resolve_id_type(const Global& global);
+  void check_sizes();
   Type constant_type(Type::Kind kind, Int value) const;
   void resolve_constant(Global& global);
   void apply_define(Constant& constant, const std::string& given);
@@ -257,6 +260,7 @@ class Resolver {
   std::vector<Global*> sizing_;                                ///< What the bounds of types mention.
   std::map<std::string_view, Global> context_;
   bool has_context_ = false;
+  bool hides_id_ = false;  ///< The model has a type of that name.
   bool gives_unmet_ = false;
   WrittenKnowledge knowledge_;
   std::vector<Location> cat_files_;  ///< The string of each `cat` line.

@@ -107,8 +107,8 @@ Type result_type(const Expr& operation, std::span<const Type> operands) {
     case Op::min: return integer_type({std::min(range(0).lo, range(1).lo), std::min(range(0).hi, range(1).hi)});
     case Op::max: return integer_type({std::max(range(0).lo, range(1).lo), std::max(range(0).hi, range(1).hi)});
     case Op::total: {
-      const Int terms = operation.binder->type.scalar_count();
-      return integer_type(range(0) * Interval{terms, terms});
+      const Type& over = operation.binder->type;
+      return integer_type(range(0) * Interval{sampled(over).scalar_count(), over.scalar_count()});
     }
     case Op::size: return integer_type({0, operands[0].element().value_count()});
     case Op::set_literal: {

@@ -33,6 +33,21 @@ struct Remark {
   std::string doc;  ///< The `///` comment of that source.
 };
 
+/// The instance of a model with open types that a run is of.
+class Instance {
+ public:
+  Instance(std::shared_ptr<const Model> model = nullptr) : model_(std::move(model)) {}  // NOLINT(*-explicit-*)
+
+  /// The model in whose terms the run is: the instance if there is one.
+  const Model& or_else(const Model& model) const { return model_ ? *model_ : model; }
+  /// It stays in its process. Only the runs of one instance, which both sides know, are sent to another.
+  template <class Archive>
+  void serialize(Archive& /*archive*/) {}
+
+ private:
+  std::shared_ptr<const Model> model_;
+};
+
 /// A run that breaks a goal (or reaches a `reachable`), as the interpreter saw it.
 struct Story {
   Run run;
@@ -42,6 +57,7 @@ struct Story {
   Location location;  ///< The clause or conjunct that failed.
   /// By cell: whether anything in the story reads its initial value. If it is empty, that is not known.
   std::vector<bool> reads_initial;
+  Instance instance;
 };
 
 /// Plays a run in the interpreter and explains how it ends. Throws `InternalFault` unless the run starts in an initial

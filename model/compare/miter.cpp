@@ -29,7 +29,6 @@ class Matcher {
       if (twin >= 0 && runner_.id_types[twin].size != type.size) differs(type, "has another size");
     }
     if (problems_.empty()) {
-      miter_.world.assign(follower_.cell_count, -1);
       for (const Variable& variable : follower_.variables) match(variable);
       for (const Event& event : runner_.events) miter_.twins.push_back(twin_of(event));
       if (!match(follower_.context, runner_.context, miter_.context)) {
@@ -37,6 +36,7 @@ class Matcher {
       }
     }
     if (!problems_.empty()) throw InputError(problems_);
+    miter_.world = world_cells(runner_, follower_);
   }
 
  private:
@@ -61,9 +61,6 @@ class Matcher {
     const Variable& twin = runner_.variables[position];
     if (!same(variable.type, twin.type) || !same(variable.keys, twin.keys)) {
       return differs(variable, "has another type");
-    }
-    for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell) {
-      miter_.world[cell] = cells_under(twin, keys_of(variable, cell)).first;
     }
   }
 
@@ -102,6 +99,17 @@ class Matcher {
 };
 
 }  // namespace
+
+std::vector<int> world_cells(const Model& runner, const Model& follower) {
+  std::vector<int> cells(follower.cell_count, -1);
+  for (const Variable& variable : follower.variables) {
+    if (variable.owner != Owner::world) continue;
+    const Variable& twin = runner.variables[position_of(runner.variables, variable.name)];
+    for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell)
+      cells[cell] = cells_under(twin, keys_of(variable, cell)).first;
+  }
+  return cells;
+}
 
 Miter match_worlds(const Model& runner, const std::string& runner_title, const Model& follower,
                    const std::string& follower_title) {

@@ -27,6 +27,9 @@ struct Miter {
 /// All but `Miter::follower`. Throws `InputError` at each declaration that is in the way.
 Miter match_worlds(const Model& runner, const std::string& runner_title, const Model& follower,
                    const std::string& follower_title);
+/// `Miter::world`, for two models whose worlds match.
+std::vector<int> world_cells(const Model& runner, const Model& follower);
+
 /// The runner, with the miter complete.
 Model followed_by(Model runner, const Model& follower, Miter miter);
 

@@ -7,6 +7,7 @@
 #include "frontend/diagnostics.hpp"
 #include "interpret/interpreter.hpp"
 #include "interpret/specification.hpp"
+#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 #include "scenarios/tally.hpp"
 #include "support/errors.hpp"
@@ -50,7 +51,9 @@ std::vector<Message> messages_of(const Model& model, const Run& run) {
   interpret::State state{run.initial};
   Json world = world_json(model, state.cells);
   Json passed = Json::array();  // The worlds that steps have led to since the last message.
-  std::vector<Message> messages{{as_line({{"type", "start"}, {"world", world}})}};
+  Json start{{"type", "start"}, {"world", world}};
+  if (const Sizes sizes = sizes_of(model); !sizes.empty()) start["sizes"] = sizes;
+  std::vector<Message> messages{{as_line(start)}};
   const auto send = [&](Json message, std::optional<Expectation> expected) {
     if (!passed.empty()) message["passed"] = std::exchange(passed, Json::array());
     messages.push_back({as_line(message), state.depth + 1, std::move(expected)});

@@ -30,8 +30,7 @@ std::vector<Value> locals_in(const Model& model, const std::vector<Local>& local
 
 Server::Server(const Model& model) : model_(model) { require_single_verdicts(model); }
 
-std::optional<Answer> Server::receive(std::string_view line) {
-  const Json message = object_from(line);
+std::optional<Answer> Server::receive(const Json& message) {
   const Json& type = member_of(message, "type");
   if (type == "start") {
     start(message);

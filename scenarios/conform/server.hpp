@@ -15,7 +15,7 @@ class Server {
   explicit Server(const Model& model);
 
   /// Only an attempt has an answer. Throws `Misfit`.
-  std::optional<Answer> receive(std::string_view line);
+  std::optional<Answer> receive(const Json& message);
 
  private:
   void start(const Json& message);

@@ -5,6 +5,9 @@
 #include <future>
 #include <mutex>
 
+#include "frontend/instance.hpp"
+#include "model/cat_causality.hpp"
+#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 #include "scenarios/generate/test_suite.hpp"
 #include "support/letters.hpp"
@@ -36,7 +39,7 @@ Scenarios scenarios_of(const std::vector<const Goal*>& goals, std::vector<verify
 
 void find_results(const Model& model, verify::CheckOptions options, Cancellation& cancellation,
                   const verify::Interim<Scenarios>& hand_in) {
-  if (!model.cat.checks.empty()) options.search.depth = std::min(options.search.depth, longest_kept_trace);
+  if (!are_causal(model.cat)) options.search.depth = std::min(options.search.depth, longest_kept_trace);
   const std::vector<const Goal*> goals = verify::pointers_to(model.goals);
   verify::decide(model, goals, options, cancellation, nullptr,
                  [&](std::vector<verify::Result> results) { hand_in(scenarios_of(goals, std::move(results))); });
@@ -91,10 +94,8 @@ Scenarios joined(Scenarios found, const Scenarios& coverage, bool cut_short) {
   return found;
 }
 
-}  // namespace
-
-Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
-                         const verify::Interim<Scenarios>& interim) {
+Scenarios find_in_instance(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
+                           const verify::Interim<Scenarios>& interim) {
   std::mutex mutex;
   Scenarios results;
   Scenarios coverage;
@@ -111,6 +112,41 @@ Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options
   cancellation.attempt([&] { find_coverage(model, options, cancellation, into(coverage)); });
   deciding.get();
   return joined(std::move(results), coverage, cancellation.is_requested());
+}
+
+/// The usual sizes, or more where the trace of a goal takes more.
+Sizes sizes_for_traces(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation) {
+  Sizes sizes = uniform_sizes(model, usual_size);
+  Cancellation part(cancellation, cancellation.seconds_left() / 3);
+  for (const verify::Result& result : verify::decide(model, verify::pointers_to(model.goals), options, part)) {
+    for (auto& [name, size] : sizes) size = result.story ? std::max(size, result.sizes.front().at(name)) : size;
+  }
+  return sizes;
+}
+
+}  // namespace
+
+Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
+                         const verify::Interim<Scenarios>& interim) {
+  if (!is_open(model)) return find_in_instance(model, options, cancellation, interim);
+  Sizes sizes = sizes_for_traces(model, options, cancellation);
+  const auto with_sizes = [&](Scenarios found) {
+    found.sizes = sizes;
+    return found;
+  };
+  Scenarios found =
+      with_sizes(find_in_instance(frontend::instance_of(model, sizes), options, cancellation, [&](Scenarios so_far) {
+        if (interim) interim(with_sizes(std::move(so_far)));
+      }));
+  // One more id of each type, for as long as that covers something new.
+  while (!found.gaps.empty() && !found.cut_short) {
+    for (auto& entry : sizes) ++entry.second;
+    Cancellation part(cancellation, cancellation.seconds_left() / 2);
+    const Scenarios larger = with_sizes(find_in_instance(frontend::instance_of(model, sizes), options, part, {}));
+    if (larger.cut_short || larger.gaps.size() >= found.gaps.size()) break;
+    found = larger;
+  }
+  return found;
 }
 
 }  // namespace orcheck::scenarios

@@ -1,5 +1,6 @@
 #include "scenarios/generate/shortfall.hpp"
 
+#include "model/cat_causality.hpp"
 #include "model/planner.hpp"
 #include "scenarios/generate/test_suite.hpp"
 #include "verify/decide.hpp"
@@ -29,7 +30,7 @@ std::vector<Reach> reach_of(const Model& model, const std::vector<Goal>& goals, 
     if (open.empty()) break;
     const std::vector<verify::Surveyed> answers = verify::survey(model, open, options, cancellation, is_thorough);
     for (std::size_t index = 0; index < open.size(); ++index) {
-      const auto [is_reached, is_ruled_out, clear_depth] = answers[index];
+      const auto& [is_reached, is_ruled_out, clear_depth, sizes] = answers[index];
       found[open[index] - goals.data()] = is_reached                                    ? Reach::reachable
                                           : is_ruled_out                                ? Reach::unreachable
                                           : is_thorough && clear_depth >= options.depth ? Reach::bounded
@@ -43,7 +44,7 @@ std::vector<Reach> reach_of(const Model& model, const std::vector<Goal>& goals, 
 
 Shortfall find_shortfall(const Model& model, const Tally& tally, engine::SearchOptions options,
                          Cancellation& cancellation) {
-  if (!model.cat.checks.empty()) options.depth = std::min(options.depth, longest_kept_trace);
+  if (!are_causal(model.cat)) options.depth = std::min(options.depth, longest_kept_trace);
   std::vector<Goal> goals;
   goals.reserve(tally.unreached.size());
   for (const TestPoint& point : tally.unreached) goals.push_back(goal_for(model, point));

@@ -205,7 +205,7 @@ Json to_itf(const Model& model, const Json& scenario) {
                   {"source", scenario["model"]},
                   {"description", fmt::to_string(fmt::join(scenario["shows"].get<std::vector<std::string>>(), "; "))},
                   {"varTypes", std::move(types)},
-                  {rest, only(scenario, {"format", "model", "name", "goal", "arguments"})}};
+                  {rest, only(scenario, {"format", "model", "name", "goal", "arguments", "sizes"})}};
   Json itf{{"#meta", meta}, {"vars", std::move(names)}, {"states", std::move(states)}};
   if (!scenario["loop"].is_null()) itf["loop"] = scenario["loop"];
   return itf;

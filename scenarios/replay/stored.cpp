@@ -7,6 +7,7 @@
 #include "frontend/diagnostics.hpp"
 #include "scenarios/replay/itf.hpp"
 #include "scenarios/replay/json_file.hpp"
+#include "scenarios/value_json.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -64,13 +65,17 @@ class TraceReader {
   void add(const Json& trace, const std::string& name, const std::string& goal) {
     const Json& steps = file_.required(trace, "steps", Kind::array);
     refuse_strays(trace, {"steps", "initial", "loop", "arguments", "goal", "name", "model", "format", "shows",
-                          "messages", "shortest", "explanation", "location"});
+                          "messages", "shortest", "explanation", "location", "sizes"});
     for (const Json& step : steps) check_step(step);
     for (const char* key : {"initial", "arguments"}) file_.optional(trace, key, Kind::object);
     const Json* loop = file_.optional(trace, "loop", Kind::number_unsigned);
     if (loop != nullptr && loop->get<std::size_t>() > steps.size())
       throw file_.error(*loop, "'loop' lies beyond the last step");
-    found_.push_back({path_, name, model_, goal, std::make_shared<const Json>(trace)});
+    try {
+      found_.push_back({path_, name, model_, goal, std::make_shared<const Json>(trace), sizes_in(trace)});
+    } catch (const Misfit& misfit) {
+      throw file_.error(trace["sizes"], misfit.message);
+    }
   }
 
   void add_member(const Json& object, const char* key, const std::string& name, const std::string& goal = "") {

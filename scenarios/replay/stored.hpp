@@ -18,6 +18,7 @@ struct StoredTrace {
   std::string model;                  ///< The model that it was stored for, if it says.
   std::string goal;                   ///< What it refuted or reached, if anything.
   std::shared_ptr<const Json> trace;  ///< Well formed, in format 1.
+  Sizes sizes;
 };
 
 /// The path itself or, for a folder, the `.json` and `.jsonl` files below it, in order. Throws `InputError`.

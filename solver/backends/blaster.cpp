@@ -103,6 +103,11 @@ Word Blaster::compute(Term term) {
       const Word capped = select(inner.hi > node.range.hi ? at_most(arg(0), hi) : true_term, arg(0), hi, width);
       return select(inner.lo < node.range.lo ? at_most(lo, arg(0)) : true_term, capped, lo, width);
     }
+    case Op::apply:
+    case Op::generic:
+    case Op::bound:
+    case Op::forall:
+    case Op::total: throw InternalFault("a first-order term has no circuit");
     case Op::constant:
     case Op::variable:
     case Op::all:

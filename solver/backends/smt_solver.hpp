@@ -18,40 +18,28 @@ class SmtSolver final : public Solver {
   SmtSolver(const Terms& terms, SolverChoice choice)
       : terms_(terms), api_(choice), translate_(terms, choice.theory, api_) {}
 
-  void add_clause(std::span<const Term> literals) override { api_.require(disjunction(literals)); }
+  void add_clause(std::span<const Term> literals) override {
+    leave_scope();
+    api_.require(disjunction(literals));
+  }
 
   bool solve(std::span<const Term> assumptions, std::span<const Term> clause) override {
+    leave_scope();
     if (last_clause_) api_.require(api_.apply(SmtOp::negation, {*std::exchange(last_clause_, std::nullopt)}));
     std::vector<Expr> assumed;
     for (const Term assumption : assumptions) assumed.push_back(name_of(assumption));
     if (!clause.empty()) assumed.push_back(last_clause_.emplace(name_for(disjunction(clause))));
-    while (true) {
-      this_task::checkpoint();
-      if (work_left() <= 0) throw OutOfWork{};
-      this_task::count_solver_call();
-      std::int64_t work_done = 0;
-      const std::optional<bool> answer = api_.check(assumed, work_left(), work_done);
-      charge(work_done);
-      if (answer) return *answer;
-    }
+    return check(assumed);
   }
 
   bool can_hold(Term condition) override {
+    leave_scope();
     // The ranges of new variables are asserted on the way, and must outlive the scope.
     const Expr expr = translate_(condition);
     api_.push();
+    is_in_scope_ = true;
     api_.require(expr);
-    try {
-      const bool answer = solve({}, {});
-      api_.pop();
-      return answer;
-    } catch (const OutOfWork&) {
-      api_.pop();
-      throw;
-    } catch (const Undecidable&) {
-      api_.pop();
-      throw;
-    }
+    return check({});
   }
 
   Int value(Term variable) override {
@@ -65,6 +53,23 @@ class SmtSolver final : public Solver {
 
  private:
   using Expr = typename Api::Expr;
+
+  /// As late as possible, since the values go with it.
+  void leave_scope() {
+    if (std::exchange(is_in_scope_, false)) api_.pop();
+  }
+
+  bool check(const std::vector<Expr>& assumed) {
+    while (true) {
+      this_task::checkpoint();
+      if (work_left() <= 0) throw OutOfWork{};
+      this_task::count_solver_call();
+      std::int64_t work_done = 0;
+      const std::optional<bool> answer = api_.check(assumed, work_left(), work_done);
+      charge(work_done);
+      if (answer) return *answer;
+    }
+  }
 
   Expr disjunction(std::span<const Term> literals) {
     if (literals.size() <= 1) return translate_(literals.empty() ? false_term : literals[0]);
@@ -90,6 +95,7 @@ class SmtSolver final : public Solver {
   SmtTranslation<Api> translate_;
   boost::unordered_flat_map<Term, Expr> names_;
   std::optional<Expr> last_clause_;
+  bool is_in_scope_ = false;
 };
 
 template <class Api>

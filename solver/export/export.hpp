@@ -12,7 +12,10 @@ namespace orcheck::inline solver {
 /// `longest` steps if that is given. Every latch starts at 0, and a step that is not possible changes nothing.
 std::string aiger_file(System& system, const Cone& cone, const Target& target, std::optional<int> longest);
 
+/// Variables, each with what a comment is to call it.
+using Legend = std::vector<std::pair<Term, std::string>>;
+
 /// An SMT-LIB 2 script that is `sat` exactly when the condition can hold.
-std::string smtlib_script(const Terms& terms, Term condition, Theory theory);
+std::string smtlib_script(const Terms& terms, Term condition, Theory theory, const Legend& legend = {});
 
 }  // namespace orcheck::inline solver

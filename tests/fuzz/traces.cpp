@@ -14,7 +14,7 @@ void serve(const Model& model, const std::string& bytes) {
   scenarios::Server server(model);
   std::istringstream lines(bytes);
   try {
-    for (std::string line; std::getline(lines, line);) server.receive(line);
+    for (std::string line; std::getline(lines, line);) server.receive(scenarios::object_from(line));
   } catch (const scenarios::Misfit&) {
     // `serve` ends at the first line that does not fit.
   }

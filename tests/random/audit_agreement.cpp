@@ -122,7 +122,7 @@ int run_all(std::uint64_t first, int count) {
   Tally whole;
   Tally hidden;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    const RandomModel drawn = generate(seed, false);
+    const RandomModel drawn = generate(seed, seed % 4 == 0 ? Emphasis::cat : Emphasis::none);
     const Model model =
         frontend::load_file(save(drawn, folder.path()), {.scope = drawn.scope_any ? Scope::any : Scope::system});
     const monitor::Rules rules(model);

@@ -11,6 +11,7 @@
 #include "tests/random/gates.hpp"
 #include "tests/random/generator/dice.hpp"
 #include "verify/diff/diff.hpp"
+#include "model/sizes.hpp"
 
 namespace orcheck::random {
 namespace {
@@ -132,29 +133,49 @@ void judge_losses(const Model& before, const Model& after, int budget, const ver
   }
 }
 
-}  // namespace
+bool is_of_runs(const Slip& slip) {
+  return std::set<std::string>{"world", "user", "service", "neural", "symbolic", "orchestrator", "initially"}.contains(slip.block);
+}
 
-Problems judge_diff(const RandomModel& source, std::uint64_t seed, int budget, const verify::CheckOptions& options,
-                    DiffCounts& counts) {
-  Dice dice(seed * 31);
-  const Slip slip = slip_in(source, dice);
-  const TemporaryFolder old_folder;
-  const TemporaryFolder new_folder;
-  const Scope scope = source.scope_any ? Scope::any : Scope::system;
-  Model before;
-  Model after;
-  verify::DiffReport report;
-  try {
-    after = frontend::load_file(save(slip.model, new_folder.path()), {.scope = scope});
-    before = frontend::load_file(save(source, old_folder.path()), {.scope = scope, .numbered_like = &after});
-    Cancellation cancellation(options.timeout_seconds, options.search.jobs);
-    report = verify::diff(before, after, options, cancellation);
-    if (cancellation.is_requested()) return {};
-  } catch (const InputError&) {
-    return {};
+/// A model, and a copy with one slip.
+class Versions {
+ public:
+  Versions(const RandomModel& source, std::uint64_t seed)
+      : dice_(seed * 31), slip_(slip_in(source, dice_)), old_path_(save(source, old_folder_.path())), new_path_(save(slip_.model, new_folder_.path())) {}
+
+  const Slip& slip() const { return slip_; }
+
+  /// The old one first.
+  std::pair<Model, Model> loaded(frontend::LoadOptions options) const {
+    options.scope = slip_.model.scope_any ? Scope::any : Scope::system;
+    Model after = frontend::load_file(new_path_, options);
+    options.numbered_like = &after;
+    Model before = frontend::load_file(old_path_, options);
+    return {std::move(before), std::move(after)};
   }
 
-  Problems problems;
+  /// Nothing if they cannot be compared, or not in time.
+  std::optional<verify::DiffReport> compared(const frontend::LoadOptions& load, const verify::CheckOptions& options) const {
+    try {
+      const auto [before, after] = loaded(load);
+      Cancellation cancellation(options.timeout_seconds, options.search.jobs);
+      verify::DiffReport report = verify::diff(before, after, options, cancellation);
+      return cancellation.is_requested() ? std::nullopt : std::optional(std::move(report));
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  }
+
+ private:
+  TemporaryFolder old_folder_;
+  TemporaryFolder new_folder_;
+  Dice dice_;
+  Slip slip_;
+  std::string old_path_;
+  std::string new_path_;
+};
+
+void judge_by_random_runs(const Model& before, const Model& after, const Slip& slip, std::uint64_t seed, const verify::DiffReport& report, Problems& problems) {
   for (const bool is_looser : {true, false}) {
     for (const std::size_t index : gains_seen(is_looser ? after : before, is_looser ? before : after, seed)) {
       const verify::SetDifference& set = report.sets[index];
@@ -162,26 +183,49 @@ Problems judge_diff(const RandomModel& source, std::uint64_t seed, int budget, c
         problems.push_back(fmt::format("{} is {} in a random run", set.name, is_looser ? "looser" : "stricter"));
     }
   }
-  const bool is_of_runs =
-      std::set<std::string>{"world", "user", "service", "neural", "symbolic", "orchestrator", "initially"}.contains(
-          slip.block);
-  if (is_of_runs || slip.block == "safeguard") judge_losses(before, after, budget, report, problems);
   const bool warns = std::ranges::count(report.warnings, "other_runs", &verify::Warning::code) > 0;
-  if (is_of_runs && !warns && !(has_runs_of(before, after, seed) && has_runs_of(after, before, seed)))
+  if (is_of_runs(slip) && !warns && !(has_runs_of(before, after, seed) && has_runs_of(after, before, seed)))
     problems.emplace_back("it has other runs, and no warning");
+}
 
+Problems concluded(Problems problems, const Slip& slip, const verify::DiffReport& report, DiffCounts& counts) {
   const auto has = [&](auto story) {
     return std::ranges::any_of(report.sets, [&](const auto& set) { return (set.*story).has_value(); });
   };
+  const bool is_silent = !has(&verify::SetDifference::looser) && !has(&verify::SetDifference::stricter) && report.lost.empty() && report.warnings.empty();
   ++counts.compared;
   counts.looser += has(&verify::SetDifference::looser) ? 1 : 0;
   counts.lost += report.lost.empty() ? 0 : 1;
-  counts.silent += !has(&verify::SetDifference::looser) && !has(&verify::SetDifference::stricter) &&
-                           report.lost.empty() && report.warnings.empty()
-                       ? 1
-                       : 0;
+  counts.silent += is_silent ? 1 : 0;
   for (std::string& problem : problems) problem = fmt::format("diff with {}: {}", slip.what, problem);
   return problems;
+}
+
+}  // namespace
+
+Problems judge_diff(const RandomModel& source, std::uint64_t seed, int budget, const verify::CheckOptions& options,
+                    DiffCounts& counts) {
+  const Versions versions(source, seed);
+  const std::optional<verify::DiffReport> report = versions.compared({}, options);
+  if (!report) return {};
+  const auto [before, after] = versions.loaded({});
+  Problems problems;
+  judge_by_random_runs(before, after, versions.slip(), seed, *report, problems);
+  if (is_of_runs(versions.slip()) || versions.slip().block == "safeguard") judge_losses(before, after, budget, *report, problems);
+  return concluded(problems, versions.slip(), *report, counts);
+}
+
+Problems judge_open_diff(const RandomModel& source, std::uint64_t seed, const verify::CheckOptions& options, DiffCounts& counts) {
+  const Versions versions(source, seed);
+  const frontend::LoadOptions open{.every_size = true, .keeps_open = true};
+  const std::optional<verify::DiffReport> report = versions.compared(open, options);
+  if (!report) return {};
+  Problems problems;
+  for (int size = 1; size <= 3; ++size) {
+    const auto [before, after] = versions.loaded({.sizes = uniform_sizes(versions.loaded(open).first, size)});
+    judge_by_random_runs(before, after, versions.slip(), seed, *report, problems);
+  }
+  return concluded(problems, versions.slip(), *report, counts);
 }
 
 }  // namespace orcheck::random

@@ -27,4 +27,7 @@ struct DiffCounts {
 Problems judge_diff(const RandomModel& source, std::uint64_t seed, int budget, const verify::CheckOptions& options,
                     DiffCounts& counts);
 
+/// The same under `--every-size`, against random runs at sizes 1 to 3.
+Problems judge_open_diff(const RandomModel& source, std::uint64_t seed, const verify::CheckOptions& options, DiffCounts& counts);
+
 }  // namespace orcheck::random

@@ -20,6 +20,8 @@ struct Options {
   std::string save;
   bool extended = false;
   bool mirrors = false;
+  bool cat = false;
+  bool open = false;
   double least_decided = 90;
   std::string engine;
   std::string solver;
@@ -65,8 +67,8 @@ std::string flags_for(const engine::Reductions& reductions) {
 
 /// One seed in eight gives a safeguard that mirrors its specification.
 RandomModel source_for(std::uint64_t seed, const Options& options) {
-  return options.mirrors || (!options.extended && seed % 8 == 0) ? generate_mirror(seed)
-                                                                 : generate(seed, options.extended);
+  if (options.mirrors || (!options.extended && !options.cat && seed % 8 == 0)) return generate_mirror(seed);
+  return generate(seed, options.open ? Emphasis::ids : options.cat ? Emphasis::cat : options.extended ? Emphasis::extended : Emphasis::none);
 }
 
 /// `auto`, and every engine with every solver or one such pair in rotation. Z3 and cvc5 are slow, and together
@@ -76,6 +78,7 @@ std::vector<Checker> checkers_for(const Options& options, std::uint64_t seed) {
   const bool is_chosen = !options.engine.empty() || !options.solver.empty();
   if (is_chosen)
     return {{options.engine.empty() ? "auto" : options.engine, options.solver.empty() ? "auto" : options.solver}};
+  if (options.cat) return {{}, {.reductions = {.automata = false}}};
   std::vector<Checker> pairs;
   for (const auto& [name, backend] : solvers()) {
     const int turns = options.all || backend == Backend::cvc5 ? 1 : backend == Backend::z3 ? 2 : 72;
@@ -94,7 +97,20 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// One seed in four has some reductions off, and another a `diff`.
+Problems problems_when_open(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
+  Dice dice(~seed);
+  verify::CheckOptions own{.search = {.depth = options.depth, .jobs = 1}, .timeout_seconds = options.timeout};
+  if (!options.solver.empty()) own.search.backend = solvers().at(options.solver);
+  if (seed % 4 == 1) own.search.reductions = random_reductions(dice, 30);
+  Problems problems = judge_every_size(source, options.budget, own, mix.sizes);
+  if (seed % 4 == 2) std::ranges::move(judge_open_diff(source, seed, own, mix.diffs), std::back_inserter(problems));
+  for (std::string& problem : problems) problem += flags_for(own.search.reductions);
+  return problems;
+}
+
 std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
+  if (options.open) return problems_when_open(source, seed, options, mix);
   const TemporaryFolder folder;
   const Model model =
       frontend::load_file(save(source, folder.path()), {{}, source.scope_any ? Scope::any : Scope::system});
@@ -118,7 +134,7 @@ std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t se
     mix.add_results(flags + (without.empty() ? "" : ", some off"), model, comparison, seconds_since(start));
     for (const std::string& problem : comparison.disagreements) problems.push_back(flags + without + ": " + problem);
   }
-  if (options.reference_only) return problems;
+  if (options.reference_only || options.cat) return problems;
   const verify::CheckOptions plain{.search = {.depth = options.depth, .jobs = 1}, .timeout_seconds = options.timeout};
   std::ranges::move(judge_clauses(model, reference, plain), std::back_inserter(problems));
   std::ranges::move(judge_diff(source, seed, options.budget, plain, mix.diffs), std::back_inserter(problems));
@@ -157,6 +173,8 @@ int run(int argc, char** argv) {
   app.add_option("--count", options.count, "How many models")->check(CLI::PositiveNumber);
   app.add_flag("--extended", options.extended, "Give every model knowledge, cat checks or both");
   app.add_flag("--mirrors", options.mirrors, "Give every model a safeguard that mirrors its specification");
+  app.add_flag("--cat", options.cat, "Give every model cat checks, and hold their monitors against the bounded trace");
+  app.add_flag("--open", options.open, "Check every model for every size, against searches at sizes 1 to 5");
   app.add_option("--decided", options.least_decided, "Fail if auto proves or refutes less than this percentage");
   auto* print = app.add_option("--print", options.print, "Only print the model of this seed");
   app.add_option("--save", options.save, "Write that model's files into this folder instead")->needs(print);
@@ -185,11 +203,11 @@ int run(int argc, char** argv) {
   Mix mix;
   int passed = 0;
   for (int index = 0; index < options.count; ++index) passed += agrees(options.seed + index, options, mix) ? 1 : 0;
-  mix.print();
+  options.open ? mix.sizes.print() : mix.print();
   fmt::print("diff: {} compared, {} looser, {} with a loss, {} silent\n", mix.diffs.compared, mix.diffs.looser,
              mix.diffs.lost, mix.diffs.silent);
   // A checker that decides nothing contradicts nothing.
-  const std::optional<double> decided = mix.percent_decided("--engine auto --solver auto");
+  const std::optional<double> decided = options.open ? mix.sizes.percent_decided() : mix.percent_decided("--engine auto --solver auto");
   const bool is_empty = decided && *decided < options.least_decided;
   if (is_empty) fmt::print("auto decided only {:.1f}% of the results\n", *decided);
   fmt::print("{} passed, {} failed\n", passed, options.count - passed + (is_empty ? 1 : 0));

@@ -7,6 +7,7 @@
 #include "tests/random/compare.hpp"
 #include "tests/random/gates.hpp"
 #include "tests/random/generator/generator.hpp"
+#include "tests/random/every_size.hpp"
 
 namespace orcheck::random {
 
@@ -21,6 +22,7 @@ class Mix {
   void print() const;
 
   DiffCounts diffs;
+  SizeCounts sizes;
 
  private:
   struct Tally {

@@ -56,7 +56,8 @@ api::Report published(const Model& model, const verify::CheckReport& found) {
 
 frontend::LoadOptions internal(const api::LoadOptions& options) {
   return {.defines = {options.defines.begin(), options.defines.end()},
-          .scope = options.scope == api::Scope::any ? Scope::any : Scope::system};
+          .scope = options.scope == api::Scope::any ? Scope::any : Scope::system,
+          .keeps_open = true};
 }
 
 verify::CheckOptions internal(const api::CheckOptions& options) {

@@ -67,6 +67,7 @@ Names names_in(const std::string& file, const frontend::LoadOptions& load, const
     const std::optional<Failure> failure = failure_of([&] {
       const Model model = frontend::load_file(file, load);
       for (const Constant& constant : model.constants) names.constants.insert(constant.name);
+      for (const IdType& type : model.id_types) names.constants.insert(type.name);
       for (const Goal& goal : model.goals) names.goals.insert(goal.name);
     });
     if (failure) names = names_mentioned(file, load, options.only);
@@ -94,7 +95,8 @@ void require_names(const std::vector<std::string>& files, const frontend::LoadOp
     goals.merge(names.goals);
     load.cache->merge(names.files);
   }
-  for (const std::string& name : load.optional_defines) require_among(constants, name, "a constant");
+  for (const std::string& name : load.optional_defines)
+    require_among(constants, name, load.sizes.contains(name) ? "an id type" : "a constant");
   for (const std::string& name : only) require_among(goals, name, "an obligation or property");
 }
 
@@ -105,6 +107,7 @@ class Checks {
       : command_(std::move(command)), one_of_many_(all.size() > 1), colour_(colour) {
     if (one_of_many_) {
       for (const auto& define : command_.load.defines) command_.load.optional_defines.insert(define.first);
+      for (const auto& size : command_.load.sizes) command_.load.optional_defines.insert(size.first);
       command_.load.cache = &read_;
       require_names(all, command_.load, command_.options);
     }

@@ -47,6 +47,12 @@ std::string whole(const std::string& text) {
   return fits ? "" : fmt::format("'{}' is too large", text);
 }
 
+std::optional<int> number_in(std::string_view digits) {
+  int number = 0;
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return problem == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+}
+
 std::string named(const std::string& path) { return path.empty() ? "the name of the file is empty" : ""; }
 
 /// A flag that takes one of some words. The first is the default.
@@ -79,8 +85,30 @@ void add_defines(CLI::App& command, const std::string& flag, Defines& defines, c
       ->allow_extra_args(false);
 }
 
+void add_sizes(CLI::App& command, Sizes& sizes) {
+  const auto set = [&sizes](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t sign = setting.find('=');
+      const std::optional<int> size = sign == std::string::npos ? std::nullopt : number_in(setting.substr(sign + 1));
+      if (!size || *size < 1)
+        throw CLI::ValidationError("--size", fmt::format("'{}' is not TYPE=N with N from 1 up", setting));
+      sizes[setting.substr(0, sign)] = *size;
+    }
+  };
+  command.add_option_function<std::vector<std::string>>("--size", set, "Give an id type this many values")
+      ->type_name("TYPE=N")
+      ->allow_extra_args(false);
+}
+
+/// For the commands that answer for all sizes at once.
+void add_every_size(CLI::App& command, frontend::LoadOptions& load) {
+  load.keeps_open = true;
+  command.add_flag("--every-size", load.every_size, "Answer for any number of ids, whatever size their types declare");
+}
+
 void add_model_flags(CLI::App& command, frontend::LoadOptions& load) {
   add_defines(command, "-D,--define", load.defines, "Give a constant another value");
+  add_sizes(command, load.sizes);
   add_choice(command, "--scope", load.scope, {{"system", Scope::system}, {"any", Scope::any}},
              "Judge the system's runs, or any trace of its world and services");
 }
@@ -142,13 +170,10 @@ void add_report_flags(CLI::App& command, Format& format, std::string& output, re
 
 void add_shard(CLI::App& command, CheckCommand& check) {
   const auto set = [&check](const std::string& text) {
-    const auto read = [](std::string_view digits, int& number) {
-      const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-      return problem == std::errc() && end == digits.data() + digits.size();
-    };
     const std::size_t slash = text.find('/');
-    if (slash == std::string::npos || !read(text.substr(0, slash), check.shard) ||
-        !read(text.substr(slash + 1), check.shard_count) || check.shard < 1 || check.shard > check.shard_count) {
+    check.shard = number_in(text.substr(0, slash)).value_or(0);
+    check.shard_count = slash == std::string::npos ? 0 : number_in(text.substr(slash + 1)).value_or(0);
+    if (check.shard < 1 || check.shard > check.shard_count) {
       throw CLI::ValidationError("--shard", fmt::format("'{}' is not K/N with K from 1 to N", text));
     }
   };
@@ -161,6 +186,7 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
       *app.add_subcommand("check", "Prove a model's contracts and properties, or show a run that breaks one");
   command.add_option("files", check.paths, "The models, or folders of them")->required()->type_name("FILE");
   add_model_flags(command, check.load);
+  add_every_size(command, check.load);
   command.add_option("--only", check.options.only, "Check just this obligation or property; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
@@ -174,6 +200,7 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
       ->excludes("--strict");
   command.add_flag("--all", check.options.every_clause,
                    "Show a counterexample for each operation and clause that fails");
+  command.add_flag("--proof", check.options.tells_proofs, "Show the invariant behind each proof");
   add_shard(command, check);
   command.callback([&] { exit = run_check(check); });
 }
@@ -186,6 +213,7 @@ void add_diff(CLI::App& app, DiffCommand& job, Exit& exit) {
           "--git", [&](const std::string& name) { job.revision = name; }, "Take OLD from this revision")
       ->type_name("REV");
   add_model_flags(command, job.load);
+  add_every_size(command, job.load);
   add_defines(command, "--old-define", job.old_defines, "The same as -D, for OLD alone");
   add_defines(command, "--new-define", job.new_defines, "The same as -D, for NEW alone");
   add_search_flags(command, job.options);
@@ -200,9 +228,15 @@ void add_export(CLI::App& app, ExportCommand& job, Exit& exit) {
   add_model_flags(command, job.load);
   command.add_option("--only", job.goal, "The obligation or property")->required()->type_name("NAME");
   add_choice(command, "--format", job.format,
-             {{"smtlib", verify::ExportFormat::smtlib}, {"aiger", verify::ExportFormat::aiger}},
-             "SMT-LIB 2 for runs up to --depth, or binary AIGER");
-  add_depth(command, job.depth);
+             {{"smtlib", verify::ExportFormat::smtlib},
+              {"aiger", verify::ExportFormat::aiger},
+              {"certificate", verify::ExportFormat::certificate}},
+             "SMT-LIB 2 for runs up to --depth, binary AIGER, or a proof in SMT-LIB 2");
+  add_depth(command, job.options.search.depth);
+  command.add_flag("--every-size", job.load.every_size, "A certificate for any number of ids");
+  command.add_option("--timeout", job.options.timeout_seconds, "The time to find a certificate (60)")
+      ->check(positive)
+      ->type_name("SECONDS");
   command.add_option("--output", job.output, "Write to this file")->type_name("FILE");
   command.callback([&] { exit = run_export(job); });
 }
@@ -281,6 +315,7 @@ void add_audit(CLI::App& app, Exit& exit) {
   command.add_option("model", job->file, "The model")->required()->type_name("FILE");
   command.add_option("logs", job->logs, "The logs; - is standard input")->required()->type_name("LOG");
   add_defines(command, "-D,--define", job->load.defines, "Give a constant another value");
+  add_sizes(command, job->load.sizes);
   add_choice(command, "--format", job->format,
              {{"text", Format::text}, {"json", Format::json}, {"junit", Format::junit}, {"html", Format::html}},
              "The form of the results");

@@ -42,7 +42,7 @@ struct ExportCommand {
   frontend::LoadOptions load;
   std::string goal;
   verify::ExportFormat format = verify::ExportFormat::smtlib;
-  int depth = engine::SearchOptions().depth;
+  verify::CheckOptions options;
   std::string output;
 };
 

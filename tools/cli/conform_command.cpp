@@ -26,16 +26,14 @@ Suite found_suite(scenarios::Scenarios found) {
   return suite;
 }
 
-Suite stored_suite(const Model& model, const std::vector<std::string>& files) {
+Suite stored_suite(const Model& model, const std::vector<scenarios::StoredTrace>& traces) {
   Suite suite;
-  for (const std::string& file : files) {
-    for (const scenarios::StoredTrace& stored : scenarios::read_traces(file)) {
-      scenarios::Replay played = scenarios::replay(model, stored);
-      if (played.story) suite.runs.push_back({stored.name, std::move(played.story->run)});
-      if (!played.divergence) continue;
-      suite.doubts.push_back(fmt::format("{} in {} is out of date, as it {}", stored.name, file,
-                                         scenarios::divergence_text(*played.divergence)));
-    }
+  for (const scenarios::StoredTrace& stored : traces) {
+    scenarios::Replay played = scenarios::replay(model, stored);
+    if (played.story) suite.runs.push_back({stored.name, std::move(played.story->run)});
+    if (!played.divergence) continue;
+    suite.doubts.push_back(fmt::format("{} in {} is out of date, as it {}", stored.name, stored.file,
+                                       scenarios::divergence_text(*played.divergence)));
   }
   if (suite.runs.empty()) suite.doubts.emplace_back("--scenarios gave nothing to play");
   return suite;
@@ -64,12 +62,22 @@ Exit run_conform(const ConformCommand& command) {
   Document document(command.format, Output(command.output, inputs));
 
   const bool searches = command.scenarios.empty();
-  FoundScenarios found = scenarios_in_time(command, command.options, [searches](const Model& model) {
+  std::vector<scenarios::StoredTrace> traces;
+  for (const std::string& file : stored) std::ranges::move(scenarios::read_traces(file), std::back_inserter(traces));
+  ModelArgument sized = command;
+  for (const scenarios::StoredTrace& trace : traces) {
+    for (const auto& [name, size] : trace.sizes) {
+      if (command.load.sizes.contains(name)) continue;
+      sized.load.optional_defines.insert(name);
+      sized.load.sizes[name] = std::max(sized.load.sizes[name], size);
+    }
+  }
+  FoundScenarios found = scenarios_in_time(sized, command.options, [searches](const Model& model) {
     scenarios::require_single_verdicts(model);
     return searches;
   });
   const Model& model = found.model;
-  Suite suite = searches ? found_suite(std::move(found.scenarios)) : stored_suite(model, stored);
+  Suite suite = searches ? found_suite(std::move(found.scenarios)) : stored_suite(model, traces);
   scenarios::ConformReport report = scenarios::conform(
       model,
       {command.program, command.answer_seconds, std::move(suite.runs), command.runs, command.steps, command.seed});

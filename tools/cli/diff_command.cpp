@@ -5,6 +5,7 @@
 
 #include "frontend/diagnostics.hpp"
 #include "frontend/model_files.hpp"
+#include "model/compare/equality.hpp"
 #include "report/check.hpp"
 #include "support/worker.hpp"
 #include "tools/cli/commands.hpp"
@@ -24,6 +25,7 @@ Exit exit_of(const verify::DiffReport& report, const report::Demands& demands) {
 /// A change may add or drop a constant, so one of `-D` need not be on both sides.
 frontend::LoadOptions one_side(frontend::LoadOptions load, const Defines& own) {
   for (const auto& define : load.defines) load.optional_defines.insert(define.first);
+  for (const auto& size : load.sizes) load.optional_defines.insert(size.first);
   for (const auto& define : own) load.optional_defines.erase(define.first);
   load.defines.insert(load.defines.end(), own.begin(), own.end());
   return load;
@@ -38,6 +40,13 @@ void require_constants(const Defines& defines, const Model& old_model, const Mod
     if (std::ranges::count(known, name) > 0) continue;
     throw InputError({}, fmt::format("-D {0}={1}: neither model has a constant named '{0}'", name, value),
                      frontend::did_you_mean(name, known));
+  }
+}
+
+void require_types(const Sizes& sizes, const Model& old_model, const Model& new_model) {
+  for (const auto& [name, size] : sizes) {
+    if (position_of(old_model.id_types, name) < 0 && position_of(new_model.id_types, name) < 0)
+      throw InputError({}, fmt::format("--size {0}={1}: neither model has an id type named '{0}'", name, size));
   }
 }
 
@@ -77,6 +86,7 @@ Compared read_and_compare(const DiffCommand& command, bool colour, const Progres
   SharedModel new_model;
   std::tie(old_model, new_model) = read_both(command);
   require_constants(command.load.defines, *old_model, *new_model);
+  require_types(command.load.sizes, *old_model, *new_model);
 
   const auto compared = [=, &command](verify::DiffReport found, Cutoff cutoff) {
     for (verify::SetDifference& set : found.sets) {

@@ -14,6 +14,7 @@ FoundScenarios scenarios_in_time(const ModelArgument& argument, const verify::Ch
   frontend::FileCache files;
   frontend::LoadOptions load = argument.load;
   load.cache = &files;
+  load.keeps_open = true;
   const auto job = [&](Cancellation& cancellation, const Worker<Found>::HandIn& hand_in) {
     const Model model = frontend::load_file(argument.file, load);
     if (!vet(model)) return Found{files};
@@ -28,7 +29,8 @@ FoundScenarios scenarios_in_time(const ModelArgument& argument, const verify::Ch
   Found found = Worker<Found>({options.timeout_seconds, options.search.jobs}, job).outcome();
   // The worker has read these very bytes in time.
   files = std::move(found.files);
-  return {frontend::load_file(argument.file, load), std::move(found.scenarios)};
+  load.keeps_open = false;
+  return {*frontend::Instances(argument.file, load).at(found.scenarios.sizes), std::move(found.scenarios)};
 }
 
 }  // namespace orcheck::tools::cli

@@ -8,7 +8,8 @@
 namespace orcheck::tools::cli {
 
 Exit run_replay(const ReplayCommand& command) {
-  const Model model = frontend::load_file(command.file, command.load);
+  frontend::Instances instances(command.file, command.load);
+  const Model& model = *instances.at();
   report::ReplayReport report;
   Exit exit = Exit::holds;
   const auto reading = [&](const std::function<void()>& job) {
@@ -37,8 +38,11 @@ Exit run_replay(const ReplayCommand& command) {
 
   for (const std::string& file : files) {
     reading([&] {
-      for (const scenarios::StoredTrace& stored : scenarios::read_traces(file))
-        report.played.push_back({stored, scenarios::replay(model, stored)});
+      for (const scenarios::StoredTrace& stored : scenarios::read_traces(file)) {
+        scenarios::Replay played = scenarios::replay(*instances.at(stored.sizes), stored);
+        if (played.story) played.story->instance = instances.at(stored.sizes);
+        report.played.push_back({stored, std::move(played)});
+      }
     });
   }
   if (report.played.empty() && exit == Exit::holds)

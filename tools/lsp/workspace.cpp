@@ -57,7 +57,7 @@ std::string Workspace::read(const std::string& path) const {
 
 Model Workspace::load(const std::string& path) const {
   const frontend::Revision unsaved{"", [this](const std::string& file) { return read(file); }};
-  return frontend::load_file(path, {.revision = &unsaved});
+  return frontend::load_file(path, {.keeps_open = true, .revision = &unsaved});
 }
 
 const Outline& Workspace::outline(const std::string& path) {

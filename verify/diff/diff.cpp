@@ -111,14 +111,6 @@ std::vector<Warning> find_hidden_gains(const Direction& direction, const BySet& 
   return warnings;
 }
 
-/// Two models that cannot start are alike in everything, so what is skipped as unchanged must not hide that.
-void require_start(const Model& model, const engine::SearchOptions& options) {
-  if (model.initially.empty()) return;
-  Model start = model;
-  start.actions.clear();
-  const Plan plan(start, {}, options);
-}
-
 SetDifference combined(const char* name, Result looser, Result stricter) {
   SetDifference set{name};
   set.relation = looser.story ? (stricter.story ? SetRelation::incomparable : SetRelation::looser)
@@ -229,6 +221,7 @@ DiffReport diff(const Model& old_model, const Model& new_model, const CheckOptio
   Assertions assertions;
   const bool is_compared = cancellation.attempt([&] {
     const Task task(cancellation);
+    // Two models that cannot start are alike in everything, so what is skipped as unchanged must not hide that.
     require_start(new_model, options.search);
     require_start(old_model, options.search);
     rules = compare_rules(translation);

@@ -4,6 +4,7 @@
 #include "verify/diff/rules.hpp"
 
 #include <span>
+#include "model/written_knowledge.hpp"
 
 #include "model/compare/cat_likeness.hpp"
 
@@ -19,6 +20,20 @@ std::vector<Clause> clauses_of(const Event& operation, bool allow) {
 Footprint& add_certificate(Footprint& footprint, const Event& operation) {
   if (!operation.says.empty()) footprint.reads.insert({Footprint::knowledge, Footprint::any_step});
   return footprint.add(clauses_of(operation, false));
+}
+
+/// The text of each claim or item that a line of the knowledge layer names.
+std::vector<std::string_view> lines_of(const Model& model) {
+  const WrittenKnowledge& written = *model.written_knowledge;
+  std::vector<std::string_view> texts;
+  const auto add = [&](const std::vector<WrittenLine>& lines) {
+    for (const WrittenLine& line : lines) {
+      for (const WrittenLiteral& literal : line.literals) texts.push_back(literal.location.text());
+    }
+  };
+  std::ranges::for_each(written.items, add);
+  std::ranges::for_each(written.bases, add);
+  return texts;
 }
 
 class RuleComparison {
@@ -143,6 +158,8 @@ class RuleComparison {
                       (event >= 0 && translation_.is_like(old_.events[index].says, new_.events[event].says,
                                                           translation_.slots_of_event(index)));
     }
+    // A sample of the ids need not show that two lines differ.
+    if ((before.sampled_at || now.sampled_at) && lines_of(old_) != lines_of(new_)) return false;
     return says_the_same && std::ranges::equal(before.claims, now.claims, claims) &&
            std::ranges::equal(before.items, now.items, items) && std::ranges::equal(before.bases, now.bases, base);
   }

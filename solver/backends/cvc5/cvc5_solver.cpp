@@ -15,7 +15,7 @@ class Cvc5Api {
  public:
   using Expr = cvc5::Term;
 
-  explicit Cvc5Api(SolverChoice choice) : bit_vectors_(choice.theory != Theory::integers) {
+  explicit Cvc5Api(SolverChoice choice) : bit_vectors_(choice.theory == Theory::bit_vectors) {
     for (const char* option : {"incremental", "produce-models", "produce-unsat-assumptions"}) {
       solver_.setOption(option, "true");
     }
@@ -25,7 +25,9 @@ class Cvc5Api {
     solver_.setOption("simplification", "none");
     // Several times as fast on unrolled runs as the default, which follows the shape of the formula.
     if (bit_vectors_) solver_.setOption("decision", "internal");
-    solver_.setLogic(bit_vectors_ ? "QF_BV" : "QF_NIA");
+    // Without it, cvc5 can only show that a formula with quantifiers has no solution.
+    if (choice.theory == Theory::first_order) solver_.setOption("finite-model-find", "true");
+    solver_.setLogic(logic_of(choice.theory));
   }
 
   void push() { solver_.push(); }
@@ -45,6 +47,20 @@ class Cvc5Api {
     return solver_.mkTerm(op, {expr});
   }
   Expr apply(SmtOp op, const std::vector<Expr>& args) { return solver_.mkTerm(kind_of(op), args); }
+  Expr fresh_id(int sort) { return solver_.mkConst(ids(sort)); }
+  Expr fresh_bound(int sort) { return solver_.mkVar(ids(sort)); }
+  Expr forall(const std::vector<Expr>& bound, const Expr& body) {
+    return solver_.mkTerm(cvc5::FORALL, {solver_.mkTerm(cvc5::VARIABLE_LIST, bound), body});
+  }
+  Expr fresh_function(const std::vector<Expr>& args, const Expr& value) {
+    std::vector<cvc5::Sort> sorts;
+    for (const Expr& arg : args) sorts.push_back(arg.getSort());
+    return solver_.mkConst(solver_.mkFunctionSort(sorts, value.getSort()));
+  }
+  Expr call(const Expr& function, std::vector<Expr> args) {
+    args.insert(args.begin(), function);
+    return solver_.mkTerm(cvc5::APPLY_UF, args);
+  }
   void require(const Expr& fact) { solver_.assertFormula(fact); }
 
   std::optional<bool> check(const std::vector<Expr>& assumptions, std::int64_t /*work_left*/, std::int64_t& work_done) {
@@ -73,6 +89,11 @@ class Cvc5Api {
   }
 
  private:
+  const cvc5::Sort& ids(int sort) {
+    if (!sorts_.contains(sort)) sorts_.emplace(sort, solver_.mkUninterpretedSort());
+    return sorts_.at(sort);
+  }
+
   cvc5::Kind kind_of(SmtOp op) const {
     switch (op) {
       case SmtOp::negation: return cvc5::NOT;
@@ -91,6 +112,7 @@ class Cvc5Api {
 
   bool bit_vectors_;
   cvc5::Solver solver_;
+  std::map<int, cvc5::Sort> sorts_;
   std::optional<std::unordered_set<Expr>> core_;
   std::int64_t resources_before_ = 0;
 };

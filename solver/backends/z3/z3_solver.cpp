@@ -51,7 +51,7 @@ class Z3Api {
       : shared_(context_for(choice)), context_(shared_->context), solver_(context_, z3::solver::simple()) {
     // Otherwise Z3 takes over SIGINT for as long as it works on a question.
     solver_.set("ctrl_c", false);
-    if (!choice.only_refutes) return;
+    if (!choice.only_refutes || choice.theory == Theory::first_order) return;
     // Both are several times as fast on re-checks. The older simplex gives up sooner on products.
     solver_.set("relevancy", 0U);
     solver_.set("arith.solver", 2U);
@@ -75,6 +75,16 @@ class Z3Api {
   static Expr resize(const Expr& expr, int from, int to) {
     return to > from ? z3::sext(expr, to - from) : expr.extract(to - 1, 0);
   }
+  Expr fresh_id(int sort) { return fresh(context_.uninterpreted_sort(context_.int_symbol(sort))); }
+  Expr fresh_bound(int sort) { return fresh_id(sort); }
+  Expr forall(const std::vector<Expr>& bound, const Expr& body) { return z3::forall(vector_of(bound), body); }
+  /// A function is kept as one of its calls.
+  Expr fresh_function(const std::vector<Expr>& args, const Expr& value) {
+    z3::sort_vector sorts(context_);
+    for (const Expr& arg : args) sorts.push_back(arg.get_sort());
+    return context_.function(context_.int_symbol(shared_->names++), sorts, value.get_sort())(vector_of(args));
+  }
+  Expr call(const Expr& function, const std::vector<Expr>& args) { return function.decl()(vector_of(args)); }
   void require(const Expr& fact) { solver_.add(facts_.emplace_back(fact)); }
 
   Expr apply(SmtOp op, const std::vector<Expr>& args) {

@@ -80,6 +80,7 @@ struct Draft {
   bool uses_queries = false;
   bool bounds_trace = false;  ///< Guards limit how often each event is recorded.
   bool has_many_ids = false;  ///< Three to six, and used all over.
+  bool folds_over_ids = false;
   bool needs_operation = false;
   int stages = 0;  ///< The world's `stage` counts up to this, which makes traces deep.
 

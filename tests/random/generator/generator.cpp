@@ -45,13 +45,15 @@ RandomModel generate_mirror(std::uint64_t seed) {
   return {mirrors(dice)};
 }
 
-RandomModel generate(std::uint64_t seed, bool extended) {
+RandomModel generate(std::uint64_t seed, Emphasis emphasis) {
   Draft draft{Dice(seed)};
   Dice& dice = draft.dice;
-  const bool has_knowledge = dice.chance(extended ? 65 : 33);
-  const bool has_cat = extended ? !has_knowledge || dice.chance(20) : dice.chance(20);
+  const bool extended = emphasis == Emphasis::extended;
+  const bool has_knowledge = dice.chance(extended ? 65 : emphasis == Emphasis::none ? 33 : 12);
+  const bool has_cat = extended ? !has_knowledge || dice.chance(20) : dice.chance(emphasis == Emphasis::ids ? 8 : 20) || emphasis == Emphasis::cat;
+  draft.folds_over_ids = emphasis == Emphasis::ids;
   draft.needs_operation = has_knowledge || has_cat;
-  draft.has_many_ids = dice.chance(15);
+  draft.has_many_ids = dice.chance(15) || emphasis == Emphasis::ids;
   draft.uses_queries = dice.chance(has_cat ? 90 : 65);
   draft.bounds_trace = draft.uses_queries && dice.chance(has_cat ? 90 : 50);
   draft.stages = dice.chance(70) ? static_cast<int>(dice.between(2, has_cat ? 3 : 4)) : 0;

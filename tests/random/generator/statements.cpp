@@ -103,6 +103,31 @@ std::string ordered_loop(const Context& context, const Name& target) {
               {id.text, id.sort.text, condition(context.reading({id}), 0), target.text, id.text});
 }
 
+/// A loop that folds something of each id into the target. Now and then its rounds see each other's work.
+std::string folding_loop(Context context, const Name& target) {
+  Dice& dice = context.dice();
+  const auto is_id = [](const Sort& sort) { return sort.is(Sort::Kind::id); };
+  const Name id{context.draft.fresh("x"), dice.pick(filter(context.draft.scalars, is_id)), {}, false, true};
+  if (dice.chance(85)) std::erase_if(context.names, [&](const Name& name) { return name.text == target.text; });
+  const Context inside = context.reading({id});
+  std::string place = target.text;
+  for (const Sort& key : target.keys) {
+    if (!can_write(inside, key)) return assignment(context, target);
+    place += fill("[$]", {fitting(inside, key, 0)});
+  }
+  const Sort& sort = target.sort;
+  const int for_integers = sort.is(Sort::Kind::integer) ? 1 : 0;
+  const std::string change = dice.one_of({
+      {can_write(inside, sort) ? 2 : 0, [&] { return fill("$ = $", {place, fitting(inside, sort, 0)}); }},
+      {1, [&] { return sort.size() <= most_outcomes ? place + " = any" : ""; }},
+      {5 * for_integers, [&] { return fill("$ $ $", {place, dice.word({"+=", "+=", "-="}), dice.word({"1", "1", "2"})}); }},
+      {3 * for_integers, [&] { return fill("$ = $($, $)", {place, dice.word({"max", "min"}), place, fitting(inside, sort, 0)}); }},
+      {sort.is(Sort::Kind::boolean) ? 5 : 0, [&] { return fill("$ = $ $ ($)", {place, place, dice.word({"or", "and"}), condition(inside, 0)}); }},
+      {sort.is_set() && can_write(inside, sort.element()) ? 6 : 0, [&] { return fill("$ $ $", {place, dice.word({"+=", "-="}), fitting(inside, sort.element(), 0)}); }},
+  });
+  return in_loops({id}, fill("if $ { $ }", {condition(inside, 0), change}));
+}
+
 std::string statement(const Context& context, const Names& targets, int depth) {
   Dice& dice = context.dice();
   const Names ids = filter(targets, [](const Name& name) { return name.keys.empty() && name.sort.is(Sort::Kind::id); });
@@ -124,6 +149,7 @@ std::string statement(const Context& context, const Names& targets, int depth) {
          return fill("either $ or $$", {block(context), block(context), dice.chance(25) ? " or {}" : ""});
        }},
       {ids.empty() ? 0 : 5 * nested, [&] { return ordered_loop(context, dice.pick(ids)); }},
+      {context.draft.folds_over_ids ? 10 * nested : 0, [&] { return folding_loop(context, dice.pick(targets)); }},
       {tables.empty() ? 0 : 7 * nested, [&] { return pointwise_loop(context, dice.pick(tables)); }},
       {4 * nested,
        [&] {

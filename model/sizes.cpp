@@ -1,0 +1,58 @@
+#include "model/sizes.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "support/words.hpp"
+
+namespace orcheck::inline model {
+
+std::vector<std::string> open_types(const Model& model) {
+  std::vector<std::string> names;
+  for (const IdType& type : model.id_types) {
+    if (type.size == 0) names.push_back(type.name);
+  }
+  return names;
+}
+
+Sizes uniform_sizes(const Model& model, int size) {
+  Sizes sizes;
+  for (const std::string& name : open_types(model)) sizes[name] = size;
+  return sizes;
+}
+
+Sizes sizes_of(const Model& instance) {
+  Sizes sizes;
+  for (const IdType& type : instance.id_types) {
+    if (type.is_sized_apart && type.size > 0) sizes[type.name] = type.size;
+  }
+  return sizes;
+}
+
+std::string sizes_text(const Sizes& sizes) {
+  std::vector<std::string> parts;
+  for (const auto& [name, size] : sizes) parts.push_back(name + " = " + std::to_string(size));
+  return joined(parts);
+}
+
+std::string sizes_text(const std::vector<Sizes>& instances) {
+  std::set<int> even;
+  for (const Sizes& sizes : instances) {
+    const int first = sizes.begin()->second;
+    if (std::ranges::all_of(sizes, [&](const auto& entry) { return entry.second == first; })) even.insert(first);
+  }
+  if (even.empty()) return sizes_text(instances.front());
+  std::vector<std::string> stretches;
+  for (const int first : even) {
+    if (even.contains(first - 1)) continue;
+    int last = first;
+    while (even.contains(last + 1)) ++last;
+    stretches.push_back(std::to_string(first) + (last == first ? "" : " to " + std::to_string(last)));
+  }
+  std::vector<std::string> names;
+  for (const auto& entry : instances.front()) names.push_back(entry.first);
+  return listed(stretches) + (names.size() > 1 ? " each of " : " of ") + listed(names) +
+         (instances.size() > even.size() ? ", and some uneven sizes" : "");
+}
+
+}  // namespace orcheck::inline model

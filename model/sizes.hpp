@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/model.hpp"
+
+// A model with an open id type stands for one *instance* at each size. Only an instance can be run.
+
+namespace orcheck::inline model {
+
+/// What a command that needs one instance closes an open type at.
+constexpr int usual_size = 2;
+
+/// The names of the types that have no size.
+std::vector<std::string> open_types(const Model& model);
+inline bool is_open(const Model& model) { return !open_types(model).empty(); }
+
+/// The same size for each open type.
+Sizes uniform_sizes(const Model& model, int size);
+/// Those that a trace of this instance names.
+Sizes sizes_of(const Model& instance);
+/// `Order = 3, User = 1`.
+std::string sizes_text(const Sizes& sizes);
+/// `1 to 12 of Order and User, and some uneven sizes`.
+std::string sizes_text(const std::vector<Sizes>& instances);
+
+}  // namespace orcheck::inline model

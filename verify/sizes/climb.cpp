@@ -1,0 +1,278 @@
+// No size is ever taken to stand for the others: only a proof on the first-order system says "every size", and
+// otherwise the result names the sizes that it covers.
+
+#include "verify/sizes/climb.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "frontend/instance.hpp"
+#include "model/sizes.hpp"
+#include "verify/decide.hpp"
+#include "verify/plan.hpp"
+#include "verify/proofs/proof.hpp"
+#include "verify/sizes/every_size.hpp"
+
+namespace orcheck::verify {
+namespace {
+
+/// A result is `bounded` only if it covers the sizes up to this, and those that the model declares.
+constexpr int last_required_size = 3;
+constexpr int last_size = 12;
+/// The share of the timeout that one of the other instances may take.
+constexpr double share_of_larger_instance = 0.1;
+
+Sizes declared_sizes(const Model& model) {
+  Sizes sizes;
+  for (const IdType& type : model.id_types) {
+    if (type.size == 0) sizes[type.name] = type.declared_size > 0 ? type.declared_size : usual_size;
+  }
+  return sizes;
+}
+
+/// Each type in turn has one size, and the others the other.
+std::vector<Sizes> uneven_sizes(const Model& model, int smaller, int larger) {
+  std::vector<Sizes> all;
+  for (const std::string& name : open_types(model)) {
+    all.emplace_back(uniform_sizes(model, smaller))[name] = larger;
+    all.emplace_back(uniform_sizes(model, larger))[name] = smaller;
+  }
+  return all;
+}
+
+class Climb {
+ public:
+  Climb(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
+        Cancellation& cancellation, const InstanceSearch& search, const Interim<std::vector<Result>>& interim)
+      : model_(model),
+        goals_(goals),
+        options_(options),
+        cancellation_(cancellation),
+        search_(search),
+        interim_(interim),
+        every_size_(model, goals, options.search),
+        results_(goals.size(), not_looked_at(options)),
+        coverage_(goals.size(), {.depth = options.search.depth}) {
+    for (int question = 0; question < std::ssize(goals); ++question) open_.insert(question);
+  }
+
+  std::vector<Result> run() {
+    // Most obligations hold, and most of what a survey or a `reachable` asks for is there.
+    std::set<int> likely_to_hold = open_;
+    std::erase_if(likely_to_hold,
+                  [this](int question) { return is_survey() || goals_[question]->kind == Goal::Kind::reachable; });
+    prove(2, likely_to_hold);
+    for (const int size : is_survey() ? std::array{2, 1} : std::array{1, 2})
+      search_required(uniform_sizes(model_, size));
+    std::set<int> others;
+    std::ranges::set_difference(open_, likely_to_hold, std::inserter(others, others.end()));
+    prove(2, others);
+    prove(last_required_size, open_);
+    search_required(uniform_sizes(model_, last_required_size));
+    search_required(declared_sizes(model_));
+    prove(last_lemma_size, open_);
+    search_larger();
+    for (const int question : open_) conclude(question);
+    if (interim_) interim_(results_);
+    return results_;
+  }
+
+ private:
+  /// What the instances have shown of a goal to which none has a run.
+  struct Coverage {
+    std::vector<Sizes> sizes;
+    int depth = 0;
+    bool is_proved_at_each = true;
+    std::optional<Result> unfinished;  ///< At the first required size that is not covered.
+    std::string limitation;            ///< Why some size is covered only to the depth.
+  };
+
+  bool is_survey() const { return options_.search.is_survey; }
+
+  /// A survey has a fixed amount of work instead.
+  double seconds_for(double share_of_rest) const {
+    return cancellation_.seconds_left() * (is_survey() ? 1 : share_of_rest);
+  }
+
+  void close(int question, Result result) {
+    results_[question] = std::move(result);
+    open_.erase(question);
+    if (!has_run(*goals_[question], results_[question]) ||
+        std::ranges::count(premises_of_theorem_7, goals_[question]->kind) == 0)
+      return;
+    std::erase_if(open_, [this](int other) { return goals_[other]->kind == Goal::Kind::completeness; });
+  }
+
+  void prove(int size, const std::set<int> questions) {
+    if (questions.empty() || cancellation_.is_requested()) return;
+    if (options_.on_progress)
+      options_.on_progress(
+          fmt::format("{} of {} decided, trying for every size", goals_.size() - open_.size(), goals_.size()));
+    Cancellation stage(cancellation_, seconds_for(size == 2 ? 0.6 : 0.4));
+    every_size_.attempt(size, questions, stage);
+    for (const int question : questions) {
+      if (!every_size_.is_ruled_out(question)) continue;
+      Result result{.verdict = goals_[question]->kind == Goal::Kind::reachable ? Verdict::refuted : Verdict::proved,
+                    .engine = "ic3",
+                    .solver = name_of(every_size_.prover(question).backend())};
+      if (options_.tells_proofs) result.invariant = invariant_text(model_, proof_of(every_size_, question));
+      close(question, std::move(result));
+    }
+    if (interim_) interim_(results_);
+  }
+
+  /// Nothing for an instance that cannot start, of which everything holds.
+  std::optional<std::vector<Result>> search(const Sizes& sizes, const std::vector<int>& questions, CheckOptions options,
+                                            double seconds) {
+    const auto instance = std::make_shared<const Model>(frontend::instance_of(model_, sizes));
+    std::vector<Goal> goals;
+    goals.reserve(questions.size());
+    for (const int question : questions) goals.push_back(frontend::in_instance(*goals_[question], *instance));
+    options.tells_proofs = false;
+    if (options.on_progress)
+      options.on_progress = [&](const std::string& line) { options_.on_progress(sizes_text(sizes) + ", " + line); };
+    Cancellation stage(cancellation_, seconds);
+    try {
+      return search_(instance, pointers_to(goals), options, stage);
+    } catch (const NoInitialState&) {
+      return std::nullopt;
+    }
+  }
+
+  /// Says whether it has covered or closed some goal.
+  bool search_open_goals(const Sizes& sizes, double seconds, bool is_required) {
+    if (open_.empty() || cancellation_.is_requested()) return false;
+    if (!searched_.insert(sizes).second) return true;
+    const std::vector<int> questions(open_.begin(), open_.end());
+    std::optional<std::vector<Result>> found = search(sizes, questions, options_, seconds);
+    bool has_news = false;
+    std::vector<int> reached;
+    for (std::size_t index = 0; index < questions.size(); ++index) {
+      const int question = questions[index];
+      Coverage& coverage = coverage_[question];
+      Result result = found ? std::move((*found)[index]) : Result{.verdict = Verdict::bounded};
+      if (has_run(*goals_[question], result)) {
+        result.sizes = {sizes};
+        close(reached.emplace_back(question), std::move(result));
+      } else if (!result.depth || *result.depth >= options_.search.depth ||
+                 (is_survey() && is_required && *result.depth >= 0)) {
+        coverage.sizes.push_back(sizes);
+        coverage.depth = std::min(coverage.depth, result.depth.value_or(coverage.depth));
+        if (result.depth && std::exchange(coverage.is_proved_at_each, false)) coverage.limitation = result.limitation;
+      } else {
+        result.sizes = {sizes};
+        if (is_required && !coverage.unfinished) coverage.unfinished = std::move(result);
+        continue;
+      }
+      has_news = true;
+    }
+    if (interim_) interim_(results_);
+    for (const std::string& name : open_types(model_)) shrink(name, reached);
+    return has_news;
+  }
+
+  void search_required(const Sizes& sizes) {
+    search_open_goals(sizes, seconds_for(0.5), true);
+    if (!cancellation_.is_requested()) return;
+    for (const int question : open_) {
+      std::optional<Result>& unfinished = coverage_[question].unfinished;
+      if (!unfinished) unfinished.emplace(not_looked_at(options_)).limitation = sentence_for(cancellation_.cause());
+    }
+  }
+
+  /// Once an instance is too large for its time, only the largest is still tried, for a short run.
+  void search_larger() {
+    const auto covers = [this](const Sizes& sizes) {
+      try {
+        return search_open_goals(sizes,
+                                 is_survey()
+                                     ? seconds_for(1)
+                                     : std::min(seconds_for(0.25), share_of_larger_instance * options_.timeout_seconds),
+                                 false);
+      } catch (const InputError&) {
+        return false;
+      }
+    };
+    for (const auto& [smaller, larger] : {std::pair(1, 2), std::pair(1, 3), std::pair(2, 3)})
+      std::ranges::for_each(uneven_sizes(model_, smaller, larger), covers);
+    int size = last_required_size + 1;
+    while (size <= last_size && covers(uniform_sizes(model_, size))) ++size;
+    if (size < last_size && !is_survey()) covers(uniform_sizes(model_, last_size));
+    if (size > last_size) std::ranges::for_each(uneven_sizes(model_, 1, last_size), covers);
+  }
+
+  /// Gives a type the fewest ids with which each goal still has a run that is as short.
+  void shrink(const std::string& name, const std::vector<int>& questions) {
+    if (is_survey()) return;
+    std::map<std::pair<Sizes, int>, std::vector<int>> alike;
+    for (const int question : questions) {
+      const Result& result = results_[question];
+      if (goals_[question]->kind != Goal::Kind::progress && result.depth)
+        alike[{result.sizes.front(), *result.depth}].push_back(question);
+    }
+    for (auto& [found, left] : alike) {
+      CheckOptions options = options_;
+      options.search.engine = engine::EngineChoice::bmc;
+      options.search.depth = found.second;
+      Sizes sizes = found.first;
+      for (sizes[name] = 1; sizes[name] < found.first.at(name) && !left.empty() && !cancellation_.is_requested();
+           ++sizes[name]) {
+        if (searched_.contains(sizes)) continue;
+        std::optional<std::vector<Result>> smaller = search(sizes, left, options, std::min(1.0, seconds_for(0.05)));
+        for (std::size_t index = smaller ? left.size() : 0; index-- > 0;) {
+          if (!(*smaller)[index].story) continue;
+          (results_[left[index]] = std::move((*smaller)[index])).sizes = {sizes};
+          left.erase(left.begin() + static_cast<std::ptrdiff_t>(index));
+        }
+      }
+    }
+  }
+
+  void conclude(int question) {
+    const Coverage& coverage = coverage_[question];
+    Result& result = results_[question];
+    if (coverage.unfinished) {
+      result = *coverage.unfinished;
+      return;
+    }
+    const bool is_reachable = goals_[question]->kind == Goal::Kind::reachable;
+    result.verdict = is_reachable ? Verdict::unknown : Verdict::bounded;
+    result.depth = coverage.depth;
+    result.sizes = coverage.sizes;
+    if (is_survey()) return;
+    result.open = every_size_.open_cases(question);
+    if (!coverage.is_proved_at_each) result.limitation = coverage.limitation;
+    if (coverage.is_proved_at_each)
+      result.limitation =
+          fmt::format("At those sizes {} any length.", is_reachable ? "no run reaches it, of" : "it holds in runs of");
+    if (const std::string obstacle = every_size_.obstacle_text(question); obstacle != result.limitation)
+      result.limitation += " " + obstacle;
+  }
+
+  const Model& model_;
+  const std::vector<const Goal*>& goals_;
+  const CheckOptions& options_;
+  Cancellation& cancellation_;
+  const InstanceSearch& search_;
+  const Interim<std::vector<Result>>& interim_;
+  EverySize every_size_;
+  std::vector<Result> results_;
+  std::vector<Coverage> coverage_;
+  std::set<int> open_;
+  std::set<Sizes> searched_;
+};
+
+}  // namespace
+
+std::vector<Result> climb(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
+                          Cancellation& cancellation, const InstanceSearch& search,
+                          const Interim<std::vector<Result>>& interim) {
+  cancellation.attempt([&] {
+    const Task task(cancellation);
+    require_start(model, options.search);
+  });
+  return Climb(model, goals, options, cancellation, search, interim).run();
+}
+
+}  // namespace orcheck::verify
