@@ -3,6 +3,7 @@
 
 #include "engine/every_size/prover.hpp"
 
+#include "engine/every_size/templates.hpp"
 #include "engine/solvers.hpp"
 #include "support/task.hpp"
 
@@ -86,7 +87,10 @@ void ParameterisedProver::learn_from_instance(int size, const std::set<int>& que
 bool ParameterisedProver::certify(std::vector<Term> candidates, const std::set<int>& questions, std::int64_t work) {
   const auto due = [&](const Property& property) { return is_due(property, questions); };
   if (std::ranges::none_of(problem_.properties, due)) return true;
+  const std::size_t known = lemmas().size();
   certifier_.strengthen(std::move(candidates), work);
+  if (std::exchange(last_tried_, {questions, work}) == std::pair(questions, work) && lemmas().size() == known)
+    return false;
   for (std::size_t index = 0; index < problem_.properties.size(); ++index) {
     const Property& property = problem_.properties[index];
     if (!due(property)) continue;
@@ -113,9 +117,11 @@ void ParameterisedProver::attempt(int size, const std::set<int>& questions, Canc
     std::ranges::copy(generaliser_.candidates(), std::back_inserter(candidates));
     if (certify(candidates, questions, size * work_on_lemmas)) return;
 
-    const std::vector<Term> guesses = guesses_about_totals(system_, conditions);
-    candidates.insert(candidates.end(), guesses.begin(), guesses.end());
-    if (!guesses.empty()) certify(candidates, questions, size * work_on_lemmas);
+    std::erase_if(candidates, [this](Term candidate) { return std::ranges::count(lemmas(), candidate) > 0; });
+    for (const std::vector<Term>& guesses : {halves_of_equations(system_.terms, candidates),
+                                             guesses_about_totals(system_, conditions), guards_that_last(system_)})
+      candidates.insert(candidates.end(), guesses.begin(), guesses.end());
+    certify(candidates, questions, size * work_on_lemmas);
   });
 }
 

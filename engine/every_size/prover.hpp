@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/certify/first_order_certifier.hpp"
-#include "engine/every_size/candidates.hpp"
+#include "engine/every_size/generaliser.hpp"
 #include "engine/portfolio/search.hpp"
 
 namespace orcheck::engine {
@@ -42,7 +42,8 @@ class ParameterisedProver {
   FirstOrderCertifier certifier_;
   std::vector<bool> is_excluded_;  ///< By property.
   std::set<std::pair<int, int>> proved_parts_;
-  std::set<int> reached_;  ///< The questions to which an instance has a path.
+  std::pair<std::set<int>, std::int64_t> last_tried_;  ///< The questions, and the work for each.
+  std::set<int> reached_;                              ///< The questions to which an instance has a path.
 };
 
 }  // namespace orcheck::engine

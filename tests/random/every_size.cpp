@@ -17,7 +17,8 @@ bool is_searchable(const Model& instance) {
   constexpr int most = 4096;
   Int starts = 1;
   for (const Variable& variable : instance.variables) {
-    for (int cell = 0; cell < variable.cell_count && !variable.initial; ++cell) starts = starts * variable.type.value_count();
+    for (int cell = 0; cell < variable.cell_count && !variable.initial; ++cell)
+      starts = starts * variable.type.value_count();
   }
   Int duties = 1;
   for (const Action& action : instance.actions) {
@@ -34,7 +35,8 @@ std::vector<Sizes> sizes_to_search(const Model& model) {
   std::vector<Sizes> all;
   for (int size = 1; size <= 5; ++size) all.push_back(uniform_sizes(model, size));
   const std::vector<std::string> names = open_types(model);
-  for (std::size_t index = 0; names.size() > 1 && index < names.size(); ++index) all.emplace_back(uniform_sizes(model, 1))[names[index]] = 3;
+  for (std::size_t index = 0; names.size() > 1 && index < names.size(); ++index)
+    all.emplace_back(uniform_sizes(model, 1))[names[index]] = 3;
   return all;
 }
 
@@ -43,18 +45,23 @@ std::string judge_at(const Sizes& sizes, const Goal& goal, const verify::Result&
   const bool is_named = std::ranges::count(result.sizes, sizes) > 0;
   if (verify::has_run(goal, result)) {
     if (!result.story || result.sizes.size() != 1) return "it has no trace, or no sizes";
-    if (is_named && !finding.found && reference.exhaustive) return "it has a trace, but an exhaustive search finds none";
-    return is_named && result.shortest && finding.depth && finding.depth < result.depth ? "its trace is not the shortest" : "";
+    if (is_named && !finding.found && reference.exhaustive)
+      return "it has a trace, but an exhaustive search finds none";
+    return is_named && result.shortest && finding.depth && finding.depth < result.depth
+               ? "its trace is not the shortest"
+               : "";
   }
   if (!finding.found) return "";
-  if (result.verdict == verify::Verdict::proved || result.verdict == verify::Verdict::refuted) return "every trace is ruled out, but there is one";
-  return is_named && finding.depth && finding.depth <= result.depth ? "it is said to be covered, but there is a trace" : "";
+  if (result.verdict == verify::Verdict::proved || result.verdict == verify::Verdict::refuted)
+    return "every trace is ruled out, but there is one";
+  return is_named && finding.depth && finding.depth <= result.depth ? "it is said to be covered, but there is a trace"
+                                                                    : "";
 }
 
 void count(const Goal& goal, const verify::Result& result, bool is_seen, SizeCounts& counts) {
   if (verify::has_run(goal, result)) {
     ++counts.with_run;
-    const int size = std::ranges::max(result.sizes.front(), {}, [](const auto& entry) { return entry.second; }).second;
+    const int size = std::ranges::max_element(result.sizes.front(), {}, &Sizes::value_type::second)->second;
     ++counts.first_run_at.at(std::min(size, 5) - 1);
   } else if (result.verdict == verify::Verdict::proved || result.verdict == verify::Verdict::refuted) {
     ++counts.ruled_out;
@@ -68,8 +75,12 @@ void count(const Goal& goal, const verify::Result& result, bool is_seen, SizeCou
 
 void SizeCounts::print() const {
   fmt::print("{} models with open ids; {} more are input errors once those are open.\n", models, too_wide);
-  fmt::print("{} results hold at every size, {} have a run, and {} are undecided, of which the reference finds no run for {}.\n", ruled_out, with_run, undecided, holding);
-  fmt::print("By size from 1 to 5, the reference searched {} models, and the runs are at {}.\n", fmt::join(searched, ", "), fmt::join(first_run_at, ", "));
+  fmt::print(
+      "{} results hold at every size, {} have a run, and {} are undecided, of which the reference finds no run for "
+      "{}.\n",
+      ruled_out, with_run, undecided, holding);
+  fmt::print("By size from 1 to 5, the reference searched {} models, and the runs are at {}.\n",
+             fmt::join(searched, ", "), fmt::join(first_run_at, ", "));
 }
 
 Problems judge_every_size(const RandomModel& source, int budget, verify::CheckOptions options, SizeCounts& counts) {
@@ -104,14 +115,17 @@ Problems judge_every_size(const RandomModel& source, int budget, verify::CheckOp
     const int size = sizes.begin()->second;
     if (sizes == uniform_sizes(model, size)) ++counts.searched.at(size - 1);
     const Reference reference = search(instance, budget, false);
-    if (!can_start && reference.has_initial_state && size < 5) problems.emplace_back("it is refused, but has an initial state");
+    if (!can_start && reference.has_initial_state && size < 5)
+      problems.emplace_back("it is refused, but has an initial state");
     for (const verify::Result& result : report.results) {
       is_seen[result.goal] = is_seen[result.goal] || reference.findings[result.goal].found;
       const std::string problem = judge_at(sizes, model.goals[result.goal], result, reference);
-      if (!problem.empty()) problems.push_back(fmt::format("{} with {}: {}", model.goals[result.goal].name, sizes_text(sizes), problem));
+      if (!problem.empty())
+        problems.push_back(fmt::format("{} with {}: {}", model.goals[result.goal].name, sizes_text(sizes), problem));
     }
   }
-  for (const verify::Result& result : report.results) count(model.goals[result.goal], result, is_seen[result.goal], counts);
+  for (const verify::Result& result : report.results)
+    count(model.goals[result.goal], result, is_seen[result.goal], counts);
   return problems;
 }
 

@@ -1,37 +1,16 @@
 // Invisible invariants (Pnueli, Ruah and Zuck, 2001; Goel and Sakallah, 2021): what holds of some ids in a small
 // instance often holds of any ids in every instance.
 
-#include "engine/every_size/candidates.hpp"
+#include "engine/every_size/generaliser.hpp"
 
 #include <algorithm>
 
-#include "engine/certify/sums.hpp"
+#include "solver/first_order.hpp"
 #include "solver/substitution.hpp"
 #include "solver/walk.hpp"
 #include "support/task.hpp"
 
 namespace orcheck::engine {
-namespace {
-
-bool is_about_state(const System& system, Term term, std::span<const Term> beside = {}) {
-  return std::ranges::all_of(variables_in(system.terms, term), [&](Term variable) {
-    return std::ranges::count(beside, variable) > 0 ||
-           std::ranges::count(system.state, variable, &StateVariable::term) > 0;
-  });
-}
-
-/// Whether a transition updates the variable together with one that the term reads.
-bool moves_with(const System& system, int variable, Term term) {
-  const std::vector<Term> read = variables_in(system.terms, term);
-  return std::ranges::any_of(system.transitions, [&](const Transition& transition) {
-    return std::ranges::count(transition.updates, variable, &Update::variable) > 0 &&
-           std::ranges::any_of(transition.updates, [&](const Update& update) {
-             return std::ranges::binary_search(read, system.state[update.variable].term);
-           });
-  });
-}
-
-}  // namespace
 
 std::optional<Term> Generaliser::lifted(const Grounding& instance, const InductiveInvariant& invariant, Term lemma) {
   const Terms& ground = invariant.terms;
@@ -105,47 +84,6 @@ void Generaliser::add(const Grounding& instance, const Invariant& invariant) {
       if (const std::optional<Term> body = lifted(instance, *part, lemma)) add_once(*body);
     }
   }
-}
-
-std::vector<Term> conjuncts_on_state(const System& system, Term condition) {
-  std::vector<Term> conjuncts = conjuncts_of(system.terms, condition);
-  std::erase_if(conjuncts, [&](Term conjunct) { return !is_about_state(system, conjunct); });
-  return conjuncts;
-}
-
-std::vector<Term> guesses_about_totals(System& system, std::span<const Term> conditions) {
-  Terms& terms = system.terms;
-  SumTheory sums(terms);
-  for (const Term condition : conditions) sums.abstracted(condition);
-  for (const Transition& transition : system.transitions) {
-    sums.abstracted(transition.possible);
-    for (const Update& update : transition.updates) sums.abstracted(update.value);
-  }
-  for (const StateVariable& variable : system.state) {
-    if (!terms.is_bool(variable.term) || variable.indices.empty()) continue;
-    sums.abstracted(
-        terms.total(variable.indices.back(), terms.indicator(terms.apply(variable.term, variable.indices))));
-  }
-
-  std::vector<Term> guesses;
-  for (const auto& [total, shape] : sums.shapes()) {
-    if (!is_about_state(system, total, shape.parameters)) continue;
-    for (int number = 0; number < std::ssize(system.state); ++number) {
-      const StateVariable& variable = system.state[number];
-      if (!variable.ordered || terms[variable.term].numbers != terms[shape.function].numbers ||
-          !moves_with(system, number, total))
-        continue;
-      const Term value = terms.apply(variable.term, variable.indices);
-      const Term sum = replaced(terms, total, shape.parameters, variable.indices);
-      // It may count up from where it starts, or down.
-      const Term start = terms.number(variable.initial.value_or(0));
-      for (const Term count : {value, terms.subtract(start, value)}) {
-        guesses.push_back(terms.forall(variable.indices, terms.at_most(count, sum)));
-        guesses.push_back(terms.forall(variable.indices, terms.at_most(sum, count)));
-      }
-    }
-  }
-  return guesses;
 }
 
 }  // namespace orcheck::engine
