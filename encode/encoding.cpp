@@ -218,9 +218,10 @@ class Encoder {
       all.push_back({encoder.enabled(action, fixed), terms_.all(parts), {index}});
       return;
     }
-    if (const Type& type = action.params[*open].type; type.is_open()) {
+    if (const Type& type = action.params[*open].type; sampled(type).value_count() != type.value_count()) {
       for (const Symbolic& argument : arguments) {
-        if (terms_[argument.scalar].sort != type.id_type || !type.range.contains(terms_.range(argument.scalar)))
+        if (!type.is_open() || terms_[argument.scalar].sort != type.id_type ||
+            !type.range.contains(terms_.range(argument.scalar)))
           continue;
         fixed[*open] = argument;
         add_fairness(encoder, index, arguments, fixed, all);

@@ -5,7 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "solver/terms.hpp"
+#include "solver/first_order.hpp"
+#include "solver/walk.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::inline solver {
@@ -41,6 +42,17 @@ class DepthSubstitution {
   Image image_;
   boost::unordered_flat_map<std::pair<std::uint32_t, int>, Term> known_;
 };
+
+/// The one id of which a clause says anything, if it is of the form `generic == id implies ...`.
+std::optional<Term> only_id(const Terms& terms, Term generic, Term clause) {
+  for (const Term premise : conjuncts_of(terms, !clause)) {
+    const Node& node = terms[premise];
+    if (node.op != Op::equal || premise.negated() || std::ranges::count(node.args, generic) == 0) continue;
+    const Term id = node.args[node.args[0] == generic ? 1 : 0];
+    if (terms[id].op == Op::generic || terms[id].op == Op::variable) return id;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -103,8 +115,13 @@ Term Terms::abstracted(Term generic, Term body) {
 }
 
 Term Terms::forall(std::span<const Term> generics, Term body) {
-  for (auto generic = generics.rbegin(); generic != generics.rend(); ++generic)
-    body = binder(Op::forall, (*this)[*generic].sort, abstracted(*generic, body));
+  for (auto generic = generics.rbegin(); generic != generics.rend(); ++generic) {
+    if (const std::optional<Term> id = only_id(*this, *generic, body)) {
+      body = implies(!is(*id, -1), replaced(*this, body, {&*generic, 1}, {&*id, 1}));
+    } else {
+      body = binder(Op::forall, (*this)[*generic].sort, abstracted(*generic, body));
+    }
+  }
   return body;
 }
 

@@ -67,6 +67,9 @@ void ParameterisedProver::learn_from_instance(int size, const std::set<int>& que
   if (!can_start(instance.system, options_.backend)) return;
   for (Sort& sort : instance.system.sorts) sort.permutes_runs = sort.permutes_runs && options_.reductions.symmetry;
   problem.system = &instance.system;
+  // The engines that look for paths take each input to have a bound, which a guessed count has not.
+  const auto is_bounded = [&](Term input) { return instance.system.terms.range(input).is_finite(); };
+  if (!std::ranges::all_of(instance.system.inputs, is_bounded)) problem.fidelity = Fidelity::over_approximation;
   for (std::size_t index = 0; index < conditions.size(); ++index)
     problem.properties[index].target.condition = instance.conditions[index];
 

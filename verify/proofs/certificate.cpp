@@ -1,11 +1,13 @@
 #include "verify/proofs/certificate.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "engine/certify/conditions.hpp"
-#include "engine/solvers.hpp"
 #include "model/sizes.hpp"
 #include "solver/export/export.hpp"
+#include "solver/walk.hpp"
+#include "support/task.hpp"
 #include "support/words.hpp"
 #include "verify/decide.hpp"
 #include "verify/proofs/proof.hpp"
@@ -36,25 +38,65 @@ std::optional<InvariantProof> find_proof(const Model& model, const std::vector<c
   return proof_of(plan, found.front().proofs, helpers);
 }
 
-/// That the invariant fails at the start, in a step, or to exclude the goal.
-Term way_to_fail(InvariantProof& proof) {
+/// Solvers are better at sums of wide integers than at their circuits.
+Theory theory_for(const Terms& terms, Term condition) {
+  constexpr std::int64_t wide = 1 << 8;
+  bool is_wide = false;
+  Sweep(terms).from(condition, [&](Term part) { is_wide = is_wide || terms.range(part).size() > wide; });
+  return is_wide ? Theory::integers : Theory::bit_vectors;
+}
+
+/// The lemmas that have a bearing on the condition, directly or through others.
+std::vector<Term> lemmas_near(const Terms& terms, std::vector<Term> lemmas, Term condition) {
+  Sweep near(terms);
+  near.from(condition);
+  std::vector<Term> found;
+  const auto joins = [&](Term lemma) {
+    const std::vector<Term> read = variables_in(terms, lemma);
+    if (!read.empty() && std::ranges::none_of(read, [&](Term variable) { return near.reached(variable); }))
+      return false;
+    near.from(found.emplace_back(lemma));
+    return true;
+  };
+  while (std::erase_if(lemmas, joins) > 0) this_task::checkpoint();
+  return found;
+}
+
+/// Each verification condition is a script of its own, since solvers find them far harder all in one.
+std::string questions_of(InvariantProof& proof, bool is_first_order) {
   Terms& terms = proof.system.terms;
   engine::VerificationConditions conditions(proof.system);
+  Legend legend;
+  for (std::size_t index = 0; index < proof.vocabulary.size(); ++index) {
+    const StateVariable& variable = proof.system.state[index];
+    std::string& text = legend.emplace_back(variable.term, proof.vocabulary[index].text).second;
+    for (std::size_t position = 0; position < variable.indices.size(); ++position)
+      boost::replace_all(text, encode::hole_for(terms, variable.indices[position]), fmt::format("#{}", position + 1));
+  }
+  std::vector<std::string> scripts;
+  const auto ask = [&](const char* question, Term condition, const std::vector<Term>& known) {
+    if (condition == false_term && !scripts.empty()) return;
+    const std::vector<Term> lemmas = lemmas_near(terms, known, condition);
+    const Term whole =
+        terms.and_of(conditions.with_sums(condition, lemmas), conditions.sums().abstracted(terms.all(lemmas)));
+    const Theory theory = is_first_order ? Theory::first_order : theory_for(terms, whole);
+    scripts.push_back(fmt::format("\n; {}\n{}", question, smtlib_script(terms, whole, theory, legend)));
+  };
   const auto some_lemma = [&](const std::function<Term(Term)>& fails) {
     std::vector<Term> ways;
     std::ranges::transform(proof.lemmas, std::back_inserter(ways), fails);
     return terms.any(ways);
   };
-  std::vector<Term> later;
-  for (int transition = 0; transition < std::ssize(proof.system.transitions); ++transition)
-    later.push_back(terms.and_of(conditions.step(transition),
-                                 some_lemma([&](Term lemma) { return conditions.broken_by(transition, lemma); })));
-  for (const Term condition : proof.excluded) later.push_back(conditions.reached(condition));
-  for (Term& way : later) way = conditions.with_sums(way, proof.lemmas);
-  const Term at_start =
-      terms.and_of(conditions.start(), some_lemma([&](Term lemma) { return conditions.broken_at_start(lemma); }));
-  return terms.or_of(conditions.with_sums(at_start, {}),
-                     terms.and_of(conditions.sums().abstracted(terms.all(proof.lemmas)), terms.any(later)));
+
+  const Term fails_at_start = some_lemma([&](Term lemma) { return conditions.broken_at_start(lemma); });
+  ask("Is there an initial state without the invariant?", terms.and_of(conditions.start(), fails_at_start), {});
+  for (int transition = 0; transition < std::ssize(proof.system.transitions); ++transition) {
+    const Term fails = some_lemma([&](Term lemma) { return conditions.broken_by(transition, lemma); });
+    ask("Does this kind of step lose the invariant?", terms.and_of(conditions.step(transition), fails), proof.lemmas);
+  }
+  for (const Term condition : proof.excluded)
+    ask("Does the invariant allow this case of the goal?", conditions.reached(condition), proof.lemmas);
+  return fmt::format("{}", fmt::join(scripts, "(reset)\n"));
 }
 
 }  // namespace
@@ -71,23 +113,13 @@ Certificate certificate_for(const Model& model, const std::string& name, const C
 
   const Sizes sizes = sizes_of(model);
   std::string text = fmt::format(
-      "; {}: unsat means that no run of any length {} it{}{}.\n"
-      "; This asks for an initial state without the invariant, a step that loses it, or a way to the goal that it "
-      "allows.\n"
+      "; {}: if every answer is unsat, no run of any length {} it{}{}.\n"
       "; The invariant:\n",
       name, goals.front()->kind == Goal::Kind::reachable ? "reaches" : "breaks",
       sizes.empty() ? "" : ", with " + sizes_text(sizes),
       is_open(model) ? ", for any number of " + listed(open_types(model)) : "");
   for (const std::string& lemma : invariant_text(model, *proof)) text += ";   " + lemma + "\n";
-  const Term failure = way_to_fail(*proof);
-  Legend legend;
-  for (std::size_t index = 0; index < proof->vocabulary.size(); ++index)
-    legend.emplace_back(proof->system.state[index].term, proof->vocabulary[index].text);
-  const Cone cone = is_open(model) ? Cone{} : cone_of(proof->system, {&failure, 1});
-  const Theory theory = is_open(model)                                     ? Theory::first_order
-                        : cone.is_finite() && !engine::has_wide_sums(cone) ? Theory::bit_vectors
-                                                                           : Theory::integers;
-  return {text + smtlib_script(proof->system.terms, failure, theory, legend)};
+  return {text + questions_of(*proof, is_open(model))};
 }
 
 }  // namespace orcheck::verify

@@ -11,8 +11,8 @@ struct Certificate {
   bool has_run = false;  ///< Then no proof can be found.
 };
 
-/// Proves that no run breaks a goal or, for a `reachable`, reaches it. The text is an SMT-LIB script that is `unsat`
-/// exactly when the invariant of that proof is one, and rules the goal out.
+/// Proves that no run breaks a goal or, for a `reachable`, reaches it. The text is an SMT-LIB script whose every answer
+/// is `unsat` exactly when the invariant of that proof is one, and rules the goal out.
 Certificate certificate_for(const Model& model, const std::string& name, const CheckOptions& options);
 
 }  // namespace orcheck::verify

@@ -140,6 +140,15 @@ class Climb {
     }
   }
 
+  /// Of a result without a run. A longer run may well refute what a search that was cut short has not, which is
+  /// tolerated only at the larger sizes.
+  bool covers(const Goal& goal, const Result& result, bool is_required) const {
+    if (!result.depth) return true;
+    if (is_required && is_survey()) return *result.depth >= 0;
+    const bool is_cut_short = result.verdict == Verdict::unknown && goal.kind != Goal::Kind::reachable;
+    return *result.depth >= options_.search.depth && !(is_required && is_cut_short);
+  }
+
   /// Says whether it has covered or closed some goal.
   bool search_open_goals(const Sizes& sizes, double seconds, bool is_required) {
     if (open_.empty() || cancellation_.is_requested()) return false;
@@ -155,11 +164,11 @@ class Climb {
       if (has_run(*goals_[question], result)) {
         result.sizes = {sizes};
         close(reached.emplace_back(question), std::move(result));
-      } else if (!result.depth || *result.depth >= options_.search.depth ||
-                 (is_survey() && is_required && *result.depth >= 0)) {
+      } else if (covers(*goals_[question], result, is_required)) {
         coverage.sizes.push_back(sizes);
         coverage.depth = std::min(coverage.depth, result.depth.value_or(coverage.depth));
-        if (result.depth && std::exchange(coverage.is_proved_at_each, false)) coverage.limitation = result.limitation;
+        if (result.depth && std::exchange(coverage.is_proved_at_each, false) && is_required)
+          coverage.limitation = result.limitation;
       } else {
         result.sizes = {sizes};
         if (is_required && !coverage.unfinished) coverage.unfinished = std::move(result);
@@ -183,7 +192,7 @@ class Climb {
 
   /// Once an instance is too large for its time, only the largest is still tried, for a short run.
   void search_larger() {
-    const auto covers = [this](const Sizes& sizes) {
+    const auto gets_on = [this](const Sizes& sizes) {
       try {
         return search_open_goals(sizes,
                                  is_survey()
@@ -195,11 +204,11 @@ class Climb {
       }
     };
     for (const auto& [smaller, larger] : {std::pair(1, 2), std::pair(1, 3), std::pair(2, 3)})
-      std::ranges::for_each(uneven_sizes(model_, smaller, larger), covers);
+      std::ranges::for_each(uneven_sizes(model_, smaller, larger), gets_on);
     int size = last_required_size + 1;
-    while (size <= last_size && covers(uniform_sizes(model_, size))) ++size;
-    if (size < last_size && !is_survey()) covers(uniform_sizes(model_, last_size));
-    if (size > last_size) std::ranges::for_each(uneven_sizes(model_, 1, last_size), covers);
+    while (size <= last_size && gets_on(uniform_sizes(model_, size))) ++size;
+    if (size < last_size && !is_survey()) gets_on(uniform_sizes(model_, last_size));
+    if (size > last_size) std::ranges::for_each(uneven_sizes(model_, 1, last_size), gets_on);
   }
 
   /// Gives a type the fewest ids with which each goal still has a run that is as short.
@@ -244,10 +253,10 @@ class Climb {
     result.open = every_size_.open_cases(question);
     if (!coverage.is_proved_at_each) result.limitation = coverage.limitation;
     if (coverage.is_proved_at_each)
-      result.limitation =
-          fmt::format("At those sizes {} any length.", is_reachable ? "no run reaches it, of" : "it holds in runs of");
+      result.limitation = is_reachable ? "At those sizes no run of any length reaches it."
+                                       : "At those sizes it holds in runs of every length.";
     if (const std::string obstacle = every_size_.obstacle_text(question); obstacle != result.limitation)
-      result.limitation += " " + obstacle;
+      result.limitation += (result.limitation.empty() ? "" : " ") + obstacle;
   }
 
   const Model& model_;

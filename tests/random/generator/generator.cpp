@@ -9,6 +9,38 @@ std::string block(const std::string& heading, const std::string& body) {
   return body.empty() ? "" : fill("$ {\n$}\n", {heading, body});
 }
 
+/// That few ids are in some state, which takes more of them to break than the smallest instances have.
+std::string few_ids(const Context& context) {
+  Dice& dice = context.dice();
+  const auto is_of_ids = [](const Name& name) {
+    return name.keys.empty()
+               ? name.sort.is_set() && name.sort.kind == Sort::Kind::id
+               : name.keys.size() == 1 && name.keys[0].is(Sort::Kind::id) && !name.sort.is(Sort::Kind::id);
+  };
+  const Names tables = filter(context.names, is_of_ids);
+  if (tables.empty()) return condition(context, 2);
+  const Name table = dice.pick(tables);
+  const std::string type = (table.keys.empty() ? table.sort : table.keys[0]).id_type;
+  const std::string test =
+      table.keys.empty() ? "$ in " + table.text : fill("$[$] != $", {table.text, "$", literal(dice, table.sort)});
+  const auto of = [&](const std::string& id) { return fill(test, {id}); };
+  return dice.one_of({
+      {3,
+       [&] {
+         return fill("(total (y: $) if $ then 1 else 0) < $", {type, of("y"), number(dice.between(2, 5))});
+       }},
+      {table.keys.empty() ? 3 : 0,
+       [&] {
+         return fill("size($) $ $", {table.text, dice.word({"<", "!="}), number(dice.between(2, 5))});
+       }},
+      {2,
+       [&] {
+         return fill("forall (x: $, y: $, z: $) $ and $ and $ implies x == y or y == z or x == z",
+                     {type, type, type, of("x"), of("y"), dice.chance(50) ? of("z") : "not (" + of("z") + ")"});
+       }},
+  });
+}
+
 std::string property(Draft& draft) {
   Dice& dice = draft.dice;
   const Context context = property_context(draft);
@@ -20,6 +52,10 @@ std::string property(Draft& draft) {
       {5,
        [&] {
          return fill("invariant $: $$\n", {name, at_last_stage("implies"), condition(context, 2)});
+       }},
+      {draft.folds_over_ids ? 5 : 0,
+       [&] {
+         return fill("invariant $: $\n", {name, few_ids(context)});
        }},
       {2,
        [&] {
@@ -50,7 +86,8 @@ RandomModel generate(std::uint64_t seed, Emphasis emphasis) {
   Dice& dice = draft.dice;
   const bool extended = emphasis == Emphasis::extended;
   const bool has_knowledge = dice.chance(extended ? 65 : emphasis == Emphasis::none ? 33 : 12);
-  const bool has_cat = extended ? !has_knowledge || dice.chance(20) : dice.chance(emphasis == Emphasis::ids ? 8 : 20) || emphasis == Emphasis::cat;
+  const bool has_cat = extended ? !has_knowledge || dice.chance(20)
+                                : dice.chance(emphasis == Emphasis::ids ? 8 : 20) || emphasis == Emphasis::cat;
   draft.folds_over_ids = emphasis == Emphasis::ids;
   draft.needs_operation = has_knowledge || has_cat;
   draft.has_many_ids = dice.chance(15) || emphasis == Emphasis::ids;
