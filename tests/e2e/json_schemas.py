@@ -52,7 +52,7 @@ class Session:
     def __init__(self, orcheck: Orcheck, folder: Path) -> None:
         self.orcheck, self.folder = orcheck, folder
         self.serve = shlex.join([str(orcheck.binary.resolve()), "serve"])
-        for source in (MODELS.parent / "stored/format1", MODELS.parent / "logs"):
+        for source in (MODELS.parent / "stored/format1", MODELS.parent / "logs", MODELS / "sizes"):
             shutil.copytree(source, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*_scenarios"))
         for name, text in (("values", VALUES), ("old", OLD), ("new", NEW), ("seen", SEEN)):
             (folder / f"{name}.orch").write_text(text)
@@ -73,6 +73,7 @@ def check(session: Session) -> Outputs:
     yield from session.reports(1, "check values.orch shop.orch news.orch --all --stats")
     yield from session.reports(1, "check news.orch --scope any")
     yield from session.reports(3, "check shop.orch --engine bmc --depth 1")
+    yield from session.reports(1, "check uneven.orch picks.orch --size Seat=1 --proof")
     yield from session.reports(2, "check old.orch missing.orch")
 
 
@@ -103,7 +104,7 @@ def conform(session: Session) -> Outputs:
 
 
 def protocol(session: Session) -> Outputs:
-    (session.folder / "rung.orch").write_text('import "news.orch"\nuser { event Ring }\n')
+    (session.folder / "rung.orch").write_text('import "news.orch"\ntype Bell = id\nuser { event Ring(bell: Bell) }\n')
     session.run(0, "conform rung.orch --depth 3 --runs 20 --steps 4 --run", f"tee sent | {session.serve} rung.orch")
     sent = (session.folder / "sent").read_text()
     answers = subprocess.run(f"{session.serve} rung.orch", shell=True, cwd=session.folder, input=sent, check=True,

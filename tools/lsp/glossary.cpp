@@ -33,7 +33,7 @@ const std::map<std::string_view, std::string_view>& glossary() {
       {"true", "A value of the type `bool`."},
       {"false", "A value of the type `bool`."},
       {"none", "The value that `T?` adds to an enum or id type."},
-      {"id", "`id[n]` has n opaque values that can only be compared for equality."},
+      {"id", "`id[n]` has n opaque values that can only be compared for equality. `id` has any number of them."},
       {"set", "`set[T]` is the type of the sets of `T`."},
       {"map", "`map[K, V]` has a value for every key."},
       {"var", "`var x: T = e` is a variable, with its initial value."},

@@ -208,7 +208,8 @@ class Climb {
     int size = last_required_size + 1;
     while (size <= last_size && gets_on(uniform_sizes(model_, size))) ++size;
     if (size < last_size && !is_survey()) gets_on(uniform_sizes(model_, last_size));
-    if (size > last_size) std::ranges::for_each(uneven_sizes(model_, 1, last_size), gets_on);
+    for (int smaller = 1; size > last_size && smaller <= last_required_size; ++smaller)
+      std::ranges::for_each(uneven_sizes(model_, smaller, last_size), gets_on);
   }
 
   /// Gives a type the fewest ids with which each goal still has a run that is as short.

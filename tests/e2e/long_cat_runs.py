@@ -1,0 +1,46 @@
+"""`audit` judges a `cat` check that looks only backwards in a run of any length, and another only at its start."""
+import json
+
+from workspace import Workspace, require, run_in_workspaces
+
+MODEL = """
+type Order = id
+service shop { read Lookup(order: Order)  write Edit(order: Order)  write Refund(order: Order) }
+spec { cat "rules.cat" }
+"""
+FRESH = """
+let next = po & same_order
+let looked = [Lookup] ; next
+empty Refund \\ range(looked \\ (next ; [Edit] ; next)) as looked-up-since
+empty [Refund] ; next+ ; [Refund] as once
+"""
+ORDERS = 1500
+
+
+def write_log(space: Workspace, calls: list[tuple[str, int]]) -> None:
+    messages = [message for number, (tool, order) in enumerate(calls) for message in (
+        {"role": "assistant", "tool_calls": [{"id": str(number), "type": "function", "function": {
+            "name": tool, "arguments": json.dumps({"order": f"#{order}"})}}]},
+        {"role": "tool", "tool_call_id": str(number), "content": "ok"})]
+    space.write("shop.orch", MODEL)
+    space.write("log.json", {"messages": messages})
+
+
+def late_findings(space: Workspace) -> None:
+    calls = [(tool, order) for tool in ("Edit", "Lookup") for order in range(ORDERS)]
+    write_log(space, [*calls, ("Edit", 7), *(("Refund", order) for order in range(ORDERS)), ("Refund", 0)])
+    space.write("rules.cat", FRESH)
+    report = json.loads(space.run("audit shop.orch log.json --format json", 1))
+    found = [(finding["call"], finding["failed"]) for finding in report["findings"]]
+    require(found == [(2 * ORDERS + 9, ["looked-up-since"]), (3 * ORDERS + 2, ["once"])], f"it finds {found}")
+    require(report["undecided"] == 0, f"{report['undecided']} calls are undecided")
+
+
+def looking_ahead_is_undecided_later(space: Workspace) -> None:
+    write_log(space, [("Lookup", order) for order in range(310)])
+    space.write("rules.cat", "empty Edit & domain(po ; [Refund]) as no-edit-before\n")
+    space.run("audit shop.orch log.json", 3, ["looks ahead", "first 300 events"])
+
+
+if __name__ == "__main__":
+    run_in_workspaces(__doc__, [late_findings, looking_ahead_is_undecided_later])

@@ -1,0 +1,159 @@
+"""Every command on a model whose ids have no size."""
+import json
+import shlex
+import shutil
+
+from harness import MODELS, Json
+from workspace import Workspace, require, run_in_workspaces
+
+REVIEWS = """
+type Reviewer = id
+user { event Approve(reviewer: Reviewer) }
+service repo { write Object(reviewer: Reviewer)  write Merge  write Close }
+spec {
+  policy Merge { provided all_agree: forall (r: Reviewer) not seen(Object(reviewer: r)) }
+  policy Close { provided all_object: forall (r: Reviewer) seen(Object(reviewer: r)) }
+}
+"""
+
+
+def take(space: Workspace, *names: str) -> None:
+    for name in names:
+        shutil.copy(MODELS / f"sizes/{name}.orch", space.folder)
+
+
+def results(space: Workspace, command: str, code: int) -> dict[str, Json]:
+    return {result["name"]: result for result in json.loads(space.run(f"{command} --format json", code))["results"]}
+
+
+def traces_name_their_sizes(space: Workspace) -> None:
+    take(space, "table_of_eight", "owners")
+    found = results(space, "check table_of_eight.orch", 1)["accept_soundness"]
+    require(found["trace"]["sizes"] == {"Invoice": 9}, f"the sizes are {found['trace']['sizes']}")
+    found = results(space, "check owners.orch -D BUG=2", 1)["accept_soundness"]
+    require(found["trace"]["sizes"] == {"Document": 2, "Person": 1}, f"the sizes are {found['trace']['sizes']}")
+    space.run("check table_of_eight.orch --size Invoice=8", 0, ["Proved for Invoice = 8, runs"])
+    for form in ("html", "junit", "sarif", "markdown"):
+        space.run(f"check table_of_eight.orch --format {form}", 1, ["Invoice = 9"])
+
+
+def bounded_says_what_it_covers(space: Workspace) -> None:
+    take(space, "picks")
+    space.run("check picks.orch --only apart", 0, ["with 1 to 12 of Node", "a `for` whose rounds", "picks.orch:13"])
+    found = results(space, "check picks.orch --only apart --require-proof", 3)["apart"]
+    require(found["sizes_covered"] == [{"Node": size} for size in range(1, 13)], f"it covers {found['sizes_covered']}")
+    space.run("check refund.orch --every-size --engine bmc --depth 2 --only enforcement --require-proof", 3, ["BMC alone"])
+
+
+def declared_sizes_are_searched(space: Workspace) -> None:
+    space.write("big.orch", "type A = id[20]\ninvariant not_twenty: (total (a: A) 1) != 20\n")
+    space.run("check big.orch --every-size", 1, ["with A = 20"])
+
+
+def warnings_are_for_every_size(space: Workspace) -> None:
+    space.write("crowd.orch", """type A = id
+world { var s: set[A] = {}  step Add(a: A) { s += a }  step Many when size(s) > 5 {}
+  step Never(a: A) when a in s and s == {} {} }
+""")
+    said = space.run("check crowd.orch --strict", 1, ["world Never can never be taken [never_enabled]"])
+    require("Many" not in said, said)
+
+
+def bad_input(space: Workspace) -> None:
+    space.run("check refund.orch --size Ordr=3", 2, ["no id type named 'Ordr'", "Order"])
+    space.run("check refund.orch --size Order=0", 2, ["from 1 up"])
+    space.run("diff refund.orch refund.orch --size Amount=2", 2, ["neither model has an id type"])
+    space.run("export refund.orch --only totality --every-size", 2, ["--format certificate"])
+    space.write("key.orch", "type A = id[2]\nworld { var s: set[A] = {}  var m: map[0..2, bool] = false }\n"
+                            "invariant i: not m[size(s)]\n")
+    space.run("check key.orch")
+    space.run("check key.orch --every-size", 2, ["key.orch:3:"])
+    space.write("const.orch", "type A = id\nconst N = total (a: A) 1\n")
+    space.run("check const.orch", 2, ["const.orch:2:", "the same at every size"])
+    space.write("start.orch", "type A = id\ninitially (total (a: A) 1) > 4\n")
+    space.run("check start.orch", 2, ["no initial state", "up to 4 ids"])
+
+
+def a_type_named_id_hides_it(space: Workspace) -> None:
+    space.write("own.orch", "type A = id\ntype id = 0..1\ninvariant small: forall (a: A) a < 2\n")
+    space.run("check own.orch", 0, ["Proved for runs"])
+
+
+def lemmas_are_invariants(space: Workspace) -> None:
+    for name in ("owners", "worker_pool", "per_user", "every_attachment"):
+        take(space, name)
+        lemmas = results(space, f"check {name}.orch --only accept_soundness --proof", 0)["accept_soundness"]["invariant"]
+        require(lemmas != ["true"], f"{name} needs no lemma")
+        lines = "".join(f"invariant lemma{number}: {lemma}\n" for number, lemma in enumerate(lemmas))
+        space.write("told.orch", f'import "{name}.orch"\n{lines}')
+        space.run("check told.orch --size " + {"owners": "Person", "worker_pool": "Worker"}.get(name, "File") + "=3 --require-proof")
+
+
+def diff_is_for_every_size(space: Workspace) -> None:
+    take(space, "half_the_reviewers")
+    change = "diff half_the_reviewers.orch half_the_reviewers.orch --old-define FIXED=true"
+    space.run(change, 1, ["accepted is looser", "with Reviewer = 5"])
+    space.run(f"{change} --size Reviewer=4 --require-proof", 0, ["accepted equivalent"])
+    space.run("diff refund.orch refund.orch --every-size --new-define BUG=5 --require-proof", 0, ["accepted stricter"])
+    guard = "type A = id\nworld {{ var s: set[A] = {{}}  step Add(a: A) when {} {{ s += a }} }}\n"
+    space.write("old.orch", guard.format("size(s) < 7"))
+    space.write("new.orch", guard.format("size(s) < 8"))
+    space.run("diff old.orch new.orch --strict", 1, ["other_runs"])
+    space.write("new.orch", guard.format("not (size(s) >= 7)"))
+    space.run("diff old.orch new.orch --strict")
+
+
+def stored_runs_keep_their_sizes(space: Workspace) -> None:
+    take(space, "half_the_reviewers")
+    space.run("check half_the_reviewers.orch --format json --output report.json", 1)
+    space.run("replay half_the_reviewers.orch report.json")
+    space.run("replay half_the_reviewers.orch report.json -D FIXED=true", 1, ["with Reviewer = 5"])
+    for form in ("json", "itf"):
+        space.run(f"scenarios half_the_reviewers.orch --format {form} --out {form}")
+        space.run(f"replay half_the_reviewers.orch {form}")
+    require(space.read("json/accept_soundness_refuted.json")["sizes"] == {"Reviewer": 5}, "a scenario lacks its sizes")
+    serve = shlex.join([str(space.orcheck.binary.resolve()), "serve", "half_the_reviewers.orch"])
+    for flags, code in (("", 0), (" -D FIXED=true", 1)):
+        for stored in ([], ["--scenarios", "json"]):
+            done = space.orcheck.run(["conform", "half_the_reviewers.orch", *stored, "--run", serve + flags], space.folder)
+            require(done.returncode == code, f"conform{flags}: exit {done.returncode}\n{done.stdout}{done.stderr}")
+    space.run("simulate half_the_reviewers.orch --steps 3", 0, ["Reviewer#"])
+    space.write("bad.json", {"steps": [], "sizes": {"Reviewer": 0}})
+    space.run("replay half_the_reviewers.orch bad.json", 2, ["'sizes' must"])
+
+
+def scenarios_take_the_ids_that_a_case_needs(space: Workspace) -> None:
+    space.write("pool.orch", """type A = id
+world { var busy: set[A] = {} }
+service pool { write Spawn(a: A) when a not in busy { busy += a } }
+spec { policy Spawn { provided room: size(busy) < 2 } }
+safeguard { check Spawn { if size(busy) >= 2 { reject unmet room }  accept } }
+""")
+    space.run("scenarios pool.orch --out found")
+    found = [json.loads(text) for name, text in space.files("found").items() if name.endswith(".json")]
+    require(all(scenario["sizes"] == {"A": 3} for scenario in found), "they do not all have three ids")
+    require(any(step.get("reason") == "unmet" for each in found for step in each["steps"]), "none has a rejection")
+
+
+def audit_does_not_know_the_other_ids(space: Workspace) -> None:
+    space.write("reviews.orch", REVIEWS)
+
+    def audit(code: int, says: str, *tools: str, flags: str = "") -> None:
+        calls = [{"id": str(number), "type": "function", "function": {"name": tool, "arguments": '{"reviewer": "ann"}'}}
+                 for number, tool in enumerate(tools)]
+        messages = [message for call in calls for message in (
+            {"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": call["id"], "content": "ok"})]
+        space.write("log.json", {"messages": messages})
+        space.run(f"audit reviews.orch log.json{flags}", code, [says])
+
+    audit(0, "judged", "Merge")
+    audit(1, "all_agree", "Object", "Merge")
+    audit(3, "whether there is another Reviewer", "Object", "Close")
+    audit(0, "judged", "Object", "Close", flags=" --size Reviewer=1")
+
+
+if __name__ == "__main__":
+    run_in_workspaces(__doc__, [
+        traces_name_their_sizes, bounded_says_what_it_covers, declared_sizes_are_searched, warnings_are_for_every_size,
+        bad_input, a_type_named_id_hides_it, lemmas_are_invariants, diff_is_for_every_size,
+        stored_runs_keep_their_sizes, scenarios_take_the_ids_that_a_case_needs, audit_does_not_know_the_other_ids])
