@@ -56,7 +56,8 @@ def measure_acceptance(bench: Bench, figures: Figures) -> None:
 
 def measure(bench: Bench, sections: dict[str, list[Problem]], only: re.Pattern[str]) -> Figures:
     figures = Figures()
-    chosen = [problem for members in sections.values() for problem in members if only.search(problem.label)]
+    listed = dict.fromkeys(problem for members in sections.values() for problem in members)
+    chosen = [problem for problem in listed if only.search(problem.label)]
     if not chosen and not only.search(ACCEPTANCE) and not only.search(gate_speed.LABEL):
         raise Failure(f"no row matches '{only.pattern}'")
     if chosen:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from measuring import REPEAT_BELOW_SECONDS, Bench, Cost, Row
-from problems import CAT_TARGET_DEPTH, Problem
+from problems import ABC_CAT_DEPTH, Problem
 from targets import SPIN_ORDERS, Figures, Target, seconds
 
 PLOT = "benchmark.svg"
@@ -89,7 +89,7 @@ SPIN's search of [`refund.pml`](../bench/refund.pml) with {SPIN_ORDERS} orders t
   Exporting is not counted, and ABC's start-up ({bench.abc_start_up:.3f} s) is counted once for each row. `bmc3` cannot
   prove, so it gets only the goals that have a trace. "Best" takes the fastest script for each goal. A goal with no
   AIGER form (an unbounded count) costs ABC nothing. The benchmark fails if an answer of ABC differs from ours.
-  A dash means that it was not run, as on `cat` models beyond depth {CAT_TARGET_DEPTH}.
+  A dash means that it was not run, as on `cat` models beyond depth {ABC_CAT_DEPTH}, and for every size.
 - **SPIN** is its search alone, on one core, without generating and compiling the verifier.
 - **The limit** is {bench.limit:g} s for each tool and row, except where a target allows orcheck its default timeout.
   The geometric mean counts a time-out at its limit, and never counts an undecided run of orcheck as the faster.

@@ -1,6 +1,6 @@
 """What the benchmark runs."""
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from families import FAMILIES, cat_rules
@@ -9,9 +9,12 @@ from verdicts import Case, read_cases
 
 BENCH = Path(__file__).resolve().parent
 REFUND = MODELS / "designs/refund.orch"
-CAT_DEPTHS = (4, 8, 12, 16, 20)
-CAT_TARGET_DEPTH = 12
+CAT_DEPTHS = (4, 8, 12, 20)
+ABC_CAT_DEPTH = 12
+DEFAULT_DEPTH = 20
 WIDE = 1_000_000
+FEW_GRANTS = 3
+OPEN_PROTOCOLS = ("lock_service", "lock_server", "sharded_kv", "toy_consensus", "german")
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,8 @@ def budget(limit: int, counts_reserved: str) -> Problem:
 
 
 def with_cat(name: str, depth: int) -> Problem:
-    return Problem(MODELS / f"designs/{name}.orch", ("--depth", str(depth)), patient=depth == CAT_TARGET_DEPTH,
-                   with_abc=depth <= CAT_TARGET_DEPTH)
+    return Problem(MODELS / f"designs/{name}.orch", ("--depth", str(depth)), patient=depth == DEFAULT_DEPTH,
+                   with_abc=depth <= ABC_CAT_DEPTH)
 
 
 def own(name: str, **constants: int) -> Problem:
@@ -94,9 +97,23 @@ def grown(folder: Path, family: str, size: int, bug: str) -> Problem:
     return Problem(folder / f"{family}{size}.orch", defines(BUG=bug), patient=True, with_abc=False)
 
 
+def every_size(problem: Problem) -> Problem:
+    return replace(problem, flags=(*problem.flags, "--every-size"), patient=True, with_abc=False)
+
+
+def designs_with_ids(folder: Path) -> list[Problem]:
+    """Each is measured at its own size and for every size."""
+    return [refund_proofs(2), grown(folder, "tools", 30, "false"), grown(folder, "grants", FEW_GRANTS, "false"),
+            AGENTS[0]]
+
+
+def open_protocol(name: str, bug: str) -> Problem:
+    return every_size(raced(f"protocols/{name}", "safe", BUG=bug))
+
+
 def write_families(folder: Path) -> None:
     for family, (write, *sizes) in FAMILIES.items():
-        for size in sizes:
+        for size in [*sizes, FEW_GRANTS] if family == "grants" else sizes:
             grown(folder, family, size, "false").model.write_text(f"const BUG = false\n{write(size)}")
     for size in FAMILIES["cat"][1:]:
         (folder / f"cat{size}.cat").write_text(cat_rules(size))
@@ -152,6 +169,9 @@ def sections(folder: Path) -> dict[str, list[Problem]]:
             library("ledger_determinism", RUNS=4), library("ledger_gate", SPANS=6), library("ledger_tiers", SITES=8),
             library("memory_beliefs", TOPICS=4, LEVELS=3), library("memory_cycle", GOALS=4, SLOTS=2),
             library("memory_hive", AGENTS=4, TOP=4), library("memory_tiers", MEMORIES=3, SOURCES=3)],
+        "Every number of ids": [
+            *(one for design in designs_with_ids(folder) for one in (design, every_size(design))),
+            *(open_protocol(name, bug) for name in OPEN_PROTOCOLS for bug in ("false", "true"))],
         "`cat`, by depth": series("depth"),
     }
 

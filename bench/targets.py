@@ -50,6 +50,11 @@ def proved(row: Row) -> bool:
     return row.decided and all(result["verdict"] == "proved" for result in row.results)
 
 
+def proved_and_refuted(right: Row, wrong: Row) -> Judgement:
+    is_refuted = wrong.decided and not proved(wrong)
+    return f"{our_time(right)} and {our_time(wrong)}", proved(right) and is_refuted
+
+
 def within(factor: int, large: Row, small: Row, is_right: bool) -> Judgement:
     ratio = large.cost.seconds / small.cost.seconds
     return f"{our_time(large)} against {our_time(small)}: {ratio:.1f} times", is_right and ratio <= factor
@@ -103,7 +108,13 @@ def of_rows(figures: Figures, folder: Path) -> Iterator[Target]:
                               lambda large, small: within(15, large, small, large.decided),
                               problems.grown(folder, family, many, bug), problems.grown(folder, family, few, bug))
     for name in ("readiness", "delegation"):
-        yield from target("within the default timeout", decided, problems.with_cat(name, problems.CAT_TARGET_DEPTH))
+        yield from target("within the default timeout", decided, problems.with_cat(name, problems.DEFAULT_DEPTH))
+    for design in problems.designs_with_ids(folder):
+        yield from target("proved, in at most 5 times the time of its own size",
+                          lambda every, own: within(5, every, own, proved(every)), problems.every_size(design), design)
+    for name in problems.OPEN_PROTOCOLS:
+        yield from target("proved, and refuted with `BUG=true`, within the default timeout", proved_and_refuted,
+                          problems.open_protocol(name, "false"), problems.open_protocol(name, "true"))
 
 
 def race(figures: Figures, work: str, members: list[Problem], factor: float) -> Iterator[Target]:

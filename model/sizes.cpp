@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/compare/miter.hpp"
 #include "support/words.hpp"
 
 namespace orcheck::inline model {
@@ -11,6 +12,9 @@ std::vector<std::string> open_types(const Model& model) {
   std::vector<std::string> names;
   for (const IdType& type : model.id_types) {
     if (type.size == 0) names.push_back(type.name);
+  }
+  for (const std::string& name : model.miter ? open_types(model.miter->follower) : std::vector<std::string>()) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
 }

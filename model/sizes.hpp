@@ -12,7 +12,7 @@ namespace orcheck::inline model {
 /// What a command that needs one instance closes an open type at.
 constexpr int usual_size = 2;
 
-/// The names of the types that have no size.
+/// The names of the types that have no size, in a `diff` those of the other version too.
 std::vector<std::string> open_types(const Model& model);
 inline bool is_open(const Model& model) { return !open_types(model).empty(); }
 

@@ -42,7 +42,7 @@ def bounded_says_what_it_covers(space: Workspace) -> None:
     space.run("check picks.orch --only apart", 0, ["with 1 to 12 of Node", "a `for` whose rounds", "picks.orch:13"])
     found = results(space, "check picks.orch --only apart --require-proof", 3)["apart"]
     require(found["sizes_covered"] == [{"Node": size} for size in range(1, 13)], f"it covers {found['sizes_covered']}")
-    space.run("check refund.orch --every-size --engine bmc --depth 2 --only enforcement --require-proof", 3, ["BMC alone"])
+    space.run("check refund.orch --every-size --engine bmc --depth 2 --only enforcement", 0, ["bounded", "BMC alone"])
 
 
 def declared_sizes_are_searched(space: Workspace) -> None:
@@ -82,11 +82,11 @@ def a_type_named_id_hides_it(space: Workspace) -> None:
 def lemmas_are_invariants(space: Workspace) -> None:
     for name in ("owners", "worker_pool", "per_user", "every_attachment"):
         take(space, name)
-        lemmas = results(space, f"check {name}.orch --only accept_soundness --proof", 0)["accept_soundness"]["invariant"]
+        lemmas = results(space, f"check {name}.orch --proof", 0)["accept_soundness"]["invariant"]
         require(lemmas != ["true"], f"{name} needs no lemma")
         lines = "".join(f"invariant lemma{number}: {lemma}\n" for number, lemma in enumerate(lemmas))
         space.write("told.orch", f'import "{name}.orch"\n{lines}')
-        space.run("check told.orch --size " + {"owners": "Person", "worker_pool": "Worker"}.get(name, "File") + "=3 --require-proof")
+        space.run("check told.orch --require-proof")
 
 
 def diff_is_for_every_size(space: Workspace) -> None:
@@ -101,6 +101,10 @@ def diff_is_for_every_size(space: Workspace) -> None:
     space.run("diff old.orch new.orch --strict", 1, ["other_runs"])
     space.write("new.orch", guard.format("not (size(s) >= 7)"))
     space.run("diff old.orch new.orch --strict")
+    policy = "service s {{ write Go }}\nspec {{ policy Go {{ provided p: {} }} }}\nsafeguard ideal\n"
+    space.write("old.orch", "type Gone = id\n" + policy.format("(total (g: Gone) 1) < 5"))
+    space.write("new.orch", policy.format("true"))
+    space.run("diff old.orch new.orch", 1, ["accepted is looser"])
 
 
 def stored_runs_keep_their_sizes(space: Workspace) -> None:
@@ -115,7 +119,8 @@ def stored_runs_keep_their_sizes(space: Workspace) -> None:
     serve = shlex.join([str(space.orcheck.binary.resolve()), "serve", "half_the_reviewers.orch"])
     for flags, code in (("", 0), (" -D FIXED=true", 1)):
         for stored in ([], ["--scenarios", "json"]):
-            done = space.orcheck.run(["conform", "half_the_reviewers.orch", *stored, "--run", serve + flags], space.folder)
+            command = ["conform", "half_the_reviewers.orch", *stored, "--run", serve + flags]
+            done = space.orcheck.run(command, space.folder)
             require(done.returncode == code, f"conform{flags}: exit {done.returncode}\n{done.stdout}{done.stderr}")
     space.run("simulate half_the_reviewers.orch --steps 3", 0, ["Reviewer#"])
     space.write("bad.json", {"steps": [], "sizes": {"Reviewer": 0}})

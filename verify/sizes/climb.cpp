@@ -24,9 +24,9 @@ constexpr int last_size = 12;
 constexpr double share_of_larger_instance = 0.1;
 
 Sizes declared_sizes(const Model& model) {
-  Sizes sizes;
+  Sizes sizes = uniform_sizes(model, usual_size);
   for (const IdType& type : model.id_types) {
-    if (type.size == 0) sizes[type.name] = type.declared_size > 0 ? type.declared_size : usual_size;
+    if (type.size == 0 && type.declared_size > 0) sizes[type.name] = type.declared_size;
   }
   return sizes;
 }
@@ -83,6 +83,7 @@ class Climb {
   struct Coverage {
     std::vector<Sizes> sizes;
     int depth = 0;
+    bool has_started = false;  ///< Whether one of those instances has an initial state.
     bool is_proved_at_each = true;
     std::optional<Result> unfinished;  ///< At the first required size that is not covered.
     std::string limitation;            ///< Why some size is covered only to the depth.
@@ -166,6 +167,7 @@ class Climb {
         close(reached.emplace_back(question), std::move(result));
       } else if (covers(*goals_[question], result, is_required)) {
         coverage.sizes.push_back(sizes);
+        coverage.has_started = coverage.has_started || found;
         coverage.depth = std::min(coverage.depth, result.depth.value_or(coverage.depth));
         if (result.depth && std::exchange(coverage.is_proved_at_each, false) && is_required)
           coverage.limitation = result.limitation;
@@ -244,6 +246,10 @@ class Climb {
     Result& result = results_[question];
     if (coverage.unfinished) {
       result = *coverage.unfinished;
+      return;
+    }
+    if (!coverage.has_started) {
+      result.limitation = "No size at which the model can start was searched to the end.";
       return;
     }
     const bool is_reachable = goals_[question]->kind == Goal::Kind::reachable;
