@@ -96,14 +96,24 @@ Model load_text(const std::string& path, const std::string& text, const LoadOpti
   return load(make_source(Sources(options.revision, options.cache).path_of(path), text), options);
 }
 
+Model Instances::load(LoadOptions options) {
+  if (options.cache == nullptr) options.cache = &files_;
+  return load_file(path_, options);
+}
+
 const std::shared_ptr<const Model>& Instances::at(const Sizes& sizes) {
   if (const auto known = loaded_.find(sizes); known != loaded_.end()) return known->second;
   LoadOptions options = options_;
-  if (options.cache == nullptr) options.cache = &files_;
   for (const auto& size : sizes) {
     if (options.sizes.insert(size).second) options.optional_defines.insert(size.first);
   }
-  return loaded_.emplace(sizes, std::make_shared<const Model>(load_file(path_, options))).first->second;
+  return loaded_.emplace(sizes, std::make_shared<const Model>(load(options))).first->second;
+}
+
+Model Instances::as_written() {
+  LoadOptions options = options_;
+  options.keeps_open = true;
+  return load(options);
 }
 
 }  // namespace orcheck::frontend

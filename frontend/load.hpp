@@ -32,11 +32,16 @@ Model load_text(const std::string& path, const std::string& text, const LoadOpti
 /// A model at the sizes that traces and messages name. Those in the options go first, and other names are passed over.
 class Instances {
  public:
-  Instances(std::string path, LoadOptions options) : path_(std::move(path)), options_(std::move(options)) {}
+  Instances(std::string path, LoadOptions options, FileCache files = {})
+      : path_(std::move(path)), options_(std::move(options)), files_(std::move(files)) {}
 
   const std::shared_ptr<const Model>& at(const Sizes& sizes = {});
+  /// With its open types left open.
+  Model as_written();
 
  private:
+  Model load(LoadOptions options);
+
   std::string path_;
   LoadOptions options_;
   FileCache files_;  ///< A pipe can be read only once.

@@ -49,7 +49,14 @@ std::string Sources::bytes(const std::string& path, const Location& asked_at) co
 }
 
 std::shared_ptr<const SourceFile> Sources::read(const std::string& path, const Location& asked_at) const {
-  return make_source(path, bytes(path, asked_at));
+  std::shared_ptr<const SourceFile> file = make_source(path, bytes(path, asked_at));
+  if (cache_ == nullptr) return file;
+  // Places are equal only within one file, and those in two instances of a model must be.
+  thread_local std::map<std::string, std::weak_ptr<const SourceFile>> in_use;
+  std::weak_ptr<const SourceFile>& known = in_use[path];
+  if (auto same = known.lock(); same && same->text == file->text) return same;
+  known = file;
+  return file;
 }
 
 std::shared_ptr<const SourceFile> Sources::read(const std::string& path, const Location& asked_at,

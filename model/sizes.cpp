@@ -1,7 +1,10 @@
 #include "model/sizes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "model/compare/miter.hpp"
 #include "support/words.hpp"
@@ -25,6 +28,16 @@ Sizes uniform_sizes(const Model& model, int size) {
   return sizes;
 }
 
+std::vector<Sizes> all_sizes_up_to(const Model& model, int largest) {
+  std::vector<Sizes> all{{}};
+  for (const std::string& name : open_types(model)) {
+    for (const Sizes& others : std::exchange(all, {})) {
+      for (int size = 1; size <= largest; ++size) all.emplace_back(others)[name] = size;
+    }
+  }
+  return all;
+}
+
 Sizes sizes_of(const Model& instance) {
   Sizes sizes;
   for (const IdType& type : instance.id_types) {
@@ -39,13 +52,20 @@ std::string sizes_text(const Sizes& sizes) {
   return joined(parts);
 }
 
+std::string with_sizes_text(const Model& instance) {
+  const Sizes sizes = sizes_of(instance);
+  return sizes.empty() ? "" : ", with " + sizes_text(sizes);
+}
+
 std::string sizes_text(const std::vector<Sizes>& instances) {
   std::set<int> even;
   for (const Sizes& sizes : instances) {
     const int first = sizes.begin()->second;
     if (std::ranges::all_of(sizes, [&](const auto& entry) { return entry.second == first; })) even.insert(first);
   }
-  if (even.empty()) return sizes_text(instances.front());
+  const std::int64_t others = std::ssize(instances) - std::max<std::int64_t>(std::ssize(even), 1);
+  const std::string rest = others == 0 ? "" : ", and " + counted(others, "other combination");
+  if (even.empty()) return sizes_text(instances.front()) + rest;
   std::vector<std::string> stretches;
   for (const int first : even) {
     if (even.contains(first - 1)) continue;
@@ -55,8 +75,8 @@ std::string sizes_text(const std::vector<Sizes>& instances) {
   }
   std::vector<std::string> names;
   for (const auto& entry : instances.front()) names.push_back(entry.first);
-  return listed(stretches) + (names.size() > 1 ? " each of " : " of ") + listed(names) +
-         (instances.size() > even.size() ? ", and some uneven sizes" : "");
+  if (names.size() == 1) return listed(stretches) + " of " + names.front();
+  return fmt::format("{} = {}{}", fmt::join(names, " = "), listed(stretches), rest);
 }
 
 }  // namespace orcheck::inline model

@@ -18,11 +18,17 @@ inline bool is_open(const Model& model) { return !open_types(model).empty(); }
 
 /// The same size for each open type.
 Sizes uniform_sizes(const Model& model, int size);
+/// Each combination of sizes from 1 to `largest`.
+std::vector<Sizes> all_sizes_up_to(const Model& model, int largest);
+
 /// Those that a trace of this instance names.
 Sizes sizes_of(const Model& instance);
+/// `, with Order = 3`, or nothing if a trace of this instance names no sizes.
+std::string with_sizes_text(const Model& instance);
+
 /// `Order = 3, User = 1`.
 std::string sizes_text(const Sizes& sizes);
-/// `1 to 12 of Order and User, and some uneven sizes`.
+/// `Order = User = 1 to 12, and 14 other combinations`, or `1 to 12 of Order`.
 std::string sizes_text(const std::vector<Sizes>& instances);
 
 }  // namespace orcheck::inline model

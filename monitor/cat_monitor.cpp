@@ -41,6 +41,7 @@ void CatMonitor::drop_from(int step) {
   for (auto& entry : sets_) rewind(entry.second, kept);
   for (auto& entry : images_) rewind(entry.second, kept);
   for (auto& entry : violations_) rewind(entry.second, kept);
+  for (auto& [relation, rows] : rows_) rows.resize(std::min<std::size_t>(rows.size(), kept));
   steps_.resize(kept);
   lacks_.resize(kept);
 }
@@ -198,15 +199,36 @@ bool CatMonitor::in_pairs(const CatNode& node, int first, int second) const {
   });
 }
 
-bool CatMonitor::has_path(Forward step, int from, int to) {
-  std::vector<int> onward{to};
-  for (int position = to; position >= from; --position) {
-    const bool leads_on =
-        std::any_of(onward.rbegin(), onward.rend(), [&](int next) { return relates(step, position, next); });
-    if (position == from) return leads_on;
-    if (leads_on) onward.push_back(position);
+/// The events that the relation takes to this one. It is kept, since what comes later is made of it.
+const CatMonitor::Row& CatMonitor::row(Forward relation, int to) {
+  std::deque<Row>& rows = rows_[relation];
+  while (std::ssize(rows) <= to) rows.push_back(next_row(relation, static_cast<int>(rows.size())));
+  return rows[to];
+}
+
+CatMonitor::Row CatMonitor::next_row(Forward relation, int to) {
+  Row found(to + 1);
+  if (!is_by_rows(relation)) {
+    for (int from = stays(relation) ? to : 0; from <= to; ++from) found[from] = relates(relation, from, to);
+    return found;
   }
-  return false;
+  const bool is_closure = nodes_[relation.node].op == CatOp::closure;
+  const Row& last_leg = row(operand(relation, is_closure ? 0 : 1), to);
+  for (int via = is_closure ? to - 1 : to; via >= 0; --via) {
+    // What leads to an event that a closure has already reached, it has reached too.
+    if (!last_leg[via] || (is_closure && found[via])) continue;
+    Row earlier = row(is_closure ? relation : operand(relation, 0), via);
+    earlier.resize(found.size());
+    found |= earlier;
+  }
+  return is_closure ? found | last_leg : found;
+}
+
+/// Whether its pairs may pass through events in between.
+bool CatMonitor::is_by_rows(Forward relation) const {
+  const CatOp op = nodes_[relation.node].op;
+  return op == CatOp::closure ||
+         (op == CatOp::sequence && !stays(operand(relation, 0)) && !stays(operand(relation, 1)));
 }
 
 /// `from` is not after `to`.
@@ -225,7 +247,7 @@ bool CatMonitor::relates(Forward relation, int from, int to) {
     case CatOp::inverse: return in(0);
     case CatOp::product: return has(0, from) && has(1, to);
     case CatOp::identity: return has(0, from);
-    case CatOp::closure: return has_path(operand(relation, 0), from, to);
+    case CatOp::closure:
     case CatOp::sequence: break;
     case CatOp::nothing:
     case CatOp::all_events:
@@ -234,12 +256,9 @@ bool CatMonitor::relates(Forward relation, int from, int to) {
     case CatOp::range:
     case CatOp::recursive: return false;
   }
-  const Forward first = operand(relation, 0);
-  const Forward second = operand(relation, 1);
-  for (int via = stays(first) ? from : to; via >= (stays(second) ? to : from); --via) {
-    if (relates(first, from, via) && relates(second, via, to)) return true;
-  }
-  return false;
+  if (is_by_rows(relation)) return row(relation, to)[from];
+  const int via = stays(operand(relation, 0)) ? from : to;
+  return relates(operand(relation, 0), from, via) && relates(operand(relation, 1), via, to);
 }
 
 CatMonitor::Events& CatMonitor::violations(const CatCheck& check) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <boost/dynamic_bitset.hpp>
+
+#include <deque>
 #include <functional>
 #include <map>
 #include <tuple>
@@ -49,6 +52,8 @@ class CatMonitor {
     int filed = 0;  ///< The positions that `members` covers.
   };
 
+  using Row = boost::dynamic_bitset<>;
+
   const LoggedStep& step_at(int position) const { return run_.steps[steps_[position]]; }
   std::vector<std::tuple<int, int, Value>> keys_of(int position) const;
   void rewind(Events& events, int position) const;
@@ -66,7 +71,9 @@ class CatMonitor {
   std::vector<const std::vector<int>*> candidates(Events& sources, Forward relation, int to);
   bool relates(Forward relation, int from, int to);
   bool in_pairs(const CatNode& node, int first, int second) const;
-  bool has_path(Forward step, int from, int to);
+  bool is_by_rows(Forward relation) const;
+  const Row& row(Forward relation, int to);
+  Row next_row(Forward relation, int to);
 
   const Model& model_;
   const std::vector<CatNode>& nodes_;
@@ -79,6 +86,7 @@ class CatMonitor {
   std::map<int, Events> sets_;                                         ///< By node, and under -1 all events.
   std::map<std::tuple<const Events*, Forward, bool>, Events> images_;  ///< With whether it is a closure.
   std::map<const CatCheck*, Events> violations_;
+  std::map<Forward, std::deque<Row>> rows_;
 };
 
 }  // namespace orcheck::monitor

@@ -85,8 +85,9 @@ std::string tally_text(const Model& model, const scenarios::ConformReport& repor
   // A run ends at its first mismatch, so what lies beyond says little.
   if (report.tally.unreached.empty() || !report.mismatches.empty() || report.failure) return text;
   text += "\nNever reached:\n";
-  constexpr std::array causes{"", ", though a run can have it", ", and no run within the depth has it",
-                              ", and no run has it"};
+  const char* bounded = report.shortfall.has_open_types ? ", and no run has it within the depth, at the sizes searched"
+                                                        : ", and no run within the depth has it";
+  const std::array causes{"", ", though a run can have it", bounded, ", and no run has it"};
   for (std::size_t index = 0; index < report.tally.unreached.size(); ++index) {
     const scenarios::TestPoint& point = report.tally.unreached[index];
     text += printable(fmt::format("  {}  {}{}\n", line_reference(place_of(model, point)), point_text(model, point),

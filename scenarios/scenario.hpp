@@ -13,6 +13,7 @@ struct Scenario {
   std::vector<std::string> shows;  ///< What it covers, in words. It is named for the first.
   interpret::Story story;
   int goal = -1;  ///< Index in `Model::goals`, if it is the trace of one.
+  Sizes sizes;    ///< Of the open types.
 };
 
 /// Something that no scenario shows.
@@ -27,7 +28,6 @@ struct Scenarios {
   int covered = 0;  ///< How many things they show.
   std::vector<Gap> gaps;
   bool cut_short = false;  ///< Time ran out, so another call may find more.
-  Sizes sizes;             ///< Of the open types, in all the runs.
 };
 
 }  // namespace orcheck::scenarios

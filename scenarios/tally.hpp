@@ -45,6 +45,7 @@ struct Shortfall {
   /// Operations that were never rejected, only because the orchestrator makes no call that would be.
   std::vector<int> never_tried;
   bool is_cut_short = false;
+  bool has_open_types = false;
 };
 
 }  // namespace orcheck::scenarios

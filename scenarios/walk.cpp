@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/sizes.hpp"
 #include "scenarios/guess.hpp"
 
 namespace orcheck::scenarios {
@@ -25,7 +26,8 @@ std::vector<Value> search_initial(const Model& model) {
       trial, [](const Type& type) { return type.value_at(0); }, {}, most_start_trials);
   if (interpret::is_initial(model, start.cells)) return start.cells;
   throw InputError(model.initially.front().location,
-                   complete ? "no state meets every 'initially'" : "found no state that meets every 'initially'",
+                   (complete ? "no state meets every 'initially'" : "found no state that meets every 'initially'") +
+                       with_sizes_text(model),
                    complete ? "" : "give more of the variables a starting value");
 }
 

@@ -64,8 +64,8 @@ void add_further_stories(const Model& model, Result& result, const CheckOptions&
     // A story may point at a `says` that does not fail.
     if (at_site.story && (shows_more(*at_site.story) || (sites[index].clause == "says" && !is_told(*at_site.story))))
       result.further_stories.push_back(std::move(*at_site.story));
-    if (at_site.verdict == Verdict::unknown)
-      result.limitation = "It may fail at further clauses. " + at_site.limitation;
+    if (at_site.verdict == Verdict::unknown || at_site.verdict == Verdict::bounded)
+      result.limitation = "It may fail at further clauses. " + limitation_with_sizes(at_site);
   }
 }
 

@@ -200,6 +200,11 @@ std::vector<const Goal*> pointers_to(const std::vector<Goal>& goals) {
   return pointers;
 }
 
+std::string limitation_with_sizes(const Result& result) {
+  if (result.story || result.sizes.empty()) return result.limitation;
+  return fmt::format("It was searched with {}. {}", sizes_text(result.sizes), result.limitation);
+}
+
 Result not_looked_at(const CheckOptions& options) { return result_of({}, {}, options); }
 
 std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,

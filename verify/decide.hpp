@@ -15,6 +15,9 @@ std::vector<int> goals_named(const Model& model, const std::vector<std::string>&
 
 std::vector<const Goal*> pointers_to(const std::vector<Goal>& goals);
 
+/// Its `limitation`, for a report that does not name its sizes.
+std::string limitation_with_sizes(const Result& result);
+
 /// The result of a goal before any work on it.
 Result not_looked_at(const CheckOptions& options);
 

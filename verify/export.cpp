@@ -4,6 +4,7 @@
 
 #include "engine/solvers.hpp"
 #include "engine/unroller.hpp"
+#include "model/sizes.hpp"
 #include "solver/export/export.hpp"
 #include "verify/decide.hpp"
 #include "verify/plan.hpp"
@@ -33,8 +34,8 @@ std::string export_goal(const Model& model, const std::string& name, ExportForma
   std::vector<Term> lengths;
   for (int length = 0; length <= depth; ++length)
     lengths.push_back(system.terms.all(unroller.reaching(target, length)));
-  return fmt::format("; {}: sat exactly when a run of up to {} steps {} it\n", name, depth,
-                     goal.kind == Goal::Kind::reachable ? "reaches" : "breaks") +
+  return fmt::format("; {}: sat exactly when a run of up to {} steps {} it{}\n", name, depth,
+                     goal.kind == Goal::Kind::reachable ? "reaches" : "breaks", with_sizes_text(model)) +
          smtlib_script(system.terms, system.terms.any(lengths),
                        engine::solver_for_runs(Backend::automatic, cone).theory);
 }

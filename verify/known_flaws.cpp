@@ -37,7 +37,9 @@ Result combine(const Goal& goal, Result rest, std::vector<Result> found) {
   const Result& decisive = missed == found.end() ? found.front() : *missed;
   const KnownFlaw& flaw = goal.known_flaws[&decisive - found.data()];
   const Expectation expected{flaw.location, flaw.place, decisive.verdict, is_covered ? Verdict::proved : rest.verdict};
-  const std::string limitation = missed != found.end() ? missed->limitation : is_covered ? "" : rest.limitation;
+  const std::string limitation = missed != found.end() ? limitation_with_sizes(*missed)
+                                 : is_covered          ? ""
+                                                       : limitation_with_sizes(rest);
 
   std::vector<OpenCase> open = rest.open;
   found.push_back(std::move(rest));

@@ -17,6 +17,8 @@ using encode::Encoding, encode::Question, encode::Subgoal, engine::Problem;
 
 using engine::Fidelity;
 
+constexpr const char* no_initial_state = "the model has no initial state: this `initially` rules out the last one";
+
 Target target_of(const Question& question, const Subgoal& subgoal) {
   return {subgoal.condition, question.target.on_step, subgoal.action};
 }
@@ -51,7 +53,7 @@ void require_start(const Model& model, const engine::SearchOptions& options) {
   start.actions.clear();
   start.miter.reset();
   if (!is_open(model)) return void(Plan(start, {}, options));
-  // The sizes count up like the digits of a number.
+  // The sizes count up like the digits of a number, since there may be too many to list.
   for (Sizes sizes = uniform_sizes(model, 1);;) {
     try {
       return void(Plan(frontend::instance_of(start, sizes), {}, options));
@@ -59,7 +61,8 @@ void require_start(const Model& model, const engine::SearchOptions& options) {
       auto digit = sizes.begin();
       for (; digit != sizes.end() && digit->second++ == largest; ++digit) digit->second = 1;
       if (digit != sizes.end()) continue;
-      error.diagnostics.front().message += fmt::format(", with up to {} ids of each open type", largest);
+      error.diagnostics.front().message =
+          fmt::format("{}, with up to {} ids of each open type", no_initial_state, largest);
       throw;
     }
   }
@@ -105,8 +108,7 @@ void Plan::require_initial_state() {
   for (std::size_t index = 0; index < monitored_.initially.size(); ++index) {
     solver->add(start(monitored_.initially[index]));
     if (solver->solve({})) continue;
-    throw NoInitialState(model_.initially[index].location,
-                         "the model has no initial state: this `initially` rules out the last one",
+    throw NoInitialState(model_.initially[index].location, no_initial_state + with_sizes_text(model_),
                          "every property would hold of a model that cannot start");
   }
 }

@@ -26,7 +26,8 @@ class Matcher {
   void run() {
     for (const IdType& type : follower_.id_types) {
       const int twin = position_of(runner_.id_types, type.name);
-      if (twin >= 0 && runner_.id_types[twin].size != type.size) differs(type, "has another size");
+      if (twin >= 0 && runner_.id_types[twin].size != type.size)
+        differs(type, "has another size", "compare them with --every-size, or at one --size");
     }
     if (problems_.empty()) {
       for (const Variable& variable : follower_.variables) match(variable);
@@ -40,11 +41,13 @@ class Matcher {
   }
 
  private:
-  void differs(const Declaration& declared, const std::string& how) {
+  void differs(
+      const Declaration& declared, const std::string& how,
+      const char* hint = "both need the same world variables, and the same fields for each event that they share") {
     problems_.push_back(
         {declared.location,
          fmt::format("the two models cannot be compared: '{}' {} in {}", declared.name, how, miter_.runner_title),
-         "both need the same world variables, and the same fields for each event that they share"});
+         hint});
   }
 
   void chooses(const Location& where) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <tuple>
 
@@ -32,13 +33,14 @@ using Likeness =
 
 class Tester {
  public:
-  Tester(const Model& model, const ConformPlan& plan, ConformReport& report)
+  Tester(const std::shared_ptr<const Model>& model, const ConformPlan& plan, ConformReport& report)
       : model_(model), plan_(plan), report_(report) {}
 
   void test() {
     try {
       program_.emplace(plan_.command, plan_.answer_seconds);
       for (std::size_t i = 0; i < plan_.scenarios.size(); ++i) {
+        model_ = plan_.scenarios[i].instance;
         try_run(plan_.scenarios[i].run, "scenario " + plan_.scenarios[i].name, report_.scenarios[i]);
       }
       try_random_runs();
@@ -66,12 +68,20 @@ class Tester {
 
   void try_random_runs() {
     if (plan_.runs == 0) return;  // Steering starts by replaying every scenario.
-    std::vector<Run> guides;
-    guides.reserve(plan_.scenarios.size());
-    for (const NamedRun& scenario : plan_.scenarios) guides.push_back(scenario.run);
-    SteeredRuns random(model_, std::move(guides), plan_.seed);
+    std::vector<std::shared_ptr<const Model>> instances;
+    std::map<const Model*, std::vector<Run>> guides;
+    for (const NamedRun& scenario : plan_.scenarios) {
+      if (!guides.contains(scenario.instance.get())) instances.push_back(scenario.instance);
+      guides[scenario.instance.get()].push_back(scenario.run);
+    }
+    if (instances.empty()) instances.push_back(model_);
+    std::deque<SteeredRuns> random;
+    for (const auto& instance : instances)
+      random.emplace_back(*instance, std::move(guides[instance.get()]), plan_.seed);
     for (int number = 1; number <= plan_.runs; ++number) {
-      const std::optional<Run> run = random.next(plan_.steps);
+      const std::size_t turn = (number - 1) % instances.size();
+      model_ = instances[turn];
+      const std::optional<Run> run = random[turn].next(plan_.steps);
       if (!run) {
         report_.doubts.emplace_back("no initial state was found for the random runs");
         return;
@@ -99,7 +109,7 @@ class Tester {
   Played play(const Run& run, const std::string& origin) {
     if (is_interrupted()) throw ProgramFailure{};
     Played played;
-    for (const Message& message : messages_of(model_, run)) {
+    for (const Message& message : messages_of(*model_, run)) {
       if (!message.expected) {
         program_->tell(message.line);
         continue;
@@ -118,7 +128,7 @@ class Tester {
     report_.attempts += std::ssize(attempts);
     for (const Message& attempt : attempts) {
       if (const std::optional<Expectation>& expected = attempt.expected)
-        report_.tally.add(model_.actions[run.moves[attempt.step - 1].action].event, expected->accept,
+        report_.tally.add(model_->actions[run.moves[attempt.step - 1].action].event, expected->accept,
                           expected->reached);
     }
     report_.steps += disagreement ? disagreement->step : std::ssize(run.moves);
@@ -132,7 +142,7 @@ class Tester {
 
   Likeness likeness_of(const Mismatch& mismatch) const {
     const interpret::StoryStep& last = mismatch.story.steps.back();
-    return {model_.actions[last.action].event,
+    return {model_->actions[last.action].event,
             last.decided_at.file.get(),
             last.decided_at.begin,
             last.reason,
@@ -142,7 +152,7 @@ class Tester {
 
   /// Gives its index in the report. Only the first of its kind is cut down.
   int file_mismatch(const Run& run, const Disagreement& disagreement, const std::string& origin) {
-    Mismatch mismatch = tell_mismatch(model_, run, disagreement.answer, disagreement.expected);
+    Mismatch mismatch = tell_mismatch(*model_, run, disagreement.answer, disagreement.expected);
     const Likeness as_found = likeness_of(mismatch);
     if (!known_.contains(as_found)) {
       mismatch = shortest_like(std::move(mismatch), origin);
@@ -150,6 +160,7 @@ class Tester {
       known_[as_found] = entry->second;
       if (is_new) {
         mismatch.found_in = origin;
+        mismatch.story.instance = model_;
         report_.mismatches.push_back(std::move(mismatch));
         return entry->second;
       }
@@ -159,12 +170,12 @@ class Tester {
   }
 
   Mismatch shortest_like(Mismatch found, const std::string& origin) {
-    const int operation = model_.actions[found.story.steps.back().action].event;
+    const int operation = model_->actions[found.story.steps.back().action].event;
     const std::string variation = "a variation of " + origin;
     Disagreement latest;
     const Shows shows = [&](const Run& run) -> std::optional<int> {
       const std::optional<Disagreement> now = play(run, variation).disagreement;
-      if (!now || model_.actions[run.moves[now->step - 1].action].event != operation ||
+      if (!now || model_->actions[run.moves[now->step - 1].action].event != operation ||
           now->answer.accept != found.answer.accept || now->expected.accept != found.expected.accept) {
         return std::nullopt;
       }
@@ -177,11 +188,11 @@ class Tester {
            "everything?"});
       return found;
     }
-    const Run run = cut_down(model_, found.story.run, shows);
-    return tell_mismatch(model_, run, latest.answer, latest.expected);
+    const Run run = cut_down(*model_, found.story.run, shows);
+    return tell_mismatch(*model_, run, latest.answer, latest.expected);
   }
 
-  const Model& model_;
+  std::shared_ptr<const Model> model_;  ///< The instance of the run in hand.
   const ConformPlan& plan_;
   ConformReport& report_;
   std::optional<Program> program_;
@@ -191,8 +202,8 @@ class Tester {
 
 }  // namespace
 
-ConformReport conform(const Model& model, const ConformPlan& plan) {
-  ConformReport report{.tally = Tally(model), .random = {"random runs", plan.runs}, .seed = plan.seed};
+ConformReport conform(const std::shared_ptr<const Model>& model, const ConformPlan& plan) {
+  ConformReport report{.tally = Tally(*model), .random = {"random runs", plan.runs}, .seed = plan.seed};
   for (const NamedRun& scenario : plan.scenarios) report.scenarios.push_back({scenario.name});
   Tester(model, plan, report).test();
   if (report.attempts == 0 && !report.failure) report.doubts.emplace_back("no attempt was sent, so nothing was tested");

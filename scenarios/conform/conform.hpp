@@ -13,6 +13,7 @@ namespace orcheck::scenarios {
 struct NamedRun {
   std::string name;
   Run run;
+  std::shared_ptr<const Model> instance;  ///< The model, at the sizes of the run.
 };
 
 struct ConformPlan {
@@ -47,7 +48,8 @@ struct ConformReport {
 };
 
 /// Plays the scenarios and then the random runs against the program, each up to its first mismatch.
-ConformReport conform(const Model& model, const ConformPlan& plan);
+/// The random runs are shared among the instances of the scenarios, or else are of `model`.
+ConformReport conform(const std::shared_ptr<const Model>& model, const ConformPlan& plan);
 
 /// With the doubts that follow from it.
 void add_shortfall(const Model& model, Shortfall shortfall, ConformReport& report);

@@ -5,9 +5,7 @@
 #include <future>
 #include <mutex>
 
-#include "frontend/instance.hpp"
 #include "model/cat_causality.hpp"
-#include "model/sizes.hpp"
 #include "model/spelling.hpp"
 #include "scenarios/generate/test_suite.hpp"
 #include "support/letters.hpp"
@@ -61,18 +59,6 @@ bool starts_with(const Run& run, const Run& start) {
          std::equal(start.moves.begin(), start.moves.end(), run.moves.begin());
 }
 
-/// Names are told apart also where a file system ignores case.
-void make_names_unique(std::vector<Scenario>& scenarios) {
-  constexpr std::size_t longest = 120;
-  std::set<std::string> taken;
-  for (Scenario& scenario : scenarios) {
-    const std::string stem = snake_case(scenario.name).substr(0, longest);
-    scenario.name = stem;
-    for (int number = 2; !taken.insert(scenario.name).second; ++number)
-      scenario.name = fmt::format("{}_{}", stem, number);
-  }
-}
-
 Scenarios joined(Scenarios found, const Scenarios& coverage, bool cut_short) {
   const std::ptrdiff_t traces = std::ssize(found.all);
   for (const Scenario& scenario : coverage.all) {
@@ -94,6 +80,19 @@ Scenarios joined(Scenarios found, const Scenarios& coverage, bool cut_short) {
   return found;
 }
 
+}  // namespace
+
+void make_names_unique(std::vector<Scenario>& scenarios) {
+  constexpr std::size_t longest = 120;
+  std::set<std::string> taken;
+  for (Scenario& scenario : scenarios) {
+    const std::string stem = snake_case(scenario.name).substr(0, longest);
+    scenario.name = stem;
+    for (int number = 2; !taken.insert(scenario.name).second; ++number)
+      scenario.name = fmt::format("{}_{}", stem, number);
+  }
+}
+
 Scenarios find_in_instance(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
                            const verify::Interim<Scenarios>& interim) {
   std::mutex mutex;
@@ -112,41 +111,6 @@ Scenarios find_in_instance(const Model& model, const verify::CheckOptions& optio
   cancellation.attempt([&] { find_coverage(model, options, cancellation, into(coverage)); });
   deciding.get();
   return joined(std::move(results), coverage, cancellation.is_requested());
-}
-
-/// The usual sizes, or more where the trace of a goal takes more.
-Sizes sizes_for_traces(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation) {
-  Sizes sizes = uniform_sizes(model, usual_size);
-  Cancellation part(cancellation, cancellation.seconds_left() / 3);
-  for (const verify::Result& result : verify::decide(model, verify::pointers_to(model.goals), options, part)) {
-    for (auto& [name, size] : sizes) size = result.story ? std::max(size, result.sizes.front().at(name)) : size;
-  }
-  return sizes;
-}
-
-}  // namespace
-
-Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
-                         const verify::Interim<Scenarios>& interim) {
-  if (!is_open(model)) return find_in_instance(model, options, cancellation, interim);
-  Sizes sizes = sizes_for_traces(model, options, cancellation);
-  const auto with_sizes = [&](Scenarios found) {
-    found.sizes = sizes;
-    return found;
-  };
-  Scenarios found =
-      with_sizes(find_in_instance(frontend::instance_of(model, sizes), options, cancellation, [&](Scenarios so_far) {
-        if (interim) interim(with_sizes(std::move(so_far)));
-      }));
-  // One more id of each type, for as long as that covers something new.
-  while (!found.gaps.empty() && !found.cut_short) {
-    for (auto& entry : sizes) ++entry.second;
-    Cancellation part(cancellation, cancellation.seconds_left() / 2);
-    const Scenarios larger = with_sizes(find_in_instance(frontend::instance_of(model, sizes), options, part, {}));
-    if (larger.cut_short || larger.gaps.size() >= found.gaps.size()) break;
-    found = larger;
-  }
-  return found;
 }
 
 }  // namespace orcheck::scenarios

@@ -10,4 +10,11 @@ namespace orcheck::scenarios {
 Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
                          const verify::Interim<Scenarios>& interim = {});
 
+/// The same for a model without open types.
+Scenarios find_in_instance(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
+                           const verify::Interim<Scenarios>& interim);
+
+/// Names are told apart also where a file system ignores case.
+void make_names_unique(std::vector<Scenario>& scenarios);
+
 }  // namespace orcheck::scenarios

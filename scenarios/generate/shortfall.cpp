@@ -2,21 +2,13 @@
 
 #include "model/cat_causality.hpp"
 #include "model/planner.hpp"
+#include "model/sizes.hpp"
 #include "scenarios/generate/test_suite.hpp"
 #include "verify/decide.hpp"
 #include "verify/survey.hpp"
 
 namespace orcheck::scenarios {
 namespace {
-
-Goal goal_for(const Model& model, const TestPoint& point) {
-  const Goal::Kind kind = point.kind == TestPoint::Kind::accept   ? Goal::Kind::accepted
-                          : point.kind == TestPoint::Kind::reject ? Goal::Kind::rejected
-                                                                  : Goal::Kind::taken;
-  // A faulty step sends no message.
-  return narrowed({.kind = kind, .skips_faulty_steps = true},
-                  {point.operation < 0 ? Location{} : model.events[point.operation].location, point.location});
-}
 
 /// Most are settled by a survey, which looks for no short run.
 std::vector<Reach> reach_of(const Model& model, const std::vector<Goal>& goals, const engine::SearchOptions& options,
@@ -42,13 +34,22 @@ std::vector<Reach> reach_of(const Model& model, const std::vector<Goal>& goals, 
 
 }  // namespace
 
+Goal goal_for(const Model& model, const TestPoint& point) {
+  const Goal::Kind kind = point.kind == TestPoint::Kind::accept   ? Goal::Kind::accepted
+                          : point.kind == TestPoint::Kind::reject ? Goal::Kind::rejected
+                                                                  : Goal::Kind::taken;
+  // A faulty step sends no message.
+  return narrowed({.kind = kind, .skips_faulty_steps = true},
+                  {point.operation < 0 ? Location{} : model.events[point.operation].location, point.location});
+}
+
 Shortfall find_shortfall(const Model& model, const Tally& tally, engine::SearchOptions options,
                          Cancellation& cancellation) {
   if (!are_causal(model.cat)) options.depth = std::min(options.depth, longest_kept_trace);
   std::vector<Goal> goals;
   goals.reserve(tally.unreached.size());
   for (const TestPoint& point : tally.unreached) goals.push_back(goal_for(model, point));
-  Shortfall shortfall{reach_of(model, goals, options, cancellation)};
+  Shortfall shortfall{.points = reach_of(model, goals, options, cancellation), .has_open_types = is_open(model)};
   if (!has_orchestrator(model)) return shortfall;
 
   goals.clear();

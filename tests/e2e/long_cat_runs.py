@@ -36,6 +36,14 @@ def late_findings(space: Workspace) -> None:
     require(report["undecided"] == 0, f"{report['undecided']} calls are undecided")
 
 
+def closure_inside_a_difference(space: Workspace) -> None:
+    write_log(space, [*(("Lookup", number % 3) for number in range(600)), ("Edit", 1), ("Lookup", 1), ("Refund", 1)])
+    space.write("rules.cat", "let next = po & same_order\n"
+                "empty ((next ; [Edit] ; next)+ ; [Refund]) \\ ([Refund] ; next) as edited-between\n")
+    report = json.loads(space.run("audit shop.orch log.json --format json", 1))
+    require([finding["call"] for finding in report["findings"]] == [603], f"it finds {report['findings']}")
+
+
 def looking_ahead_is_undecided_later(space: Workspace) -> None:
     write_log(space, [("Lookup", order) for order in range(310)])
     space.write("rules.cat", "empty Edit & domain(po ; [Refund]) as no-edit-before\n")
@@ -43,4 +51,4 @@ def looking_ahead_is_undecided_later(space: Workspace) -> None:
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [late_findings, looking_ahead_is_undecided_later])
+    run_in_workspaces(__doc__, [late_findings, closure_inside_a_difference, looking_ahead_is_undecided_later])

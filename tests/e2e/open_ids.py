@@ -107,6 +107,44 @@ def diff_is_for_every_size(space: Workspace) -> None:
     space.run("diff old.orch new.orch", 1, ["accepted is looser"])
 
 
+def conform_covers_each_case_at_its_own_size(space: Workspace) -> None:
+    def conform(*arguments: str, served: str, code: int) -> str:
+        serve = shlex.join([str(space.orcheck.binary.resolve()), "serve", *served.split()])
+        done = space.orcheck.run(["conform", *arguments, "--runs", "8", "--run", serve], space.folder)
+        require(done.returncode == code, f"conform against {served}: exit {done.returncode}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    space.write("few.orch", """
+        const FEWEST = 2
+        const MOST = 6
+        type T = id
+        user { event Name(t: T) }
+        service v { write Go write Pair }
+        def named = total (t: T) (if seen(Name(t)) then 1 else 0)
+        def all = total (t: T) 1
+        spec { policy Go { provided few: named < MOST } policy Pair { provided many: all >= FEWEST } }
+        safeguard {
+          check Go { if named < MOST { accept } reject unmet few }
+          check Pair { if all >= FEWEST { accept } reject unmet many }
+        }""")
+    require("Never reached" not in conform("few.orch", served="few.orch", code=0), "something is never reached")
+    require("with T = 6" in conform("few.orch", served="few.orch -D MOST=99", code=1), "the mismatch names no size")
+    conform("few.orch", served="few.orch -D FEWEST=1", code=1)
+    space.run("scenarios few.orch --size T=2 --out two")
+    conform("few.orch", "--scenarios", "two", served="few.orch", code=3)
+
+
+def uneven_sizes_are_told_apart(space: Workspace) -> None:
+    counts = "".join(f"type {name} = id\ndef all{name} = total (x: {name}) 1\n" for name in "ABC")
+    space.write("three.orch", counts + "invariant odd: not (allA == 2 and allB == 3 and allC == 1)\n"
+                "invariant large: not (allA == 5 and allB == 2)\n")
+    space.run("check three.orch --no-warnings", 1, ["A = 2, B = 3, C = 1", "A = B = C = 1 to 12, and"])
+    space.write("late.orch", "type A = id\ninitially (total (x: A) 1) > 2\ninvariant few: (total (x: A) 1) < 99\n")
+    space.run("check late.orch --no-warnings", 0, ["with 3 to 12 of A"])
+    space.run("simulate late.orch", 2, ["with A = 2"])
+    space.run("export late.orch --only few --size A=3", 0, ["breaks it, with A = 3"])
+
+
 def stored_runs_keep_their_sizes(space: Workspace) -> None:
     take(space, "half_the_reviewers")
     space.run("check half_the_reviewers.orch --format json --output report.json", 1)
@@ -136,8 +174,8 @@ safeguard { check Spawn { if size(busy) >= 2 { reject unmet room }  accept } }
 """)
     space.run("scenarios pool.orch --out found")
     found = [json.loads(text) for name, text in space.files("found").items() if name.endswith(".json")]
-    require(all(scenario["sizes"] == {"A": 3} for scenario in found), "they do not all have three ids")
-    require(any(step.get("reason") == "unmet" for each in found for step in each["steps"]), "none has a rejection")
+    kinds = {(scenario["sizes"]["A"], scenario["steps"][-1]["reason"]) for scenario in found}
+    require({(2, None), (3, "unmet")} <= kinds, f"the sizes and reasons are {kinds}")
 
 
 def audit_does_not_know_the_other_ids(space: Workspace) -> None:
@@ -161,4 +199,5 @@ if __name__ == "__main__":
     run_in_workspaces(__doc__, [
         traces_name_their_sizes, bounded_says_what_it_covers, declared_sizes_are_searched, warnings_are_for_every_size,
         bad_input, a_type_named_id_hides_it, lemmas_are_invariants, diff_is_for_every_size,
+        conform_covers_each_case_at_its_own_size, uneven_sizes_are_told_apart,
         stored_runs_keep_their_sizes, scenarios_take_the_ids_that_a_case_needs, audit_does_not_know_the_other_ids])

@@ -122,7 +122,7 @@ Exit run_lsp();
 int run_command_line(int argc, char** argv);
 
 struct FoundScenarios {
-  Model model;
+  frontend::Instances instances;
   scenarios::Scenarios scenarios;
 };
 

@@ -19,18 +19,19 @@ struct Suite {
   std::vector<std::string> doubts;
 };
 
-Suite found_suite(scenarios::Scenarios found) {
+Suite found_suite(frontend::Instances& instances, scenarios::Scenarios found) {
   Suite suite;
-  for (scenarios::Scenario& scenario : found.all) suite.runs.push_back({scenario.name, std::move(scenario.story.run)});
+  for (scenarios::Scenario& scenario : found.all)
+    suite.runs.push_back({scenario.name, std::move(scenario.story.run), instances.at(scenario.sizes)});
   if (found.cut_short) suite.doubts.emplace_back("the search for scenarios was cut short; a longer --timeout may help");
   return suite;
 }
 
-Suite stored_suite(const Model& model, const std::vector<scenarios::StoredTrace>& traces) {
+Suite stored_suite(frontend::Instances& instances, const std::vector<scenarios::StoredTrace>& traces) {
   Suite suite;
   for (const scenarios::StoredTrace& stored : traces) {
-    scenarios::Replay played = scenarios::replay(model, stored);
-    if (played.story) suite.runs.push_back({stored.name, std::move(played.story->run)});
+    scenarios::Replay played = scenarios::replay(*instances.at(stored.sizes), stored);
+    if (played.story) suite.runs.push_back({stored.name, std::move(played.story->run), instances.at(stored.sizes)});
     if (!played.divergence) continue;
     suite.doubts.push_back(fmt::format("{} in {} is out of date, as it {}", stored.name, stored.file,
                                        scenarios::divergence_text(*played.divergence)));
@@ -64,25 +65,19 @@ Exit run_conform(const ConformCommand& command) {
   const bool searches = command.scenarios.empty();
   std::vector<scenarios::StoredTrace> traces;
   for (const std::string& file : stored) std::ranges::move(scenarios::read_traces(file), std::back_inserter(traces));
-  ModelArgument sized = command;
-  for (const scenarios::StoredTrace& trace : traces) {
-    for (const auto& [name, size] : trace.sizes) {
-      if (command.load.sizes.contains(name)) continue;
-      sized.load.optional_defines.insert(name);
-      sized.load.sizes[name] = std::max(sized.load.sizes[name], size);
-    }
-  }
-  FoundScenarios found = scenarios_in_time(sized, command.options, [searches](const Model& model) {
+  FoundScenarios found = scenarios_in_time(command, command.options, [searches](const Model& model) {
     scenarios::require_single_verdicts(model);
     return searches;
   });
-  const Model& model = found.model;
-  Suite suite = searches ? found_suite(std::move(found.scenarios)) : stored_suite(model, traces);
+  const Model& model = *found.instances.at();
+  Suite suite =
+      searches ? found_suite(found.instances, std::move(found.scenarios)) : stored_suite(found.instances, traces);
   scenarios::ConformReport report = scenarios::conform(
-      model,
+      found.instances.at(),
       {command.program, command.answer_seconds, std::move(suite.runs), command.runs, command.steps, command.seed});
   if (report.mismatches.empty() && !report.failure && !is_interrupted())
-    scenarios::add_shortfall(model, shortfall_in_time(model, report.tally, command.options), report);
+    scenarios::add_shortfall(model, shortfall_in_time(found.instances.as_written(), report.tally, command.options),
+                             report);
   for (const std::string& path : command.scenarios)
     std::ranges::move(GeneratedFolder::missing_below(path), std::back_inserter(suite.doubts));
   report.doubts.insert(report.doubts.begin(), suite.doubts.begin(), suite.doubts.end());

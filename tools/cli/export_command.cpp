@@ -31,6 +31,9 @@ Exit run_export(const ExportCommand& command) {
     output.write(certificate.text);
   } else {
     output.write(verify::export_goal(model, command.goal, command.format, command.options.search.depth));
+    if (std::ranges::any_of(model.id_types, &IdType::was_open))
+      std::fputs(fmt::format("orcheck: this is for {}; --size sets others.\n", sizes_text(sizes_of(model))).c_str(),
+                 stderr);
   }
   output.finish();
   return Exit::holds;

@@ -28,9 +28,7 @@ FoundScenarios scenarios_in_time(const ModelArgument& argument, const verify::Ch
   };
   Found found = Worker<Found>({options.timeout_seconds, options.search.jobs}, job).outcome();
   // The worker has read these very bytes in time.
-  files = std::move(found.files);
-  load.keeps_open = false;
-  return {*frontend::Instances(argument.file, load).at(found.scenarios.sizes), std::move(found.scenarios)};
+  return {{argument.file, argument.load, std::move(found.files)}, std::move(found.scenarios)};
 }
 
 }  // namespace orcheck::tools::cli

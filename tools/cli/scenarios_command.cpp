@@ -71,11 +71,12 @@ Exit run_scenarios(const ScenariosCommand& command) {
   GeneratedFolder folder(command.folder, command.file, itf ? "itf" : "json");
   const std::optional<TestFile> test = test_file(command);
   if (test) GeneratedFolder(command.folder, command.file, test->format).refuse_clashes({{test->name, test->text}});
-  const auto [model, found] = scenarios_in_time(command, command.options, [](const Model&) { return true; });
+  auto [instances, found] = scenarios_in_time(command, command.options, [](const Model&) { return true; });
 
   std::map<std::string, std::string> files;
   for (const scenarios::Scenario& scenario : found.all)
-    files[scenario.name + (itf ? ".itf.json" : ".json")] = scenarios::scenario_text(model, scenario, itf);
+    files[scenario.name + (itf ? ".itf.json" : ".json")] =
+        scenarios::scenario_text(*instances.at(scenario.sizes), scenario, itf);
   const GeneratedFolder::Leftovers leftovers = folder.update(files, !found.cut_short);
   std::string summary = summary_text(command, found, leftovers);
   if (test) {

@@ -119,7 +119,7 @@ SetDifference combined(const char* name, Result looser, Result stricter) {
     for (const Result* side : {&looser, &stricter}) {
       if (side->verdict != doubt) continue;
       set.certainty = doubt;
-      set.limitation = side->limitation;
+      set.limitation = limitation_with_sizes(*side);
     }
   }
   set.looser = std::move(looser.story);

@@ -111,12 +111,10 @@ Certificate certificate_for(const Model& model, const std::string& name, const C
   std::optional<InvariantProof> proof = find_proof(model, goals, options.search, cancellation);
   if (!proof) return {.has_run = survey(model, {goals.front()}, options.search, cancellation).front().is_reached};
 
-  const Sizes sizes = sizes_of(model);
   std::string text = fmt::format(
       "; {}: if every answer is unsat, no run of any length {} it{}{}.\n"
       "; The invariant:\n",
-      name, goals.front()->kind == Goal::Kind::reachable ? "reaches" : "breaks",
-      sizes.empty() ? "" : ", with " + sizes_text(sizes),
+      name, goals.front()->kind == Goal::Kind::reachable ? "reaches" : "breaks", with_sizes_text(model),
       is_open(model) ? ", for any number of " + listed(open_types(model)) : "");
   for (const std::string& lemma : invariant_text(model, *proof)) text += ";   " + lemma + "\n";
   return {text + questions_of(*proof, is_open(model))};

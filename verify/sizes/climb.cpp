@@ -20,6 +20,7 @@ namespace {
 /// A result is `bounded` only if it covers the sizes up to this, and those that the model declares.
 constexpr int last_required_size = 3;
 constexpr int last_size = 12;
+constexpr std::size_t most_types_combined = 3;
 /// The share of the timeout that one of the other instances may take.
 constexpr double share_of_larger_instance = 0.1;
 
@@ -38,6 +39,16 @@ std::vector<Sizes> uneven_sizes(const Model& model, int smaller, int larger) {
     all.emplace_back(uniform_sizes(model, smaller))[name] = larger;
     all.emplace_back(uniform_sizes(model, larger))[name] = smaller;
   }
+  return all;
+}
+
+/// Every combination of small sizes while those are few, and else some.
+std::vector<Sizes> small_uneven_sizes(const Model& model) {
+  const std::size_t types = open_types(model).size();
+  if (types <= most_types_combined) return all_sizes_up_to(model, types == most_types_combined ? 3 : 4);
+  std::vector<Sizes> all;
+  for (const auto& [smaller, larger] : {std::pair(1, 2), std::pair(1, 3), std::pair(2, 3)})
+    std::ranges::copy(uneven_sizes(model, smaller, larger), std::back_inserter(all));
   return all;
 }
 
@@ -81,9 +92,8 @@ class Climb {
  private:
   /// What the instances have shown of a goal to which none has a run.
   struct Coverage {
-    std::vector<Sizes> sizes;
+    std::vector<Sizes> sizes;  ///< Only those with an initial state.
     int depth = 0;
-    bool has_started = false;  ///< Whether one of those instances has an initial state.
     bool is_proved_at_each = true;
     std::optional<Result> unfinished;  ///< At the first required size that is not covered.
     std::string limitation;            ///< Why some size is covered only to the depth.
@@ -166,8 +176,7 @@ class Climb {
         result.sizes = {sizes};
         close(reached.emplace_back(question), std::move(result));
       } else if (covers(*goals_[question], result, is_required)) {
-        coverage.sizes.push_back(sizes);
-        coverage.has_started = coverage.has_started || found;
+        if (found) coverage.sizes.push_back(sizes);
         coverage.depth = std::min(coverage.depth, result.depth.value_or(coverage.depth));
         if (result.depth && std::exchange(coverage.is_proved_at_each, false) && is_required)
           coverage.limitation = result.limitation;
@@ -205,8 +214,7 @@ class Climb {
         return false;
       }
     };
-    for (const auto& [smaller, larger] : {std::pair(1, 2), std::pair(1, 3), std::pair(2, 3)})
-      std::ranges::for_each(uneven_sizes(model_, smaller, larger), gets_on);
+    std::ranges::for_each(small_uneven_sizes(model_), gets_on);
     int size = last_required_size + 1;
     while (size <= last_size && gets_on(uniform_sizes(model_, size))) ++size;
     if (size < last_size && !is_survey()) gets_on(uniform_sizes(model_, last_size));
@@ -248,7 +256,7 @@ class Climb {
       result = *coverage.unfinished;
       return;
     }
-    if (!coverage.has_started) {
+    if (coverage.sizes.empty()) {
       result.limitation = "No size at which the model can start was searched to the end.";
       return;
     }

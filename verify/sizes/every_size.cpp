@@ -80,6 +80,7 @@ std::string EverySize::obstacle_text(int question) const {
     return fmt::format("There is no proof for every size: it depends on {} ({}).{}", guess.what,
                        file_and_line(guess.location), rest);
   }
+  if (goals_[question]->kind == Goal::Kind::reachable) return "It may take more ids, which --size can give it.";
   return "No invariant was found that holds at every size." + rest +
          (asked.liveness ? "" : " If you know why it holds, say so in an `invariant`.");
 }
