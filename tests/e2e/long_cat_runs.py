@@ -44,6 +44,14 @@ def closure_inside_a_difference(space: Workspace) -> None:
     require([finding["call"] for finding in report["findings"]] == [603], f"it finds {report['findings']}")
 
 
+def closure_of_two_steps(space: Workspace) -> None:
+    write_log(space, [("Lookup", 1), ("Lookup", 2), ("Edit", 1), ("Refund", 2), ("Refund", 1)])
+    space.write("rules.cat", "let hop = (([Lookup] ; po ; [Edit]) | ([Edit] ; po ; [Refund])) & same_order\n"
+                "empty [Lookup] ; hop+ ; [Refund] as edited\n")
+    report = json.loads(space.run("audit shop.orch log.json --format json", 1))
+    require([finding["call"] for finding in report["findings"]] == [5], f"it finds {report['findings']}")
+
+
 def looking_ahead_is_undecided_later(space: Workspace) -> None:
     write_log(space, [("Lookup", order) for order in range(310)])
     space.write("rules.cat", "empty Edit & domain(po ; [Refund]) as no-edit-before\n")
@@ -51,4 +59,5 @@ def looking_ahead_is_undecided_later(space: Workspace) -> None:
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [late_findings, closure_inside_a_difference, looking_ahead_is_undecided_later])
+    run_in_workspaces(__doc__, [late_findings, closure_inside_a_difference, closure_of_two_steps,
+                                looking_ahead_is_undecided_later])
