@@ -141,6 +141,18 @@ def cat_rules(count: int) -> str:
 
 
 # Each with a small and a large size.
+def patterns(n: int) -> str:
+    """A deny list of n commands, as one pattern in the specification and one each in the safeguard."""
+    words = [f"{verb}{noun}" for noun in ("", "fs", "db", "key", "log") for verb in
+             ("rm", "mv", "dd", "su", "kill", "drop", "wipe", "chmod", "curl", "mount")][:n]
+    return f"""service shell {{ write Run(command: string) }}
+spec {{ policy Run {{ provided harmless: not (command matches "\\b({'|'.join(words)})\\b") }} }}
+safeguard {{ check Run {{
+""" + "".join(f"""  if command matches "\\b{word}\\b" and ({slip(i, n)} or command like "{word}**") {{ reject unmet harmless }}
+""" if i == n // 2 else f"""  if command matches "\\b{word}\\b" {{ reject unmet harmless }}
+""" for i, word in enumerate(words)) + "  accept\n} }\n"
+
+
 FAMILIES: dict[str, tuple[Callable[[int], str], int, int]] = {
     "tools": (tools, 30, 300), "budget": (budget, 10, 100), "progress": (progress, 10, 100), "grants": (grants, 8, 16),
-    "cat": (cat, 3, 30)}
+    "cat": (cat, 3, 30), "patterns": (patterns, 5, 50)}

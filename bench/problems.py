@@ -136,6 +136,9 @@ PROTOCOLS = [
     raced("protocols/toy_consensus", "safe", N=4)]
 LONG_TRACE = Problem(REFUND, (*defines(ORDERS=256), "--only", "all_refunded"), patient=True, with_abc=False)
 CLOSE_COUNTS = Problem(BENCH / "models/close_counts.orch", ("--only", "no_unasked_reply"), with_abc=False)
+AIRLINE = [Problem(MODELS / "rules/airline.orch", defines(BUG=bug), patient=True, with_abc=False) for bug in (0, 2, 5)]
+RATE_LIMIT = Problem(MODELS / "rules/rate_limit.orch", defines(LIMIT=10), patient=True, with_abc=False)
+LARGE_RATE = Problem(BENCH / "models/large_rate.orch", (), with_abc=False)
 SERIES = [
     Series("refund.orch, proofs", "orders", {size: refund_proofs(size) for size in (4, 32, 256)}),
     Series("shared_budget.orch", "agents",
@@ -172,6 +175,7 @@ def sections(folder: Path) -> dict[str, list[Problem]]:
         "Every number of ids": [
             *(one for design in designs_with_ids(folder) for one in (design, every_size(design))),
             *(open_protocol(name, bug) for name in OPEN_PROTOCOLS for bug in ("false", "true"))],
+        "Records, strings and time": [*AIRLINE, RATE_LIMIT, LARGE_RATE],
         "`cat`, by depth": series("depth"),
     }
 
@@ -182,5 +186,10 @@ def uses_cat(model: Path) -> bool:
         uses_cat(model.parent / name) for name in re.findall(r'^import\s+"([^"]+)"', text, re.MULTILINE))
 
 
+def has_real_rules(model: Path) -> bool:
+    return model.relative_to(MODELS).parts[0] in ("rules", "forms")
+
+
 def acceptance_cases() -> list[Case]:
-    return [case for path in sorted(MODELS.rglob("*.expect")) for case in read_cases(path) if not uses_cat(case.model)]
+    return [case for path in sorted(MODELS.rglob("*.expect")) for case in read_cases(path)
+            if not uses_cat(case.model) and case.model != AIRLINE[0].model]

@@ -68,13 +68,17 @@ def faster(row: Row, peer: Cost | None, factor: int = 1) -> Judgement:
     return f"{our_time(row)} against {seconds(peer)} s{speed}", row.decided and ratio >= factor
 
 
-def acceptance(figures: Figures) -> Target:
-    slowest = max(figures.acceptance, key=lambda row: row.cost.seconds)
-    median = statistics.median(row.cost.seconds for row in figures.acceptance)
-    wrong = "".join(f"; `{label}` is not as expected" for label in figures.wrong_cases)
-    return Target("any case in `tests/models` without `cat`", "under 1 s, and the median under 0.1 s",
-                  f"{len(figures.acceptance)} cases: median {median:.3f} s, slowest {seconds(slowest.cost)} s "
-                  f"(`{slowest.problem.label}`){wrong}", slowest.cost.seconds < 1 and median < 0.1 and not wrong)
+def acceptance(figures: Figures) -> Iterator[Target]:
+    for are_real, work, most, usual in ((False, "any case in `tests/models` without `cat`, strings or time", 1, 0.1),
+                                        (True, "any case in `tests/models/rules` and `forms` but the airline", 5, 0.3)):
+        rows = [row for row in figures.acceptance if problems.has_real_rules(row.problem.model) == are_real]
+        slowest = max(rows, key=lambda row: row.cost.seconds)
+        median = statistics.median(row.cost.seconds for row in rows)
+        wrong = "".join(f"; `{row.problem.label}` is not as expected" for row in rows
+                        if row.problem.label in figures.wrong_cases)
+        yield Target(work, f"under {most} s, and the median under {usual} s",
+                     f"{len(rows)} cases: median {median:.3f} s, slowest {seconds(slowest.cost)} s "
+                     f"(`{slowest.problem.label}`){wrong}", slowest.cost.seconds < most and median < usual and not wrong)
 
 
 def of_rows(figures: Figures, folder: Path) -> Iterator[Target]:
@@ -112,6 +116,8 @@ def of_rows(figures: Figures, folder: Path) -> Iterator[Target]:
     for design in problems.designs_with_ids(folder):
         yield from target("proved, in at most 5 times the time of its own size",
                           lambda every, own: within(5, every, own, proved(every)), problems.every_size(design), design)
+    for problem in (problems.RATE_LIMIT, problems.LARGE_RATE):
+        yield from target("proved within the default timeout", lambda row: (our_time(row), proved(row)), problem)
     for name in problems.OPEN_PROTOCOLS:
         yield from target("proved, and refuted with `BUG=true`, within the default timeout", proved_and_refuted,
                           problems.open_protocol(name, "false"), problems.open_protocol(name, "true"))
@@ -133,7 +139,7 @@ def judge(figures: Figures, folder: Path) -> Iterator[Target]:
     yield from race(figures, "protocols", problems.PROTOCOLS, 0.5)
     yield from race(figures, "agents", problems.AGENTS, 0.25)
     if figures.acceptance:
-        yield acceptance(figures)
+        yield from acceptance(figures)
     yield from of_rows(figures, folder)
     if ratios := [row.ratio for problem, row in figures.rows.items()
                   if row.ratio and problem not in problems.PROTOCOLS + problems.AGENTS]:

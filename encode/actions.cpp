@@ -123,7 +123,18 @@ class ActionEncoder {
     if (committed == true_term) return;
 
     Effects refusal{cells_};
-    ExpressionEncoder encoder(ctx_, {.cells = &refusal.cells, .rejected = given}, result_.fields);
+    if (event_->rejection >= 0)
+      result_.rejection = {!committed,
+                           {event_->rejection, {result_.fields.begin(), result_.fields.begin() + event_->param_count}}};
+    ExpressionEncoder encoder(ctx_,
+                              {.cells = &refusal.cells,
+                               .appended = event_->rejection >= 0 ? &result_.rejection.occurrence : nullptr,
+                               .rejected = given},
+                              result_.fields);
+    if (event_->rejection >= 0) {
+      ExpressionEncoder handlers = encoder.inside(result_.fields);
+      run_handlers(handlers, ctx_.model.events[event_->rejection].safeguard_handlers, fields_, refusal);
+    }
     execute(encoder, action_.otherwise, true_term, fields_, refusal);
     for (const Choice& choice : refusal.choices) {
       effects.choices.push_back({terms_.and_of(!committed, choice.reached), choice.value, choice.is_open});

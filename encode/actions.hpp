@@ -14,6 +14,7 @@ struct EncodedAction {
   Cells proposed;           ///< The cells after the block of the event or operation.
   Effects effects;
   Recording recording;
+  Recording rejection;
   std::map<Goal::Kind, Term> breaks;  ///< Given that the guard passes.
   std::vector<Site> sites;
 };

@@ -59,7 +59,7 @@ Denotation denotation_of(const ExpressionEncoder& encoder, const SymbolicEvent& 
   Term several = false_term;
   ExpressionEncoder fields = encoder.inside(occurrence.fields);
   for (const Saying& row : table) {
-    fields.for_each(row.loops, row.location, [&] {
+    fields.for_each(variables_of(row.loops), row.location, [&] {
       const Term applies = fields.term(row.guard);
       several = terms.or_of(several, terms.and_of(some, applies));
       some = terms.or_of(some, applies);

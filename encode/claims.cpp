@@ -6,9 +6,13 @@ namespace orcheck::encode {
 namespace {
 
 Query seen(const ExpressionEncoder& encoder, const Subject& subject, const Pattern& pattern, const Pattern& since,
-           const Location& where) {
+           const Location& where, Int window = 0) {
   ExpressionEncoder inside = encoder.inside(subject.args);
-  return {Query::Kind::seen, inside.filter(pattern), inside.filter(since), false, where};
+  return {.pattern = inside.filter(pattern),
+          .since = inside.filter(since),
+          .location = where,
+          .window = window,
+          .now = encoder.now()};
 }
 
 const Claim& declared(const ExpressionEncoder& encoder, const Subject& claim) {
@@ -28,12 +32,12 @@ Term is_witnessed(const ExpressionEncoder& encoder, const Subject& claim) {
 
 Query history_of_claim(const ExpressionEncoder& encoder, const Subject& claim) {
   const Claim& about = declared(encoder, claim);
-  return seen(encoder, claim, about.witnessed_by, about.invalidated_by, about.location);
+  return seen(encoder, claim, about.witnessed_by, about.invalidated_by, about.location, about.lifetime);
 }
 
 Query history_of_authority(const ExpressionEncoder& encoder, const Subject& authority) {
   const Authority& about = encoder.ctx().model.authorities[authority.index];
-  return seen(encoder, authority, about.granted_by, about.revoked_by, about.location);
+  return seen(encoder, authority, about.granted_by, about.revoked_by, about.location, about.lifetime);
 }
 
 Term is_current(const ExpressionEncoder& encoder, const Subject& claim) {

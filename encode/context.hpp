@@ -25,6 +25,12 @@ struct EncodingContext {
   /// What the step in hand asks of the inputs that pick a round of a loop over an open type. Some inputs always give
   /// it.
   std::vector<Term> witnesses;
+  /// By pattern, where not all classes of strings are known: see `add_rest_of_strings`.
+  std::vector<Term> rest_fits;
 };
+
+/// Gives the strings of the rest, if there is one, state that never changes: for each pattern, whether a string fits
+/// it. Fills `rest_fits`, and gives the numbers of those variables.
+std::vector<int> add_rest_of_strings(EncodingContext& ctx);
 
 }  // namespace orcheck::encode

@@ -34,7 +34,7 @@ class Encoder {
       coverage.taken = terms_.and_of(coverage.taken, taken(static_cast<int>(index)));
     }
     if (model_.miter) {
-      follower_.emplace(model_, out_.cells, out_.system, ctx_.options);
+      follower_.emplace(ctx_, out_.cells, out_.system);
       for (std::size_t index = 0; index < actions_.size(); ++index)
         follower_->observe(model_.actions[index], actions_[index]);
     }
@@ -47,7 +47,8 @@ class Encoder {
       }
     }
     ctx_.knowledge_monitors.prepare(ExpressionEncoder(ctx_, {&cells_}));
-    for (const EncodedAction& action : actions_) add_transition(action);
+    for (std::size_t index = 0; index < actions_.size(); ++index)
+      add_transition(model_.actions[index], actions_[index]);
     out_.system.transitions.resize(transitions, {false_term});
     out_.parts = ctx_.storage.parts();
     note(ctx_.monitors);
@@ -94,19 +95,21 @@ class Encoder {
       }
     }
     cells_ = Cells(out_.cells);
+    out_.rest_fits = add_rest_of_strings(ctx_);
     ExpressionEncoder encoder(ctx_, {.cells = &cells_, .trace_is_empty = true});
     for (const Condition& condition : model_.initially) out_.initially.push_back(encoder.term(condition.holds));
     out_.system.initially = terms_.all(out_.initially);
   }
 
-  void add_transition(const EncodedAction& action) {
+  void add_transition(const Action& declared, const EncodedAction& action) {
     Transition& transition = out_.system.transitions.emplace_back();
     transition.possible = terms_.and_of(action.guard, !action.effects.faulty);
     if (transition.possible != false_term) {
       for (const auto& [cell, value] : action.effects.cells.changes())
         ctx_.storage.store(transition, places_[cell], value);
       ctx_.knowledge_monitors.update(ExpressionEncoder(ctx_, {&cells_}), transition, action.recording);
-      ctx_.monitors.update(transition, action.recording);
+      ctx_.monitors.update(transition, action.recording, action.rejection);
+      if (declared.kind == Action::Kind::wait) ctx_.monitors.pass_time(transition);
       ctx_.cat_monitors.update(transition, action.recording);
     }
     out_.fields.push_back(action.fields);
@@ -221,7 +224,7 @@ class Encoder {
     if (const Type& type = action.params[*open].type; sampled(type).value_count() != type.value_count()) {
       for (const Symbolic& argument : arguments) {
         if (!type.is_open() || terms_[argument.scalar].sort != type.id_type ||
-            !type.range.contains(terms_.range(argument.scalar)))
+            !code_range(type).contains(terms_.range(argument.scalar)))
           continue;
         fixed[*open] = argument;
         add_fairness(encoder, index, arguments, fixed, all);

@@ -28,6 +28,7 @@ struct Encoding {
 
   std::vector<Term> initially;  ///< One for each of the model's.
   Symbolics cells;
+  std::vector<int> rest_fits;     ///< From `add_rest_of_strings`.
   std::vector<Symbolics> fields;  ///< By action, like the next two.
   std::vector<Symbolics> contexts;
   std::vector<std::vector<Choice>> choices;

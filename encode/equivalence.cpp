@@ -15,6 +15,7 @@ class AnyState {
     require_room(model);
     system.inputs.push_back(system.terms.fresh_int({0, 0}));
     cells_ = any_cells();
+    add_rest_of_strings(ctx_);
     for (Term& kind : rejected_.kinds) kind = any(Type{}).scalar;
   }
 
@@ -109,7 +110,10 @@ class AnyState {
     step.stages.push_back(effects);
 
     effects = {cells_};
-    ExpressionEncoder refused(ctx_, {.cells = &effects.cells, .rejected = rejected_}, fields);
+    const SymbolicEvent rejection{behaviour.event < 0 ? -1 : ctx_.model.events[behaviour.event].rejection, fields};
+    ExpressionEncoder refused(
+        ctx_, {.cells = &effects.cells, .appended = rejection.event < 0 ? nullptr : &rejection, .rejected = rejected_},
+        fields);
     execute(refused, behaviour.otherwise, true_term, behaviour.fields, effects);
     step.stages.push_back(effects);
     return step;

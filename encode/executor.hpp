@@ -40,7 +40,8 @@ class Executor {
   const Type& type_of(LoopTarget target) const;
   const Symbolic& value_of(const Entry& entry);
   void set(const Entry& entry, Symbolic value);
-  void store(const Entry& entry, Term condition, const Symbolic& value);
+  void store(const Entry& entry, Term condition, const Symbolic& value, const FieldPath& path = {});
+  void run_loop(const Statement& loop, Term reached);
   std::vector<std::pair<Entry, Term>> entries_of(const Place& place);
   Indices indices_of(const Entry& entry);
   void assign(const Statement& statement, Term reached);
@@ -48,8 +49,8 @@ class Executor {
   void choose_freely(const Place& place, Term reached);
 
   // open_loops.cpp
-  void run_open_loop(const Statement& loop, Term reached);
-  void find_verdict(const Statement& loop, Term id, Term reached);
+  void run_open_loop(const Statement& loop, const std::vector<Element>& rounds, Term reached);
+  void find_verdict(const Statement& loop, const std::vector<Element>& rounds, Term reached);
   void run_all_rounds(const Statement& loop, Term id, Term reached, const std::map<LoopTarget, Sharing>& sharing);
   Symbolic after_all_rounds(const Entry& entry, Sharing sharing, const Round& round);
   Symbolic in_best_round(const Entry& entry, const Round& round, Term merit);

@@ -5,10 +5,14 @@
 #include "encode/bases.hpp"
 #include "encode/coverage/mcdc.hpp"
 #include "encode/diagnostics.hpp"
+#include "encode/structures.hpp"
 #include "model/cells.hpp"
+#include "model/implicit.hpp"
+#include "model/strings/strings.hpp"
 #include "solver/elimination.hpp"
 #include "solver/first_order.hpp"
 #include "solver/walk.hpp"
+#include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
@@ -26,12 +30,14 @@ InputError too_many_values(const Location& where) {
 bool is_atom(const Expr& expr) {
   constexpr std::array atoms{Op::variable, Op::proposed, Op::compare,  Op::seen,      Op::just,   Op::last,
                              Op::current,  Op::stale,    Op::reliable, Op::diagnosed, Op::granted};
-  return expr.type.kind == Type::Kind::boolean && std::ranges::count(atoms, expr.op) > 0;
+  const bool is_field = expr.op == Op::field && !expr.type.optional;
+  if (is_field) return expr.type.kind == Type::Kind::boolean;
+  return expr.type.kind == Type::Kind::boolean && !expr.type.optional && std::ranges::count(atoms, expr.op) > 0;
 }
 
 /// An integer that an `if` chooses, or a sum of two such.
 bool is_table(const Expr& expr) {
-  return expr.type.kind == Type::Kind::integer &&
+  return expr.type.kind == Type::Kind::integer && !expr.type.optional &&
          (expr.op == Op::conditional || (expr.op == Op::add && std::ranges::all_of(expr.args, is_table)));
 }
 
@@ -55,9 +61,14 @@ Symbolics ExpressionEncoder::values(const std::vector<Expr>& exprs) {
 }
 
 Symbolic ExpressionEncoder::value(const Expr& expr) {
-  if (moment_.probe == nullptr) return plain_value(expr);
+  if (moment_.probe == nullptr || (!is_atom(expr) && !is_table(expr))) {
+    Symbolic found = plain_value(expr);
+    if (expr.type.is_nominal() && found.is_plain()) found.form = Symbolic::Form::name;
+    return !expr.type.is_nominal() && is_bare_none(ctx_.terms, found) ? constant(ctx_.terms, expr.type, {none_value})
+                                                                      : found;
+  }
   if (is_atom(expr)) return Symbolic::of(probed(expr));
-  if (!is_table(expr)) return plain_value(expr);
+
   return Symbolic::of(moment_.probe->stand_in_table(expr, plain_value(expr).scalar, without_probe().term(expr)));
 }
 
@@ -89,7 +100,7 @@ Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
     return Symbolic::of((terms.*operation)(left, term(expr.args[1])));
   };
   switch (expr.op) {
-    case Op::constant: return constant(terms, expr.type, {expr.value});
+    case Op::constant: return constant(terms, expr.type, expr.constant());
     case Op::local:
       if (given_ != nullptr && expr.index < std::ssize(*given_))
         return constant(terms, expr.type, (*given_)[expr.index]);
@@ -125,14 +136,21 @@ Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
     case Op::add: return of_two(&Terms::add);
     case Op::subtract: return of_two(&Terms::subtract);
     case Op::multiply: return of_two(&Terms::multiply);
-    case Op::min: return of_two(&Terms::min);
-    case Op::max: return of_two(&Terms::max);
+    case Op::min: return expr.order.empty() ? of_two(&Terms::min) : extreme(expr);
+    case Op::max: return expr.order.empty() ? of_two(&Terms::max) : extreme(expr);
     case Op::divide: return Symbolic::of(terms.quotient(term(expr.args[0]), expr.args[1].value));
     case Op::modulo: return Symbolic::of(terms.remainder(term(expr.args[0]), expr.args[1].value));
     case Op::set_literal:
     case Op::set_union:
-    case Op::set_difference: return set(expr);
-    case Op::size: return Symbolic::of(size(terms, value(expr.args[0])));
+    case Op::set_difference:
+    case Op::set_intersection:
+    case Op::record:
+    case Op::field:
+    case Op::list_literal:
+    case Op::concatenation:
+    case Op::first:
+    case Op::rest:
+    case Op::size: return of_structures(expr);
     case Op::seen:
     case Op::count:
     case Op::sum:
@@ -154,15 +172,17 @@ Symbolic ExpressionEncoder::plain_value(const Expr& expr) {
 
 /// A count that is compared with something small need be right only up to there.
 Term ExpressionEncoder::comparison(const Expr& expr) {
+  if (is_pattern_test(expr.compare))
+    return passes(ctx_.terms, pattern_test(expr.compare, expr.args[1]), value(expr.args[0]));
   const auto is_count = [this](const Expr& side) {
     const Expr* inner = &side;
     while (inner->op == Op::call) inner = &ctx_.model.definitions[inner->index].body;
     return inner->op == Op::count;
   };
   const int counted = is_count(expr.args[0]) ? 0 : 1;
-  if (!ctx_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.is_set()) {
+  if (!ctx_.options.ranks || !is_count(expr.args[counted]) || expr.args[1 - counted].type.kind != Type::Kind::integer) {
     const Symbolics sides = values(expr.args);
-    return compare(ctx_.terms, expr.compare, sides[0], sides[1]);
+    return compare(ctx_.terms, expr.compare, sides[0], sides[1], expr.order);
   }
   Symbolics sides(2, value(expr.args[1 - counted]));
   const bool splits_below = counted == 0 ? expr.compare == Compare::less || expr.compare == Compare::greater_equal
@@ -190,7 +210,8 @@ Term ExpressionEncoder::junction(const Expr& expr) {
 Term ExpressionEncoder::binder(const Expr& expr) {
   const Local& bound = *expr.binder;
   const bool is_forall = expr.op == Op::forall;
-  if (expr.op != Op::total && bound.type.kind == Type::Kind::integer && bound.type.scalar_count() > many_integers) {
+  if (expr.op != Op::total && expr.collection() == nullptr && bound.type.kind == Type::Kind::integer &&
+      bound.type.scalar_count() > many_integers) {
     std::vector<Term> variables;
     local(bound.slot) = ctx_.storage.placeholder(bound.type, variables);
     // One frozen operand cannot stand for every value of the variable.
@@ -199,16 +220,14 @@ Term ExpressionEncoder::binder(const Expr& expr) {
     const Term body = inner.term(expr.args[0]);
     return for_some(variables, body.negated_if(is_forall), expr.location).negated_if(is_forall);
   }
-  if (bound.type.is_open()) {
-    const auto body = [&](const Symbolic& value) {
-      local(bound.slot) = value;
-      return term(expr.args[0]).negated_if(expr.op == Op::exists);
-    };
-    if (expr.op == Op::total) return total_over_values(ctx_.terms, bound.type, body);
-    return for_all_values(ctx_.terms, bound.type, body).negated_if(!is_forall);
-  }
+  Terms& terms = ctx_.terms;
   std::vector<Term> parts;
-  for_each({&bound, 1}, expr.location, [&] { parts.push_back(term(expr.args[0])); });
+  for_rounds(bound, expr.collection(), expr.location, [&](Term is_there, const Indices& generics) {
+    const Term body = term(expr.args[0]);
+    parts.push_back(expr.op == Op::total ? total_over(terms, generics, terms.ite(is_there, body, terms.number(0)))
+                    : is_forall          ? terms.forall(generics, terms.implies(is_there, body))
+                                         : terms.exists(generics, terms.and_of(is_there, body)));
+  });
   if (expr.op == Op::total) return ctx_.terms.sum(parts);
   return is_forall ? ctx_.terms.all(parts) : ctx_.terms.any(parts);
 }
@@ -239,47 +258,92 @@ Term ExpressionEncoder::for_some(const std::vector<Term>& variables, Term body, 
 Term ExpressionEncoder::for_some_value(const Type& type, const Location& where,
                                        const std::function<Term(const Symbolic&)>& holds) {
   std::vector<Term> variables;
-  const Term body = holds(ctx_.storage.placeholder(type, variables));
+  const Term body = holds(ctx_.storage.placeholder(type, variables, {}, Room::spares));
   return for_some(variables, body, where);
+}
+
+void ExpressionEncoder::for_rounds(const Local& variable, const Expr* collection, const Location& where,
+                                   const RoundVisit& visit) {
+  Terms& terms = ctx_.terms;
+  if (collection != nullptr) {
+    for (const Element& element : elements_of(terms, value(*collection), variable.type)) {
+      local(variable.slot) = element.value;
+      if (element.is_there != false_term) visit(element.is_there, element.generics);
+    }
+    return;
+  }
+  const Type sample = sampled(variable.type);
+  const Int count = sample.value_count();
+  if (count > most_values_spelled_out) throw too_many_values(where);
+  for (Int position = 0; position < count; position += 1) {
+    this_task::checkpoint();
+    local(variable.slot) = representative(terms, variable.type, sample.value_at(position),
+                                          [&](int sort, int) { return terms.fresh_generic(sort); });
+    visit(true_term, ids_in(terms, local(variable.slot)));
+  }
 }
 
 void ExpressionEncoder::for_each(std::span<const Local> variables, const Location& where,
                                  const std::function<void()>& visit) {
   if (variables.empty()) return visit();
-  const Local& first = variables.front();
-  const Type& type = first.type;
-  if (type.is_open()) {
-    for (const Symbolic& value :
-         representatives(ctx_.terms, type, [this](int sort) { return ctx_.terms.fresh_generic(sort); })) {
-      local(first.slot) = value;
-      for_each(variables.subspan(1), where, visit);
-    }
-    return;
-  }
-  const Int count = type.value_count();
-  if (count > most_values_spelled_out) throw too_many_values(where);
-  for (Int position = 0; position < count; position += 1) {
-    this_task::checkpoint();
-    local(first.slot) = constant(ctx_.terms, type, type.value_at(position));
-    for_each(variables.subspan(1), where, visit);
+  for_rounds(variables.front(), nullptr, where,
+             [&](Term, const Indices&) { for_each(variables.subspan(1), where, visit); });
+}
+
+void ExpressionEncoder::for_each_round(std::span<const Loop> loops, const Location& where, const RoundVisit& visit,
+                                       Term is_there, const Indices& generics) {
+  if (loops.empty()) return visit(is_there, generics);
+  for_rounds(loops.front().variable, loops.front().collection(), where, [&](Term is_this_there, Indices own) {
+    own.insert(own.begin(), generics.begin(), generics.end());
+    for_each_round(loops.subspan(1), where, visit, ctx_.terms.and_of(is_there, is_this_there), own);
+  });
+}
+
+Symbolic ExpressionEncoder::of_structures(const Expr& expr) {
+  Terms& terms = ctx_.terms;
+  Symbolics args = values(expr.args);
+  switch (expr.op) {
+    case Op::set_literal: return set_with(terms, args);
+    case Op::set_union: return unite(terms, args[0], args[1]);
+    case Op::set_difference:
+    case Op::set_intersection: return filtered(terms, args[0], args[1], expr.op == Op::set_intersection);
+    case Op::record: return {.form = Symbolic::Form::record, .parts = std::move(args)};
+    case Op::field: return part_at(terms, args[0], {&expr.index, 1});
+    case Op::list_literal: return list_with(terms, std::move(args));
+    case Op::concatenation: return concatenated(terms, args[0], args[1]);
+    case Op::first:
+      return args[0].parts.empty() ? args[1]
+                                   : choose(terms, terms.is(args[0].scalar, 0), args[1], args[0].parts.front());
+    case Op::rest: return without_first(terms, args[0]);
+    case Op::size: return Symbolic::of(args[0].is_set() ? size(terms, args[0]) : args[0].scalar);
+    default: throw InternalFault("this is no operation on sets, lists or records");
   }
 }
 
-Symbolic ExpressionEncoder::set(const Expr& expr) {
-  const Symbolics args = values(expr.args);
-  if (expr.op == Op::set_union) return unite(ctx_.terms, args[0], args[1]);
-  if (expr.op == Op::set_difference) return remove(ctx_.terms, args[0], args[1]);
-  Symbolic literal = Symbolic::empty_set();
-  for (const Symbolic& element : args) insert(ctx_.terms, literal, element);
-  return literal;
+/// `min` or `max` of symbols.
+Symbolic ExpressionEncoder::extreme(const Expr& expr) {
+  const Symbolics both = values(expr.args);
+  const Term is_lower = compare(ctx_.terms, Compare::less, both[0], both[1], expr.order);
+  return choose(ctx_.terms, is_lower.negated_if(expr.op == Op::max), both[0], both[1]);
+}
+
+BoundTest ExpressionEncoder::pattern_test(Compare compare, const Expr& pattern) const {
+  const int number = ctx_.model.strings->classes->number_of({pattern.text.str(), compare == Compare::like});
+  return {.compare = compare,
+          .operand = Symbolic::of(ctx_.terms.number(number)),
+          .operand_type = &pattern.type,
+          .for_rest = ctx_.rest_fits.empty() ? false_term : ctx_.rest_fits[number]};
 }
 
 Filter ExpressionEncoder::filter(const Pattern& pattern) {
   Filter result;
   for (const Match& match : pattern) {
-    BoundMatch bound{.event = match.event, .value_field = match.value_field};
+    BoundMatch bound{.event = match.event, .value_field = match.value_field, .value_path = match.value_path};
     for (const Test& test : match.tests) {
-      bound.tests.push_back({test.field, test.compare, value(test.operand), &test.operand.type});
+      BoundTest& own = bound.tests.emplace_back(
+          is_pattern_test(test.compare) ? pattern_test(test.compare, test.operand)
+                                        : BoundTest{0, test.compare, value(test.operand), &test.operand.type});
+      std::tie(own.field, own.path, own.order) = std::tie(test.field, test.path, test.order);
     }
     result.push_back(std::move(bound));
   }
@@ -297,7 +361,16 @@ Symbolic ExpressionEncoder::query(const Expr& expr, Int enough) {
                            : expr.op == Op::count ? Query::Kind::count
                            : expr.op == Op::sum   ? Query::Kind::sum
                                                   : Query::Kind::last;
-  const Query asked{kind, filter(expr.pattern), filter(expr.since), false, expr.location, enough};
+  const Query asked{kind,
+                    filter(expr.pattern),
+                    filter(expr.since),
+                    false,
+                    expr.location,
+                    enough,
+                    0,
+                    expr.window,
+                    now(),
+                    kind == Query::Kind::just && sees_rejections(ctx_.model, expr.pattern)};
   const Answer answer = ask(asked);
   if (moment_.probe != nullptr) moment_.probe->note(asked);
   if (expr.op == Op::last) return choose(ctx_.terms, answer.found, answer.value, value(expr.args[0]));
@@ -305,61 +378,68 @@ Symbolic ExpressionEncoder::query(const Expr& expr, Int enough) {
 }
 
 std::vector<std::pair<int, Term>> ExpressionEncoder::cells_of(const Variable& variable, const std::vector<Expr>& keys) {
-  return cells_at(variable, values(keys));
+  std::vector<std::pair<int, Term>> cells;
+  for (const Row& row : cells_at(variable, values(keys))) cells.emplace_back(row.cell, row.chosen);
+  return cells;
 }
 
-std::vector<std::pair<int, Term>> ExpressionEncoder::cells_at(const Variable& variable, const Symbolics& keys) const {
+/// The entries at one level of a map that a key can denote, or without one all of them.
+std::vector<ExpressionEncoder::Row> ExpressionEncoder::rows_for(const Type& type, const Symbolic* key,
+                                                                int level) const {
   Terms& terms = ctx_.terms;
-  std::vector<std::pair<int, Term>> cells{{0, true_term}};
-  for (std::size_t level = 0; level < variable.keys.size(); ++level) {
-    const Type& type = variable.keys[level];
-    const int count = key_count(type);
-    const bool given = level < keys.size();
-    const Term key = given ? keys[level].scalar : false_term;
-    std::vector<std::pair<int, Term>> entries;
-    if (given && type.is_open()) {
-      const Term is_none = terms.is(key, none_value);
-      const Term index = terms.index(type.id_type, static_cast<int>(level));
-      if (terms.is_id(key)) entries.emplace_back(0, terms.and_of(!is_none, terms.equal(key, index)));
-      if (count > 1 && is_none != false_term) entries.emplace_back(1, is_none);
-    } else if (given && terms.is_constant(key)) {
-      if (type.has_scalar(terms.value(key)))
-        entries.emplace_back(type.position_of(terms.value(key)).small(), true_term);
-    } else {
-      for (int position = 0; position < count; ++position) {
-        const Term chosen = given ? terms.is(key, type.scalar_at(position)) : true_term;
-        if (chosen != false_term) entries.emplace_back(position, chosen);
-      }
-    }
-    std::vector<std::pair<int, Term>> deeper;
-    for (const auto& [row, in_row] : cells) {
-      for (const auto& [position, chosen] : entries) {
-        deeper.emplace_back(row * count + position, terms.and_of(in_row, chosen));
-      }
-    }
-    cells = std::move(deeper);
+  const Type sample = sampled(type);
+  if (key != nullptr && !type.holds(&Type::is_open) && type.is_scalar() && key->is_plain() &&
+      terms.is_constant(key->scalar)) {
+    const Int scalar = is_bare_none(terms, *key) ? none_value : terms.value(key->scalar);
+    return type.has_scalar(scalar) ? std::vector{Row{static_cast<int>(type.position_of(scalar).small())}}
+                                   : std::vector<Row>();
   }
-  for (auto& cell : cells) cell.first += variable.first_cell;
+  std::vector<Row> rows;
+  for (int position = 0, count = key_count(type); position < count; ++position) {
+    Row row{position};
+    if (key != nullptr) {
+      const Symbolic entry = key_representative(terms, type, sample.value_at(position), level);
+      row.at_keys = unify(terms, entry, *key);
+      row.chosen = row.at_keys.holds;
+      for (std::size_t id = 0; id < row.at_keys.ids.size(); ++id)
+        row.chosen = terms.and_of(row.chosen, terms.equal(row.at_keys.ids[id], row.at_keys.generics[id]));
+    }
+    if (row.chosen != false_term) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::vector<ExpressionEncoder::Row> ExpressionEncoder::cells_at(const Variable& variable, const Symbolics& keys) const {
+  std::vector<Row> cells(1);
+  for (int level = 0; level < std::ssize(variable.keys); ++level) {
+    const std::vector<Row> rows =
+        rows_for(variable.keys[level], level < std::ssize(keys) ? &keys[level] : nullptr, level);
+    const int count = key_count(variable.keys[level]);
+    for (const Row& outer : std::exchange(cells, {})) {
+      for (const Row& row : rows) {
+        Row& both = cells.emplace_back(
+            Row{outer.cell * count + row.cell, ctx_.terms.and_of(outer.chosen, row.chosen), outer.at_keys});
+        std::ranges::copy(row.at_keys.generics, std::back_inserter(both.at_keys.generics));
+        std::ranges::copy(row.at_keys.ids, std::back_inserter(both.at_keys.ids));
+      }
+    }
+  }
+  for (Row& row : cells) row.cell += variable.first_cell;
   return cells;
 }
 
 Symbolic ExpressionEncoder::variable(const Expr& expr, const Cells& cells) {
+  Terms& terms = ctx_.terms;
   const Variable& variable = ctx_.model.variables[expr.index];
-  const Symbolics keys = values(expr.args);
-  const auto candidates = cells_at(variable, keys);
-  // A key fits its type wherever the expression is really evaluated, so elsewhere any entry will do.
-  Symbolic result = cells[candidates.empty() ? variable.first_cell : candidates.front().first];
-  for (const auto& [cell, chosen] : candidates) result = choose(ctx_.terms, chosen, cells[cell], result);
-
-  std::vector<Term> indices;
-  std::vector<Term> ids;
-  for (int level = 0; level < std::ssize(keys); ++level) {
-    if (!variable.keys[level].is_open()) continue;
-    indices.push_back(ctx_.terms.index(variable.keys[level].id_type, level));
-    ids.push_back(keys[level].scalar);
+  std::optional<Symbolic> result;
+  for (const auto& [cell, chosen, at_keys] : cells_at(variable, values(expr.args))) {
+    const Symbolic entry = at_keys(terms, cells[cell]);
+    result = result ? choose(terms, at_keys(terms, chosen), entry, *result) : entry;
   }
-  if (indices.empty()) return result;
-  return mapped(result, [&](Term term) { return replaced(ctx_.terms, term, indices, ids); });
+  // A key fits its type wherever the expression is really evaluated, so elsewhere any value will do.
+  return result ? *result
+                : constant(terms, variable.type,
+                           variable.type.is_scalar() ? variable.type.value_at(0) : Value{none_value});
 }
 
 Term ExpressionEncoder::guards(const Action& action) {
@@ -373,7 +453,8 @@ Term ExpressionEncoder::enabled(const Action& action, const std::map<int, Symbol
   Symbolics arguments;
   for (const Local& param : action.params) {
     const auto given = fixed.find(param.slot);
-    arguments.push_back(given != fixed.end() ? given->second : ctx_.storage.placeholder(param.type, variables));
+    arguments.push_back(given != fixed.end() ? given->second
+                                             : ctx_.storage.placeholder(param.type, variables, {}, Room::spares));
   }
   return for_some(variables, inside(arguments).guards(action), action.location);
 }

@@ -55,6 +55,12 @@ class ExpressionEncoder {
   /// Calls `visit` with each combination of values in the variables' slots. A generic id stands for those of an open
   /// type, and it is for the caller to bind it.
   void for_each(std::span<const Local> variables, const Location& where, const std::function<void()>& visit);
+  /// The same for loops. It is told when that round is there, and its generic ids.
+  using RoundVisit = std::function<void(Term is_there, const Indices& generics)>;
+  void for_each_round(std::span<const Loop> loops, const Location& where, const RoundVisit& visit,
+                      Term is_there = true_term, const Indices& generics = {});
+  /// The value of `now`, in a timed model.
+  Term now() const { return ctx_.model.is_timed() ? (*moment_.cells)[ctx_.model.clock_cell()].scalar : false_term; }
   Term for_some_value(const Type& type, const Location& where, const std::function<Term(const Symbolic&)>& holds);
   /// The cells that a place can denote, each with its condition.
   std::vector<std::pair<int, Term>> cells_of(const Variable& variable, const std::vector<Expr>& keys);
@@ -69,11 +75,20 @@ class ExpressionEncoder {
   Term probed(const Expr& atom);
   Term junction(const Expr& expr);
   Term binder(const Expr& expr);
-  Symbolic set(const Expr& expr);
+  void for_rounds(const Local& variable, const Expr* collection, const Location& where, const RoundVisit& visit);
+  Symbolic of_structures(const Expr& expr);
+  Symbolic extreme(const Expr& expr);
+  BoundTest pattern_test(Compare compare, const Expr& pattern) const;
   Term comparison(const Expr& expr);
   Symbolic counted_up_to(const Expr& expr, Int enough);
   Symbolic query(const Expr& expr, Int enough = Int::infinity());
-  std::vector<std::pair<int, Term>> cells_at(const Variable& variable, const Symbolics& keys) const;
+  struct Row {
+    int cell = 0;
+    Term chosen = true_term;
+    Unifier at_keys;  ///< Puts the keys in the place of its generic ids.
+  };
+  std::vector<Row> rows_for(const Type& type, const Symbolic* key, int level) const;
+  std::vector<Row> cells_at(const Variable& variable, const Symbolics& keys) const;
   Symbolic variable(const Expr& expr, const Cells& cells);
   Term for_some(const std::vector<Term>& variables, Term body, const Location& where);
 

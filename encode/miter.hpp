@@ -9,7 +9,7 @@ namespace orcheck::encode {
 /// steps.
 class MiterEncoder {
  public:
-  MiterEncoder(const Model& runner, const Symbolics& runner_cells, System& system, const EncodingOptions& options);
+  MiterEncoder(const EncodingContext& runner, const Symbolics& runner_cells, System& system);
 
   /// For each action in turn. Adds the differences to what it `breaks`.
   void observe(const Action& action, EncodedAction& encoded);
@@ -20,10 +20,15 @@ class MiterEncoder {
  private:
   struct Reaction {
     Recording recording;
+    Recording rejection;
     Cells cells;
+    Cells if_rejected;
+    bool is_wait = false;
   };
 
   Cells proposed_by(const EncodedAction& encoded) const;
+  Recording as_seen(const Recording& recording) const;
+  Cells after_handlers(Cells cells, const SymbolicEvent& occurrence);
   void compare(const SymbolicEvent& occurrence, EncodedAction& encoded);
 
   const Miter& miter_;

@@ -1,6 +1,7 @@
-// A `for` over an open type. Its body is encoded once, for a generic id, and the rounds are then put together as their
-// sharing allows. Where the order of the ids matters, any id that could be the first or the last is taken to be so,
-// and where rounds depend on each other their effect is guessed. Both only add runs, so proofs still count.
+// A `for` over an open type, or a set of its ids. Its body is encoded once, for a generic id, and the rounds are then
+// put together as their sharing allows. Where the order of the ids matters, any id that could be the first or the last
+// is taken to be so, and where rounds depend on each other their effect is guessed. Both only add runs, so proofs still
+// count.
 
 #include <utility>
 
@@ -27,33 +28,50 @@ Indices Executor::with_rounds(const Indices& indices) const {
   return all;
 }
 
-void Executor::run_open_loop(const Statement& loop, Term reached) {
-  const Term id = terms_.fresh_generic(loop.local.type.id_type);
-  encoder_.local(loop.local.slot) = Symbolic::of(id);
-  if (has_verdict(loop)) {
-    find_verdict(loop, id, reached);
-  } else if (const auto sharing = sharing_in(ctx_.model, loop)) {
-    run_all_rounds(loop, id, reached, *sharing);
-  } else {
-    guess_effects(loop, reached);
-  }
-  if (!loop.local.type.has_scalar(none_value)) return;
-  encoder_.local(loop.local.slot) = Symbolic::of(terms_.number(none_value));
-  run(loop.blocks[0], reached);
+void Executor::run_open_loop(const Statement& loop, const std::vector<Element>& rounds, Term reached) {
+  if (has_verdict(loop)) return find_verdict(loop, rounds, reached);
+  const auto sharing = loop.local.type.is_scalar() ? sharing_in(ctx_.model, loop) : std::nullopt;
+  if (!sharing) return guess_effects(loop, reached);
+  const auto is_there = [&](const Symbolic& value) {
+    std::vector<Term> ways;
+    for (const Element& round : rounds) {
+      const Unifier found = round.generics.empty()
+                                ? Unifier{.holds = compare(terms_, Compare::equal, round.value, value)}
+                                : unify(terms_, round.value, value);
+      ways.push_back(terms_.and_of(found.holds, found(terms_, round.is_there)));
+    }
+    return terms_.and_of(reached, terms_.any(ways));
+  };
+  const Symbolic id = encoder_.local(loop.local.slot) = Symbolic::name(terms_.fresh_generic(loop.local.type.id_type));
+  run_all_rounds(loop, id.scalar, is_there(id), *sharing);
+  const Symbolic none = encoder_.local(loop.local.slot) = Symbolic::name(terms_.number(none_code));
+  run(loop.blocks[0], is_there(none));
 }
 
-void Executor::find_verdict(const Statement& loop, Term id, Term reached) {
-  Effects round;
-  Executor inner(encoder_, fields_, round);
-  inner.only_asks_if_decided_ = true;
-  inner.run(loop.blocks[0], true_term);
-  const Term some = terms_.exists({&id, 1}, !round.undecided);
+void Executor::find_verdict(const Statement& loop, const std::vector<Element>& rounds, Term reached) {
+  std::vector<Term> decides;
+  std::vector<Term> ways;
+  for (const Element& each : rounds) {
+    encoder_.local(loop.local.slot) = each.value;
+    Effects round;
+    Executor inner(encoder_, fields_, round);
+    inner.only_asks_if_decided_ = true;
+    inner.run(loop.blocks[0], true_term);
+    ways.push_back(terms_.exists(each.generics, decides.emplace_back(terms_.and_of(each.is_there, !round.undecided))));
+  }
+  const Term some = terms_.any(ways);
   const Term undecided = terms_.and_of(effects_.undecided, !terms_.and_of(reached, some));
-
-  if (!only_asks_if_decided_) {
+  if (!only_asks_if_decided_ && some != false_term) {
     std::vector<Term> inputs;
-    const Symbolic first = encoder_.local(loop.local.slot) = ctx_.storage.private_input(ids_of(terms_, id), inputs);
-    ctx_.witnesses.push_back(terms_.implies(some, !replaced(terms_, round.undecided, {&id, 1}, {&first.scalar, 1})));
+    const Symbolic first = encoder_.local(loop.local.slot) = ctx_.storage.private_input(loop.local.type, inputs);
+    for (std::size_t index = 0; index < rounds.size(); ++index) {
+      const Element& each = rounds[index];
+      const Unifier found = each.generics.empty() ? Unifier{.holds = compare(terms_, Compare::equal, each.value, first)}
+                                                  : unify(terms_, each.value, first);
+      ways[index] = terms_.and_of(found.holds, found(terms_, decides[index]));
+    }
+    // In code that is not reached, an element may lie outside its type.
+    ctx_.witnesses.push_back(terms_.implies(terms_.all({reached, effects_.undecided, some}), terms_.any(ways)));
     run(loop.blocks[0], terms_.and_of(reached, some));
   }
   effects_.undecided = undecided;
@@ -134,7 +152,7 @@ Symbolic Executor::in_best_round(const Entry& entry, const Round& round, Term me
 bool Executor::may_fault(const Block& block) const {
   return std::ranges::any_of(block, [this](const Statement& statement) {
     if (statement.kind == Statement::Kind::assign)
-      return !includes(type_of({statement.place.is_result, statement.place.index}), statement.value.type);
+      return !model::includes(model::type_of(ctx_.model, statement.place, fields_), statement.value.type);
     return statement.has_condition ||
            std::ranges::any_of(statement.blocks, [this](const Block& inner) { return may_fault(inner); });
   });

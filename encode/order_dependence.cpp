@@ -56,11 +56,13 @@ class SharingTest {
     const Expr& value = statement.value;
     if (sharing_.kind == Kind::own_key)
       return sharing_.key < std::ssize(keys) && is_round(keys[sharing_.key]) && reads_own_part(value, true);
+    if (!statement.place.path.empty()) return false;
     if (sharing_.kind == Kind::overwrites) return reads_own_part(value, true);
 
     if (statement.kind != Statement::Kind::assign || value.args.size() < 2 || !is_target(value.args[0]) ||
         !same(value.args[0].args, keys) || !all_read_own_part(std::span(value.args).subspan(1)))
       return false;
+    if (value.args[0].type.optional || !value.order.empty()) return false;
     const Expr& operand = value.args[1];
     switch (sharing_.kind) {
       case Kind::own_member:
@@ -105,6 +107,11 @@ class SharingTest {
   LoopTarget target_;
   Sharing sharing_;
 };
+
+void set_apart(const Type& type, std::vector<bool>& interchangeable) {
+  if (type.id_type >= 0) interchangeable[type.id_type] = false;
+  for (const Type& part : type.parts) set_apart(part, interchangeable);
+}
 
 bool commutes(const Model& model, const Statement& loop) {
   const auto sharing = has_verdict(loop) ? std::nullopt : sharing_in(model, loop);
@@ -151,10 +158,9 @@ std::vector<bool> interchangeable_ids(const Model& model) {
   std::vector<bool> interchangeable(model.id_types.size(), true);
   const auto inspect = [&](const Block& block) {
     for_statements(block, [&](const Statement& statement) {
-      const Type& type = statement.local.type;
-      if (statement.kind == Statement::Kind::loop && type.kind == Type::Kind::id && !commutes(model, statement)) {
-        interchangeable[type.id_type] = false;
-      }
+      const bool has_own_order = statement.has_collection && statement.value.type.is_list();
+      if (statement.kind == Statement::Kind::loop && !has_own_order && !commutes(model, statement))
+        set_apart(statement.local.type, interchangeable);
     });
   };
   for (const Action& action : model.actions) {

@@ -2,6 +2,7 @@
 
 #include "encode/diagnostics.hpp"
 #include "encode/monitors/cat.hpp"
+#include "encode/structures.hpp"
 #include "solver/first_order.hpp"
 
 namespace orcheck::encode {
@@ -10,7 +11,13 @@ using Kind = Clause::Kind;
 
 Judgement::Judgement(ExpressionEncoder encoder) : encoder_(std::move(encoder)), terms_(encoder_.ctx().terms) {
   const std::vector<Clause>& policy = encoder_.ctx().model.events[encoder_.moment().candidate->event].policy;
-  for (const Clause& clause : policy) encoder_.for_each(clause.loops, clause.location, [&] { read(clause); });
+  for (const Clause& clause : policy) {
+    // These are present even if a `for` around them has no round.
+    conditions_[clause.kind];
+    if (clause.kind == Kind::writes && !writable_) writable_.emplace();
+    encoder_.for_each_round(clause.loops, clause.location,
+                            [&](Term is_there, const Indices& rounds) { read(clause, is_there, rounds); });
+  }
   compare_worlds();
   for (Site& site : sites_) {
     if (std::ranges::find(policy, site.location, &Clause::location)->kind != Kind::permits) continue;
@@ -20,28 +27,24 @@ Judgement::Judgement(ExpressionEncoder encoder) : encoder_(std::move(encoder)), 
   conclude();
 }
 
-void Judgement::read(const Clause& clause) {
-  Indices rounds;
-  for (const Local& loop : clause.loops) {
-    if (terms_.is_id(encoder_.local(loop.slot).scalar)) rounds.push_back(encoder_.local(loop.slot).scalar);
-  }
+void Judgement::read(const Clause& clause, Term is_there, const Indices& rounds) {
   if (clause.kind == Kind::writes) {
-    if (!writable_) writable_.emplace();
     for (const Place& place : clause.places) {
       for (const auto& [cell, listed] : encoder_.cells_of(encoder_.ctx().model.variables[place.index], place.keys)) {
-        (*writable_)[cell].push_back(terms_.exists(rounds, listed));
+        (*writable_)[cell].emplace_back(place.path, terms_.exists(rounds, terms_.and_of(is_there, listed)));
       }
     }
     return;
   }
   Term condition = encoder_.term(clause.condition);
   if (clause.kind == Kind::requires_claim || clause.kind == Kind::needs) {
+    condition = terms_.and_of(is_there, condition);
     if (condition == false_term) return;
     (clause.kind == Kind::needs ? needed_ : required_)
         .push_back({condition, subject_of(encoder_, clause.subject), clause.location, rounds});
     return;
   }
-  condition = terms_.forall(rounds, condition);
+  condition = terms_.forall(rounds, terms_.implies(is_there, condition));
   conditions_[clause.kind].push_back(condition);
   const Site::Role role = clause.kind == Kind::allow ? Site::Role::allowance : Site::Role::certificate;
   sites_.push_back({clause.location, !condition, false_term, role});
@@ -58,8 +61,20 @@ void Judgement::compare_worlds() {
       continue;
     const Term differs = compare(terms_, Compare::not_equal, (*moment.cells)[cell], proposed);
     changes.push_back(for_some_entry(terms_, differs));
-    if (writable_)
-      trespasses.push_back(for_some_entry(terms_, terms_.and_of(differs, !terms_.any((*writable_)[cell]))));
+    if (!writable_) continue;
+    Symbolic undone = proposed;  // With the fields that may be written put back.
+    std::vector<Term> wholly;
+    for (const auto& [path, listed] : (*writable_)[cell]) {
+      if (path.empty()) {
+        wholly.push_back(listed);
+        continue;
+      }
+      Symbolic& part = place_at(undone, path);
+      part = choose(terms_, listed, part_at(terms_, (*moment.cells)[cell], path), part);
+    }
+    trespasses.push_back(for_some_entry(
+        terms_,
+        terms_.and_of(compare(terms_, Compare::not_equal, (*moment.cells)[cell], undone), !terms_.any(wholly))));
   }
   world_changes_ = terms_.any(changes);
   frame_kept_ = !terms_.any(trespasses);

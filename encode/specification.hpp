@@ -32,7 +32,7 @@ class Judgement {
   Term is_true(const Rejection& rejection) const;
 
  private:
-  void read(const Clause& clause);
+  void read(const Clause& clause, Term is_there, const Indices& rounds);
   void compare_worlds();
   void conclude();
   Term applies_with(const Demand& demand, Term condition) const;
@@ -46,7 +46,8 @@ class Judgement {
   std::vector<Demand> needed_;
   std::map<Clause::Kind, std::vector<Term>> conditions_;
   std::map<std::string, std::vector<Term>> named_;
-  std::optional<std::map<int, std::vector<Term>>> writable_;  ///< By cell; absent without a `writes`.
+  std::optional<std::map<int, std::vector<std::pair<FieldPath, Term>>>>
+      writable_;  ///< By cell; absent without a `writes`.
 
   Term world_changes_ = false_term;
   Term frame_kept_ = true_term;

@@ -9,8 +9,6 @@ constexpr std::int64_t most_entries = 50'000'000;
 
 }  // namespace
 
-Int entries_of(const Type& type) { return type.is_set() ? sampled(type.element()).value_count() : Int(1); }
-
 void require_room(Int entries, const std::string& what, const Location& where) {
   if (entries <= most_entries) return;
   throw InputError(

@@ -1,7 +1,9 @@
 #include "encode/statements.hpp"
 
 #include "encode/executor.hpp"
+#include "encode/structures.hpp"
 #include "model/cells.hpp"
+#include "model/compare/equality.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::encode {
@@ -30,10 +32,7 @@ void Executor::run(const Statement& statement, Term reached) {
       run(statement.blocks[1], terms_.and_of(reached, !condition));
       break;
     }
-    case Statement::Kind::loop:
-      if (statement.local.type.is_open()) return run_open_loop(statement, reached);
-      encoder_.for_each({&statement.local, 1}, statement.location, [&] { run(statement.blocks[0], reached); });
-      break;
+    case Statement::Kind::loop: run_loop(statement, reached); break;
     case Statement::Kind::either: {
       const Term which = choice(integer_type({0, std::ssize(statement.blocks) - 1}), reached).scalar;
       for (int index = 0; index < std::ssize(statement.blocks); ++index) {
@@ -51,6 +50,22 @@ void Executor::run(const Statement& statement, Term reached) {
                                      encoder_.filter(reason.by)});
       break;
     }
+  }
+}
+
+void Executor::run_loop(const Statement& loop, Term reached) {
+  const Type& type = loop.local.type;
+  if (!loop.has_collection && !type.holds(&Type::is_open))
+    return encoder_.for_each({&loop.local, 1}, loop.location, [&] { run(loop.blocks[0], reached); });
+  const Symbolic all = loop.has_collection
+                           ? encoder_.value(loop.value)
+                           : set_of_all(terms_, set_of(type), [](const Symbolic&) { return true_term; });
+  std::vector<Element> rounds = elements_of(terms_, all, type);
+  if (all.is_set() && type.holds(&Type::is_open)) return run_open_loop(loop, rounds, reached);
+  if (all.is_set()) sort_elements(terms_, rounds, type);
+  for (const Element& round : rounds) {
+    encoder_.local(loop.local.slot) = round.value;
+    run(loop.blocks[0], terms_.and_of(reached, round.is_there));
   }
 }
 
@@ -81,9 +96,11 @@ void Executor::set(const Entry& entry, Symbolic value) {
   }
 }
 
-void Executor::store(const Entry& entry, Term condition, const Symbolic& value) {
-  ORCHECK_ASSERT(value.is_set == type_of(entry.target).is_set());
-  set(entry, choose(terms_, condition, value, value_of(entry)));
+void Executor::store(const Entry& entry, Term condition, const Symbolic& value, const FieldPath& path) {
+  Symbolic whole = value_of(entry);
+  Symbolic& part = place_at(whole, path);
+  part = choose(terms_, condition, value, part);
+  set(entry, std::move(whole));
   if (rounds_.empty()) return;
   Term& writes = writes_.try_emplace(entry, false_term).first->second;
   writes = terms_.or_of(writes, condition);
@@ -105,23 +122,28 @@ Indices Executor::indices_of(const Entry& entry) {
 }
 
 void Executor::assign(const Statement& statement, Term reached) {
-  const Type& type = type_of({statement.place.is_result, statement.place.index});
+  const Type& type = model::type_of(ctx_.model, statement.place, fields_);
   const Symbolic value = encoder_.value(statement.value);
-  const Term fitting = fits(terms_, value, type);
+  const Term fitting = model::includes(type, statement.value.type) ? true_term : fits(terms_, value, type);
   effects_.faulty = terms_.or_of(effects_.faulty, terms_.and_of(reached, !fitting));
   const Symbolic stored = shaped(terms_, value, type);
   const Term happens = terms_.and_of(reached, fitting);
-  for (const auto& [entry, chosen] : entries_of(statement.place)) store(entry, terms_.and_of(happens, chosen), stored);
+  for (const auto& [entry, chosen] : entries_of(statement.place))
+    store(entry, terms_.and_of(happens, chosen), stored, statement.place.path);
 }
 
 void Executor::choose_among(const Statement& statement, Term reached) {
   const Place& place = statement.place;
-  const Type& type = type_of({place.is_result, place.index});
+  const Type& type = model::type_of(ctx_.model, place, fields_);
   const auto entries = entries_of(place);
   const auto passes = [&](const Symbolic& value) {
     const Cells cells_before = effects_.cells;
     const Symbolic result_before = place.is_result ? encoder_.local(place.index) : Symbolic{};
-    for (const auto& [entry, chosen] : entries) set(entry, choose(terms_, chosen, value, value_of(entry)));
+    for (const auto& [entry, chosen] : entries) {
+      Symbolic whole = value_of(entry);
+      place_at(whole, place.path) = choose(terms_, chosen, value, place_at(whole, place.path));
+      set(entry, std::move(whole));
+    }
     const Term holds = encoder_.without_probe().term(statement.value);
     effects_.cells = cells_before;
     if (place.is_result) encoder_.local(place.index) = result_before;
@@ -131,24 +153,24 @@ void Executor::choose_among(const Statement& statement, Term reached) {
   const Symbolic value = choice(type, reached);
   effects_.choices.back().is_open = terms_.implies(some, passes(value));
   effects_.faulty = terms_.or_of(effects_.faulty, terms_.and_of(reached, !some));
-  for (const auto& [entry, chosen] : entries) store(entry, terms_.all({reached, some, chosen}), value);
+  for (const auto& [entry, chosen] : entries) store(entry, terms_.all({reached, some, chosen}), value, place.path);
 }
 
 /// Each entry that the keys leave open has a choice of its own, whichever row they select.
 void Executor::choose_freely(const Place& place, Term reached) {
-  const Type& type = type_of({place.is_result, place.index});
-  if (place.is_result) return store({{true, place.index}}, reached, choice(type, reached));
+  const Type& type = model::type_of(ctx_.model, place, fields_);
+  if (place.is_result) return store({{true, place.index}}, reached, choice(type, reached), place.path);
   const Variable& variable = ctx_.model.variables[place.index];
   int open_entries = 1;
   for (const Type& key : std::span(variable.keys).subspan(place.keys.size())) open_entries *= key_count(key);
   Symbolics values;
   for (int cell = 0; cell < open_entries; ++cell) {
     Indices indices = encode::indices_of(terms_, variable, cell);
-    std::erase_if(indices, [&](Term index) { return terms_[index].value < std::ssize(place.keys); });
+    std::erase_if(indices, [&](Term index) { return level_of(terms_, index) < std::ssize(place.keys); });
     values.push_back(choice(type, reached, indices));
   }
   for (const auto& [entry, chosen] : entries_of(place))
-    store(entry, terms_.and_of(reached, chosen), values[(entry.cell - variable.first_cell) % open_entries]);
+    store(entry, terms_.and_of(reached, chosen), values[(entry.cell - variable.first_cell) % open_entries], place.path);
 }
 
 void execute(ExpressionEncoder& encoder, const Block& block, Term reached, const std::vector<Local>& fields,

@@ -3,16 +3,20 @@
 #include <algorithm>
 
 #include "model/cells.hpp"
+#include "model/strings/strings.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {
 
+/// No type is nested more deeply.
+constexpr int most_levels = 1000;
+
 /// The codes of a type's symbols may have gaps, and a variable's range has none. So it ends at the highest code, and
 /// stands in for those that lie below a gap.
 Interval range_of(const Type& type) {
-  if (type.kind != Type::Kind::symbol) return type.range;
-  const Int highest = std::ranges::max(type.symbols);
+  if (type.kind != Type::Kind::symbol) return code_range(type);
+  const Int highest = code_range(type).hi;
   return {highest - std::ssize(type.symbols) + 1, highest};
 }
 
@@ -24,14 +28,14 @@ std::vector<std::pair<Int, Int>> stand_ins(const Type& type) {
   std::ranges::sort(codes);
   Int stored = range_of(type).lo;
   for (const Int code : codes) {
-    if (code != stored) pairs.emplace_back(stored, code);
+    if (code_of(code) != stored) pairs.emplace_back(stored, code_of(code));
     stored += 1;
   }
   return pairs;
 }
 
 Term decoded(Terms& terms, const Type& type, Term variable) {
-  if (type.kind != Type::Kind::boolean && type.scalar_count() == 1) return terms.number(type.scalar_at(0));
+  if (type.kind != Type::Kind::boolean && type.scalar_count() == 1) return terms.number(code_of(type.scalar_at(0)));
   Term value = variable;
   for (const auto& [stored, code] : stand_ins(type)) {
     value = terms.ite(terms.is(variable, stored), terms.number(code), value);
@@ -59,17 +63,24 @@ std::vector<Int> sorts_of(const Terms& terms, const Indices& indices) {
 Int value_for(const Type& type, Int stored) {
   const std::vector<std::pair<Int, Int>> pairs = stand_ins(type);
   const auto found = std::ranges::find(pairs, stored, &std::pair<Int, Int>::first);
-  return found == pairs.end() ? stored : found->second;
+  const Int code = found == pairs.end() ? stored : found->second;
+  return type.is_nominal() && code == none_code ? none_value : code;
 }
+
+Symbolic key_representative(Terms& terms, const Type& type, const Value& key, int level) {
+  return representative(terms, type, key,
+                        [&](int sort, int position) { return terms.index(sort, level + position * most_levels); });
+}
+
+int level_of(const Terms& terms, Term index) { return static_cast<int>(terms[index].value.small() % most_levels); }
 
 Indices indices_of(Terms& terms, const Variable& variable, int cell) {
   Indices indices;
-  if (std::ranges::none_of(variable.keys, &Type::is_open)) return indices;
+  if (std::ranges::none_of(variable.keys, [](const Type& key) { return key.holds(&Type::is_open); })) return indices;
   const std::vector<Value> keys = keys_of(variable, variable.first_cell + cell);
-  for (int level = 0; level < std::ssize(keys); ++level) {
-    const Type& key = variable.keys[level];
-    if (key.is_open() && keys[level].scalar != none_value) indices.push_back(terms.index(key.id_type, level));
-  }
+  for (int level = 0; level < std::ssize(keys); ++level)
+    std::ranges::copy(ids_in(terms, key_representative(terms, variable.keys[level], keys[level], level)),
+                      std::back_inserter(indices));
   return indices;
 }
 
@@ -82,27 +93,32 @@ Term Storage::fresh(const Type& scalar, const Indices& indices) {
 }
 
 template <class Source>
-Symbolic Storage::spread(const Type& type, const Indices& indices, Source variable_for) {
+Symbolic Storage::spread(const Type& type, const Indices& indices, Room room, Source variable_for) {
   Terms& terms = system_.terms;
-  if (!type.is_set()) return Symbolic::of(decoded(terms, type, terms.apply(variable_for(type, indices), indices)));
-  return set_of_all(terms, type, [&](const Symbolic& member) {
+  return assembled(terms, type, room, [&](const Type& scalar, const Indices& members) {
     Indices own = indices;
-    if (terms.is_id(member.scalar)) own.push_back(member.scalar);
-    return terms.apply(variable_for(Type{}, own), own);
+    own.insert(own.end(), members.begin(), members.end());
+    return decoded(terms, scalar, terms.apply(variable_for(scalar, own), own));
   });
 }
 
 void Tag::add(const Type& type, const Value& value) {
-  if (type.is_set()) {
-    for (const Value& member : value.parts) add(type.element(), member);
-  } else if (type.is_open() && value.scalar != none_value) {
-    family += " any";
-  } else if (type.kind == Type::Kind::id && value.scalar != none_value) {
-    ids.push_back({type.id_type, static_cast<int>(value.scalar.small())});
-    family += " #";
-  } else {
+  const auto add_id = [&](Int id) {
+    if (!type.is_open()) ids.push_back({type.id_type, static_cast<int>(id.small())});
+    family += type.is_open() ? " any" : " #";
+  };
+  if (value.is_none() || (type.is_scalar() && type.kind != Type::Kind::id)) {
     family += " " + value.scalar.str();
+  } else if (type.is_string()) {
+    const Strings::Member& member = type.strings->member(value.text);
+    const bool is_permuted = member.number >= 0 && !type.strings->is_spare(member.number);
+    family += " " + std::to_string(member.class_number) + (is_permuted ? "" : " " + std::to_string(member.number));
+    if (is_permuted) add_id(member.number);
+  } else if (type.is_scalar()) {
+    add_id(value.scalar);
   }
+  for (std::size_t part = 0; part < value.parts.size(); ++part)
+    add(type.parts[type.is_record() ? part : 0], value.parts[part]);
   family += ';';
 }
 
@@ -114,12 +130,12 @@ void Storage::tag(const Stored& place, const Tag& tag) {
     if (system_.state[variable].label.family < 0) system_.state[variable].label = label;
     ++variable;
   };
-  if (!place.type.is_set()) return label_next(tag);
-  for (const Value& member : sampled(place.type.element()).values()) {
+  for_each_piece(place.type, [&](const Piece& piece) {
     Tag own = tag;
-    own.add(place.type.element(), member);
+    own.family += piece.path + std::to_string(static_cast<int>(piece.role));
+    if (piece.role == Piece::Role::member) own.add(piece.whole->element(), piece.member);
     label_next(own);
-  }
+  });
 }
 
 Stored Storage::add_state(const Type& type, const std::optional<Value>& initial, const std::string& what,
@@ -130,22 +146,23 @@ Stored Storage::add_state(const Type& type, const std::optional<Value>& initial,
   Part& part = parts_[number->second];
   Terms& terms = system_.terms;
   Stored place{.type = type, .first_variable = static_cast<int>(system_.state.size())};
-  place.value = spread(type, indices, [&](const Type& scalar, const Indices& own) {
-    part.variables.push_back(static_cast<int>(system_.state.size()));
-    const int sort = scalar.kind == Type::Kind::id ? scalar.id_type : -1;
-    system_.state.push_back(
-        {.term = fresh(scalar, own), .ordered = scalar.kind == Type::Kind::integer, .sort = sort, .indices = own});
-    return system_.state.back().term;
-  });
+  place.value =
+      spread(type, indices, initial ? Room::blanks : Room::exact, [&](const Type& scalar, const Indices& own) {
+        part.variables.push_back(static_cast<int>(system_.state.size()));
+        const int sort = scalar.kind == Type::Kind::id ? scalar.id_type : -1;
+        system_.state.push_back(
+            {.term = fresh(scalar, own), .ordered = scalar.kind == Type::Kind::integer, .sort = sort, .indices = own});
+        return system_.state.back().term;
+      });
   if (!initial) return place;
   auto variable = system_.state.begin() + place.first_variable;
-  if (type.is_set()) {
-    for (const Value& member : sampled(type.element()).values()) {
-      (variable++)->initial = std::ranges::binary_search(initial->parts, member) ? 1 : 0;
-    }
-  } else {
-    variable->initial = terms.value(encoded(terms, type, constant(terms, type, *initial).scalar));
-  }
+  const Symbolic start = constant(terms, type, *initial);
+  disassemble(terms, type, &start, [&](const Type& scalar, std::optional<Term> code) {
+    const Interval range = terms.range(variable->term);
+    (variable++)->initial = scalar.kind == Type::Kind::id ? terms.value(code.value_or(terms.number(none_code)))
+                            : code                        ? terms.value(encoded(terms, scalar, *code))
+                                                          : range.clamp(0);
+  });
   return place;
 }
 
@@ -164,22 +181,23 @@ void Storage::store(Transition& transition, const Stored& place, const Symbolic&
   if (value == place.value) return;
   Terms& terms = system_.terms;
   int variable = place.first_variable;
-  const auto update = [&](Term next) {
+  disassemble(terms, place.type, &value, [&](const Type& scalar, std::optional<Term> code) {
+    const int number = variable++;
+    if (!code) return;
+    const Term old = terms.apply(system_.state[number].term, system_.state[number].indices);
+    const Interval range = terms.range(old);
+    // A blank leaves an id as it is, if there is no room for none.
+    if (scalar.kind == Type::Kind::id && !place.type.is_scalar() && range.lo == 0)
+      code = terms.ite(terms.is(*code, none_code), old, *code);
+    const Term next = scalar.kind == Type::Kind::id ? terms.clamp(*code, range) : encoded(terms, scalar, *code);
     // Nothing constrains a state, so no update may leave the range of its variable.
-    ORCHECK_ASSERT(terms.range(system_.state[variable].term).contains(terms.range(next)));
-    if (next != terms.apply(system_.state[variable].term, system_.state[variable].indices))
-      transition.updates.push_back({variable, next});
-    ++variable;
-  };
-  if (place.type.is_set()) {
-    for (const Symbolic& member : possible_members(terms, place.type)) update(contains(terms, value, member));
-  } else {
-    update(encoded(terms, place.type, value.scalar));
-  }
+    ORCHECK_ASSERT(range.contains(terms.range(next)));
+    if (next != old) transition.updates.push_back({number, next});
+  });
 }
 
 Symbolic Storage::input(const Type& type, bool is_argument, const Indices& indices) {
-  return spread(type, indices, [&](const Type& scalar, const Indices& own) {
+  return spread(type, indices, Room::exact, [&](const Type& scalar, const Indices& own) {
     const bool is_name = is_argument && scalar.kind == Type::Kind::id;
     const Pool key{
         is_name, scalar.kind, scalar.id_type, range_of(scalar).lo, range_of(scalar).hi, sorts_of(system_.terms, own)};
@@ -200,8 +218,8 @@ Symbolic Storage::private_input(const Type& type, std::vector<Term>& inputs, con
   return value;
 }
 
-Symbolic Storage::placeholder(const Type& type, std::vector<Term>& variables, const Indices& indices) {
-  return spread(type, indices,
+Symbolic Storage::placeholder(const Type& type, std::vector<Term>& variables, const Indices& indices, Room room) {
+  return spread(type, indices, room,
                 [&](const Type& scalar, const Indices& own) { return variables.emplace_back(fresh(scalar, own)); });
 }
 

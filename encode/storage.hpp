@@ -5,6 +5,7 @@
 #include <string>
 #include <tuple>
 
+#include "encode/pieces.hpp"
 #include "encode/symbolic.hpp"
 #include "model/model.hpp"
 #include "solver/system.hpp"
@@ -15,7 +16,7 @@ namespace orcheck::encode {
 struct Stored {
   Type type;
   Symbolic value;
-  int first_variable = 0;  ///< A set has a variable for each possible member, and a scalar has one.
+  int first_variable = 0;  ///< Each piece has one.
 };
 
 /// Tells a stored value from the others. Those whose tags differ only in their ids are one family.
@@ -33,19 +34,20 @@ struct Part {
   std::vector<int> variables;
 };
 
-/// The generic ids of which a value is a function. There are none without open types.
-using Indices = std::vector<Term>;
-
-/// Those of a variable's cell, counted from its first.
+/// The key of a map at this level, for an entry of `keys_of`.
+Symbolic key_representative(Terms& terms, const Type& type, const Value& key, int level);
+/// Which key of a map a generic id is a part of.
+int level_of(const Terms& terms, Term index);
+/// The generic ids of a variable's cell, counted from its first.
 Indices indices_of(Terms& terms, const Variable& variable, int cell);
 
 /// Gives values of the language a home in the state variables and inputs of a system.
-/// Every value of such a variable stands for a value of the type, so nothing has to constrain them.
+
 class Storage {
  public:
   explicit Storage(System& system, int first_family = 0) : system_(system), first_family_(first_family) {}
 
-  /// It counts towards the part with this name and place.
+  /// It counts towards the part with this name and place. For a type without `none`, an initial `none` leaves it blank.
   Stored add_state(const Type& type, const std::optional<Value>& initial, const std::string& what,
                    const Location& where, const Indices& indices = {});
   /// One cell of a variable, counted from its first, with its tag.
@@ -64,7 +66,8 @@ class Storage {
   /// A value with inputs that nothing else uses, which are put in the empty list `inputs`.
   Symbolic private_input(const Type& type, std::vector<Term>& inputs, const Indices& indices = {});
   /// A value over new variables that belong to neither, which are added to `variables`.
-  Symbolic placeholder(const Type& type, std::vector<Term>& variables, const Indices& indices = {});
+  Symbolic placeholder(const Type& type, std::vector<Term>& variables, const Indices& indices = {},
+                       Room room = Room::exact);
 
   const std::vector<Part>& parts() const { return parts_; }
 
@@ -72,7 +75,7 @@ class Storage {
   using Pool = std::tuple<bool, Type::Kind, int, Int, Int, std::vector<Int>>;
 
   template <class Source>
-  Symbolic spread(const Type& type, const Indices& indices, Source variable_for);
+  Symbolic spread(const Type& type, const Indices& indices, Room room, Source variable_for);
   Term fresh(const Type& scalar, const Indices& indices);
   Symbolic input(const Type& type, bool is_argument, const Indices& indices);
 
@@ -87,9 +90,6 @@ class Storage {
 
 /// The value that a state variable of this type stands for.
 Int value_for(const Type& type, Int stored);
-
-/// How many state variables hold a value of this type: one, or one for each member that a set can have.
-Int entries_of(const Type& type);
 
 /// Throws `InputError` if the state has too many entries, of which the last are for `what`.
 void require_room(Int entries, const std::string& what, const Location& where);

@@ -67,7 +67,8 @@ Term skolemised(ExpressionEncoder& encoder, const Goal& goal) {
   std::vector<Local> variables;
   Int values = 1;
   const Expr* body = &goal.condition;
-  for (; body->op == (goal.kind == Goal::Kind::invariant ? Op::forall : Op::exists); body = &body->args.front()) {
+  for (; body->op == (goal.kind == Goal::Kind::invariant ? Op::forall : Op::exists) && body->collection() == nullptr;
+       body = &body->args.front()) {
     const Type& type = variables.emplace_back(body->binder.value_or(Local{})).type;
     if (type.kind == Type::Kind::integer || !type.is_scalar()) values = values * type.value_count();
   }

@@ -2,6 +2,7 @@
 // is a real run of the system, so nothing needs to be proved of it, and meeting no target says nothing.
 
 #include "engine/simulation.hpp"
+#include "engine/solvers.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -24,11 +25,23 @@ constexpr std::int64_t few_values = 16;
 Simulation::Simulation(System& system, const Cone& cone, Player::Steps steps, Backend backend)
     : system_(system), cone_(cone), player_(system, steps), backend_(backend) {
   for (const Term input : system.inputs) inputs_.push_back(default_value(system.terms[input]));
+  for (Term term; cone.starts_or_reads_unbounded && term.node() < system.terms.size(); term.code += 2) {
+    const Node& node = system.terms[term];
+    const Int size = std::max(node.value, -node.value);
+    if (size > few_values &&
+        (node.op == Node::Op::constant || node.op == Node::Op::sum || node.op == Node::Op::quotient))
+      constants_.push_back(size);
+  }
 }
 
 Int Simulation::random_value(Term variable) {
   const Interval& range = system_.terms.range(variable);
-  if (!range.is_finite()) return range.clamp(static_cast<std::int64_t>(below(8)));
+  if (!range.is_finite()) {
+    const Int small = static_cast<std::int64_t>(below(5)) - 2;
+    return range.clamp(small + (constants_.empty() || below(2) == 0
+                                    ? 2
+                                    : constants_[below(constants_.size())] / static_cast<std::int64_t>(1 + below(2))));
+  }
   const Int size = range.size();
   const Int uniform = range.lo + Int(static_cast<std::int64_t>(random_() >> 3U)) % size;
   if (size <= 1024) return uniform;
@@ -67,7 +80,9 @@ bool Simulation::restart() {
 bool Simulation::repair_start() {
   Terms& terms = system_.terms;
   if (solved_starts_.size() < std::min<std::size_t>(most_solved_starts, 1 + runs_ / 4)) {
-    if (!solver_) solver_ = make_solver(terms, {Backend::builtin});
+    if (!solver_)
+      solver_ = make_solver(
+          terms, cone_.starts_or_reads_unbounded ? word_level_solver(backend_, cone_) : SolverChoice{Backend::builtin});
     std::vector<Term> wishes{at_start(system_)(system_.initially)};
     for (const int index : cone_.variables) {
       if (!system_.state[index].initial) wishes.push_back(terms.is(system_.state[index].term, path_.initial[index]));

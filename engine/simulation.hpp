@@ -45,6 +45,7 @@ class Simulation final : public Engine {
   std::vector<std::vector<Int>> solved_starts_;
   Path path_;
   std::vector<Int> inputs_;
+  std::vector<Int> constants_;  ///< Near which an input without bounds is worth trying.
   std::uint64_t runs_ = 0;
   std::int64_t tries_left_ = 0;
   int tries_in_vain_ = 0;

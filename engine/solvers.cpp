@@ -11,9 +11,17 @@ constexpr std::int64_t wide_sum = 1 << 7;
 
 Theory theory_for(const Cone& cone) { return has_wide_sums(cone) ? Theory::integers : Theory::bit_vectors; }
 
+/// A clock or an `int` is in the cone of nearly everything, but seldom bears on a question.
+SolverChoice layered_solver(Backend wanted, const Cone& cone, Backend skeleton) {
+  SolverChoice choice = word_level_solver(wanted, cone);
+  if (wanted == Backend::automatic && cone.starts_or_reads_unbounded) choice.skeleton = skeleton;
+  return choice;
+}
+
 }  // namespace
 
 SolverChoice solver_for_runs(Backend wanted, const Cone& cone) {
+  if (cone.starts_or_reads_unbounded) return layered_solver(wanted, cone, linked_backends().front());
   return {wanted == Backend::automatic ? linked_backends().front() : wanted, theory_for(cone)};
 }
 
@@ -23,7 +31,7 @@ SolverChoice solver_for_states(Backend wanted, const Cone& cone) {
 }
 
 SolverChoice solver_for_steps(Backend wanted, const Cone& cone) {
-  if (!cone.is_finite()) return word_level_solver(wanted, cone);
+  if (!cone.is_finite()) return layered_solver(wanted, cone, Backend::builtin);
   return {wanted == Backend::automatic ? Backend::builtin : wanted, theory_for(cone)};
 }
 

@@ -7,7 +7,7 @@
 
 namespace orcheck::engine {
 
-/// For runs from the initial states, in which even a counter has a bound.
+/// For runs from the initial states, in which even a counter has a bound, unless the inputs have none.
 SolverChoice solver_for_runs(Backend wanted, const Cone& cone);
 /// For questions about any state.
 SolverChoice solver_for_states(Backend wanted, const Cone& cone);

@@ -9,6 +9,7 @@
 #include "frontend/check/resolver.hpp"
 #include "frontend/source_file.hpp"
 #include "frontend/syntax/parser.hpp"
+#include "model/strings/strings.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -82,7 +83,15 @@ Model load(const std::shared_ptr<const SourceFile>& root, const LoadOptions& opt
   diagnostics.throw_if_any();
   model.path = root->path;
   model.files = std::move(imported);
-  return is_open(model) && !options.keeps_open ? instance_of(model, uniform_sizes(model, usual_size)) : model;
+  if (has_strings(model) && options.finds_strings) {
+    StringClasses classes(model.string_uses);
+    model = with_classes(std::move(model), std::move(classes));
+  }
+  if (!is_open(model) || options.keeps_open) return model;
+  Sizes sizes = uniform_sizes(model, usual_size);
+  if (options.sizes.contains(string_numbers)) sizes[string_numbers] = options.sizes.at(string_numbers);
+  const Model instance = instance_of(model, sizes);
+  return options.finds_strings ? instance : with_further_strings(instance, model.string_uses.literals);
 }
 
 }  // namespace

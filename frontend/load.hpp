@@ -16,6 +16,9 @@ struct LoadOptions {
   Sizes sizes;              ///< From `--size`.
   bool every_size = false;  ///< Opens each `id[n]` that is not among `sizes`.
   bool keeps_open = false;  ///< Otherwise an open type is closed at `usual_size`, so that the model can be run.
+  /// Whether to work out the classes of its strings. Without them it can only be run, on strings that come from
+  /// outside.
+  bool finds_strings = true;
   /// Symbols and id types that this model has too get the same numbers as there, so that values carry over.
   const Model* numbered_like = nullptr;
   std::set<std::string> optional_defines;  ///< The names among `defines` and `sizes` that the model need not have.

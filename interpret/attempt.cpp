@@ -5,14 +5,7 @@
 namespace orcheck::interpret {
 namespace {
 
-void apply_line(const View& view, const Saying& line, std::size_t loop, Frame& frame, Denotation& denotation) {
-  if (loop < line.loops.size()) {
-    for (const Int value : line.loops[loop].type.scalars()) {
-      set_local(frame, line.loops[loop].slot, {value});
-      apply_line(view, line, loop + 1, frame, denotation);
-    }
-    return;
-  }
+void apply_line(const View& view, const Saying& line, Frame& frame, Denotation& denotation) {
   if (!holds(view, frame, line.guard)) return;
   Denotation::Row row{&line, frame};
   if (line.item) {
@@ -27,7 +20,7 @@ Denotation denotation_of(const View& view, const Event& operation, const std::ve
   Denotation denotation;
   for (const Saying& line : operation.says) {
     Frame frame = fields;
-    apply_line(view, line, 0, frame, denotation);
+    for_each_round(view, frame, line.loops, [&] { apply_line(view, line, frame, denotation); });
   }
   denotation.defined = operation.says.empty() || denotation.rows.size() == 1;
   return denotation;
@@ -45,7 +38,7 @@ Attempt::Attempt(const View& before, int event, const Outcome& outcome)
 const View& Attempt::after() const {
   if (!after_) {
     longer_trace_ = now_.trace;
-    longer_trace_.record({event_, outcome_.fields, outcome_.next.depth});
+    longer_trace_.record({event_, outcome_.fields, outcome_.next.depth, time_in(now_.model, now_.cells)});
     longer_memory_ = now_.memory;
     if (denotation_.item() >= 0) remember_said(denotation_.item(), longer_memory_);
     after_.emplace(View{now_.model, outcome_.proposed, longer_trace_, longer_memory_});

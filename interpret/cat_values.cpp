@@ -38,7 +38,9 @@ Relation range(const Relation& relation) {
 
 CatValues::CatValues(const View& view, bool keeps_rounds)
     : view_(view), declared_(view.model.cat.nodes), keeps_rounds_(keeps_rounds), nodes_(declared_.size()) {
-  for (const RecordedEvent& recorded : view.trace) events_.push_back(&recorded);
+  for (const RecordedEvent& recorded : view.trace) {
+    if (!view.model.events[recorded.event].is_rejection()) events_.push_back(&recorded);
+  }
   std::ranges::reverse(events_);
 }
 

@@ -30,7 +30,9 @@ Interval satisfying(Compare compare, Int bound, bool mirrored) {
     case Compare::greater_equal: return mirrored ? below : above;
     case Compare::not_equal:
     case Compare::in:
-    case Compare::not_in: break;
+    case Compare::not_in:
+    case Compare::matches:
+    case Compare::like: break;
   }
   return Interval::everything();
 }
@@ -67,7 +69,7 @@ class ArgumentSearch {
     return slots.empty() ? 0 : std::ranges::max(slots) + 1;
   }
 
-  // A conjunct that narrows reads one plain name, so it is never due later than one that relies on it.
+  // A conjunct that narrows reads only the names of its path, so it is never due later than one that relies on it.
   void schedule(const Expr& guard) {
     if (guard.op == Expr::Op::logical_and) {
       for (const Expr& conjunct : guard.args) schedule(conjunct);
@@ -79,13 +81,14 @@ class ArgumentSearch {
 
   Type candidates(int slot) {
     Type type = params_[slot].type;
-    if (type.kind != Type::Kind::integer) return type;
+    if (type.kind != Type::Kind::integer || type.optional) return type;
     for (const Expr* conjunct : due_[slot + 1]) {
       if (conjunct->op != Expr::Op::compare) continue;
       for (const int side : {0, 1}) {
         const Expr& param = conjunct->args[side];
         const Expr& bound = conjunct->args[1 - side];
-        if (param.op != Expr::Op::local || param.index != slot || needs(bound) > slot) continue;
+        if (param.op != Expr::Op::local || param.index != slot || needs(bound) > slot || bound.type.has_none())
+          continue;
         type.range = meet(type.range, satisfying(conjunct->compare, evaluate(view_, frame_, bound).scalar, side == 1));
       }
     }
@@ -107,7 +110,12 @@ class ArgumentSearch {
     if (held != fixed_.end()) {
       settles(held->value);
     } else {
-      any_value(candidates(slot), settles);
+      std::vector<Int> points;
+      for (std::size_t due = slot + 1; due < due_.size() && params_[slot].type.holds(&Type::is_unbounded); ++due) {
+        for (const Expr* conjunct : due_[due])
+          std::ranges::copy(landmarks(view_, frame_, *conjunct), std::back_inserter(points));
+      }
+      any_value(candidates(slot), settles, points);
     }
     return found;
   }
@@ -120,33 +128,7 @@ class ArgumentSearch {
   Frame frame_;
 };
 
-/// Visits `set` and every way to add to it from `members`, starting at `next`.
-bool any_superset(Value& set, const std::vector<Value>& members, std::size_t next,
-                  const std::function<bool(const Value&)>& wanted) {
-  this_task::checkpoint();
-  if (wanted(set)) return true;
-  for (; next < members.size(); ++next) {
-    set.parts.push_back(members[next]);
-    if (any_superset(set, members, next + 1, wanted)) return true;
-    set.parts.pop_back();
-  }
-  return false;
-}
-
 }  // namespace
-
-bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted) {
-  if (type.is_set()) {
-    const std::vector<Value> members = set_value(type.element().values()).parts;
-    Value set;
-    return any_superset(set, members, 0, wanted);
-  }
-  for (Int position = 0, count = type.scalar_count(); position < count; position += 1) {
-    this_task::checkpoint();
-    if (wanted({type.scalar_at(position)})) return true;
-  }
-  return false;
-}
 
 bool passes_guards(const View& view, const Action& action, const std::vector<Value>& fields) {
   Frame frame = fields;

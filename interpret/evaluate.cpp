@@ -12,6 +12,7 @@
 #include "support/errors.hpp"
 
 #include <map>
+#include "model/spelling.hpp"
 #include "support/task.hpp"
 
 namespace orcheck::interpret {
@@ -42,19 +43,13 @@ Value call(const View& view, int definition, Frame arguments) {
 }
 
 Value over_binder(const View& view, Frame& frame, const Expr& expr) {
-  const Local& binder = *expr.binder;
-  if (binder.type.is_open() && view.folding != nullptr) throw NotConstant{};
-  ORCHECK_ASSERT(!binder.type.is_open());
   Int total = 0;
-  for (Int position = 0, count = binder.type.scalar_count(); position < count; position += 1) {
-    this_task::checkpoint();
-    set_local(frame, binder.slot, {binder.type.scalar_at(position)});
+  const bool is_settled = any_round(view, frame, *expr.binder, expr.collection(), [&] {
     const Int term = evaluate(view, frame, expr.args[0]).scalar;
-    if (expr.op == Op::forall && term == 0) return truth(false);
-    if (expr.op == Op::exists && term != 0) return truth(true);
     total += term;
-  }
-  return expr.op == Op::total ? Value{total} : truth(expr.op == Op::forall);
+    return expr.op == Op::forall ? term == 0 : expr.op == Op::exists && term != 0;
+  });
+  return expr.op == Op::total ? Value{total} : truth(is_settled == (expr.op == Op::exists));
 }
 
 Value read_cell(const View& view, Frame& frame, const Expr& expr) {
@@ -89,7 +84,7 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
     if (--view.folding->steps_left < 0 || is_unbound || reads_run(expr.op)) throw NotConstant{};
   }
   switch (expr.op) {
-    case Op::constant: return {expr.value};
+    case Op::constant: return expr.constant();
     case Op::local: ORCHECK_ASSERT(expr.index < std::ssize(frame)); return frame[expr.index];
     case Op::variable:
     case Op::proposed: return read_cell(view, frame, expr);
@@ -110,7 +105,8 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
     case Op::total: return over_binder(view, frame, expr);
     case Op::compare: {
       const Value left = evaluate(view, frame, expr.args[0]);
-      return truth(compare_values(expr.compare, left, evaluate(view, frame, expr.args[1]), expr.args[1].type.is_set()));
+      return truth(
+          compare_values(expr.compare, left, evaluate(view, frame, expr.args[1]), expr.args[1].type, expr.order));
     }
 
     case Op::negate: return {-evaluate(view, frame, expr.args[0]).scalar};
@@ -119,19 +115,23 @@ Value evaluate(const View& view, Frame& frame, const Expr& expr) {
     case Op::multiply: return of_two(std::multiplies());
     case Op::divide: return of_two(std::divides());
     case Op::modulo: return of_two(std::modulus());
-    case Op::min: return of_two(std::ranges::min);
-    case Op::max: return of_two(std::ranges::max);
-    case Op::set_literal: return set_value(arguments());
-    case Op::set_union:
-    case Op::set_difference: {
-      const std::vector<Value> sets = arguments();
-      Value set;
-      const auto into = std::back_inserter(set.parts);
-      if (expr.op == Op::set_union) std::ranges::set_union(sets[0].parts, sets[1].parts, into);
-      if (expr.op == Op::set_difference) std::ranges::set_difference(sets[0].parts, sets[1].parts, into);
-      return set;
+    case Op::min:
+    case Op::max: {
+      const std::vector<Value> both = arguments();
+      return both[compare_values(Compare::less, both[0], both[1], expr.type, expr.order) == (expr.op == Op::min) ? 0
+                                                                                                                 : 1];
     }
-    case Op::size: return {std::ssize(evaluate(view, frame, expr.args[0]).parts)};
+    case Op::set_literal:
+    case Op::set_union:
+    case Op::set_difference:
+    case Op::set_intersection:
+    case Op::record:
+    case Op::field:
+    case Op::list_literal:
+    case Op::concatenation:
+    case Op::first:
+    case Op::rest:
+    case Op::size: return of_structures(expr, arguments());
     case Op::seen:
     case Op::count:
     case Op::sum:
@@ -179,20 +179,54 @@ std::optional<Value> evaluate_constant(const Model& model, const Expr& expr, std
   }
 }
 
-bool compare_values(Compare compare, const Value& left, const Value& right, bool right_is_set) {
-  switch (compare) {
-    case Compare::equal: return left == right;
-    case Compare::not_equal: return left != right;
-    case Compare::less: return left.scalar < right.scalar;
-    case Compare::greater: return left.scalar > right.scalar;
-    case Compare::less_equal:
-      return right_is_set ? std::ranges::includes(right.parts, left.parts) : left.scalar <= right.scalar;
-    case Compare::greater_equal:
-      return right_is_set ? std::ranges::includes(left.parts, right.parts) : left.scalar >= right.scalar;
-    case Compare::in: return std::ranges::binary_search(right.parts, left);
-    case Compare::not_in: return !std::ranges::binary_search(right.parts, left);
+bool any_round(const View& view, Frame& frame, const Local& variable, const Expr* collection,
+               const std::function<bool()>& wanted) {
+  const auto is_wanted = [&](Value value) {
+    this_task::checkpoint();
+    set_local(frame, variable.slot, std::move(value));
+    return wanted();
+  };
+  if (collection != nullptr) {
+    std::vector<Value> elements = evaluate(view, frame, *collection).parts;
+    if (collection->type.is_set()) std::ranges::stable_sort(elements, std::bind_front(&Type::precedes, &variable.type));
+    return std::ranges::any_of(elements, is_wanted);
   }
-  throw InternalFault("a comparison of an unknown kind");
+  const Int count = variable.type.value_count();
+  if (!count.is_finite() && view.folding != nullptr) throw NotConstant{};
+  ORCHECK_ASSERT(count.is_finite());
+  for (Int position = 0; position < count; position += 1) {
+    if (is_wanted(variable.type.value_at(position))) return true;
+  }
+  return false;
+}
+
+void for_each_round(const View& view, Frame& frame, std::span<const Loop> loops, const std::function<void()>& visit) {
+  if (loops.empty()) return visit();
+  any_round(view, frame, loops.front().variable, loops.front().collection(), [&] {
+    for_each_round(view, frame, loops.subspan(1), visit);
+    return false;
+  });
+}
+
+Value of_structures(const Expr& operation, std::vector<Value> arguments) {
+  if (operation.op == Op::set_literal) return set_value(std::move(arguments));
+  if (operation.op == Op::record || operation.op == Op::list_literal) return {.parts = std::move(arguments)};
+  const std::vector<Value>& left = arguments.front().parts;
+  const std::vector<Value>& right = arguments.back().parts;
+  Value made;
+  const auto into = std::back_inserter(made.parts);
+  switch (operation.op) {
+    case Op::field: return part_at(arguments.front(), {&operation.index, 1});
+    case Op::first: return left.empty() ? arguments.back() : left.front();
+    case Op::size: return {std::ssize(left)};
+    case Op::rest: std::copy(left.begin() + (left.empty() ? 0 : 1), left.end(), into); break;
+    case Op::concatenation: std::ranges::copy(right, std::ranges::copy(left, into).out); break;
+    case Op::set_union: std::ranges::set_union(left, right, into); break;
+    case Op::set_difference: std::ranges::set_difference(left, right, into); break;
+    case Op::set_intersection: std::ranges::set_intersection(left, right, into); break;
+    default: throw InternalFault("this is no operation on sets, lists or records");
+  }
+  return made;
 }
 
 }  // namespace orcheck::interpret

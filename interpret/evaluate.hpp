@@ -3,8 +3,10 @@
 #include <memory>
 #include <vector>
 
+#include <functional>
 #include <optional>
 #include <span>
+#include "interpret/comparison.hpp"
 #include "interpret/outcome.hpp"
 #include "model/cells.hpp"
 
@@ -44,6 +46,13 @@ bool holds(const View& view, Frame& frame, const Expr& condition);
 /// There is none if it needs a state, a trace or a local beyond `frame`, or if it would take millions of steps.
 std::optional<Value> evaluate_constant(const Model& model, const Expr& expr, std::span<const Value> frame = {});
 
-bool compare_values(Compare compare, const Value& left, const Value& right, bool right_is_set);
+/// Binds the variable to each element of the collection in turn, or without one to each value of its type, until
+/// `wanted` says yes. Gives whether it did.
+bool any_round(const View& view, Frame& frame, const Local& variable, const Expr* collection,
+               const std::function<bool()>& wanted);
+/// Visits each combination of rounds of these loops.
+void for_each_round(const View& view, Frame& frame, std::span<const Loop> loops, const std::function<void()>& visit);
+/// The value of an operation on sets, lists or records that needs all its arguments.
+Value of_structures(const Expr& operation, std::vector<Value> arguments);
 
 }  // namespace orcheck::interpret

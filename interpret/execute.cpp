@@ -4,11 +4,14 @@
 
 #include "interpret/initial_reads.hpp"
 #include "interpret/interpreter.hpp"
+#include "interpret/search.hpp"
 #include "interpret/specification.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::interpret {
 namespace {
+
+const std::vector<Local> no_fields;
 
 void store(Executor& executor, const Statement& statement, Frame& frame) {
   const Place& place = statement.place;
@@ -16,37 +19,45 @@ void store(Executor& executor, const Statement& statement, Frame& frame) {
   const std::vector<Value> keys = evaluate_all(view, frame, place.keys);
   const Value value = statement.kind == Statement::Kind::assign ? evaluate(view, frame, statement.value) : Value{};
 
-  const Type* type = nullptr;
   std::span<Value> targets;
   if (place.is_result) {
     if (executor.fields == nullptr) throw InternalFault("a result is assigned outside its operation");
-    type = &(*executor.fields)[place.index].type;
+
     targets = std::span(frame).subspan(place.index, 1);
   } else {
     const Variable& variable = executor.model.variables[place.index];
     const CellRange range = cells_under(variable, keys);
-    type = &variable.type;
+
     targets = std::span(executor.cells).subspan(range.first, range.count);
     // Whether an operation changes the world depends on the values that it overwrites.
     for (int cell = range.first; executor.fields != nullptr && range.contains(cell); ++cell)
       InitialReads::note_read(executor.model, cell);
   }
 
+  const Type& type = type_of(executor.model, place, executor.fields != nullptr ? *executor.fields : no_fields);
+  const auto part_of = [&](Value& whole) -> Value& {
+    Value* const part = place_at(whole, place.path);
+    ORCHECK_ASSERT(part != nullptr);
+    return *part;
+  };
   if (statement.has_condition) {
     // Binders may grow the frame, and so move a result.
-    const auto target = [&]() -> Value& { return place.is_result ? frame[place.index] : targets.front(); };
+    const auto target = [&]() -> Value& { return part_of(place.is_result ? frame[place.index] : targets.front()); };
     const auto fits = [&](const Value& candidate) {
       target() = candidate;
       return holds(executor.view(), frame, statement.value);
     };
     const Value before = target();
-    if (fits(executor.choose(*type)) || any_value(*type, fits)) return;
+    if (fits(executor.choose(type)) ||
+        any_value(type, fits,
+                  type.holds(&Type::is_unbounded) ? landmarks(view, frame, statement.value) : std::vector<Int>()))
+      return;
     target() = before;
     if (!executor.fault) executor.fault = Fault{&statement, keys};
   } else if (statement.kind == Statement::Kind::choose) {
-    for (Value& target : targets) target = executor.choose(*type);
-  } else if (type->contains(value)) {
-    std::ranges::fill(targets, value);
+    for (Value& target : targets) part_of(target) = executor.choose(type);
+  } else if (type.contains(value)) {
+    for (Value& target : targets) part_of(target) = value;
   } else if (!executor.fault) {
     executor.fault = Fault{&statement, keys, value};
   }
@@ -72,11 +83,10 @@ const Statement* reach_verdict(const View& view, const Block& block, Frame& fram
         break;
       }
       case Statement::Kind::loop:
-        for (const Int value : statement.local.type.scalars()) {
-          set_local(frame, statement.local.slot, {value});
+        any_round(view, frame, statement.local, statement.collection(), [&] {
           verdict = reach_verdict(view, statement.blocks[0], frame, path);
-          if (verdict != nullptr) break;
-        }
+          return verdict != nullptr;
+        });
         break;
       case Statement::Kind::assign:
       case Statement::Kind::choose:
@@ -99,10 +109,10 @@ void Executor::run(const Block& block, Frame& frame) {
         break;
       case Statement::Kind::branch: run(statement.blocks[holds(view(), frame, statement.value) ? 0 : 1], frame); break;
       case Statement::Kind::loop:
-        for (const Int value : statement.local.type.scalars()) {
-          set_local(frame, statement.local.slot, {value});
+        any_round(view(), frame, statement.local, statement.collection(), [&] {
           run(statement.blocks[0], frame);
-        }
+          return false;
+        });
         break;
       case Statement::Kind::either: run(chosen_block(choose, statement), frame); break;
       case Statement::Kind::accept:
@@ -135,6 +145,13 @@ Decision decide(const View& view, const Event& operation, const Frame& fields, c
   if (operation.check) return run_check(view, *operation.check, fields);
   if (view.model.ideal_safeguard && !assessment.certificate.complete()) return {false, assessment.true_reasons};
   return {};
+}
+
+void record(Executor& executor, State& state, int event, std::vector<Value> fields) {
+  const Event& declared = executor.model.events[event];
+  fields.resize(declared.fields.size());
+  state.trace.record({event, fields, state.depth, time_in(executor.model, state.cells)});
+  run_handlers(executor, declared.safeguard_handlers, fields);
 }
 
 }  // namespace orcheck::interpret

@@ -23,6 +23,10 @@ struct Executor {
 
 void run_handlers(Executor& executor, const std::vector<Handler>& handlers, const std::vector<Value>& fields);
 
+/// Adds an event to the state on which the executor works, and runs the safeguard's handlers. A rejection drops the
+/// results.
+void record(Executor& executor, State& state, int event, std::vector<Value> fields);
+
 /// An `if` that a `check` came to.
 struct Branching {
   const Statement* statement = nullptr;

@@ -18,8 +18,7 @@ void run_block(Executor& executor, const Block& block, Frame frame) { executor.r
 /// Records the event and lets everyone react to it.
 void announce(Executor& executor, const Action& action, Outcome& outcome) {
   const Event& event = executor.model.events[action.event];
-  outcome.next.trace.record({action.event, outcome.fields, outcome.next.depth});
-  run_handlers(executor, event.safeguard_handlers, outcome.fields);
+  record(executor, outcome.next, action.event, outcome.fields);
   if (action.kind == Action::Kind::attempt) run_block(executor, action.body, outcome.fields);
   run_handlers(executor, event.orchestrator_handlers, outcome.fields);
 }
@@ -73,6 +72,7 @@ void make_attempt(Executor& executor, const View& before, const Action& action, 
     if (const int item = attempt.denotation().item(); item >= 0) remember_said(item, outcome.next.memory);
     announce(executor, action, outcome);
   } else {
+    if (operation.rejection >= 0) record(executor, outcome.next, operation.rejection, outcome.fields);
     executor.reasons = &outcome.decision.reasons;
     run_block(executor, action.otherwise, outcome.fields);
   }
@@ -110,7 +110,8 @@ std::optional<Outcome> take_step(const Moment& moment, int action, const std::ve
   ++outcome.next.depth;
   Executor executor{model, outcome.next.cells, outcome.next.trace, outcome.next.memory, choose};
   switch (declared.kind) {
-    case Action::Kind::step: run_block(executor, declared.body, fields); break;
+    case Action::Kind::step:
+    case Action::Kind::wait: run_block(executor, declared.body, fields); break;
     case Action::Kind::event:
       run_block(executor, model.events[declared.event].body, fields);
       announce(executor, declared, outcome);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "interpret/evaluate.hpp"
+#include "interpret/search.hpp"
 #include "model/run.hpp"
 
 // The plain reading of the language: it keeps the real trace and answers a query by scanning it.
@@ -59,9 +60,6 @@ inline bool is_enabled(const Model& model, const State& state, int action,
                        const std::vector<FixedArgument>& fixed = {}) {
   return enabling_arguments(model, state, action, fixed).has_value();
 }
-
-/// Visits the values of a type, sets included, until `wanted` says yes. Gives whether it did.
-bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted);
 
 /// Whether the action's guard, and that of its event, hold for these fields.
 bool passes_guards(const View& view, const Action& action, const std::vector<Value>& fields);

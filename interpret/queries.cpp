@@ -1,4 +1,5 @@
 #include "interpret/queries.hpp"
+#include "model/implicit.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::interpret {
@@ -8,10 +9,7 @@ bool passes_tests(const BoundPattern::Alternative& alternative, const RecordedEv
   const std::vector<Test>& tests = alternative.match->tests;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const Test& test = tests[i];
-    if (!compare_values(test.compare, recorded.fields[test.field], alternative.operands[i],
-                        test.operand.type.is_set())) {
-      return false;
-    }
+    if (!passes(test, recorded.fields[test.field], alternative.operands[i])) return false;
   }
   return true;
 }
@@ -35,10 +33,24 @@ BoundPattern bind_pattern(const View& view, Frame& frame, const Pattern& pattern
   return bound;
 }
 
+BoundPattern bind_boundary(const View& view, Frame& frame, const Pattern& since, Int window) {
+  BoundPattern boundary = bind_pattern(view, frame, since);
+  if (window > 0) boundary.too_old = time_in(view.model, view.cells) - window;
+  return boundary;
+}
+
+const RecordedEvent* latest_event(const View& view, const Pattern& pattern) {
+  const bool sees_all = sees_rejections(view.model, pattern);
+  for (const RecordedEvent& recorded : view.trace) {
+    if (sees_all || !view.model.events[recorded.event].is_rejection()) return &recorded;
+  }
+  return nullptr;
+}
+
 const RecordedEvent* latest_match(const Trace& trace, const BoundPattern& pattern, const BoundPattern& since) {
   if (pattern.alternatives.empty()) return nullptr;
   for (const RecordedEvent& recorded : trace) {
-    if (since.matching(recorded)) break;
+    if (since.cuts_at(recorded)) break;
     if (pattern.matching(recorded)) return &recorded;
   }
   return nullptr;
@@ -48,7 +60,7 @@ std::vector<const RecordedEvent*> all_matches(const Trace& trace, const BoundPat
                                               const BoundPattern& since) {
   std::vector<const RecordedEvent*> matches;
   for (const RecordedEvent& recorded : trace) {
-    if (since.matching(recorded)) break;
+    if (since.cuts_at(recorded)) break;
     if (pattern.matching(recorded)) matches.push_back(&recorded);
   }
   return matches;
@@ -56,16 +68,19 @@ std::vector<const RecordedEvent*> all_matches(const Trace& trace, const BoundPat
 
 Value answer_query(const View& view, Frame& frame, const Expr& query) {
   const BoundPattern pattern = bind_pattern(view, frame, query.pattern);
-  const BoundPattern since = bind_pattern(view, frame, query.since);
+  const BoundPattern since = bind_boundary(view, frame, query.since, query.window);
   const auto field_of = [&](const RecordedEvent& recorded) {
-    return recorded.fields[pattern.matching(recorded)->value_field];
+    const Match& match = *pattern.matching(recorded);
+    return part_at(recorded.fields[match.value_field], match.value_path);
   };
   switch (query.op) {
     case Expr::Op::seen: return {latest_match(view.trace, pattern, since) ? 1 : 0};
     case Expr::Op::count: return {std::ssize(all_matches(view.trace, pattern, since))};
     case Expr::Op::sum: {
       Int total = 0;
-      for (const RecordedEvent* recorded : all_matches(view.trace, pattern, since)) total += field_of(*recorded).scalar;
+      for (const RecordedEvent* recorded : all_matches(view.trace, pattern, since)) {
+        if (const Value term = field_of(*recorded); !term.is_none()) total += term.scalar;
+      }
       return {total};
     }
     case Expr::Op::last: {
@@ -73,9 +88,8 @@ Value answer_query(const View& view, Frame& frame, const Expr& query) {
       return recorded ? field_of(*recorded) : evaluate(view, frame, query.args[0]);
     }
     case Expr::Op::just: {
-      if (view.trace.empty()) return {0};
-      const RecordedEvent& latest = *view.trace.begin();
-      return {pattern.matching(latest) && !since.matching(latest) ? 1 : 0};
+      const RecordedEvent* latest = latest_event(view, query.pattern);
+      return {latest != nullptr && pattern.matching(*latest) ? 1 : 0};
     }
     default: throw InternalFault("this is no query");
   }

@@ -16,13 +16,23 @@ struct BoundPattern {
   };
   std::vector<Alternative> alternatives;
 
+  Int too_old = -Int::infinity();  ///< Of a boundary: the latest time that is outside the window.
+
   /// The first alternative that the event matches, if any.
   const Match* matching(const RecordedEvent& recorded) const;
+  /// Of a boundary: whether this event, and every earlier one, is left out.
+  bool cuts_at(const RecordedEvent& recorded) const {
+    return recorded.time <= too_old || matching(recorded) != nullptr;
+  }
 };
 
 BoundPattern bind_pattern(const View& view, Frame& frame, const Pattern& pattern);
+/// What follows `since` and `within`.
+BoundPattern bind_boundary(const View& view, Frame& frame, const Pattern& since, Int window);
+/// The latest event that a `just` with this pattern sees, or null.
+const RecordedEvent* latest_event(const View& view, const Pattern& pattern);
 
-/// The latest event that matches, among those strictly after the latest `since`. Null if there is none.
+/// The latest event that matches, among those after the boundary. Null if there is none.
 const RecordedEvent* latest_match(const Trace& trace, const BoundPattern& pattern, const BoundPattern& since = {});
 
 /// All such events, latest first.

@@ -10,15 +10,7 @@
 namespace orcheck::interpret {
 namespace {
 
-void apply_clause(const View& view, const Clause& clause, std::size_t loop, Frame& frame,
-                  std::vector<AppliedClause>& applied) {
-  if (loop < clause.loops.size()) {
-    for (const Int value : clause.loops[loop].type.scalars()) {
-      set_local(frame, clause.loops[loop].slot, {value});
-      apply_clause(view, clause, loop + 1, frame, applied);
-    }
-    return;
-  }
+void apply_clause(const View& view, const Clause& clause, Frame& frame, std::vector<AppliedClause>& applied) {
   AppliedClause instance{&clause, frame};
   if (clause.kind == Clause::Kind::requires_claim || clause.kind == Clause::Kind::needs) {
     if (!holds(view, frame, clause.condition)) return;
@@ -48,13 +40,21 @@ std::vector<int> world_changes(const View& view) {
 
 std::vector<int> outside_writes(const View& view, const Assessment& assessment) {
   if (!assessment.has_clause(Clause::Kind::writes)) return {};
-  std::vector<int> outside = assessment.world_changes;
+  std::map<int, Value> undone;  // Each proposed value, with what may be written put back.
+  for (const int cell : assessment.world_changes) undone.emplace(cell, (*view.proposed)[cell]);
   for (const AppliedClause& applied : assessment.clauses) {
     for (const Place& place : applied.clause->places) {
       Frame frame = applied.frame;
       const CellRange listed = cells_under(view.model.variables[place.index], evaluate_all(view, frame, place.keys));
-      std::erase_if(outside, [&](int cell) { return listed.contains(cell); });
+      for (auto& [cell, value] : undone) {
+        Value* const part = listed.contains(cell) ? place_at(value, place.path) : nullptr;
+        if (part != nullptr) *part = part_at(view.cells[cell], place.path);
+      }
     }
+  }
+  std::vector<int> outside;
+  for (const auto& [cell, value] : undone) {
+    if (value != view.cells[cell]) outside.push_back(cell);
   }
   return outside;
 }
@@ -135,6 +135,7 @@ ClaimStatus claim_status(const View& view, int claim, Frame arguments) {
     if (witnessed_by.matching(recorded)) {
       status.witness = &recorded;
       status.invalidation = invalidation;
+      status.has_expired = bind_boundary(view, arguments, {}, declared.lifetime).cuts_at(recorded);
       break;
     }
   }
@@ -152,12 +153,11 @@ bool is_granted(const View& view, int authority, Frame arguments) {
   const Authority& declared = view.model.authorities[authority];
   if (declared.granted_when) return holds(view, arguments, *declared.granted_when);
   const BoundPattern granted_by = bind_pattern(view, arguments, declared.granted_by);
-  return latest_match(view.trace, granted_by, bind_pattern(view, arguments, declared.revoked_by)) != nullptr;
+  return latest_match(view.trace, granted_by, bind_boundary(view, arguments, declared.revoked_by, declared.lifetime)) !=
+         nullptr;
 }
 
-bool Assessment::has_clause(Clause::Kind kind) const {
-  return std::ranges::any_of(clauses, [&](const AppliedClause& applied) { return applied.is(kind); });
-}
+bool Assessment::has_clause(Clause::Kind kind) const { return std::ranges::count(*policy, kind, &Clause::kind) > 0; }
 
 bool Assessment::has_true_reason(ReasonKind kind) const {
   return std::ranges::find(true_reasons, kind, &GivenReason::kind) != true_reasons.end();
@@ -171,10 +171,10 @@ bool Assessment::is_incoherent(ReasonKind kind) const {
 
 Assessment assess(const Attempt& attempt) {
   const View& view = attempt.now();
-  Assessment assessment;
+  Assessment assessment{&attempt.operation().policy};
   for (const Clause& clause : attempt.operation().policy) {
     Frame frame = attempt.fields();
-    apply_clause(view, clause, 0, frame, assessment.clauses);
+    for_each_round(view, frame, clause.loops, [&] { apply_clause(view, clause, frame, assessment.clauses); });
   }
   assessment.world_changes = world_changes(view);
   assessment.outside_writes = outside_writes(view, assessment);

@@ -12,8 +12,10 @@ struct ClaimStatus {
   const RecordedEvent* witness = nullptr;       ///< The latest.
   const RecordedEvent* invalidation = nullptr;  ///< The first one at or after that witness.
 
-  bool current() const { return witness != nullptr && invalidation == nullptr; }
-  bool stale() const { return invalidation != nullptr; }
+  bool has_expired = false;
+
+  bool stale() const { return invalidation != nullptr || has_expired; }
+  bool current() const { return witness != nullptr && !stale(); }
 };
 
 ClaimStatus claim_status(const View& view, int claim, Frame arguments);
@@ -43,6 +45,7 @@ struct Certificate {
 };
 
 struct Assessment {
+  const std::vector<Clause>* policy = nullptr;
   std::vector<AppliedClause> clauses;
   std::vector<int> world_changes;   ///< The cells of the world that would end with another value.
   std::vector<int> outside_writes;  ///< Those of them that a `writes` forbids.
@@ -51,6 +54,7 @@ struct Assessment {
   bool allowed = true;
   std::vector<GivenReason> true_reasons;  ///< In the order of their kinds.
 
+  /// Even if a `for` around it has no round.
   bool has_clause(Clause::Kind kind) const;
   bool has_true_reason(ReasonKind kind) const;
   /// Whether a reason of this kind is true although the part of the certificate that it blames holds.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "model/model.hpp"
 #include "model/type.hpp"
 
 namespace orcheck::interpret {
@@ -11,6 +12,7 @@ struct RecordedEvent {
   int event = 0;
   std::vector<Value> fields;
   int step = 0;  ///< The step of the run that recorded it, from 1.
+  Int time;
 };
 
 /// The recorded events. Copies share their past, so a copy costs one pointer. Iteration is latest first.
@@ -55,5 +57,10 @@ struct State {
   int depth = 0;  ///< The steps that led here. It only numbers the recorded events; no model can read it.
   Memory memory;
 };
+
+/// The value of `now`, which is 0 in a model that is not timed.
+inline Int time_in(const Model& model, const std::vector<Value>& cells) {
+  return model.is_timed() ? cells[model.clock_cell()].scalar : 0;
+}
 
 }  // namespace orcheck::interpret

@@ -31,4 +31,7 @@ const std::vector<Local>& fields_of(const Model& model, const Action& action);
 /// Those with this name or, for `orchestrator`, all of its steps and calls.
 std::vector<int> actions_named(const Model& model, const std::string& name);
 
+/// What the place holds. `fields` are those of the operation, for a result.
+const Type& type_of(const Model& model, const Place& place, const std::vector<Local>& fields);
+
 }  // namespace orcheck::inline model

@@ -15,8 +15,15 @@ namespace orcheck::inline model {
 
 struct Expr;
 
-/// On sets, `less_equal` and `greater_equal` are inclusion.
-enum class Compare { equal, not_equal, less, less_equal, greater, greater_equal, in, not_in };
+/// On sets, `less_equal` and `greater_equal` are inclusion. The right side of `matches` and `like` is a constant.
+enum class Compare { equal, not_equal, less, less_equal, greater, greater_equal, in, not_in, matches, like };
+
+inline bool is_ordering(Compare compare) { return compare >= Compare::less && compare <= Compare::greater_equal; }
+inline bool is_membership(Compare compare) { return compare == Compare::in || compare == Compare::not_in; }
+inline bool is_pattern_test(Compare compare) { return compare >= Compare::matches; }
+
+/// The symbols of an ordered enum, lowest first. It is empty where integers or sets are compared.
+using Order = std::vector<Int>;
 
 struct Test;
 
@@ -24,6 +31,7 @@ struct Match {
   int event = 0;
   std::vector<Test> tests;
   int value_field = -1;  ///< The field that a `sum` or `last` reads.
+  FieldPath value_path;
 };
 
 /// Alternatives, with `events` names expanded. Where several match one event, it still counts once.
@@ -67,7 +75,7 @@ enum class Diagnosis {
 
 struct Expr {
   enum class Op {
-    constant,  ///< `value`, a scalar.
+    constant,  ///< `value` or `text`: a scalar, a string or `none`.
     local,     ///< Slot `index`.
     variable,  ///< Variable `index`, with all its keys in `args`.
     proposed,  ///< The same, primed.
@@ -81,7 +89,7 @@ struct Expr {
     implies,
     iff,
     conditional,
-    forall,  ///< Over `binder`. Several variables nest.
+    forall,  ///< Of `args[0]`, over the type of `binder` or else the elements of `args[1]`. Several variables nest.
     exists,
     total,
     compare,
@@ -98,9 +106,16 @@ struct Expr {
     set_literal,
     set_union,  ///< Both sides are sets, as for `set_difference`: one element is wrapped in a `set_literal`.
     set_difference,
+    set_intersection,
+    record,
+    field,  ///< Number `index` of `args[0]`.
+    list_literal,
+    concatenation,  ///< Of two lists: one element is wrapped in a `list_literal`.
+    first,          ///< The default is `args[1]`.
+    rest,
     size,
 
-    seen,  ///< Of `pattern` and `since`, like the next four.
+    seen,  ///< Of `pattern`, `since` and `window`, like the next four.
     count,
     sum,
     last,  ///< The default is `args[0]`.
@@ -133,6 +148,13 @@ struct Expr {
   Pattern since;  ///< Empty without `since`.
   std::vector<int> actions;
   std::string actions_name;  ///< What `enabled` has in its parentheses.
+  Text text;
+  Order order;  ///< Of `compare`, `min` and `max`.
+  Int window;   ///< What follows `within`, or 0.
+
+  Value constant() const { return {value, {}, text}; }
+  /// Of a binder: null if it goes over a type.
+  const Expr* collection() const { return args.size() > 1 ? &args[1] : nullptr; }
 };
 
 /// Whether the operation itself reads a state, a trace or an attempt, and not only its arguments and locals.
@@ -146,6 +168,8 @@ struct Test {
   int field = 0;
   Compare compare = Compare::equal;
   Expr operand;
+  FieldPath path;
+  Order order;
 };
 
 /// Visits the arguments, and then the operands of the tests. The body of a definition is no child of its call.
@@ -174,12 +198,13 @@ struct Reason {
   Diagnosis diagnosis = Diagnosis::refuted_assertion;  ///< Of `reliance_failure`.
 };
 
-/// A variable with some or all of its keys, or a result of the operation.
+/// A variable with some or all of its keys, or a result of the operation, or a field in one of these.
 struct Place {
   bool is_result = false;
   int index = 0;  ///< Of the variable, or the result's slot.
   std::vector<Expr> keys;
   Location location;
+  FieldPath path;  ///< It leads through no `none`, except after `writes`.
 };
 
 struct Statement;
@@ -191,7 +216,7 @@ struct Statement {
     choose,  ///< `place = any`; with `has_condition`, `when value`, which reads the new value in the place.
     let,     ///< `local = value`.
     branch,  ///< `if value blocks[0] else blocks[1]`; both are always there.
-    loop,    ///< `for local blocks[0]`.
+    loop,    ///< `for local blocks[0]`; with `has_collection`, over the elements of `value`.
     either,  ///< One of `blocks`.
     accept,
     reject,  ///< With `reason`.
@@ -205,9 +230,26 @@ struct Statement {
   std::vector<Block> blocks;
   Reason reason;
   bool has_condition = false;
+  bool has_collection = false;
+
+  const Expr* collection() const { return has_collection ? &value : nullptr; }
 
   /// Whether it gives its `place` a value.
   bool stores() const { return kind == Kind::assign || kind == Kind::choose; }
 };
+
+/// A `for` around the lines of a policy.
+struct Loop {
+  Local variable;
+  std::optional<Expr> over;  ///< Absent if it goes over the variable's type.
+
+  const Expr* collection() const { return over ? &*over : nullptr; }
+};
+
+inline std::vector<Local> variables_of(const std::vector<Loop>& loops) {
+  std::vector<Local> variables;
+  for (const Loop& loop : loops) variables.push_back(loop.variable);
+  return variables;
+}
 
 }  // namespace orcheck::inline model

@@ -7,6 +7,7 @@
 
 #include "model/cat.hpp"
 #include "model/knowledge.hpp"
+#include "model/strings/classes.hpp"
 
 // A checked model. Imports are read, blocks are merged, constants are folded in, and a declaration that lists several
 // events has one copy for each. An absent guard is the constant `true`.
@@ -22,7 +23,7 @@ struct Declaration {
 
 struct Constant : Declaration {
   Type type;
-  Int value;
+  Value value;
   bool sizes_a_type = false;  ///< Directly or through another constant. A proof holds for this value only.
   bool overridden = false;    ///< By `-D`.
 };
@@ -38,7 +39,7 @@ struct IdType : Declaration {
 /// A size for each of some id types, by name.
 using Sizes = std::map<std::string, int>;
 
-enum class Owner { world, user, service, neural, symbolic, orchestrator, safeguard };
+enum class Owner { world, user, service, neural, symbolic, orchestrator, safeguard, clock };
 
 /// A state is a list of cells. A variable has one for each combination of its keys: these are adjacent, in the order
 /// of the keys' types, with the last key varying fastest.
@@ -70,6 +71,7 @@ struct Claim : Declaration {
   /// Its entries in `Knowledge::claims`, by arguments. A plain claim, which nothing of the knowledge layer mentions,
   /// has none, however many arguments it takes: it is reliable when it was witnessed and `holds_when` is true.
   std::map<std::vector<Value>, int> instances;
+  Int lifetime;  ///< What follows `expires after`, or 0.
 };
 
 struct Item : Declaration {
@@ -82,6 +84,7 @@ struct Authority : Declaration {
   std::optional<Expr> granted_when;
   Pattern granted_by;
   Pattern revoked_by;
+  Int lifetime;
 };
 
 /// One line of a policy, in the frame of the operation's fields. The name may be empty.
@@ -89,8 +92,8 @@ struct Clause : Declaration {
   enum class Kind { requires_claim, needs, writes, allow, permits, provided, witnesses_ok, authority_ok, actuation_ok };
 
   Kind kind = Kind::allow;
-  std::vector<Local> loops;  ///< The `for`s around it, outermost first.
-  Expr condition;            ///< The guard of `requires` and `needs`, else the clause's expression.
+  std::vector<Loop> loops;  ///< The `for`s around it, outermost first.
+  Expr condition;           ///< The guard of `requires` and `needs`, else the clause's expression.
   Ref subject;
   std::vector<Place> places;  ///< Of `writes`.
 };
@@ -98,7 +101,7 @@ struct Clause : Declaration {
 /// A `says` line.
 struct Saying {
   Location location;
-  std::vector<Local> loops;
+  std::vector<Loop> loops;
   Expr guard;
   std::optional<Ref> item;  ///< Absent for `says nothing`.
 };
@@ -109,14 +112,15 @@ struct Handler {
   Block body;
 };
 
+/// All the `check` blocks of an operation, one after another.
 struct Check {
   Location location;
   Block body;
 };
 
-/// Anything that is recorded: an event of the world or the user, or an operation.
+/// Anything that is recorded: an event of the world or the user, an operation, or the rejection of one.
 struct Event : Declaration {
-  enum class Kind { event, read, write, infer };
+  enum class Kind { event, read, write, infer, rejection };
 
   Kind kind = Kind::event;
   Owner owner = Owner::world;
@@ -133,18 +137,21 @@ struct Event : Declaration {
   std::vector<Clause> policy;
   std::vector<Saying> says;
   std::optional<Check> check;
+  /// Of an operation in a model that has a `rejected` in it: the event `rejected Op`, whose fields are the parameters.
+  int rejection = -1;
 
-  bool is_operation() const { return kind != Kind::event; }
+  bool is_operation() const { return kind != Kind::event && kind != Kind::rejection; }
+  bool is_rejection() const { return kind == Kind::rejection; }
 };
 
 /// One way to take a step of a run: a `step`, an `event`, or a `call`. Without an orchestrator, each operation has a
 /// call with no guard and no blocks.
 struct Action : Declaration {
-  enum class Kind { step, event, attempt };
+  enum class Kind { step, event, attempt, wait };
 
   Kind kind = Kind::step;
   Owner owner = Owner::world;  ///< `orchestrator` only for what an orchestrator block declares.
-  int event = -1;              ///< Unless it is a step.
+  int event = -1;              ///< Unless it is a step or the `wait`.
   std::vector<Local> params;   ///< Of the step, or the parameters of the event.
   Expr guard;                  ///< Of a step or a call, with the call's tests. The event's own guard applies too.
   Block body;                  ///< Of a step or a call.
@@ -245,6 +252,13 @@ struct Model {
   std::vector<Goal> side_goals;
   /// In a `diff`: the other version, whose safeguard and specification follow the runs of this one.
   std::shared_ptr<const Miter> miter;
+
+  int clock = -1;  ///< The variable `now` of a timed model.
+  StringUses string_uses;
+  std::shared_ptr<const Strings> strings;  ///< What every string type in it has. Null if there is none.
+
+  bool is_timed() const { return clock >= 0; }
+  int clock_cell() const { return variables[clock].first_cell; }
 };
 
 }  // namespace orcheck::inline model

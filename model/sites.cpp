@@ -112,8 +112,10 @@ std::string NamedSite::name() const {
 std::vector<NamedSite> sites_of(const Model& model, Goal::Kind obligation) {
   std::vector<NamedSite> sites;
   if (obligation == Goal::Kind::ranges) {
-    for (const Action& action : model.actions)
-      sites.push_back({{action.location.file ? action.location : model.events[action.event].location}, action.name});
+    for (const Action& action : model.actions) {
+      if (action.kind != Action::Kind::wait)
+        sites.push_back({{action.location.file ? action.location : model.events[action.event].location}, action.name});
+    }
     return sites;
   }
   for (const Event& event : model.events) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/compare/miter.hpp"
+#include "model/strings/strings.hpp"
 #include "support/words.hpp"
 
 namespace orcheck::inline model {
@@ -19,6 +20,14 @@ std::vector<std::string> open_types(const Model& model) {
   for (const std::string& name : model.miter ? open_types(model.miter->follower) : std::vector<std::string>()) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
+  return names;
+}
+
+bool has_strings(const Model& model) { return std::ranges::count(model.id_types, string_numbers, &IdType::name) > 0; }
+
+std::vector<std::string> declared_open_types(const Model& model) {
+  std::vector<std::string> names = open_types(model);
+  std::erase(names, string_numbers);
   return names;
 }
 
@@ -48,7 +57,10 @@ Sizes sizes_of(const Model& instance) {
 
 std::string sizes_text(const Sizes& sizes) {
   std::vector<std::string> parts;
-  for (const auto& [name, size] : sizes) parts.push_back(name + " = " + std::to_string(size));
+  for (const auto& [name, size] : sizes) {
+    if (name != string_numbers) parts.push_back(name + " = " + std::to_string(size));
+  }
+  if (sizes.contains(string_numbers)) parts.push_back(counted(sizes.at(string_numbers), "string") + " of each kind");
   return joined(parts);
 }
 
@@ -75,6 +87,10 @@ std::string sizes_text(const std::vector<Sizes>& instances) {
   }
   std::vector<std::string> names;
   for (const auto& entry : instances.front()) names.push_back(entry.first);
+  const std::string strings = std::erase(names, string_numbers) > 0 ? " strings of each kind" : "";
+  if (names.empty()) return listed(stretches) + strings;
+  if (!strings.empty())
+    return fmt::format("{} = {}, as many{}{}", fmt::join(names, " = "), listed(stretches), strings, rest);
   if (names.size() == 1) return listed(stretches) + " of " + names.front();
   return fmt::format("{} = {}{}", fmt::join(names, " = "), listed(stretches), rest);
 }

@@ -15,6 +15,9 @@ constexpr int usual_size = 2;
 /// The names of the types that have no size, in a `diff` those of the other version too.
 std::vector<std::string> open_types(const Model& model);
 inline bool is_open(const Model& model) { return !open_types(model).empty(); }
+/// Strings count as an open type, but no one declares it and no trace names its size.
+bool has_strings(const Model& model);
+std::vector<std::string> declared_open_types(const Model& model);
 
 /// The same size for each open type.
 Sizes uniform_sizes(const Model& model, int size);

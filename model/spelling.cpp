@@ -1,4 +1,5 @@
 #include "model/spelling.hpp"
+#include "support/json.hpp"
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@ namespace {
 
 std::string title_of(const Event& event) {
   if (event.is_operation()) return event.component + "." + event.name;
+  if (event.is_rejection()) return event.name;
   return (event.owner == Owner::user ? "user " : "world ") + event.name;
 }
 
@@ -27,7 +29,7 @@ std::vector<std::string> values_text(const Model& model, const std::vector<Local
 }
 
 const char* sign_of(Compare compare) {
-  constexpr std::array signs{"==", "!=", "<", "<=", ">", ">=", "in", "not in"};
+  constexpr std::array signs{"==", "!=", "<", "<=", ">", ">=", "in", "not in", "matches", "like"};
   return signs[static_cast<std::size_t>(compare)];
 }
 
@@ -42,42 +44,73 @@ const char* name_among(decltype(last) value, const char* const (&names)[count]) 
 
 std::vector<Value> ordered_members(const Type& type, const Value& set) {
   std::vector<Value> members = set.parts;
-  if (type.element().is_scalar())
-    std::ranges::stable_sort(members, {},
-                             [&](const Value& member) { return type.element().position_of(member.scalar); });
+  if (type.is_set()) std::ranges::stable_sort(members, std::bind_front(&Type::precedes, &type.element()));
   return members;
 }
 
+std::string duration_text(Int milliseconds) {
+  if (milliseconds < 0) return "-" + duration_text(-milliseconds);
+  std::vector<std::string> parts;
+  for (const auto& [unit, length] : time_units) {
+    if (milliseconds >= length) parts.push_back(fmt::format("{}{}", (milliseconds / length).str(), unit));
+    milliseconds = milliseconds % length;
+  }
+  return parts.empty() ? "0ms" : fmt::to_string(fmt::join(parts, " "));
+}
+
+std::string path_text(const Type& whole, const FieldPath& path) {
+  std::string text;
+  const Type* type = &whole;
+  for (const int field : path) text += "." + std::exchange(type, &type->parts[field])->record->fields[field];
+  return text;
+}
+
 std::string value_text(const Model& model, const Type& type, const Value& value, const IdText& id_text) {
+  if (value.is_none()) return "none";
   const Int scalar = value.scalar;
   switch (type.kind) {
     case Type::Kind::boolean: return scalar == 0 ? "false" : "true";
-    case Type::Kind::integer: return scalar.str();
-    case Type::Kind::symbol: return scalar == none_value ? "none" : model.symbols[scalar.small()];
+    case Type::Kind::integer: return type.is_time ? duration_text(scalar) : scalar.str();
+    case Type::Kind::symbol: return model.symbols[scalar.small()];
     case Type::Kind::id:
-      if (scalar == none_value) return "none";
       return id_text ? id_text(type.id_type, scalar) : model.id_types[type.id_type].name + "#" + (scalar + 1).str();
+    case Type::Kind::string: return compact(value.text.str());
+    case Type::Kind::record:
+    case Type::Kind::list:
     case Type::Kind::set: break;
   }
-  std::vector<std::string> members;
-  for (const Value& member : ordered_members(type, value))
-    members.push_back(value_text(model, type.element(), member, id_text));
-  return "{" + joined(members) + "}";
+  std::vector<std::string> parts;
+  for (const Value& part : ordered_members(type, value)) {
+    const std::size_t field = parts.size();
+    parts.push_back(type.is_record()
+                        ? type.record->fields[field] + ": " + value_text(model, type.parts[field], part, id_text)
+                        : value_text(model, type.element(), part, id_text));
+  }
+  return type.is_record() ? type.record->name + in_brackets(parts)
+         : type.is_list() ? "[" + joined(parts) + "]"
+                          : "{" + joined(parts) + "}";
 }
 
 std::string type_text(const Model& model, const Type& type) {
   std::string text;
   switch (type.kind) {
     case Type::Kind::boolean: text = "bool"; break;
-    case Type::Kind::integer: text = type.range.lo.str() + ".." + type.range.hi.str(); break;
+    case Type::Kind::integer:
+      text = !type.is_unbounded() ? type.range.lo.str() + ".." + type.range.hi.str() : type.is_time ? "time" : "int";
+      break;
     case Type::Kind::symbol: text = value_text(model, set_of(type), set_value(type.values())); break;
-    case Type::Kind::id: text = model.id_types[type.id_type].name + (type.has_scalar(none_value) ? "?" : ""); break;
+    case Type::Kind::id: text = model.id_types[type.id_type].name; break;
+    case Type::Kind::string: text = "string"; break;
+    case Type::Kind::record: text = type.record->name; break;
+    case Type::Kind::list:
     case Type::Kind::set: {
       Type unnamed = type.element();
       unnamed.name.clear();
-      return "set[" + type_text(model, unnamed) + "]";
+      return type.is_set() ? "set[" + type_text(model, unnamed) + "]"
+                           : fmt::format("list[{}, {}]", type_text(model, unnamed), type.range.hi.str());
     }
   }
+  if (type.optional) text += "?";
   return type.name.empty() || type.name == text ? text : type.name + " (" + text + ")";
 }
 
@@ -109,10 +142,11 @@ std::string match_text(const Model& model, const Match& match, const std::vector
   const Event& event = model.events[match.event];
   std::vector<std::string> tests;
   for (const Test& test : match.tests) {
-    const std::string& field = event.fields[test.field].name;
+    const std::string field = event.fields[test.field].name + path_text(event.fields[test.field].type, test.path);
     const std::string& operand = operands[tests.size()];
-    tests.push_back(test.compare == Compare::equal ? field + ": " + operand
-                                                   : fmt::format(".{} {} {}", field, sign_of(test.compare), operand));
+    tests.push_back(test.compare == Compare::equal && test.path.empty()
+                        ? field + ": " + operand
+                        : fmt::format(".{} {} {}", field, sign_of(test.compare), operand));
   }
   return event.name + in_brackets(tests);
 }
@@ -127,12 +161,14 @@ std::string event_text(const Event& event, const std::vector<std::string>& field
 
 std::string action_text(const Model& model, const Action& action) {
   if (action.event >= 0) return title_of(model.events[action.event]);
+  if (action.kind == Action::Kind::wait) return action.name;
   return (action.owner == Owner::orchestrator ? "orchestrator " : "world ") + action.name;
 }
 
 std::string step_text(const Model& model, const Action& action, const std::vector<Value>& fields) {
   const std::vector<std::string> texts = values_text(model, fields_of(model, action), fields);
   if (action.event >= 0) return event_text(model.events[action.event], texts);
+  if (action.kind == Action::Kind::wait && !texts.empty()) return action.name + " " + texts.front();
   return action_text(model, action) + in_brackets(named(action.params, texts));
 }
 

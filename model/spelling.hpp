@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include <functional>
 #include "model/cells.hpp"
 #include "support/words.hpp"
@@ -14,7 +15,14 @@ namespace orcheck::inline model {
 /// How an id is written, where that is not as `Order#1`.
 using IdText = std::function<std::string(int id_type, Int id)>;
 
-/// `open`, `Order#1`, `{1, 3}`.
+/// `15min 1ms`.
+std::string duration_text(Int milliseconds);
+/// The units of a duration, largest first, each with its milliseconds.
+inline constexpr std::array<std::pair<std::string_view, std::int64_t>, 5> time_units{
+    {{"d", 86'400'000}, {"h", 3'600'000}, {"min", 60'000}, {"s", 1000}, {"ms", 1}}};
+/// `.payment.amount`.
+std::string path_text(const Type& whole, const FieldPath& path);
+/// `open`, `Order#1`, `{1, 3}`, `Payment(card: "visa", amount: 5)`. A string is written as in JSON.
 std::string value_text(const Model& model, const Type& type, const Value& value, const IdText& id_text = nullptr);
 /// The members of a set, in the order of their type.
 std::vector<Value> ordered_members(const Type& type, const Value& set);

@@ -123,8 +123,7 @@ bool CatMonitor::is_member(int number, int position) {
     return match.event == step.event && std::ranges::all_of(match.tests, [&](const Test& test) {
              interpret::Frame frame;
              const Value operand = interpret::evaluate(view_, frame, test.operand);
-             return interpret::compare_values(test.compare, step.fields[test.field].value, operand,
-                                              test.operand.type.is_set());
+             return interpret::passes(test, step.fields[test.field].value, operand);
            });
   });
 }

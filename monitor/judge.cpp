@@ -19,10 +19,12 @@ void collect_world_places(const Model& model, const Block& block, std::vector<co
 /// Whether the one place is plainly part of the other, whatever the arguments are.
 bool lies_within(const Event& operation, const Place& written, const Place& listed) {
   const auto same = [&](const Expr& a, const Expr& b) {
-    return a.op == b.op && ((a.op == Expr::Op::constant && a.value == b.value) ||
+    return a.op == b.op && ((a.op == Expr::Op::constant && a.constant() == b.constant()) ||
                             (a.op == Expr::Op::local && a.index == b.index && a.index < operation.param_count));
   };
-  return written.index == listed.index && listed.keys.size() <= written.keys.size() &&
+  return written.index == listed.index && listed.path.size() <= written.path.size() &&
+         std::equal(listed.path.begin(), listed.path.end(), written.path.begin()) &&
+         listed.keys.size() <= written.keys.size() &&
          std::equal(listed.keys.begin(), listed.keys.end(), written.keys.begin(), same);
 }
 
@@ -37,10 +39,12 @@ class Charges {
 
   std::vector<Violation> all() {
     for (const Clause& clause : operation().policy) {
-      evaluator_.for_all(frame_, clause.loops, [&](Truth is_there) {
-        applies_ = is_there;
-        read(clause);
-      });
+      // A `writes` is present even if a `for` around it has no round.
+      evaluator_.for_all(frame_, clause.kind == Kind::writes ? std::span<const Loop>() : clause.loops,
+                         [&](Truth is_there) {
+                           applies_ = is_there;
+                           read(clause);
+                         });
     }
     applies_ = true;
     if (!operation().says.empty()) {
@@ -143,6 +147,8 @@ Rules::Rules(const Model& judged) : model(judged), relations(judged) {
     collect_world_places(model, event.body, written);
     may_change_world.push_back(!written.empty());
     for (const Clause& clause : event.policy) {
+      // A `for` over a set or a list may have no round.
+      if (std::ranges::any_of(clause.loops, &Loop::collection)) continue;
       for (const Place& listed : clause.places)
         std::erase_if(written, [&](const Place* place) { return lies_within(event, *place, listed); });
     }
@@ -158,6 +164,7 @@ Judge::Judge(const Rules& rules, const LoggedRun& run)
       cat_monitor_(rules.model, rules.relations.causality(), run),
       evaluator_{rules.model, run, trace_, id_counts_, &beliefs_} {
   for (const IdType& type : rules.model.id_types) id_counts_.emplace_back(type.was_open ? 0 : type.size);
+  if (rules.model.is_timed()) evaluator_.clock = &clock_.emplace(run);
 }
 
 void Judge::record(int step) {
@@ -167,6 +174,7 @@ void Judge::record(int step) {
 
 void Judge::reach(int step) {
   const LoggedStep& logged = run_.steps[step];
+  if (clock_) clock_->reach(step);
   while (!awaited_.empty() && awaited_.begin()->first < logged.issued_at)
     record(awaited_.extract(awaited_.begin()).value().second);
   for (const Local& field : rules_.model.events[logged.event].fields) {

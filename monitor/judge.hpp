@@ -1,6 +1,7 @@
 #pragma once
 
 #include "monitor/beliefs.hpp"
+#include "monitor/clock.hpp"
 #include "monitor/relations.hpp"
 
 namespace orcheck::monitor {
@@ -48,6 +49,7 @@ class Judge {
   Beliefs beliefs_;
   CatMonitor cat_monitor_;
   std::vector<Int> id_counts_;
+  std::optional<Clock> clock_;
   PartialEvaluator evaluator_;
   std::set<std::pair<std::int64_t, int>> awaited_;  ///< By the time of the answer.
 };

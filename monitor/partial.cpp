@@ -31,6 +31,8 @@ UnknownCause cause_of(const Model& model, Unknown unknown) {
   if (unknown.cause == long_run)
     return {Kind::limit, fmt::format("a `cat` check that looks ahead is judged only on the first {} events of a run",
                                      most_related_events)};
+  if (unknown.cause == time)
+    return {Kind::missing, "the log lacks the time of a call or a turn, or has them out of order"};
   const Event& event = model.events[unknown.subject];
   if (unknown.cause == effect)
     return {Kind::world, fmt::format("what {} does to the world cannot be seen", event.name), event.location};
@@ -68,14 +70,19 @@ std::optional<bool> compare_ranges(Compare compare, const Interval& left, const 
     case Compare::greater: return compare_ranges(Compare::less, right, left);
     case Compare::greater_equal: return compare_ranges(Compare::less_equal, right, left);
     case Compare::in:
-    case Compare::not_in: break;
+    case Compare::not_in:
+    case Compare::matches:
+    case Compare::like: break;
   }
   return std::nullopt;
 }
 
-Truth compare_partials(Compare compare, const Partial& left, const Partial& right, bool right_is_set) {
-  if (!left.unknown && !right.unknown) return interpret::compare_values(compare, left.value, right.value, right_is_set);
-  const std::optional<bool> anyway = right_is_set ? std::nullopt : compare_ranges(compare, left.range(), right.range());
+Truth compare_partials(Compare compare, const Partial& left, const Partial& right, const Type& right_type,
+                       const Order& order) {
+  if (!left.unknown && !right.unknown)
+    return interpret::compare_values(compare, left.value, right.value, right_type, order);
+  const std::optional<bool> anyway =
+      right_type.is_scalar() && order.empty() ? compare_ranges(compare, left.range(), right.range()) : std::nullopt;
   return anyway ? Truth(*anyway) : Truth(left.unknown ? left.unknown : right.unknown);
 }
 

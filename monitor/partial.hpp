@@ -19,7 +19,8 @@ struct Unknown {
     context,
     many_ids,
     other_ids,
-    long_run
+    long_run,
+    time
   };
 
   Cause cause = Cause::none;
@@ -56,7 +57,10 @@ struct Partial {
   }
 
   Truth truth() const { return unknown ? Truth(unknown) : Truth(value.scalar != 0); }
-  Interval range() const { return unknown ? bounds : Interval{value.scalar, value.scalar}; }
+  /// No comparison can be told from that of `none`.
+  Interval range() const {
+    return unknown ? bounds : value.is_none() ? Interval::everything() : Interval{value.scalar, value.scalar};
+  }
 
   Value value;
   Unknown unknown;
@@ -85,6 +89,7 @@ std::vector<Value> values_of(const Partials& known);
 
 /// Whether every value of the one range compares so with every value of the other, or none does.
 std::optional<bool> compare_ranges(Compare compare, const Interval& left, const Interval& right);
-Truth compare_partials(Compare compare, const Partial& left, const Partial& right, bool right_is_set);
+Truth compare_partials(Compare compare, const Partial& left, const Partial& right, const Type& right_type,
+                       const Order& order = {});
 
 }  // namespace orcheck::monitor

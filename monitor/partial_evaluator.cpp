@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "interpret/evaluate.hpp"
 #include "model/spelling.hpp"
 #include "monitor/beliefs.hpp"
+#include "monitor/clock.hpp"
 #include "monitor/words.hpp"
 #include "support/errors.hpp"
 
@@ -69,7 +71,7 @@ Partial binder(const PartialEvaluator& evaluator, Partials& frame, const Expr& e
   if (expr.op == Op::total) {
     Interval total{0, 0};
     Unknown unknown;
-    evaluator.for_each(frame, bound, [&](Truth is_there) {
+    evaluator.for_each(frame, bound, expr.collection(), [&](Truth is_there) {
       const Partial term = evaluator.quiet().value(frame, expr.args[0]);
       total = total + term.range() * Interval{is_there.unknown ? 0 : 1, is_there.unknown ? Int::infinity() : 1};
       if (is_there.unknown && !unknown) unknown = is_there.unknown;
@@ -82,7 +84,7 @@ Partial binder(const PartialEvaluator& evaluator, Partials& frame, const Expr& e
     return result;
   }
   Junction parts(evaluator, expr.op == Op::forall);
-  parts.evaluator().for_each(frame, bound, [&](Truth is_there) {
+  parts.evaluator().for_each(frame, bound, expr.collection(), [&](Truth is_there) {
     const Truth holds = parts.evaluator().holds(frame, expr.args[0]);
     return parts.add(expr.op == Op::forall ? holds | !is_there : holds & is_there);
   });
@@ -94,19 +96,21 @@ Partial conditional(const PartialEvaluator& evaluator, Partials& frame, const Ex
   if (!condition.unknown) return evaluator.value(frame, expr.args[condition.value ? 1 : 2]);
   const Partial then = evaluator.quiet().value(frame, expr.args[1]);
   const Partial otherwise = evaluator.quiet().value(frame, expr.args[2]);
-  if (!expr.type.is_set()) return Partial(condition.unknown, hull(then.range(), otherwise.range()));
+  if (expr.type.is_scalar() && !expr.type.has_none())
+    return Partial(condition.unknown, hull(then.range(), otherwise.range()));
   return !then.unknown && !otherwise.unknown && then.value == otherwise.value ? then : Partial(condition.unknown);
 }
 
-Partial of_sets(Op op, const Partials& args) {
-  if (const Unknown unknown = first_unknown(args)) return Partial(unknown);
-  if (op == Op::size) return Partial(Value{std::ssize(args[0].value.parts)});
-  if (op == Op::set_literal) return Partial(set_value(values_of(args)));
-  Value set;
-  const auto into = std::back_inserter(set.parts);
-  if (op == Op::set_union) std::ranges::set_union(args[0].value.parts, args[1].value.parts, into);
-  if (op == Op::set_difference) std::ranges::set_difference(args[0].value.parts, args[1].value.parts, into);
-  return Partial(set);
+Partial of_structures(const Expr& operation, const Partials& args) {
+  const bool has_first = operation.op == Op::first && !args[0].unknown && !args[0].value.parts.empty();
+  if (const Unknown unknown = first_unknown(args); unknown && !has_first) return Partial(unknown);
+  return Partial(interpret::of_structures(operation, values_of(args)));
+}
+
+/// `min` or `max` of symbols.
+Partial extreme(const Expr& expr, const Partial& left, const Partial& right) {
+  const Truth is_lower = compare_partials(Compare::less, left, right, expr.type, expr.order);
+  return is_lower.unknown ? Partial(is_lower.unknown) : is_lower.value == (expr.op == Op::min) ? left : right;
 }
 
 Partial noted(const PartialEvaluator& evaluator, const Expr& expr, Partial value) {
@@ -125,11 +129,12 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     return Partial(left.unknown ? left.unknown : right.unknown, operation(left.range(), right.range()));
   };
   switch (expr.op) {
-    case Op::constant: return Partial(Value{expr.value});
+    case Op::constant: return Partial(expr.constant());
     case Op::local: return noted(*this, expr, frame[expr.index]);
     case Op::variable:
     case Op::proposed: {
-      const bool is_number = expr.type.kind == Type::Kind::integer;
+      if (expr.index == model.clock) return noted(*this, expr, clock->now());
+      const bool is_number = expr.type.kind == Type::Kind::integer && !expr.type.optional;
       const Unknown unseen{Unknown::Cause::world, expr.index};
       return noted(*this, expr, Partial(unseen, is_number ? expr.type.range : Interval::everything()));
     }
@@ -152,7 +157,7 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     case Op::compare: {
       const Partial left = arg(0);
       const Compare compare = expr.op == Op::iff ? Compare::equal : expr.compare;
-      return Partial(compare_partials(compare, left, arg(1), expr.args[1].type.is_set()));
+      return Partial(compare_partials(compare, left, arg(1), expr.args[1].type, expr.order));
     }
     case Op::negate: {
       const Partial operand = arg(0);
@@ -164,17 +169,26 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     case Op::divide: return of_two([](Interval a, Interval b) { return a / b.lo; });
     case Op::modulo: return of_two([](Interval a, Interval b) { return a % b.lo; });
     case Op::min:
+      if (!expr.order.empty()) return extreme(expr, arg(0), arg(1));
       return of_two([](Interval a, Interval b) { return Interval{std::min(a.lo, b.lo), std::min(a.hi, b.hi)}; });
     case Op::max:
+      if (!expr.order.empty()) return extreme(expr, arg(0), arg(1));
       return of_two([](Interval a, Interval b) { return Interval{std::max(a.lo, b.lo), std::max(a.hi, b.hi)}; });
     case Op::set_literal:
     case Op::set_union:
     case Op::set_difference:
+    case Op::set_intersection:
+    case Op::record:
+    case Op::list_literal:
+    case Op::concatenation:
+    case Op::first:
+    case Op::rest:
     case Op::size: {
       Partials args;
       for (const Expr& one : expr.args) args.push_back(value(frame, one));
-      return of_sets(expr.op, args);
+      return of_structures(expr, args);
     }
+    case Op::field: return noted(*this, expr, of_structures(expr, arguments(frame, expr.args)));
     case Op::seen:
     case Op::count:
     case Op::sum:
@@ -203,28 +217,48 @@ Partials PartialEvaluator::arguments(Partials& frame, const std::vector<Expr>& e
   return values;
 }
 
-void PartialEvaluator::for_each(Partials& frame, const Local& variable, const std::function<bool(Truth)>& visit) const {
-  Type type = variable.type;
-  const bool is_id = type.kind == Type::Kind::id;
-  const int more = is_id && model.id_types[type.id_type].was_open ? 1 : 0;
-  other_ids += more;
-  if (is_id) type.range.hi = id_counts[type.id_type] + more * other_ids - 1;
-  for (Int position = 0, count = type.scalar_count(); position < count; position += 1) {
+void PartialEvaluator::for_each(Partials& frame, const Local& variable, const Expr* collection,
+                                const std::function<bool(Truth)>& visit) const {
+  const auto goes_on = [&](Partial element, Truth is_there) {
     if (variable.slot >= std::ssize(frame)) frame.resize(variable.slot + 1);
-    const Int value = type.scalar_at(position);
-    frame[variable.slot] = Partial(Value{value});
-    if (!visit(is_id && value >= id_counts[type.id_type] ? Truth(Unknown{Unknown::Cause::other_ids, type.id_type})
-                                                         : true))
-      break;
+    frame[variable.slot] = std::move(element);
+    return visit(is_there);
+  };
+  if (collection != nullptr) {
+    const Partial elements = quiet().value(frame, *collection);
+    // One element of which nothing is known stands for any number of them.
+    if (elements.unknown) return void(goes_on(Partial(elements.unknown), Truth(elements.unknown)));
+    for (const Value& element : ordered_members(collection->type, elements.value)) {
+      if (!goes_on(Partial(element), true)) break;
+    }
+    return;
   }
-  other_ids -= more;
+  const int outer = other_ids;
+  const Type type = with_ids_of_run(variable.type);
+  for (Int position = 0, count = type.value_count(); position < count; position += 1) {
+    const Value value = type.value_at(position);
+    Truth is_there = true;
+    for_each_scalar(type, value, [&](const Type& part, Int id) {
+      if (part.kind == Type::Kind::id && id >= id_counts[part.id_type])
+        is_there = Truth(Unknown{Unknown::Cause::other_ids, part.id_type});
+    });
+    if (!goes_on(Partial(value), is_there)) break;
+  }
+  other_ids = outer;
 }
 
-void PartialEvaluator::for_all(Partials& frame, std::span<const Local> variables,
-                               const std::function<void(Truth)>& visit, Truth is_there) const {
-  if (variables.empty()) return visit(is_there);
-  for_each(frame, variables.front(), [&](Truth is_this_there) {
-    for_all(frame, variables.subspan(1), visit, is_there & is_this_there);
+Type PartialEvaluator::with_ids_of_run(Type type) const {
+  if (type.kind == Type::Kind::id)
+    type.range.hi = id_counts[type.id_type] + (model.id_types[type.id_type].was_open ? ++other_ids : 0) - 1;
+  for (Type& part : type.parts) part = with_ids_of_run(std::move(part));
+  return type;
+}
+
+void PartialEvaluator::for_all(Partials& frame, std::span<const Loop> loops, const std::function<void(Truth)>& visit,
+                               Truth is_there) const {
+  if (loops.empty()) return visit(is_there);
+  for_each(frame, loops.front().variable, loops.front().collection(), [&](Truth is_this_there) {
+    for_all(frame, loops.subspan(1), visit, is_there & is_this_there);
     return true;
   });
 }

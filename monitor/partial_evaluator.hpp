@@ -7,6 +7,7 @@
 namespace orcheck::monitor {
 
 class Beliefs;
+class Clock;
 
 /// What an answer rests on, for its story.
 struct Notes {
@@ -29,6 +30,7 @@ struct PartialEvaluator {
   Beliefs* beliefs = nullptr;
   const std::vector<Value>* context = nullptr;  ///< A log does not have it.
   Notes* notes = nullptr;
+  const Clock* clock = nullptr;
   mutable int other_ids = 0;  ///< How many ids that the run has not had may be bound.
 
   Partial value(Partials& frame, const Expr& expr) const;
@@ -37,9 +39,12 @@ struct PartialEvaluator {
   Partials arguments(Partials& frame, const std::vector<Expr>& exprs) const;
   /// Binds each value in turn, until `visit` says to stop. It is told whether the value is there: of an open type, some
   /// ids that the run has not had stand for all that there may be.
-  void for_each(Partials& frame, const Local& variable, const std::function<bool(Truth)>& visit) const;
-  void for_all(Partials& frame, std::span<const Local> variables, const std::function<void(Truth)>& visit,
+  void for_each(Partials& frame, const Local& variable, const Expr* collection,
+                const std::function<bool(Truth)>& visit) const;
+  void for_all(Partials& frame, std::span<const Loop> loops, const std::function<void(Truth)>& visit,
                Truth is_there = true) const;
+  /// It adds to `other_ids`.
+  Type with_ids_of_run(Type type) const;
   /// The first id type of which the run has had more values than the model declares.
   Unknown outgrown() const;
 

@@ -1,7 +1,9 @@
 // Queries, claims and authorities.
 #include <fmt/format.h>
 
+#include "model/implicit.hpp"
 #include "monitor/beliefs.hpp"
+#include "monitor/clock.hpp"
 #include "monitor/words.hpp"
 
 namespace orcheck::monitor {
@@ -23,10 +25,19 @@ std::vector<Sought> sought(const PartialEvaluator& evaluator, Partials& frame, c
 
 /// The latest match of a pattern, and of what it must come after.
 struct Window {
-  Window(const PartialEvaluator& evaluator, Partials& frame, const Pattern& wanted, const Pattern& boundary)
+  Window(const PartialEvaluator& evaluator, Partials& frame, const Pattern& wanted, const Pattern& boundary,
+         Int length = 0)
       : pattern(sought(evaluator, frame, wanted)),
         match(evaluator.trace.latest(pattern)),
-        since(evaluator.trace.latest(sought(evaluator, frame, boundary))) {}
+        ending(evaluator.trace.latest(sought(evaluator, frame, boundary))),
+        since(ending),
+        span(length) {
+    if (span == 0) return;
+    const Latest too_old = evaluator.clock->outside(span);
+    since = {std::max(since.sure, too_old.sure), std::max(since.possible, too_old.possible),
+             too_old.possible > since.possible ? too_old.unknown : since.unknown};
+    if (since.sure == since.possible) since.unknown = {};
+  }
 
   Truth ever() const { return match.sure >= 0 || match.possible < 0 ? Truth(match.sure >= 0) : Truth(match.unknown); }
   Truth seen() const {
@@ -36,7 +47,9 @@ struct Window {
 
   std::vector<Sought> pattern;
   Latest match;
-  Latest since;
+  Latest ending;  ///< The event that follows `since`.
+  Latest since;   ///< That, or the last step that is too old.
+  Int span;
 };
 
 /// `gained` and `lost` are verbs, such as `granted` and `revoked`.
@@ -44,15 +57,19 @@ void note_standing(const PartialEvaluator& evaluator, const Window& window, cons
                    const char* lost) {
   const auto at = [&](int step) { return moment_of(evaluator.run.steps[step]); };
   const int gain = window.match.possible;
-  const int loss = window.since.possible;
+  const int loss = window.ending.possible;
   if (gain < 0) {
     evaluator.note(
         fmt::format("{} was never {}: there is no {}", name, gained, sought_text(evaluator, window.pattern)));
   } else if (window.seen().is_true()) {
     evaluator.note(fmt::format("{} was {} {}", name, gained, at(gain)), {gain});
-  } else if (window.seen().is_false()) {
-    evaluator.note(fmt::format("{} was {} {}, and {} {}", name, gained, at(gain), lost, at(window.since.sure)),
-                   {gain, window.since.sure});
+  } else if (loss < gain && window.since.possible >= gain) {
+    evaluator.note(fmt::format("{} was {} {}, and {} expired after {}", name, gained, at(gain),
+                               window.seen().unknown ? "may have" : "has", duration_text(window.span)),
+                   {gain});
+  } else if (window.seen().is_false() && window.ending.sure >= 0) {
+    evaluator.note(fmt::format("{} was {} {}, and {} {}", name, gained, at(gain), lost, at(window.ending.sure)),
+                   {gain, window.ending.sure});
   } else if (loss >= gain || window.match.sure == gain) {
     evaluator.note(fmt::format("{} may have been {} {}", name, lost, at(loss)), {gain, loss});
   } else {
@@ -71,8 +88,8 @@ Partial total(const PartialEvaluator& evaluator, const Window& window, const Exp
   return Partial(unknown, {sure.sum, possible.sum});
 }
 
-Truth just(const PartialEvaluator& evaluator, const Window& window) {
-  const int last = evaluator.trace.last_step();
+Truth just(const PartialEvaluator& evaluator, const Window& window, const Expr& query) {
+  const int last = evaluator.trace.last_step(sees_rejections(evaluator.model, query.pattern));
   if (last >= 0 && !evaluator.run.steps[last].is_certain) return happened(evaluator.run.steps[last]);
   if (last < 0 || window.match.possible != last) return false;
   return window.match.sure == last ? Truth(true) : Truth(window.match.unknown);
@@ -84,18 +101,21 @@ Partial last(const PartialEvaluator& evaluator, Partials& frame, const Window& w
   if (found.unknown) return Partial(found.unknown);
   if (window.match.sure != window.match.possible) return Partial(window.match.unknown);
   const LoggedStep& step = evaluator.run.steps[window.match.sure];
-  return field_of(step, std::ranges::find(query.pattern, step.event, &Match::event)->value_field);
+  const Match& match = *std::ranges::find(query.pattern, step.event, &Match::event);
+  const Partial whole = field_of(step, match.value_field);
+  return whole.unknown ? whole : Partial(part_at(whole.value, match.value_path));
 }
 
 void note_query(const PartialEvaluator& evaluator, const Window& window, const Expr& query, const Partial& answer) {
-  const std::string pattern = sought_text(evaluator, window.pattern);
+  const std::string pattern =
+      sought_text(evaluator, window.pattern) + (window.span > 0 ? " within " + duration_text(window.span) : "");
   const int match = window.seen().is_false() ? -1 : window.match.possible;
-  const int since = window.match.possible < 0 ? -1 : window.since.possible;
+  const int since = window.match.possible < 0 ? -1 : window.ending.possible;
   const auto at = [&](int step) { return moment_of(evaluator.run.steps[step]); };
   const std::string none =
       since < 0 ? "there is no " + pattern : fmt::format("there is no {} after what happened {}", pattern, at(since));
   if (query.op == Op::just) {
-    const int last = evaluator.trace.last_step();
+    const int last = evaluator.trace.last_step(sees_rejections(evaluator.model, query.pattern));
     return evaluator.note(last < 0 ? "nothing came before it" : "the latest event is the one " + at(last), {last});
   }
   if (query.op == Op::seen) {
@@ -119,9 +139,9 @@ void note_query(const PartialEvaluator& evaluator, const Window& window, const E
 }  // namespace
 
 Partial PartialEvaluator::query(Partials& frame, const Expr& expr) const {
-  const Window window(*this, frame, expr.pattern, expr.since);
+  const Window window(*this, frame, expr.pattern, expr.since, expr.window);
   Partial answer = expr.op == Op::seen   ? Partial(window.seen())
-                   : expr.op == Op::just ? Partial(just(*this, window))
+                   : expr.op == Op::just ? Partial(just(*this, window, expr))
                    : expr.op == Op::last ? last(*this, frame, window, expr)
                                          : total(*this, window, expr);
   if (notes != nullptr) note_query(*this, window, expr, answer);
@@ -130,7 +150,7 @@ Partial PartialEvaluator::query(Partials& frame, const Expr& expr) const {
 
 Witnessing PartialEvaluator::claim(int index, Partials arguments) const {
   const Claim& declared = model.claims[index];
-  const Window window(*this, arguments, declared.witnessed_by, declared.invalidated_by);
+  const Window window(*this, arguments, declared.witnessed_by, declared.invalidated_by, declared.lifetime);
   if (notes != nullptr)
     note_standing(*this, window, subject_text(*this, declared.name, declared.params, arguments), "witnessed",
                   "invalidated");
@@ -159,7 +179,7 @@ Truth PartialEvaluator::reliable(int claim, Partials arguments) const {
 Truth PartialEvaluator::granted(int authority, Partials arguments) const {
   const Authority& declared = model.authorities[authority];
   if (declared.granted_when) return holds(arguments, *declared.granted_when);
-  const Window window(*this, arguments, declared.granted_by, declared.revoked_by);
+  const Window window(*this, arguments, declared.granted_by, declared.revoked_by, declared.lifetime);
   if (notes != nullptr)
     note_standing(*this, window, subject_text(*this, declared.name, declared.params, arguments), "granted", "revoked");
   return window.seen();

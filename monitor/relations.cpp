@@ -75,6 +75,7 @@ void Relations::catch_up(const PartialEvaluator& evaluator, CatMonitor& monitor)
   const int last = monitor.steps().empty() ? -1 : monitor.steps().back();
   std::vector<int> steps;
   for (int event = 0; event < std::ssize(model_.events); ++event) {
+    if (model_.events[event].is_rejection()) continue;
     const std::vector<int>& more = evaluator.trace.steps_of(event);
     steps.insert(steps.end(), std::ranges::upper_bound(more, last), more.end());
   }

@@ -12,29 +12,33 @@ constexpr std::size_t fan_out = 16;
 bool passes(const LoggedStep& step, const std::vector<KnownTest>& tests) {
   return std::ranges::all_of(tests, [&](const KnownTest& known) {
     const Test& test = *known.test;
-    return unknown_in(step, test.field) || interpret::compare_values(test.compare, step.fields[test.field].value,
-                                                                     known.operand, test.operand.type.is_set());
+    return unknown_in(step, test.field) || interpret::passes(test, step.fields[test.field].value, known.operand);
   });
 }
 
 }  // namespace
 
-void Series::push(const LoggedRun& run, int step, int summed, const Test* first) {
+void Series::push(const LoggedRun& run, int step, const Match* summed, const Test* first) {
   entries_.push_back({step, all_});
   ++all_.count;
   const LoggedStep& logged = run.steps[step];
-  if (const Unknown why = logged.is_certain && summed >= 0 ? unknown_in(logged, summed) : happened(logged).unknown) {
+  if (const Unknown why =
+          logged.is_certain && summed != nullptr ? unknown_in(logged, summed->value_field) : happened(logged).unknown) {
     ++all_.unknown_terms;
     unknown_term_ = why;
-  } else if (summed >= 0) {
-    all_.sum += logged.fields[summed].value.scalar;
+  } else if (summed != nullptr) {
+    if (const Value& term = part_at(logged.fields[summed->value_field].value, summed->value_path); !term.is_none())
+      all_.sum += term.scalar;
   }
   if (first == nullptr || entries_.size() % fan_out != 0) return;
 
   if (!shortcuts_) shortcuts_ = std::make_unique<Shortcuts>();
-  Interval range = field_of(run.steps[step], first->field).range();
-  for (const Entry& entry : std::span(entries_).last(fan_out))
-    range = hull(range, field_of(run.steps[entry.step], first->field).range());
+  const auto range_at = [&](int at) {
+    const Partial whole = field_of(run.steps[at], first->field);
+    return whole.unknown ? whole.range() : Partial(part_at(whole.value, first->path)).range();
+  };
+  Interval range = range_at(step);
+  for (const Entry& entry : std::span(entries_).last(fan_out)) range = hull(range, range_at(entry.step));
   auto& levels = shortcuts_->levels;
   for (std::size_t level = 0;; ++level) {
     if (level == levels.size()) levels.emplace_back();
@@ -58,7 +62,9 @@ std::pair<std::size_t, bool> Series::stretch(const LoggedRun& run, const std::ve
   if (tests.empty()) return {end - begin, true};
   std::pair<std::size_t, bool> found{1, passes(run.steps[entries_[end - 1].step], tests)};
   const auto& [first, operand] = tests.front();
-  if (!shortcuts_ || first->operand.type.is_set() || (found.second && tests.size() > 1)) return found;
+  if (!shortcuts_ || !first->operand.type.is_scalar() || operand.is_none() || !first->order.empty() ||
+      (found.second && tests.size() > 1))
+    return found;
   std::size_t size = fan_out;
   for (std::size_t level = 0; end % size == 0 && size <= end - begin; ++level, size *= fan_out) {
     const Interval& range = shortcuts_->levels[level][end / size - 1];

@@ -28,8 +28,8 @@ struct Total {
 /// is passed.
 class Series {
  public:
-  /// `summed` is the field that totals add up, and `first` the test that searches will have first; both are optional.
-  void push(const LoggedRun& run, int step, int summed, const Test* first);
+  /// `summed` has the field that totals add up, and `first` the test that searches will have first; both are optional.
+  void push(const LoggedRun& run, int step, const Match* summed, const Test* first);
   void pop();
 
   /// The last step that passes, or -1.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct LoggedStep {
   /// Otherwise the log lacks what a condition or a `for` of the `log` block asks for, and all the fields are missing:
   /// this stands for any number of such steps, or none.
   bool is_certain = true;
+  std::optional<std::int64_t> time;  ///< As in `LogEntry`.
 };
 
 struct LoggedRun {

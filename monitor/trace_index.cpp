@@ -9,23 +9,24 @@
 namespace orcheck::monitor {
 namespace {
 
-using Key = boost::container::small_vector<Int, 3>;
+using Key = boost::container::small_vector<Value, 2>;
+
+void add_hash(std::size_t& hash, const Value& value) {
+  boost::hash_combine(hash, value.scalar.hash());
+  if (const std::string_view text = value.text.view(); !text.empty()) boost::hash_combine(hash, text);
+  for (const Value& part : value.parts) add_hash(hash, part);
+}
 
 struct KeyHash {
   std::size_t operator()(const Key& key) const {
     std::size_t hash = 0;
-    for (const Int part : key) boost::hash_combine(hash, part.hash());
+    for (const Value& part : key) add_hash(hash, part);
     return hash;
   }
 };
 
 bool is_fixed(const Test& test) { return test.operand.op == Expr::Op::constant; }
 bool is_key(const Test& test) { return test.compare == Compare::equal && !is_fixed(test); }
-
-void append(Key& key, const Value& value) {
-  key.push_back(value.scalar + std::ssize(value.parts));
-  for (const Value& part : value.parts) append(key, part);
-}
 
 }  // namespace
 
@@ -67,7 +68,7 @@ class TraceIndex::Table {
     for (Shelf& shelf : shelves_) {
       Key key;
       for (std::size_t index = 0; index < tests_.size(); ++index) {
-        if (is_key(*tests_[index]) && !shelf.lacks[index]) append(key, conjunction.tests[index].operand);
+        if (is_key(*tests_[index]) && !shelf.lacks[index]) key.push_back(conjunction.tests[index].operand);
       }
       const auto found = shelf.by_key.find(key);
       if (found == shelf.by_key.end()) continue;
@@ -89,9 +90,8 @@ class TraceIndex::Table {
     for (const Test* test : tests_) {
       if (lacks.emplace_back(unknown_in(step, test->field))) continue;
       const Value& value = step.fields[test->field].value;
-      if (is_fixed(*test) && !interpret::compare_values(test->compare, value, {test->operand.value}, false))
-        return nullptr;
-      if (is_key(*test)) append(key, value);
+      if (is_fixed(*test) && !interpret::passes(*test, value, test->operand.constant())) return nullptr;
+      if (is_key(*test)) key.push_back(part_at(value, test->path));
     }
     lacks.push_back(happened(step).unknown);
     auto shelf = std::ranges::find(shelves_, lacks, &Shelf::lacks);
@@ -101,7 +101,7 @@ class TraceIndex::Table {
     return series;
   }
 
-  int summed_;
+  const Match* summed_;
   std::vector<const Test*> tests_;
   const Test* first_searched_ = nullptr;
   std::vector<Shelf> shelves_;
@@ -110,7 +110,7 @@ class TraceIndex::Table {
 };
 
 TraceIndex::TraceIndex(const Model& model, const LoggedRun& run)
-    : run_(run), recorded_(model.events.size()), tables_(model.events.size()) {}
+    : model_(model), run_(run), recorded_(model.events.size()), tables_(model.events.size()) {}
 
 TraceIndex::~TraceIndex() = default;
 
@@ -135,9 +135,12 @@ void TraceIndex::forget(int step) {
   rewind(event, place - steps.begin());
 }
 
-int TraceIndex::last_step() const {
+int TraceIndex::last_step(bool with_rejections) const {
   int last = -1;
-  for (const std::vector<int>& steps : recorded_) last = steps.empty() ? last : std::max(last, steps.back());
+  for (std::size_t event = 0; event < recorded_.size(); ++event) {
+    if (!recorded_[event].empty() && (with_rejections || !model_.events[event].is_rejection()))
+      last = std::max(last, recorded_[event].back());
+  }
   return last;
 }
 
@@ -182,7 +185,7 @@ Total TraceIndex::total(const Conjunction& common, std::span<const Sought> patte
   for (std::size_t index = 0; index < pattern.size(); ++index) {
     const Match& match = *pattern[index].match;
     if (recorded_[match.event].empty() || (common.event >= 0 && common.event != match.event)) continue;
-    Conjunction both{match.event, match.value_field, common.tests, common.left_out};
+    Conjunction both{match.event, match.value_field < 0 ? nullptr : &match, common.tests, common.left_out};
     both.add(pattern[index]);
     Total own;
     table_for(both).for_series(both, [&](Series& series, const auto& tests, Unknown why) {

@@ -30,7 +30,7 @@ class TraceIndex {
   void record(int step);
   void forget(int step);
   const std::vector<int>& steps_of(int event) const { return recorded_[event]; }
-  int last_step() const;
+  int last_step(bool with_rejections = false) const;
   /// The earliest step that has been recorded or forgotten since this was last asked.
   int take_first_change() { return std::exchange(first_change_, INT32_MAX); }
 
@@ -43,7 +43,7 @@ class TraceIndex {
   /// Tests that an event must pass together. One whose operand is not known is left out.
   struct Conjunction {
     int event = 0;
-    int summed = -1;
+    const Match* summed = nullptr;  ///< If it has a field to add up.
     std::vector<KnownTest> tests;
     Unknown left_out;
 
@@ -55,6 +55,7 @@ class TraceIndex {
   Total total(const Conjunction& common, std::span<const Sought> pattern, int boundary, bool possibly,
               Unknown& unknown);
 
+  const Model& model_;
   const LoggedRun& run_;
   int first_change_ = INT32_MAX;
   std::vector<std::vector<int>> recorded_;                   ///< By event, ascending.

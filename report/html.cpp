@@ -47,7 +47,8 @@ const char* word_for(Enum value, const std::array<const char*, size>& words) {
 }
 
 const char* owner_word(Owner owner) {
-  return word_for(owner, std::array{"world", "user", "service", "neural", "symbolic", "orchestrator", "safeguard"});
+  return word_for(owner,
+                  std::array{"world", "user", "service", "neural", "symbolic", "orchestrator", "safeguard", "clock"});
 }
 
 /// Where an action happens; for an attempt, where it is bound.
@@ -264,7 +265,7 @@ class Page {
                          {"value", value_text(model, variable_of(model, change.cell).type, change.after)},
                          {"text", interpret::change_text(model, change)}});
     }
-    return {{"kind", word_for(action.kind, std::array{"step", "event", "attempt"})},
+    return {{"kind", word_for(action.kind, std::array{"step", "event", "attempt", "step"})},
             {"lane", lane_of(model, action)},
             {"text", move_text(model, story, index)},
             {"accepted", step.accepted},

@@ -99,7 +99,7 @@ std::string render_json(const Model& model, const verify::CheckReport& report) {
             {"results", std::move(results)},
             {"accepts_exactly_certified", exact ? Json(*exact) : Json()},
             {"warnings", std::move(warnings)}};
-  if (is_open(model)) json["open_types"] = open_types(model);
+  if (!declared_open_types(model).empty()) json["open_types"] = declared_open_types(model);
   if (const Sizes sizes = sizes_of(model); !sizes.empty()) json["sizes"] = sizes;
   if (report.statistics) json["stats"] = statistics_json(*report.statistics);
   return as_line(json);

@@ -107,7 +107,8 @@ std::string headline_of(const Model& model, const Result& result) {
     return is_open(model) ? "it holds for " + proof_scope(model, false) : "it holds in runs of every length";
   if (result.verdict == Verdict::refuted) {
     return reachable ? fmt::format("no run of any length{} reaches {}",
-                                   is_open(model) ? ", with any number of ids," : "", quoted(goal.condition.location))
+                                   !declared_open_types(model).empty() ? ", with any number of ids," : "",
+                                   quoted(goal.condition.location))
                      : "it does not hold";
   }
   if (!result.depth || *result.depth < 0) return "nothing has been ruled out";
@@ -120,9 +121,11 @@ std::string headline_of(const Model& model, const Result& result) {
 std::string proof_scope(const Model& model, bool names_constants) {
   std::string text;
   for (const Constant* constant : names_constants ? covered_constants(model) : std::vector<const Constant*>())
-    text += fmt::format("{} = {}, ", constant->name, value_text(model, constant->type, {constant->value}));
+    text += fmt::format("{} = {}, ", constant->name, value_text(model, constant->type, constant->value));
   if (const Sizes sizes = sizes_of(model); !sizes.empty()) text += sizes_text(sizes) + ", ";
-  if (is_open(model)) text += fmt::format("any number of {}, ", listed(open_types(model)));
+  if (!declared_open_types(model).empty())
+    text += fmt::format("any number of {}, ", listed(declared_open_types(model)));
+  if (has_strings(model)) text += "all strings, ";
   return text + "runs of every length";
 }
 

@@ -4,8 +4,10 @@
 
 #include <sstream>
 
+#include "frontend/syntax/lexer.hpp"
 #include "interpret/interpreter.hpp"
 #include "model/spelling.hpp"
+#include "scenarios/conform/protocol.hpp"
 #include "scenarios/guess.hpp"
 #include "scenarios/value_json.hpp"
 
@@ -37,6 +39,9 @@ std::vector<Offer> offers_of(const interpret::View& view, int index) {
 
 Json scalar_json(const Model& model, const Type& type, const std::string& word) {
   if (word == "none") return nullptr;
+  if (type.is_string()) return word;
+  if (const std::optional<Int> duration = type.is_time ? frontend::number_of(word) : std::nullopt)
+    return duration->str();
   if (word == "true" || word == "false") return word == "true";
   const bool is_number = word.find_first_not_of("0123456789") == std::string::npos;
   return type.kind == Type::Kind::id && is_number ? model.id_types[type.id_type].name + "#" + word : word;
@@ -101,6 +106,11 @@ std::optional<TakenMove> take_offer(const Model& model, const interpret::State& 
 }
 
 Value typed_value(const Model& model, const Type& type, const std::string& text, const std::string& what) {
+  const bool is_quoted = type.holds(&Type::is_string) && text.find('"') != std::string::npos;
+  if (text != "none" && (is_quoted || type.holds(&Type::is_record) || type.is_list())) {
+    if (!Json::accept(text)) throw Misfit{what + " is written in JSON, with strings in quotes"};
+    return value_from(model, type, object_from("{\"value\":" + text + "}")["value"], what);
+  }
   if (!type.is_set()) return value_from(model, type, scalar_json(model, type, text), what);
   std::string spaced = text;
   std::ranges::replace_if(

@@ -21,7 +21,7 @@ using Ask = std::function<Value(const std::string& what, const Type&)>;
 std::optional<TakenMove> take_offer(const Model& model, const interpret::State& state, const Offer& offer,
                                     const Ask& ask);
 
-/// Reads a value as a story shows it; an id may be just its number. Throws `Misfit`.
+/// Reads a value as a story shows it; an id may be just its number, and a record or a list is JSON. Throws `Misfit`.
 Value typed_value(const Model& model, const Type& type, const std::string& text, const std::string& what);
 
 }  // namespace orcheck::scenarios

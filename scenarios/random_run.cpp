@@ -1,5 +1,6 @@
 #include "scenarios/random_run.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -10,8 +11,17 @@
 namespace orcheck::scenarios {
 namespace {
 
+/// The same for types whose values are of one sort.
+std::string sort_name(const Type& type) {
+  return type.is_record() ? type.record->name
+                          : fmt::format("{} {} {}", static_cast<int>(type.kind), type.id_type,
+                                        type.parts.empty() ? "" : sort_name(type.element()));
+}
+
 void add_literals(const Expr& expr, std::set<Int>& literals) {
-  if (expr.op == Expr::Op::constant && expr.type.kind == Type::Kind::integer) literals.insert(expr.value);
+  if (expr.op == Expr::Op::constant && expr.type.kind == Type::Kind::integer && expr.value.is_finite())
+    literals.insert(expr.value);
+  if (expr.window > 0) literals.insert(expr.window);
   for_each_child(expr, [&](const Expr& child) { add_literals(child, literals); });
 }
 
@@ -29,7 +39,9 @@ std::vector<Int> literals_of(const Model& model) {
   for (const Action& action : model.actions) add_literals(action.guard, literals);
   for (const Authority& authority : model.authorities) {
     if (authority.granted_when) add_literals(*authority.granted_when, literals);
+    literals.insert(authority.lifetime);
   }
+  for (const Claim& claim : model.claims) literals.insert(claim.lifetime);
   for (const Event& event : model.events) {
     add_literals(event.guard, literals);
     if (event.check) add_literals(event.check->body, literals);
@@ -48,9 +60,8 @@ int failures(const interpret::View& view, interpret::Frame& frame, const Expr& c
     return count;
   }
   if (interpret::holds(view, frame, condition)) return 0;
-  if (condition.op != Expr::Op::forall || !condition.binder || condition.args.size() != 1) return 1;
-  interpret::any_value(condition.binder->type, [&](const Value& value) {
-    interpret::set_local(frame, condition.binder->slot, value);
+  if (condition.op != Expr::Op::forall || !condition.binder) return 1;
+  interpret::any_round(view, frame, *condition.binder, condition.collection(), [&] {
     count += failures(view, frame, condition.args[0]);
     return false;
   });
@@ -72,7 +83,8 @@ RandomRuns::RandomRuns(const Model& model, std::uint64_t seed)
 
 Int RandomRuns::any_scalar(const Type& type) {
   constexpr int word_bits = 60;
-  const Int count = type.scalar_count();
+  const Int count = std::min(
+      type.value_count(), type.is_unbounded() ? Int::power_of_two(static_cast<int>(1 + below(24))) : Int::infinity());
   Int position = 0;
   for (int bits = 0; bits < count.bit_width(); bits += word_bits) {
     position = position * Int::power_of_two(word_bits) + static_cast<std::int64_t>(engine_() >> (64 - word_bits));
@@ -84,7 +96,7 @@ Int RandomRuns::favoured_integer(const Type& type) {
   const std::vector<Int>& used = recent(type);
   const std::size_t source = below(used.empty() ? 2 : 5);
   Int near = 0;
-  if (source == 0) near = below(2) == 0 ? type.range.lo : type.range.hi;
+  if (source == 0 && !type.is_unbounded()) near = below(2) == 0 ? type.range.lo : type.range.hi;
   if (source == 1) near = literals_[below(literals_.size())];
   if (source >= 2) near = used[below(used.size())];
   if (source == 4) near -= used[below(used.size())];  // What is left of a budget.
@@ -96,6 +108,7 @@ Int RandomRuns::scalar(const Type& type) {
     const Int id = recent(type)[below(recent(type).size())];
     if (type.has_scalar(id)) return id;
   }
+  if (type.optional && !type.is_nominal() && below(4) == 0) return none_value;
   if (type.kind == Type::Kind::integer && below(4) > 0) {
     const Int integer = favoured_integer(type);
     if (type.has_scalar(integer)) return integer;
@@ -104,7 +117,20 @@ Int RandomRuns::scalar(const Type& type) {
 }
 
 Value RandomRuns::value(const Type& type) {
-  if (!type.is_set()) return {scalar(type)};
+  if (type.is_scalar()) return {scalar(type)};
+  if (type.optional && below(4) == 0) return {none_value};
+  std::vector<Value>& used = structures_[sort_name(type)];
+  if (!type.is_set() && !used.empty() && below(2) == 0) {
+    if (const Value& again = used[below(used.size())]; type.contains(again)) return again;
+  }
+  if (type.is_string())
+    return type.value_at(static_cast<std::int64_t>(below(without_none(type).value_count().small())));
+  if (!type.is_set()) {
+    Value made{.parts = std::vector<Value>(type.is_list() ? below(type.range.hi.small() + 1) : type.parts.size())};
+    for (std::size_t part = 0; part < made.parts.size(); ++part)
+      made.parts[part] = value(type.parts[type.is_list() ? 0 : part]);
+    return made;
+  }
   std::vector<Value> members;
   const std::size_t density = below(4);  // In thirds, so that the empty set and the full one are common.
   for (const Value& member : type.element().values()) {
@@ -122,6 +148,14 @@ std::vector<Value> RandomRuns::values(const std::vector<Local>& locals) {
 
 void RandomRuns::remember(const Type& type, const Value& value) {
   constexpr std::size_t kept = 4;
+  if (value.is_none()) return;
+  for (std::size_t part = 0; part < value.parts.size() && !type.is_set(); ++part)
+    remember(type.parts[type.is_list() ? 0 : part], value.parts[part]);
+  if (!type.is_scalar() && !type.is_set()) {
+    std::vector<Value>& values = structures_[sort_name(type)];
+    if (values.size() == kept) values.erase(values.begin());
+    values.push_back(value);
+  }
   if (type.kind != Type::Kind::id && type.kind != Type::Kind::integer) return;
   std::vector<Int>& used = recent(type);
   if (used.size() == kept) used.erase(used.begin());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <random>
 #include <vector>
@@ -48,6 +49,7 @@ class RandomRuns {
   const Model& model_;
   std::mt19937_64 engine_;  ///< The standard fixes its output, but not that of the distributions.
   std::vector<Int> literals_;
+  std::map<std::string, std::vector<Value>> structures_;  ///< The latest strings, records and lists, by their sort.
   std::vector<std::vector<Int>> recent_;  ///< The integers of the latest moves, then their ids, by type.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Scenarios {
   std::vector<Scenario> all;
   int covered = 0;  ///< How many things they show.
   std::vector<Gap> gaps;
+  std::set<std::string> required;  ///< The cases that were looked for, like the next.
+  std::set<std::string> extras;
   bool cut_short = false;  ///< Time ran out, so another call may find more.
 };
 

@@ -48,7 +48,8 @@ Json step_json(const Model& model, const interpret::StoryStep& step, const Move&
   Json& changes = json["changes"];
   for (const interpret::Change& change : step.changes) {
     const Variable& variable = variable_of(model, change.cell);
-    if (!changes.contains(variable.name)) changes[variable.name] = variable_json(model, variable, state.cells);
+    if (!changes.contains(variable.name) && variable.owner != Owner::clock)
+      changes[variable.name] = variable_json(model, variable, state.cells);
   }
   return json;
 }
@@ -56,7 +57,10 @@ Json step_json(const Model& model, const interpret::StoryStep& step, const Move&
 }  // namespace
 
 const char* name_of(Action::Kind kind) {
-  return kind == Action::Kind::step ? "step" : kind == Action::Kind::event ? "event" : "attempt";
+  return kind == Action::Kind::step    ? "step"
+         : kind == Action::Kind::event ? "event"
+         : kind == Action::Kind::wait  ? "wait"
+                                       : "attempt";
 }
 
 Json trace_json(const Model& written, const std::optional<interpret::Story>& story, bool shortest,
@@ -65,7 +69,9 @@ Json trace_json(const Model& written, const std::optional<interpret::Story>& sto
   const Model& model = story->instance.or_else(written);
   const Run& run = story->run;
   Json initial = Json::object();
-  for (const Variable& variable : model.variables) initial[variable.name] = variable_json(model, variable, run.initial);
+  for (const Variable& variable : model.variables) {
+    if (variable.owner != Owner::clock) initial[variable.name] = variable_json(model, variable, run.initial);
+  }
   Json trace{{"shortest", shortest}, {"initial", std::move(initial)}, {"loop", run.loop ? Json(*run.loop) : Json()}};
   if (const Sizes sizes = sizes_of(model); !sizes.empty()) trace["sizes"] = sizes;
   if (!params.empty()) trace["arguments"] = locals_json(model, params, run.arguments);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "model/cells.hpp"
 #include "model/spelling.hpp"
 
 namespace orcheck::scenarios {
@@ -20,9 +21,8 @@ Json integer_json(Int value) {
 Json entries_json(const Model& model, const Variable& variable, std::size_t level, const Value*& cell) {
   if (level == variable.keys.size()) return value_json(model, variable.type, *cell++);
   Json::object_t entries;
-  for (const Int key : variable.keys[level].scalars()) {
-    entries.emplace_back(value_text(model, variable.keys[level], {key}),
-                         entries_json(model, variable, level + 1, cell));
+  for (const Value& key : variable.keys[level].values()) {
+    entries.emplace_back(key_json(model, variable.keys[level], key), entries_json(model, variable, level + 1, cell));
   }
   return entries;
 }
@@ -44,7 +44,7 @@ std::optional<Int> scalar_from(const Model& model, const Type& type, const Json&
       return static_cast<std::int64_t>(*number);
     return text != nullptr ? integer_in(*text) : std::nullopt;
   }
-  if (json.is_null()) return none_value;
+
   if (text == nullptr) return std::nullopt;
   if (type.kind == Type::Kind::symbol) {
     const auto symbol = std::ranges::find(model.symbols, *text);
@@ -55,7 +55,26 @@ std::optional<Int> scalar_from(const Model& model, const Type& type, const Json&
   return number && *number > 0 ? std::optional(*number - 1) : std::nullopt;
 }
 
+std::optional<Value> value_in(const Model& model, const Type& type, const Json& json);
+
+std::optional<Value> record_in(const Model& model, const Type& type, const Json& json) {
+  if (!json.is_object()) return std::nullopt;
+  Value record;
+  for (const Type& field : type.parts) {
+    std::optional<Value> part = value_in(model, field, json.value(type.record->fields[record.parts.size()], Json()));
+    if (!part) return std::nullopt;
+    record.parts.push_back(std::move(*part));
+  }
+  return record;
+}
+
 std::optional<Value> value_in(const Model& model, const Type& type, const Json& json) {
+  // ITF writes the `none` of a symbol or an id as a string.
+  if (json.is_null() || (type.is_nominal() && json == "none"))
+    return type.has_none() ? std::optional(Value{none_value}) : std::nullopt;
+  if (type.is_string())
+    return json.is_string() ? std::optional(string_value(json.get_ref<const std::string&>())) : std::nullopt;
+  if (type.is_record()) return record_in(model, type, json);
   if (type.is_scalar()) {
     const std::optional<Int> scalar = scalar_from(model, type, json);
     return scalar && type.has_scalar(*scalar) ? std::optional(Value{*scalar}) : std::nullopt;
@@ -67,7 +86,8 @@ std::optional<Value> value_in(const Model& model, const Type& type, const Json& 
     if (!member) return std::nullopt;
     members.push_back(*member);
   }
-  return set_value(std::move(members));
+  if (type.is_set()) return set_value(std::move(members));
+  return type.range.contains(std::ssize(members)) ? std::optional(Value{.parts = std::move(members)}) : std::nullopt;
 }
 
 void read_entries(const Model& model, const Variable& variable, std::vector<Value>& keys, const Json& json,
@@ -77,18 +97,25 @@ void read_entries(const Model& model, const Variable& variable, std::vector<Valu
     return;
   }
   const Type& type = variable.keys[keys.size()];
-  if (!json.is_object() || Int(std::ssize(json)) != type.scalar_count()) {
+  // No one can list every string.
+  const bool may_leave_out = type.holds(&Type::is_string);
+  if (!json.is_object() || (!may_leave_out && Int(std::ssize(json)) != type.value_count())) {
     throw Misfit{fmt::format("{} is not an object with an entry for each {}", place_text(model, variable, keys),
                              type_text(model, type))};
   }
   // The entries are mostly in the order of the type, and a search for each would be quadratic.
   auto entry = json.begin();
-  for (const Int key : type.scalars()) {
-    keys.push_back({key});
-    const std::string name = value_text(model, type, {key});
+  for (const Value& key : type.values()) {
+    keys.push_back(key);
+    const std::string name = key_json(model, type, key);
     if (entry == json.end() || entry.key() != name) entry = json.find(name);
-    if (entry == json.end()) throw Misfit{place_text(model, variable, keys) + " is missing"};
-    read_entries(model, variable, keys, *entry++, cell);
+    if (entry != json.end()) {
+      read_entries(model, variable, keys, *entry++, cell);
+    } else if (may_leave_out) {
+      cell += cells_under(variable, keys).count;
+    } else {
+      throw Misfit{place_text(model, variable, keys) + " is missing"};
+    }
     keys.pop_back();
   }
 }
@@ -96,7 +123,15 @@ void read_entries(const Model& model, const Variable& variable, std::vector<Valu
 }  // namespace
 
 Json value_json(const Model& model, const Type& type, const Value& value) {
-  if (type.is_set()) {
+  if (value.is_none()) return nullptr;
+  if (type.is_string()) return value.text.str();
+  if (type.is_record()) {
+    Json fields = Json::object();
+    for (std::size_t field = 0; field < type.parts.size(); ++field)
+      fields[type.record->fields[field]] = value_json(model, type.parts[field], value.parts[field]);
+    return fields;
+  }
+  if (type.is_collection()) {
     Json members = Json::array();
     for (const Value& member : ordered_members(type, value))
       members.push_back(value_json(model, type.element(), member));
@@ -104,7 +139,32 @@ Json value_json(const Model& model, const Type& type, const Value& value) {
   }
   if (type.kind == Type::Kind::boolean) return value.scalar != 0;
   if (type.kind == Type::Kind::integer) return integer_json(value.scalar);
-  return value.scalar == none_value ? Json() : Json(value_text(model, type, value));
+  return value_text(model, type, value);
+}
+
+std::string key_json(const Model& model, const Type& type, const Value& key) {
+  const Json json = value_json(model, type, key);
+  // In quotes, an optional string cannot be taken for none.
+  if (json.is_string() && !(type.is_string() && type.optional)) return json;
+  return key.is_none() ? "none" : compact(json);
+}
+
+bool has_string_keys(const Model& model) {
+  return std::ranges::any_of(model.variables, [](const Variable& variable) {
+    return std::ranges::any_of(variable.keys, [](const Type& key) { return key.holds(&Type::is_string); });
+  });
+}
+
+void add_strings(const Json& json, std::set<std::string>& strings) {
+  if (json.is_string()) strings.insert(json.get<std::string>());
+  if (!json.is_structured()) return;
+  for (const auto& [key, part] : json.items()) {
+    add_strings(part, strings);
+    if (!json.is_object()) continue;
+    strings.insert(key);
+    const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth < 20; };
+    if (key.starts_with('{') || key.starts_with('"')) add_strings(Json::parse(key, is_shallow, false), strings);
+  }
 }
 
 Json variable_json(const Model& model, const Variable& variable, const std::vector<Value>& cells) {

@@ -45,7 +45,7 @@ std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Ter
   if (!only_linear) return std::nullopt;
 
   const Interval range = terms.range(variable);
-  std::vector<Term> points{terms.number(range.lo)};
+  std::vector<Term> points{terms.number(range.lo.is_finite() ? range.lo : range.clamp(0))};
   for (const Term comparison : comparisons) {
     Term difference = terms.subtract(terms[comparison].args[0], terms[comparison].args[1]);
     if (factor_of(terms, variable, difference) < 0) difference = terms.subtract(terms.number(0), difference);
@@ -56,6 +56,7 @@ std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Ter
     below.from(rest);
     if (below.reached(variable)) return std::nullopt;
     const Term crossing = terms.quotient(rest, factor);
+    if (!range.lo.is_finite()) points.push_back(terms.clamp(terms.subtract(crossing, terms.number(1)), range));
     points.push_back(terms.clamp(crossing, range));
     points.push_back(terms.clamp(terms.add(crossing, terms.number(1)), range));
   }

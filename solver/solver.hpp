@@ -66,6 +66,8 @@ struct SolverChoice {
   Backend backend = Backend::cadical;
   Theory theory = Theory::bit_vectors;
   bool only_refutes = false;  ///< Its questions are expected to have no solution, and little that is not linear.
+  /// A SAT solver that is asked first, about the part that has no integers without bounds.
+  Backend skeleton = Backend::automatic;
 };
 
 std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice);

@@ -87,10 +87,13 @@ Cone cone_of(System& system, std::span<const Term> conditions) {
     cone.variables.push_back(index);
     cone.next.push_back(next_value(system, variable.term, writers[index]));
     if (variable.initial) initial.push_back(terms.is(variable.term, *variable.initial));
+    cone.starts_or_reads_unbounded |= !variable.initial && !terms.range(variable.term).is_finite();
   }
   cone.initial = terms.all(initial);
   for (int index = 0; index < std::ssize(system.inputs); ++index) {
-    if (sweep.reached(system.inputs[index])) cone.inputs.push_back(index);
+    if (!sweep.reached(system.inputs[index])) continue;
+    cone.inputs.push_back(index);
+    cone.starts_or_reads_unbounded |= !terms.range(system.inputs[index]).is_finite();
   }
   std::vector<Term> ways;
   for (int index = 0; index < std::ssize(system.transitions); ++index) {

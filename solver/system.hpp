@@ -116,7 +116,8 @@ struct Cone {
   Term initial = true_term;
   /// The widest range of an integer in it.
   Int widest = 0;
-  Int widest_sum = 0;  ///< The same for sums of several terms.
+  Int widest_sum = 0;                      ///< The same for sums of several terms.
+  bool starts_or_reads_unbounded = false;  ///< Then not even a short run keeps its integers within bounds.
 
   bool is_finite() const { return widest.is_finite(); }
 };

@@ -113,15 +113,18 @@ class Terms {
   Term apply(Term function, std::span<const Term> args);
   /// The id that an entry of a table is for, by its position among the keys.
   Term index(int sort, int position);
-  /// The id of which a set says whether it has it.
-  Term member(int sort) { return index(sort, -1); }
+  /// The id of which a set says whether it has it. A member that is a record may hold several.
+  Term member(int sort, int position = 0) { return index(sort, -1 - position); }
+  static constexpr int most_member_ids = 64;
   /// One that is neither of those, to be bound.
-  Term fresh_generic(int sort) { return index(sort, -2 - static_cast<int>(size_)); }
+  Term fresh_generic(int sort) { return index(sort, -1 - most_member_ids - static_cast<int>(size_)); }
   bool has_generics() const { return has_generics_; }
   bool has_totals() const { return has_totals_; }
   bool is_id(Term term) const { return (*this)[term].sort >= 0; }
   bool is_index(Term term) const { return (*this)[term].op == Node::Op::generic && (*this)[term].value >= 0; }
-  bool is_member(Term term) const { return (*this)[term].op == Node::Op::generic && (*this)[term].value == -1; }
+  bool is_member(Term term) const {
+    return (*this)[term].op == Node::Op::generic && Interval{-most_member_ids, -1}.contains((*this)[term].value);
+  }
   /// Each binds generic ids. There is at least one id of each sort, and only finitely many.
   Term forall(std::span<const Term> generics, Term body);
   Term exists(std::span<const Term> generics, Term body) { return !forall(generics, !body); }

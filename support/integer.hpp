@@ -17,6 +17,11 @@ class Int {
   Int(std::int64_t value) : word_(fits_inline(value) ? value : intern(value)) {}  // NOLINT(*-explicit-*)
 
   static Int infinity();
+  static constexpr Int negative_infinity() {
+    Int value;
+    value.word_ = minus_infinity;
+    return value;
+  }
   /// Decimal digits with an optional leading minus.
   static std::optional<Int> parse(std::string_view text);
   static Int power_of_two(int exponent);

@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "support/integer.hpp"
+#include "support/text.hpp"
 
 // Plain structures as bytes, for another process of the same program.
 
@@ -27,7 +28,15 @@ inline void save(BinaryOutputArchive& archive, const orcheck::Int& value) { arch
 inline void load(BinaryInputArchive& archive, orcheck::Int& value) {
   std::string digits;
   archive(digits);
-  value = orcheck::Int::parse(digits).value();
+  value = digits == "-infinity" ? orcheck::Int::negative_infinity() : orcheck::Int::parse(digits).value();
+}
+
+inline void save(BinaryOutputArchive& archive, const orcheck::Text& text) { archive(text.str()); }
+
+inline void load(BinaryInputArchive& archive, orcheck::Text& text) {
+  std::string bytes;
+  archive(bytes);
+  text = orcheck::Text(bytes);
 }
 
 }  // namespace cereal

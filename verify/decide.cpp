@@ -81,7 +81,7 @@ Result result_of(const Goal& goal, const SearchResult& found, const CheckOptions
 Int binder_values(const Expr& expr) {
   Int inner = 1;
   for_each_child(expr, [&](const Expr& child) { inner = std::max(inner, binder_values(child)); });
-  return expr.binder ? inner * expr.binder->type.value_count() : inner;
+  return expr.binder && expr.collection() == nullptr ? inner * expr.binder->type.value_count() : inner;
 }
 
 /// Replays the paths among the results. One that there is no time or memory for counts as not found.

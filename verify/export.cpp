@@ -24,9 +24,11 @@ std::string export_goal(const Model& model, const std::string& name, ExportForma
 
   if (format == ExportFormat::aiger) {
     if (!cone.is_finite()) {
-      throw InputError(goal.location,
-                       fmt::format("{} depends on a count or sum without a bound, which no circuit can hold", name),
-                       "use --format smtlib");
+      throw InputError(
+          goal.location,
+          fmt::format("{} depends on a count, a sum, an 'int' or a time without a bound, which no circuit can hold",
+                      name),
+          "use --format smtlib");
     }
     return aiger_file(system, cone, target, problem.proofs_count() ? std::nullopt : std::optional(depth));
   }

@@ -19,10 +19,12 @@ int bits_of(const System& system, int variable) {
   return range.is_finite() ? (range.hi - range.lo).bit_width() : 64;
 }
 
-std::string advice_for(const Model& model, const System& system, const std::vector<int>& variables) {
+std::string advice_for(const Model& model, const encode::Encoding& encoding, const std::vector<int>& variables) {
+  const System& system = encoding.system;
+  const bool is_counter = std::ranges::count(encoding.counters, variables.front(), &encode::Counter::variable) > 0;
   const StateVariable& sample = system.state[variables.front()];
   if (!system.terms.range(sample.term).is_finite())
-    return "it has no bound, and would have one if it were only compared with bounded values";
+    return is_counter ? "it has no bound, and would have one if it were only compared with bounded values" : "";
   std::set<int> families;
   std::set<std::string> types;
   for (const int variable : variables) families.insert(system.state[variable].label.family);
@@ -58,8 +60,7 @@ std::vector<Statistics::Share> shares_of(const Model& model, const encode::Encod
     std::erase_if(part.variables, [&](int variable) { return !std::ranges::binary_search(variables, variable); });
     int bits = 0;
     for (const int variable : part.variables) bits += bits_of(encoding.system, variable);
-    if (bits > 0)
-      shares.push_back({part.what, part.location, bits, advice_for(model, encoding.system, part.variables)});
+    if (bits > 0) shares.push_back({part.what, part.location, bits, advice_for(model, encoding, part.variables)});
   }
   std::ranges::stable_sort(shares, std::greater(), &Statistics::Share::bits);
   shares.resize(std::min(shares.size(), shares_shown));

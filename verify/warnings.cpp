@@ -25,11 +25,18 @@ Goal step_goal(Goal::Kind kind, const Location& subject, const Location& clause 
   return narrowed({.kind = kind}, {subject, clause});
 }
 
-Goal for_some(const std::vector<Local>& variables, Expr body) {
-  for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
-    body = {.op = Expr::Op::exists, .location = body.location, .args = {body}, .binder = *variable};
+Goal for_some(const std::vector<Loop>& loops, Expr body) {
+  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
+    body = {.op = Expr::Op::exists, .location = body.location, .args = {body}, .binder = loop->variable};
+    if (loop->over) body.args.push_back(*loop->over);
   }
   return {.kind = Goal::Kind::reachable, .condition = std::move(body)};
+}
+
+std::vector<Loop> over_their_types(const std::vector<Local>& variables) {
+  std::vector<Loop> loops;
+  for (const Local& variable : variables) loops.push_back({variable});
+  return loops;
 }
 
 bool has_guard(const Event& event) { return event.check || !event.policy.empty() || !event.says.empty(); }
@@ -38,6 +45,7 @@ class Suspicions {
  public:
   explicit Suspicions(const Model& model) : model_(model) {
     for (const Action& action : model.actions) {
+      if (action.kind == Action::Kind::wait) continue;
       if (action.kind != Action::Kind::attempt || action.owner == Owner::orchestrator) {
         add({"never_enabled", action_text(model, action) + " can never be taken", action.location},
             step_goal(Goal::Kind::taken, action.location));
@@ -84,7 +92,8 @@ class Suspicions {
   void add_claim(const Claim& claim) {
     if (claim.witnessed_by.empty()) return;
     add({"never_witnessed", fmt::format("{} is required, and never witnessed", claim.name), claim.location},
-        for_some(claim.params, {.op = Expr::Op::seen, .location = claim.location, .pattern = claim.witnessed_by}));
+        for_some(over_their_types(claim.params),
+                 {.op = Expr::Op::seen, .location = claim.location, .pattern = claim.witnessed_by}));
   }
 
   void add_authority(int index) {
@@ -93,23 +102,27 @@ class Suspicions {
     for (const Local& param : authority.params)
       granted.args.push_back({.op = Expr::Op::local, .type = param.type, .index = param.slot});
     add({"never_witnessed", fmt::format("{} is needed, and never granted", authority.name), authority.location},
-        for_some(authority.params, granted));
+        for_some(over_their_types(authority.params), granted));
   }
 
   void add_property(const Goal& goal) {
-    if (goal.kind == Goal::Kind::progress) add_premise(goal, goal.params, goal.condition);
+    if (goal.kind == Goal::Kind::progress) add_premise(goal, over_their_types(goal.params), goal.condition);
     if (goal.kind == Goal::Kind::invariant) add_implications(goal, {}, goal.condition);
   }
 
-  void add_implications(const Goal& goal, std::vector<Local> variables, const Expr& expr) {
+  void add_implications(const Goal& goal, std::vector<Loop> variables, const Expr& expr) {
     if (expr.op == Expr::Op::implies) add_premise(goal, variables, expr.args[0]);
     if (expr.op == Expr::Op::call && expr.args.empty()) add_implications(goal, {}, model_.definitions[expr.index].body);
-    if (expr.op == Expr::Op::forall) variables.push_back(expr.binder.value_or(Local{}));
-    if (expr.op != Expr::Op::forall && expr.op != Expr::Op::logical_and) return;
+    if (expr.op == Expr::Op::forall) {
+      variables.push_back({expr.binder.value_or(Local{}),
+                           expr.collection() != nullptr ? std::optional(*expr.collection()) : std::nullopt});
+      return add_implications(goal, variables, expr.args[0]);
+    }
+    if (expr.op != Expr::Op::logical_and) return;
     for (const Expr& part : expr.args) add_implications(goal, variables, part);
   }
 
-  void add_premise(const Goal& goal, const std::vector<Local>& variables, const Expr& premise) {
+  void add_premise(const Goal& goal, const std::vector<Loop>& variables, const Expr& premise) {
     add({"vacuous", fmt::format("in {}, {} is never true", goal.name, quoted(premise.location)), goal.location},
         for_some(variables, premise));
   }

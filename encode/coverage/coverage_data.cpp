@@ -86,11 +86,12 @@ void add_attempt(EncodingContext& ctx, const Cells& cells, const EncodedAction& 
   coverage.deciding = probe.atoms({decide(probed, probed_judgement).accepts, probed_judgement.certificate()});
 }
 
-void add_handlers(EncodingContext& ctx, const Cells& cells, const EncodedAction& encoded, CoverageData& coverage) {
-  const SymbolicEvent& occurrence = encoded.recording.occurrence;
+Reaction reaction_to(EncodingContext& ctx, const Recording& recording, const Cells& cells,
+                     const Cells& found_by_handlers) {
+  const SymbolicEvent& occurrence = recording.occurrence;
   const Event& event = ctx.model.events[occurrence.event];
   McdcProbe probe(ctx.terms);
-  Effects effects{encoded.proposed};
+  Effects effects{found_by_handlers};
   ExpressionEncoder encoder(ctx, {.cells = &effects.cells, .appended = &occurrence, .probe = &probe},
                             occurrence.fields);
   run_handlers(encoder, event.safeguard_handlers, event.fields, effects);
@@ -100,8 +101,7 @@ void add_handlers(EncodingContext& ctx, const Cells& cells, const EncodedAction&
     before.push_back(cells[cell]);
     after.push_back(shaped(ctx.terms, value, variable_of(ctx.model, cell).type));
   }
-  coverage.reacting = probe.atoms(terms_of(after));
-  coverage.reacted = terms_of(before);
+  return {occurrence.event, recording.happens, probe.atoms(terms_of(after)), terms_of(before)};
 }
 
 }  // namespace
@@ -113,7 +113,9 @@ CoverageData coverage_of(EncodingContext& ctx, const Cells& cells, const Action&
   coverage.guarding =
       probe.atoms({ExpressionEncoder(ctx, {.cells = &cells, .probe = &probe}, encoded.fields).guards(action)});
   if (action.kind == Action::Kind::attempt) add_attempt(ctx, cells, encoded, coverage);
-  if (action.event >= 0) add_handlers(ctx, cells, encoded, coverage);
+  if (action.event >= 0) coverage.reactions.push_back(reaction_to(ctx, encoded.recording, cells, encoded.proposed));
+  if (encoded.rejection.happens != false_term)
+    coverage.reactions.push_back(reaction_to(ctx, encoded.rejection, cells, cells));
   return coverage;
 }
 

@@ -17,6 +17,14 @@ struct ClauseInstance {
   Term is_only_stale = false_term;  ///< The claim is still true, so no other reason may be given for it.
 };
 
+/// What the safeguard's handlers do about an event or a rejection.
+struct Reaction {
+  int event = 0;
+  Term happens = false_term;
+  std::vector<Atom> atoms;   ///< Their outcome is its variables.
+  std::vector<Term> before;  ///< By part of that outcome: the variable, before the step.
+};
+
 /// Why an action goes as it does, for choosing the runs that show it.
 struct CoverageData {
   Term taken = false_term;  ///< With guards that pass, and no fault.
@@ -25,9 +33,8 @@ struct CoverageData {
   std::vector<Site> verdicts;  ///< Each `accept` and `reject`.
   std::vector<ClauseInstance> clauses;
   std::vector<Atom> deciding;  ///< In the policy and the check. Their outcome is the verdict or the certificate.
-  std::vector<Atom> reacting;  ///< In the safeguard's handlers. Their outcome is its variables.
-  std::vector<Term> reacted;   ///< By part of that outcome: the variable, before the step.
-  std::vector<Atom> guarding;  ///< In the guards, which are their outcome.
+  std::vector<Reaction> reactions;
+  std::vector<Atom> guarding;                           ///< In the guards, which are their outcome.
   std::vector<std::pair<std::string, Term>> diagnoses;  ///< By name, whether each holds for some claim.
 };
 

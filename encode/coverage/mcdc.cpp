@@ -37,11 +37,13 @@ std::vector<Term> rows_of(Terms& terms, Term value) {
 }  // namespace
 
 Term McdcProbe::stand_in(Atom atom) {
-  atom.queries = std::exchange(queries_, {});
   const Term holds = atom.holds;
+  // A switch such as `BUG == 1` may stand between a query and the comparison that reads it.
+  if (terms_.is_constant(holds)) return holds;
+  atom.queries = std::exchange(queries_, {});
   std::map<Term, Term>& instances = instances_[atom.expr];
   if (instances.contains(holds)) return instances[holds];
-  if (terms_.is_constant(holds) || instances.size() == most_instances) return holds;
+  if (instances.size() == most_instances) return holds;
   atoms_.push_back(std::move(atom));
   return instances[holds] = stand_ins_.emplace_back(terms_.fresh_bool());
 }

@@ -19,7 +19,8 @@ class Relations {
       : ctx_(ctx), terms_(ctx.terms), nodes_(ctx.model.cat.nodes), values_(nodes_.size()), group_of_(nodes_.size()) {
     for (int slot = 0; slot < ctx.history->length(); ++slot) {
       std::vector<Recording>& events = slots_.emplace_back();
-      for (int event = 0; event < std::ssize(ctx.model.events); ++event) events.push_back(ctx.history->at(slot, event));
+      for (int event = 0; event < std::ssize(ctx.model.events); ++event)
+        events.push_back(ctx.model.events[event].is_rejection() ? Recording{} : ctx.history->at(slot, event));
     }
     slots_.emplace_back(ctx.model.events.size());
     if (candidate != nullptr) slots_.back()[candidate->event] = {true_term, *candidate};

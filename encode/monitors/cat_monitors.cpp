@@ -16,6 +16,11 @@ namespace {
 constexpr std::int64_t most_letters = 1 << 13;
 constexpr const char* cat_part = "the monitor of a `cat` check";
 
+void add_sorts(const Type& type, std::set<Name>& ids) {
+  if (type.id_type >= 0) ids.insert({type.id_type, 0});
+  for (const Type& part : type.parts) add_sorts(part, ids);
+}
+
 void add_slots(const Expr& expr, std::set<int>& slots) {
   if (expr.op == Expr::Op::local) slots.insert(expr.index);
   for_each_child(expr, [&](const Expr& child) { add_slots(child, slots); });
@@ -123,7 +128,7 @@ const CatMonitors::Monitor& CatMonitors::monitor(int relation, CatPairs wanted) 
     std::ranges::copy(made.letters.emplace_back(letters_of(event, pairs, sets, where)), std::back_inserter(letters));
     for (const auto& field : letters.back().fields) {
       const Type& type = model.events[event].fields[field.first].type;
-      if (const int id_type = (type.is_set() ? type.element() : type).id_type; id_type >= 0) ids.insert({id_type, 0});
+      add_sorts(type, ids);
     }
   }
   std::optional<CatAutomaton> automaton =

@@ -18,19 +18,26 @@ namespace {
 
 constexpr std::int64_t most_frozen_members = 256;
 
-bool holds_ids(const Type& type) { return type.kind == Type::Kind::id || std::ranges::any_of(type.parts, holds_ids); }
+bool holds_ids(const Type& type) { return type.id_type >= 0 || std::ranges::any_of(type.parts, holds_ids); }
 
-/// A type for every value of the operand. In code that is not reached, these may lie outside its static type.
+/// Whether it has a part of which there is no value, as the elements of `[]` are.
+bool is_empty(const Type& type) {
+  return (type.kind == Type::Kind::symbol && type.symbols.empty()) || std::ranges::any_of(type.parts, is_empty);
+}
+
+/// A type for the operand. In code that is not reached it may lie outside its static type, and a scalar gets room for
+/// that.
 std::optional<Type> type_to_hold(Terms& terms, const BoundTest& test) {
   Type type = *test.operand_type;
-  if (test.operand.is_set) {
-    if (entries_of(type) > most_frozen_members || fits(terms, test.operand, type) != true_term) return std::nullopt;
-    return type;
-  }
+  if (!test.operand.is_plain())
+    return entries_of(type) > most_frozen_members || is_empty(type) ? std::nullopt : std::optional(type);
   if (terms.is_bool(test.operand.scalar)) return Type{};
   const Interval range = terms.range(test.operand.scalar);
-  if (type.kind != Type::Kind::id) return integer_type(range);
-  type.range = hull(type.range, range);
+  if (type.kind == Type::Kind::integer) return integer_type(range);
+  type.optional = type.kind == Type::Kind::id && range.lo < 0;
+  if (type.kind == Type::Kind::id) return type;
+  type.symbols.clear();
+  for (Int code = range.lo; code <= range.hi; code += 1) type.symbols.push_back(code == none_code ? none_value : code);
   return type;
 }
 
@@ -52,11 +59,14 @@ bool Monitors::varies(Term term) const {
 }
 
 bool Monitors::varies(const Symbolic& operand) const {
-  if (!operand.is_set) return varies(operand.scalar);
+  const auto part_varies = [this](const Symbolic& part) { return varies(part); };
   const auto entry_varies = [this](const auto& entry) {
-    return !terms_.is_member(entry.first.scalar) || varies(entry.second);
+    return varies(entry.second) || std::ranges::any_of(terms_of({entry.first}), [this](Term part) {
+             return !terms_.is_constant(part) && !terms_.is_member(part);
+           });
   };
-  return std::ranges::any_of(operand.computed, entry_varies) ||
+  return varies(operand.scalar) || varies(operand.none) || std::ranges::any_of(operand.parts, part_varies) ||
+         std::ranges::any_of(operand.computed, entry_varies) ||
          std::ranges::any_of(operand.members, [this](const auto& member) { return varies(member.second); });
 }
 
@@ -66,7 +76,8 @@ std::optional<Answer> Monitors::by_freezing(Query query) {
   bool names_an_id = false;
   for_tests(query, [&](const BoundMatch&, BoundTest& test) {
     if (!varies(test.operand)) {
-      names_an_id = names_an_id || (holds_ids(*test.operand_type) && !terms_.is_index(test.operand.scalar));
+      names_an_id = names_an_id || (!is_pattern_test(test.compare) && holds_ids(*test.operand_type) &&
+                                    !terms_.is_index(test.operand.scalar));
       return;
     }
     // One value cannot stand for an operand that differs from id to id.
@@ -85,7 +96,8 @@ std::optional<Answer> Monitors::by_freezing(Query query) {
   for (const auto& [test, type] : operands) {
     auto known = std::ranges::find(stand_ins, test->operand, &std::pair<Symbolic, Symbolic>::first);
     if (known == stand_ins.end()) known = stand_ins.insert(known, {test->operand, add_frozen(type, query.location)});
-    foreseen.push_back(compare(terms_, Compare::equal, test->operand, known->second));
+    const Term is_reached = test->operand.is_plain() ? true_term : fits(terms_, test->operand, type, true);
+    foreseen.push_back(terms_.implies(is_reached, compare(terms_, Compare::equal, test->operand, known->second)));
     test->operand = known->second;
   }
   const Answer guessed = guess_answer(query);

@@ -25,7 +25,8 @@ class History {
   /// The event of this kind in a slot. Slot 0 is the oldest.
   Recording at(int slot, int event);
   Answer answer(const Query& query, const Type& type);
-  void shift(Transition& transition, const Recording& recording);
+  /// At most one of the two happens.
+  void shift(Transition& transition, const Recording& recording, const Recording& rejection);
 
  private:
   struct Slot {
@@ -38,6 +39,8 @@ class History {
   Storage& storage_;
   int length_;
   std::map<int, std::vector<Slot>> slots_;  ///< By event, once something asks for it.
+  std::vector<Stored> times_;               ///< By slot, once something asks for a window.
+  Term now_ = false_term;
 };
 
 }  // namespace orcheck::encode

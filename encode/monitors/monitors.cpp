@@ -31,7 +31,9 @@ constexpr std::int64_t few_integer_keys = 1 << 6;
 constexpr std::int64_t many_monitors = 1 << 13;
 
 void add_spelling(const Symbolic& value, std::vector<std::int64_t>& words) {
-  words.insert(words.end(), {value.scalar.code, std::ssize(value.members), std::ssize(value.computed)});
+  words.insert(words.end(), {value.scalar.code, value.none.code, static_cast<int>(value.form), std::ssize(value.parts),
+                             std::ssize(value.members), std::ssize(value.computed)});
+  for (const Symbolic& part : value.parts) add_spelling(part, words);
   for (const auto& [member, present] : value.members)
     words.insert(words.end(), {static_cast<std::int64_t>(member.hash()), present.code});
   for (const auto& [member, present] : value.computed) {
@@ -40,17 +42,30 @@ void add_spelling(const Symbolic& value, std::vector<std::int64_t>& words) {
   }
 }
 
+void add_spelling(const FieldPath& path, std::vector<std::int64_t>& words) {
+  words.insert(words.end(), path.begin(), path.end());
+  words.push_back(-1);
+}
+
+/// What tells monitors apart, beside their patterns.
+std::vector<std::int64_t> manner_of(const Query& query) {
+  return {static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank,
+          static_cast<std::int64_t>(query.window.hash()), query.sees_rejections ? 1 : 0};
+}
+
 /// The same for queries that are written alike.
 std::vector<std::int64_t> spelling_of(const Query& query) {
-  std::vector<std::int64_t> words{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank,
-                                  static_cast<std::int64_t>(query.enough.hash())};
+  std::vector<std::int64_t> words = manner_of(query);
+  words.push_back(static_cast<std::int64_t>(query.enough.hash()));
   for (const Filter* filter : {&query.pattern, &query.since}) {
     words.push_back(std::ssize(*filter));
     for (const BoundMatch& match : *filter) {
       words.insert(words.end(), {match.event, match.value_field, std::ssize(match.tests)});
-      for (const auto& [field, compare, operand, type] : match.tests) {
-        words.insert(words.end(), {field, static_cast<int>(compare)});
-        add_spelling(operand, words);
+      add_spelling(match.value_path, words);
+      for (const BoundTest& test : match.tests) {
+        words.insert(words.end(), {test.field, static_cast<int>(test.compare)});
+        add_spelling(test.path, words);
+        add_spelling(test.operand, words);
       }
     }
   }
@@ -68,7 +83,9 @@ Query with_operand(Query query, Term operand, Term value) {
 
 Answer Monitors::ask(const Query& query, const SymbolicEvent* appended, bool only_judges) {
   only_judges_ = only_judges;
-  if (appended == nullptr) return read(query);
+  if (appended == nullptr ||
+      (query.kind == Kind::just && !query.sees_rejections && model_.events[appended->event].is_rejection()))
+    return read(query);
   const Type type = value_type(model_, query);
   const Answer before = query.kind == Kind::just ? first_answer(terms_, type, query.kind) : read(query);
   return advance(terms_, query, type, before, *appended);
@@ -95,10 +112,13 @@ Answer Monitors::read(const Query& query) {
 }
 
 Answer Monitors::answer_anew(Query query) {
+  if (auto answer = by_latest_value(query)) return *answer;
+  if (auto answer = by_stamps(query)) return *answer;
   if (auto answer = by_indices(query)) return *answer;
   if (auto answer = by_extremes(query)) return *answer;
   if (auto answer = by_ranks(query)) return *answer;
   if (auto answer = by_members(query)) return *answer;
+  if (auto answer = by_values(query)) return *answer;
   const std::optional<Table> layout = table_for(query);
   const bool is_large =
       layout && layout->integer_keys > few_integer_keys && (only_judges_ || layout->monitors > many_monitors);
@@ -144,18 +164,23 @@ std::optional<Monitors::Table> Monitors::table_for(Query& query) {
     if (integer_keys > most_integer_keys || monitors > most_monitors) return;
     Key& key = keys.emplace_back(Key{term});
     for (Int value = range.lo; value <= range.hi; value += 1) {
-      if (type.kind != Type::Kind::symbol || type.has_scalar(value)) key.values.push_back(value);
+      if (type.kind != Type::Kind::symbol || type.has_scalar(value == none_code ? none_value : value))
+        key.values.push_back(value);
     }
     // An operand outside its type is in code that is not reached.
     if (key.values.empty()) key.values.push_back(range.lo);
     monitors = monitors * std::ssize(key.values);
   };
   for_tests(query, [&](const BoundMatch& match, BoundTest& test) {
-    const Type& field = model_.events[match.event].fields[test.field].type;
+    const Type field = tested_type(model_, match, test);
     Symbolic& operand = test.operand;
-    if (!operand.is_set) {
+    if (!operand.is_plain() && (!operand.is_set() || operand.none != false_term)) {
+      if (varies(operand)) monitors = Int::infinity();
+      return;
+    }
+    if (!operand.is_set()) {
       // Beyond the field's range, all values compare alike.
-      if (field.kind == Type::Kind::integer)
+      if (field.kind == Type::Kind::integer && operand.form == Symbolic::Form::scalar)
         operand.scalar = terms_.clamp(operand.scalar, field.range + Interval{-1, 1});
       add_key(operand.scalar, *test.operand_type);
       return;
@@ -163,13 +188,13 @@ std::optional<Monitors::Table> Monitors::table_for(Query& query) {
     if (!varies(operand)) return;
     for (const auto& [element, present] : std::exchange(operand.computed, {})) {
       const Interval range = terms_.range(element.scalar);
-      if (element.is_set || range.size() > most_integer_keys) {
+      if (!element.is_plain() || range.size() > most_integer_keys) {
         monitors = Int::infinity();
         operand.computed.emplace_back(element, present);
         continue;
       }
       for (Int value = range.lo; value <= range.hi; value += 1) {
-        insert(terms_, operand, Symbolic::of(terms_.number(value)),
+        insert(terms_, operand, {terms_.number(value), element.form},
                terms_.and_of(present, terms_.is(element.scalar, value)));
       }
     }
@@ -206,7 +231,7 @@ Answer Monitors::monitor(const Query& query) {
   this_task::checkpoint();
   const Type type = value_type(model_, query);
   // Queries share a monitor if they treat every event alike, however they are written.
-  std::vector<std::int64_t> meaning{static_cast<int>(query.kind), query.keeps_boundary ? 1 : 0, query.rank};
+  std::vector<std::int64_t> meaning = manner_of(query);
   const Indices indices = terms_.has_generics() ? generics_in_operands(query) : Indices{};
   for (const Term index : indices) meaning.push_back(-1 - std::int64_t{index.code});
   bool can_match = false;
@@ -215,6 +240,7 @@ Answer Monitors::monitor(const Query& query) {
     const auto match = std::ranges::find(query.pattern, event, &BoundMatch::event);
     meaning.insert(meaning.end(), {event, hit.code, matches(terms_, query.since, any_occurrence(event)).code,
                                    match == query.pattern.end() ? -2 : match->value_field});
+    if (match != query.pattern.end()) add_spelling(match->value_path, meaning);
     can_match = can_match || hit != false_term;
   }
   Answer answer = first_answer(terms_, type, query.kind);
@@ -222,10 +248,10 @@ Answer Monitors::monitor(const Query& query) {
   const Monitor*& known = by_meaning_[meaning];
   if (known == nullptr) {
     Query before = query;
-    const Term more_extreme = before.rank-- > 0 ? monitor(before).value.scalar : false_term;
+    const Answer rank_before = before.rank-- > 0 ? monitor(before) : Answer{};
     // The state of a monitor means something only if its operands never change.
     for_tests(before, [this](const BoundMatch&, const BoundTest& test) { ORCHECK_ASSERT(!varies(test.operand)); });
-    Monitor& added = monitors_.emplace_back(Monitor{.query = query, .type = type, .more_extreme = more_extreme});
+    Monitor& added = monitors_.emplace_back(Monitor{.query = query, .type = type, .rank_before = rank_before});
     for (const int event : query.kind == Kind::just ? std::vector{-1} : events_of(query))
       by_event_[event].push_back(&added);
     const std::string what = "the monitors of a query";
@@ -236,8 +262,13 @@ Answer Monitors::monitor(const Query& query) {
     if (has_value(query.kind)) {
       const Value first = first_value(type, query.kind);
       answer.value = added.value.emplace(storage_.add_state(type, first, what, query.location, indices)).value;
-      if (type.kind == Type::Kind::integer && !type.range.is_finite())
+      if (query.window > 0) {
+        added.after_wait = guess(type, query.location,
+                                 query.kind == Kind::sum ? "a sum over a window" : "a count over a window", indices)
+                               .scalar;
+      } else if (type.is_unbounded() && (query.kind == Kind::count || query.kind == Kind::sum)) {
         counters_.push_back({added.value->first_variable, query.location});
+      }
     }
     added.answer = answer;
     known = &added;
@@ -252,9 +283,9 @@ Answer Monitors::monitor(const Query& query) {
 Term Monitors::agreement() {
   std::vector<Term> facts;
   for (const Monitor& other : std::deque(monitors_)) {
-    if (other.query.kind != Kind::count && other.query.kind != Kind::last) continue;
+    if ((other.query.kind != Kind::count && other.query.kind != Kind::last) || other.query.window > 0) continue;
     Query seen{Kind::seen, other.query.pattern, other.query.since, false, other.query.location};
-    for (BoundMatch& match : seen.pattern) match.value_field = -1;
+    for (BoundMatch& match : seen.pattern) std::tie(match.value_field, match.value_path) = std::pair(-1, FieldPath{});
     const Term found = other.found ? other.answer.found : terms_.less(terms_.number(0), other.answer.value.scalar);
     facts.push_back(!for_some_entry(terms_, !terms_.equal(found, monitor(seen).found)));
   }
@@ -262,53 +293,66 @@ Term Monitors::agreement() {
 }
 
 Tag Monitors::tag_of(const Query& query) {
-  Tag tag{fmt::format("query {} {} {}", static_cast<int>(query.kind), query.keeps_boundary, query.rank)};
+  Tag tag{fmt::format("query {}", fmt::join(manner_of(query), " "))};
   for (const Filter* filter : {&query.pattern, &query.since}) {
     tag.family += '|';
     for (const BoundMatch& match : *filter) {
-      tag.family += fmt::format("({} {})", match.event, match.value_field);
+      tag.family += fmt::format("({} {} {})", match.event, match.value_field, fmt::join(match.value_path, "."));
       for (const BoundTest& test : match.tests) {
-        tag.family += fmt::format("[{} {}]", test.field, static_cast<int>(test.compare));
+        tag.family += fmt::format("[{} {} {}]", test.field, fmt::join(test.path, "."), static_cast<int>(test.compare));
         const std::vector<Term> parts = terms_of({test.operand});
         const auto frozen = std::ranges::find_if(parts, [this](Term part) { return !terms_.is_constant(part); });
         if (frozen != parts.end()) {
           // A set that is frozen only in part may name ids.
-          if (test.operand.is_set && test.operand.computed.empty() &&
+          if (test.operand.is_set() && test.operand.computed.empty() &&
               !std::ranges::all_of(parts.begin() + 1, parts.end(),
                                    [this](Term part) { return frozen_.contains(part); }))
             storage_.note_unlabelled();
           for (const Term part : parts) tag.family += fmt::format(" frozen {};", part.code);
           continue;
         }
-        const Type& field = model_.events[match.event].fields[test.field].type;
-        const bool is_membership = test.compare == Compare::in || test.compare == Compare::not_in;
-        tag.add(is_membership ? set_of(field) : field, evaluate(constants_, test.operand));
+        const Type field = tested_type(model_, match, test);
+        tag.add(is_pattern_test(test.compare) ? integer_type({})
+                : is_membership(test.compare) ? set_of(field)
+                                              : field,
+                evaluate(constants_, test.operand));
       }
     }
   }
   return tag;
 }
 
-void Monitors::update(Transition& transition, const Recording& recording) {
-  if (history_ != nullptr) history_->shift(transition, recording);
-  if (recording.happens == false_term) return;
-  for (const int event : {-1, recording.occurrence.event}) {
-    for (const Monitor* monitor : by_event_[event]) update(transition, recording, *monitor);
+void Monitors::update(Transition& transition, const Recording& recording, const Recording& rejection) {
+  if (history_ != nullptr) history_->shift(transition, recording, rejection);
+  std::vector<const Monitor*> changed;
+  std::map<const Monitor*, Answer> next;
+  for (const Recording* each : {&recording, &rejection}) {
+    for (const int event : each->happens == false_term ? std::vector<int>() : std::vector{-1, each->occurrence.event}) {
+      for (const Monitor* monitor : by_event_[event]) {
+        if (event < 0 && each == &rejection && !monitor->query.sees_rejections) continue;
+        const auto [entry, is_new] = next.try_emplace(monitor, monitor->answer);
+        if (is_new) changed.push_back(monitor);
+        entry->second = choose(terms_, each->happens, advanced(*monitor, each->occurrence), entry->second);
+      }
+    }
+  }
+  for (const Monitor* monitor : changed) {
+    if (monitor->found) storage_.store(transition, *monitor->found, Symbolic::of(next.at(monitor).found));
+    if (monitor->value) storage_.store(transition, *monitor->value, next.at(monitor).value);
   }
 }
 
-void Monitors::update(Transition& transition, const Recording& recording, const Monitor& monitor) {
+Answer Monitors::advanced(const Monitor& monitor, const SymbolicEvent& occurrence) {
   this_task::checkpoint();
-  Answer advanced = advance(terms_, monitor.query, monitor.type, monitor.answer, recording.occurrence);
+  if (monitor.query.kind == Kind::stamp) return stamped(monitor, occurrence);
+  Answer next = advance(terms_, monitor.query, monitor.type, monitor.answer, occurrence);
   if (monitor.query.rank > 0) {
     // A value beyond the rank before takes that one's place, and pushes it down to this one.
-    const Term value = advanced.value.scalar;
-    advanced.value.scalar = monitor.query.kind == Kind::highest ? terms_.min(value, monitor.more_extreme)
-                                                                : terms_.max(value, monitor.more_extreme);
+    const Term before = monitor.rank_before.value.scalar;
+    next.value.scalar = monitor.query.kind == Kind::highest ? terms_.min(next.value.scalar, before)
+                                                            : terms_.max(next.value.scalar, before);
   }
-  const Answer next = choose(terms_, recording.happens, advanced, monitor.answer);
-  if (monitor.found) storage_.store(transition, *monitor.found, Symbolic::of(next.found));
-  if (monitor.value) storage_.store(transition, *monitor.value, next.value);
+  return next;
 }
 
 }  // namespace orcheck::encode

@@ -44,7 +44,9 @@ class Monitors {
   /// seen.
   Term agreement();
   /// Once every query has been asked.
-  void update(Transition& transition, const Recording& recording);
+  void update(Transition& transition, const Recording& recording, const Recording& rejection);
+  /// For the transition of `wait`.
+  void pass_time(Transition& transition);
 
   template <class Visit>
   void for_each_monitor(const Visit& visit) const {
@@ -61,7 +63,8 @@ class Monitors {
     std::optional<Stored> found;
     std::optional<Stored> value;
     Answer answer;
-    Term more_extreme = false_term;  ///< The value of the monitor for the rank before.
+    Answer rank_before;
+    Term after_wait = false_term;  ///< Of a total over a window: a guess at what is left of it.
   };
   /// An operand that varies, and the values that it can take.
   struct Key {
@@ -81,9 +84,12 @@ class Monitors {
   Answer guess_answer(const Query& query);
   bool varies(Term term) const;
   bool varies(const Symbolic& operand) const;
-  Int spread_of(const BoundTest& test) const;
+  Int spread_of(const BoundMatch& match, const BoundTest& test) const;
   Term extreme_passes(const Query& query, BoundMatch match, const BoundTest& bound, int rank);
   std::optional<Answer> by_indices(Query query);
+  std::optional<Answer> by_latest_value(const Query& query);
+  std::optional<Answer> by_stamps(const Query& query);
+  std::optional<Answer> by_values(Query query);
   std::optional<Answer> by_extremes(const Query& query);
   std::optional<Answer> by_ranks(const Query& query);
   std::optional<Answer> by_members(const Query& query);
@@ -92,7 +98,8 @@ class Monitors {
   std::optional<Table> table_for(Query& query);
   Answer table(const Query& query, std::span<const Key> keys);
   Answer monitor(const Query& query);
-  void update(Transition& transition, const Recording& recording, const Monitor& monitor);
+  Answer advanced(const Monitor& monitor, const SymbolicEvent& occurrence);
+  Answer stamped(const Monitor& monitor, const SymbolicEvent& occurrence);
   Indices generics_in_operands(Query query) const;
   Tag tag_of(const Query& query);
   const SymbolicEvent& any_occurrence(int event);

@@ -14,7 +14,13 @@ constexpr std::int64_t most_ranks = 32;
 constexpr std::int64_t few_bounds = 64;
 
 bool wants_high(Compare op) { return op == Compare::greater || op == Compare::greater_equal; }
-bool is_bound(Compare op) { return wants_high(op) || op == Compare::less || op == Compare::less_equal; }
+constexpr std::int64_t most_structured_keys = 1 << 10;
+/// Beyond the indices of plain ids.
+constexpr int first_structured_index = 100;
+
+bool same_test(const BoundTest& a, const BoundTest& b) {
+  return a.field == b.field && a.path == b.path && a.compare == b.compare && a.operand == b.operand;
+}
 
 }  // namespace
 
@@ -30,7 +36,7 @@ std::optional<Answer> Monitors::by_indices(Query query) {
   });
   if (ids == indices) return std::nullopt;
 
-  const Term none = terms_.number(none_value);
+  const Term none = terms_.number(none_code);
   const auto answer_with = [&](const std::vector<Term>& operands) {
     Query other = query;
     for_tests(other, [&](const BoundMatch&, BoundTest& test) {
@@ -46,7 +52,7 @@ std::optional<Answer> Monitors::by_indices(Query query) {
       const auto at_ids = [&](Term term) { return replaced(terms_, term, indices, ids); };
       return Answer{at_ids(answer.found), mapped(answer.value, at_ids)};
     }
-    const Term is_none = terms_.is(ids[position], none_value);
+    const Term is_none = terms_.is(ids[position], none_code);
     const Answer for_id = by_cases(position + 1);
     if (is_none == false_term) return for_id;
     operands[position] = none;
@@ -58,17 +64,20 @@ std::optional<Answer> Monitors::by_indices(Query query) {
 }
 
 /// How many values the operand of a bound can have; 0 for any other test.
-Int Monitors::spread_of(const BoundTest& test) const {
-  return is_bound(test.compare) && !test.operand.is_set ? terms_.range(test.operand.scalar).size() : 0;
+Int Monitors::spread_of(const BoundMatch& match, const BoundTest& test) const {
+  const bool is_bound = is_ordering(test.compare) && test.operand.form == Symbolic::Form::scalar &&
+                        !tested_type(model_, match, test).is_unbounded();
+  return is_bound ? terms_.range(test.operand.scalar).size() : 0;
 }
 
 /// Whether the match with this rank, in the direction of the bound, is there and passes it.
 Term Monitors::extreme_passes(const Query& query, BoundMatch match, const BoundTest& bound, int rank) {
   match.value_field = bound.field;
+  match.value_path = bound.path;
   const Kind kind = wants_high(bound.compare) ? Kind::highest : Kind::lowest;
   const Symbolic extreme =
       read({.kind = kind, .pattern = {match}, .since = query.since, .location = query.location, .rank = rank}).value;
-  const Term found = terms_.within(extreme.scalar, model_.events[match.event].fields[bound.field].type.range);
+  const Term found = terms_.within(extreme.scalar, read_type(model_, match).range);
   return terms_.and_of(found, compare(terms_, bound.compare, extreme, bound.operand));
 }
 
@@ -79,7 +88,7 @@ std::optional<Answer> Monitors::by_extremes(const Query& query) {
   rest.pattern.clear();
   std::vector<Term> ways;
   for (BoundMatch match : query.pattern) {
-    const auto spread = [this](const BoundTest& test) { return spread_of(test); };
+    const auto spread = [&](const BoundTest& test) { return spread_of(match, test); };
     const auto widest = std::ranges::max_element(match.tests, {}, spread);
     if (widest == match.tests.end() || spread(*widest) <= 1) {
       rest.pattern.push_back(std::move(match));
@@ -103,8 +112,8 @@ std::optional<Answer> Monitors::by_members(const Query& query) {
     const BoundMatch& match = query.pattern[position];
     for (std::size_t index = 0; index < match.tests.size(); ++index) {
       const BoundTest& test = match.tests[index];
-      const Type& field = model_.events[match.event].fields[test.field].type;
-      if (field.is_set() || !test.operand.is_set || !varies(test.operand)) continue;
+      const Type field = tested_type(model_, match, test);
+      if (!is_membership(test.compare) || field.holds(&Type::is_collection) || !varies(test.operand)) continue;
       if (sampled(field).value_count() > most_members) continue;
 
       Query part = query;
@@ -113,7 +122,7 @@ std::optional<Answer> Monitors::by_members(const Query& query) {
       const Term in_others = adds_up ? false_term : read(part).found;
       part.pattern = {match};
       const auto for_member = [&](const Symbolic& member) {
-        part.pattern[0].tests[index] = {test.field, Compare::equal, member, &field};
+        part.pattern[0].tests[index] = {test.field, Compare::equal, member, &test.operand_type->element(), test.path};
         const Term wanted = compare(terms_, test.compare, member, test.operand);
         const Answer answer = read(part);
         return adds_up ? terms_.ite(wanted, answer.value.scalar, terms_.number(0))
@@ -129,11 +138,10 @@ std::optional<Answer> Monitors::by_members(const Query& query) {
 Answer Monitors::by_latest_fields(const Query& query) {
   std::vector<Term> ways;
   for (const BoundMatch& match : query.pattern) {
-    std::vector<Term> passed{read({Kind::just, {{match.event}}}).found};
-    for (const BoundTest& test : match.tests) {
-      const Symbolic latest = read({Kind::last, {{match.event, {}, test.field}}}).value;
-      passed.push_back(compare(terms_, test.compare, latest, test.operand));
-    }
+    std::vector<Term> passed{
+        read({.kind = Kind::just, .pattern = {{match.event}}, .sees_rejections = query.sees_rejections}).found};
+    for (const BoundTest& test : match.tests)
+      passed.push_back(passes(terms_, test, read({Kind::last, {{match.event, {}, test.field}}}).value));
     ways.push_back(terms_.all(passed));
   }
   return {terms_.any(ways)};
@@ -141,18 +149,79 @@ Answer Monitors::by_latest_fields(const Query& query) {
 
 /// At least `n` matches have `.f >= x` exactly when the `n`th highest `f` among the matches does.
 std::optional<Answer> Monitors::by_ranks(const Query& query) {
-  if (!options_.ranks || history_ != nullptr || query.kind != Query::Kind::count || query.pattern.size() != 1)
+  if (!options_.ranks || history_ != nullptr || query.window > 0 || query.kind != Query::Kind::count ||
+      query.pattern.size() != 1)
     return std::nullopt;
   BoundMatch match = query.pattern.front();
   const auto widest =
-      std::ranges::max_element(match.tests, {}, [this](const BoundTest& test) { return spread_of(test); });
-  if (query.enough > most_ranks || widest == match.tests.end() || spread_of(*widest) <= few_bounds) return std::nullopt;
+      std::ranges::max_element(match.tests, {}, [&](const BoundTest& test) { return spread_of(match, test); });
+  if (query.enough > most_ranks || widest == match.tests.end() || spread_of(match, *widest) <= few_bounds)
+    return std::nullopt;
   const BoundTest test = *widest;
   match.tests.erase(widest);
   Term count = terms_.number(std::max(query.enough, Int(0)));
   for (auto rank = static_cast<int>(query.enough.small()) - 1; rank >= 0; --rank)
     count = terms_.ite(extreme_passes(query, match, test, rank), count, terms_.number(rank));
   return Answer{false_term, Symbolic::of(count)};
+}
+
+/// `seen(P(f: x) since P(.f != x))` says that the latest `P` has `x`, and that needs no monitor for each `x`.
+std::optional<Answer> Monitors::by_latest_value(const Query& query) {
+  if (query.kind != Kind::seen || query.keeps_boundary || query.pattern.size() != 1) return std::nullopt;
+  const BoundMatch& match = query.pattern.front();
+  for (std::size_t index = 0; index < match.tests.size(); ++index) {
+    const BoundTest& test = match.tests[index];
+    if (test.compare != Compare::equal || !varies(test.operand)) continue;
+    std::vector<BoundTest> differing = match.tests;
+    differing[index].compare = Compare::not_equal;
+    Query latest = query;
+    if (std::erase_if(latest.since, [&](const BoundMatch& other) {
+          return other.event == match.event && std::ranges::is_permutation(other.tests, differing, same_test);
+        }) == 0)
+      continue;
+    latest.kind = Kind::last;
+    BoundMatch& any = latest.pattern.front();
+    std::tie(any.value_field, any.value_path) = std::tie(test.field, test.path);
+    any.tests.erase(any.tests.begin() + static_cast<std::ptrdiff_t>(index));
+    const Answer answer = read(latest);
+    return Answer{answer.found == false_term
+                      ? false_term
+                      : terms_.and_of(answer.found, compare(terms_, Compare::equal, answer.value, test.operand))};
+  }
+  return std::nullopt;
+}
+
+/// An operand that is a string, a record, a list or optional has a monitor for each of its values, if those are few.
+std::optional<Answer> Monitors::by_values(Query query) {
+  std::vector<const BoundTest*> structured;
+  Int keys = 1;
+  int first_index = first_structured_index;
+  for_tests(query, [&](const BoundMatch&, const BoundTest& test) {
+    if (test.operand.is_plain() || test.operand.is_set()) return;
+    first_index += static_cast<int>(ids_in(terms_, test.operand).size());
+    if (!varies(test.operand) || std::ranges::count(structured, test.operand, &BoundTest::operand) > 0) return;
+    structured.push_back(&test);
+    keys =
+        keys * (test.operand_type->holds(&Type::is_set) ? Int::infinity() : sampled(*test.operand_type).value_count());
+  });
+  if (structured.empty() || keys > most_structured_keys) return std::nullopt;
+  const BoundTest first = *structured.front();
+  Answer answer = first_answer(terms_, value_type(model_, query), query.kind);
+  bool is_first = true;
+  for (const Symbolic& value : representatives(terms_, *first.operand_type, [&](int sort, int position) {
+         return terms_.index(sort, first_index + position);
+       })) {
+    const Unifier found = unify(terms_, value, first.operand);
+    if (found.holds == false_term) continue;
+    Query fixed = query;
+    for_tests(fixed, [&](const BoundMatch&, BoundTest& test) {
+      if (test.operand == first.operand) test.operand = value;
+    });
+    const Answer entry = read(fixed);
+    answer = choose(terms_, std::exchange(is_first, false) ? true_term : found.holds,
+                    Answer{found(terms_, entry.found), found(terms_, entry.value)}, answer);
+  }
+  return answer;
 }
 
 }  // namespace orcheck::encode

@@ -67,21 +67,23 @@ void ParameterisedProver::learn_from_instance(int size, const std::set<int>& que
   if (!can_start(instance.system, options_.backend)) return;
   for (Sort& sort : instance.system.sorts) sort.permutes_runs = sort.permutes_runs && options_.reductions.symmetry;
   problem.system = &instance.system;
-  // The engines that look for paths take each input to have a bound, which a guessed count has not.
-  const auto is_bounded = [&](Term input) { return instance.system.terms.range(input).is_finite(); };
-  if (!std::ranges::all_of(instance.system.inputs, is_bounded)) problem.fidelity = Fidelity::over_approximation;
+
   for (std::size_t index = 0; index < conditions.size(); ++index)
     problem.properties[index].target.condition = instance.conditions[index];
 
   std::vector<SearchResult> found;
   this_task::idle([&] {
     Cancellation half(cancellation, cancellation.seconds_left() / 2);
-    found = search({problem}, std::vector(part_counts.rbegin()->first + 1, Request{.needs_simplest = false}), options_,
-                   half);
+    found =
+        search({problem}, std::vector(part_counts.rbegin()->first + 1, Request{.needs_simplest = on_path != nullptr}),
+               options_, half);
   });
   this_task::begin("every size");
   for (int question = 0; question < std::ssize(found); ++question) {
-    if (found[question].status == SearchResult::Status::reachable) reached_.insert(question);
+    if (found[question].status == SearchResult::Status::reachable) {
+      reached_.insert(question);
+      if (on_path) on_path(instance, found[question].path);
+    }
     for (const Certified& part : found[question].proofs) generaliser_.add(instance, std::get<Invariant>(part.proof));
   }
 }

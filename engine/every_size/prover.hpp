@@ -30,6 +30,9 @@ class ParameterisedProver {
   const std::vector<Term>& lemmas() const { return certifier_.lemmas(); }
   Backend backend() const { return certifier_.backend(); }
 
+  /// If it is set, it is shown the simplest path to each question that an instance reaches.
+  std::function<void(const Grounding&, const Path&)> on_path;
+
  private:
   bool is_due(const Property& property, const std::set<int>& questions) const;
   void learn_from_instance(int size, const std::set<int>& questions, Cancellation& cancellation);

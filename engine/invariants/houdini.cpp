@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/invariants/affine_hull.hpp"
+#include "engine/invariants/guarded_equalities.hpp"
 #include "engine/simulation.hpp"
 #include "engine/solvers.hpp"
 #include "solver/walk.hpp"
@@ -28,7 +29,8 @@ bool is_wide(const System& system, int variable) {
 
 class Houdini::Candidates {
  public:
-  Candidates(StepSolver& step) : step_(step), system_(step.system), terms_(system_.terms), evaluator_(terms_) {}
+  Candidates(StepSolver& step)
+      : step_(step), system_(step.system), terms_(system_.terms), evaluator_(terms_), guarded_(system_, step.cone) {}
 
   void guess(std::span<const Term> targets) {
     choose_quantities();
@@ -111,8 +113,9 @@ class Houdini::Candidates {
     Sweep sweep(terms_);
     std::vector<Term> comparisons;
     const auto note = [&](Term term) {
-      if (terms_[term].op == Node::Op::at_most && terms_[terms_[term].args[0]].op == Node::Op::sum)
-        comparisons.push_back(term);
+      if (terms_[term].op != Node::Op::at_most) return;
+      const Node& left = terms_[terms_[term].args[0]];
+      if (left.op == Node::Op::sum || !left.range.is_finite()) comparisons.push_back(term);
     };
     sweep.from(step_.cone.possible, note);
     for (const Term next : step_.cone.next) sweep.from(next, note);
@@ -160,13 +163,15 @@ class Houdini::Candidates {
     for (const Term quantity : quantities_) point.push_back(evaluator_(quantity));
     const bool first = !hull_;
     if (first) hull_.emplace(point);
-    const bool widened = hull_->add(point);
+    bool widened = hull_->add(point);
+    widened |= guarded_.allow(evaluator_);
     return std::erase_if(bounds_, [this](Term bound) { return !evaluator_.holds(bound); }) > 0 || widened || first;
   }
 
   std::vector<Term> standing() {
     if (!hull_) return {false_term};
-    std::vector<Term> all(bounds_.begin(), bounds_.end());
+    std::vector<Term> all = guarded_.conjectures();
+    all.insert(all.end(), bounds_.begin(), bounds_.end());
     for (const AffineHull::Equation& equation : hull_->equations()) {
       std::vector<Term> parts;
       for (std::size_t index = 0; index < quantities_.size(); ++index) {
@@ -183,6 +188,7 @@ class Houdini::Candidates {
   System& system_;
   Terms& terms_;
   Evaluator evaluator_;
+  GuardedEqualities guarded_;
   std::vector<int> wide_;
   std::vector<Term> quantities_;
   std::optional<AffineHull> hull_;

@@ -49,7 +49,8 @@ LivenessToSafety liveness_to_safety(System system, const Liveness& liveness, boo
     if (is_counter && !compare_counters) continue;
     copy.term = terms.fresh_like(original);
     copy.label = {};
-    copy.initial = copy.initial.value_or(terms.range(original).lo);
+    const Int lowest = terms.range(original).lo;
+    copy.initial = copy.initial.value_or(lowest.is_finite() ? lowest : terms.range(original).clamp(0));
     add_monitor(system, copy, terms.ite(saves, original, copy.term));
     closed.push_back(terms.equal(original, copy.term));
   }

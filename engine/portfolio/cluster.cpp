@@ -8,6 +8,7 @@
 
 #include "engine/invariants/equalities.hpp"
 #include "solver/evaluator.hpp"
+#include "solver/walk.hpp"
 #include "support/errors.hpp"
 
 namespace orcheck::engine {
@@ -143,11 +144,18 @@ Path Cluster::in_whole(const Path& path) const {
       if (variable.initial) import.bind(variable.term, terms.constant_like(import(variable.term), *variable.initial));
       variables.push_back(import(variable.term));
     }
-    const std::unique_ptr<Solver> solver = make_solver(terms, {Backend::builtin});
-    for (const Term conjunct : slice.other_initially) solver->add(import(conjunct));
+    std::vector<Term> conjuncts;
+    for (const Term conjunct : slice.other_initially) conjuncts.push_back(import(conjunct));
+    const Term initially = terms.all(conjuncts);
+    const std::vector<Term> read = variables_in(terms, initially);
+    const bool is_finite = std::ranges::all_of(read, [&](Term variable) { return terms.range(variable).is_finite(); });
+    const std::unique_ptr<Solver> solver =
+        make_solver(terms, is_finite ? SolverChoice{Backend::builtin}
+                                     : SolverChoice{word_level_backend(Backend::automatic), Theory::integers});
+    solver->add(initially);
     if (!solver->solve({})) throw InternalFault("a system has no initial state");
     for (std::size_t index = 0; index < start.size(); ++index) {
-      if (!whole.state[index].initial) start[index] = solver->value(variables[index]);
+      if (std::ranges::binary_search(read, variables[index])) start[index] = solver->value(variables[index]);
     }
   }
   return slice.in_whole(whole, std::move(start), path);

@@ -99,7 +99,8 @@ std::optional<Refusal> refuse_query(const Site& site, const Use& use, bool model
 Site site_of(Owner owner, std::string_view component) {
   switch (owner) {
     case Owner::world:
-    case Owner::user: return {Site::Kind::world};
+    case Owner::user:
+    case Owner::clock: return {Site::Kind::world};
     case Owner::service: return {Site::Kind::service, component};
     case Owner::neural:
     case Owner::symbolic: return {Site::Kind::inference, component};
@@ -114,15 +115,16 @@ std::optional<Refusal> refuse_read(const Site& site, const Use& use, bool model_
   const bool is_query = use.kind >= Use::Kind::trace;
   if (site.kind == Site::Kind::constant) {
     return Refusal{fmt::format("{} must be constant, but '{}' is {}", site.name, use.spelling,
-                               is_query     ? "a query"
-                               : is_context ? "a part of the context"
-                                            : "a variable")};
+                               is_query                       ? "a query"
+                               : is_context                   ? "a part of the context"
+                               : use.kind == Use::Kind::clock ? "the time"
+                                                              : "a variable")};
   }
   if (is_query && site.is_test_operand) {
     return Refusal{fmt::format("the operand of a test cannot hold a query such as '{}'", use.spelling),
                    "give its value a name first, with 'let' or as the argument of a 'def'"};
   }
-  if (site.kind == Site::Kind::definition) return std::nullopt;
+  if (site.kind == Site::Kind::definition || use.kind == Use::Kind::clock) return std::nullopt;
   if (is_context) return refuse_context(site, use);
   return is_query ? refuse_query(site, use, model_has_context) : refuse_variable(site, use);
 }

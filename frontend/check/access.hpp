@@ -16,6 +16,7 @@ struct Use {
     variable,
     proposed,
     context,
+    clock,
     trace,
     enabled,
     rejected,

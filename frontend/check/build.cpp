@@ -8,6 +8,8 @@ namespace {
 
 using Op = Expr::Op;
 
+constexpr int longest_computed_list = 10'000;
+
 Expr choose(Arm<Expr> arm, Expr otherwise) {
   return make_operation(Op::conditional, operands(std::move(arm.condition), std::move(arm.body), std::move(otherwise)),
                         arm.location);
@@ -45,10 +47,12 @@ Expr make_constant(Type type, Int value, Location location) {
 Expr make_true() { return make_constant({}, 1, {}); }
 
 Expr make_literal(const Type& type, const Value& value, const Location& location) {
-  if (!type.is_set()) return make_constant(type, value.scalar, location);
-  Expr set{.op = Op::set_literal, .type = type, .location = location};
-  for (const Value& member : value.parts) set.args.push_back(make_literal(type.element(), member, location));
-  return set;
+  Expr literal{.type = type, .location = location, .value = value.scalar, .text = value.text};
+  if (type.parts.empty() || value.is_none()) return literal;
+  literal.op = type.is_set() ? Op::set_literal : type.is_list() ? Op::list_literal : Op::record;
+  for (const Value& part : value.parts)
+    literal.args.push_back(make_literal(type.parts[type.is_record() ? literal.args.size() : 0], part, location));
+  return literal;
 }
 
 Expr make_local(const Local& local, Location location) {
@@ -60,10 +64,17 @@ Expr make_boolean(Op op, std::vector<Expr> args, Location location) {
 }
 
 Expr make_operation(Op op, std::vector<Expr> args, Location location) {
+  return typed({.op = op, .location = std::move(location), .args = std::move(args)});
+}
+
+Expr typed(Expr operation) {
+  const Op op = operation.op;
   std::vector<Type> types;
-  for (const Expr& arg : args) types.push_back(arg.type);
-  Expr operation{.op = op, .location = std::move(location), .args = std::move(args)};
+  for (const Expr& arg : operation.args) types.push_back(arg.type);
   operation.type = result_type(operation, types);
+  if (operation.type.is_list() && operation.type.range.hi > longest_computed_list)
+    throw InputError(operation.location,
+                     "this list can be too long: the limit for one that is computed is 10,000 elements");
   // Repeated squaring would otherwise take all the time there is.
   constexpr int most_bits = 4096;
   for (const Int end : {operation.type.range.lo, operation.type.range.hi}) {

@@ -21,13 +21,15 @@ std::vector<Expr> operands(Operands... each) {
 
 Expr make_constant(Type type, Int value, Location location);
 Expr make_true();
-/// A constant, or a set literal of constants.
+/// A constant, or a set, list or record of constants.
 Expr make_literal(const Type& type, const Value& value, const Location& location);
 Expr make_local(const Local& local, Location location);
 /// A connective, or any other operation that gives a Boolean.
 Expr make_boolean(Expr::Op op, std::vector<Expr> args, Location location);
 /// An operation that `result_type` knows.
 Expr make_operation(Expr::Op op, std::vector<Expr> args, Location location);
+/// Gives such an operation its type.
+Expr typed(Expr operation);
 /// `true` for none, and the conjunct itself for one.
 Expr make_conjunction(std::vector<Expr> conjuncts);
 

@@ -50,10 +50,11 @@ class Grounder {
       : written_(written), model_(model), knowledge_(model.knowledge), diagnostics_(diagnostics) {}
 
   void ground() {
+    note_open_types(model_.context, written_.context);
     if (combination_count(model_.context) == too_many) {
       diagnostics_.fail(written_.context, "the context has too many values: the limit is 100,000");
     }
-    note_open_types(model_.context, written_.context);
+
     list_claims();
     list_items();
     bool sound = true;
@@ -75,6 +76,16 @@ class Grounder {
   using Name = std::pair<bool, int>;
 
   void note_open_types(const std::vector<Local>& locals, const Location& where) {
+    for (const Local& local : locals) {
+      const Type& type = local.type;
+      if (!type.holds(&Type::is_record) && !type.holds(&Type::is_list) && !type.holds(&Type::is_string) &&
+          !type.holds(&Type::is_unbounded))
+        continue;
+      diagnostics_.fail(
+          where, fmt::format("the knowledge layer cannot take '{}', which is {}", local.name, type_text(model_, type)),
+          "it takes no records, lists, strings, 'int' or 'time'; a claim that only 'requires' and 'current' name takes "
+          "them all");
+    }
     const auto is_sampled = [](const Local& local) { return !local.type.value_count().is_finite(); };
     if (!knowledge_.sampled_at && std::ranges::any_of(locals, is_sampled)) knowledge_.sampled_at = where;
   }
@@ -273,7 +284,7 @@ class Grounder {
     std::set<int> added;
     for (const Event& event : model_.events) {
       for (const Saying& saying : event.says) {
-        note_open_types(saying.loops, saying.location);
+        note_open_types(variables_of(saying.loops), saying.location);
         if (!saying.item) continue;
         for (const int item : items_that_may_be_named(*saying.item)) {
           if (!takes_default_facts(Base::effective, item) || !added.insert(item).second) continue;

@@ -7,6 +7,7 @@
 
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "frontend/syntax/lexer.hpp"
 #include "model/log_block.hpp"
 #include "model/spelling.hpp"
 #include "support/errors.hpp"
@@ -32,11 +33,7 @@ std::vector<std::string_view> keys_of(const std::map<std::string_view, LogOp>& t
 
 std::string_view content(const Node& string) { return string.text.substr(1, string.text.size() - 2); }
 
-Int integer(const Node& number) {
-  std::string digits(number.text);
-  std::erase(digits, '_');
-  return Int::parse(digits).value();
-}
+Int integer(const Node& number) { return number_of(number.text).value(); }
 
 bool is_condition(LogOp op) { return op == LogOp::boolean || op == LogOp::has || op >= LogOp::matches; }
 bool is_number(LogOp op) { return op == LogOp::number || op == LogOp::cents || op == LogOp::size; }
@@ -149,7 +146,7 @@ class LogResolver {
   }
 
   LogExpr field_value(const Node& node, const Local& field) {
-    LogExpr expr = field.type.is_set() ? list(node) : value(node);
+    LogExpr expr = field.type.is_collection() ? list(node) : value(node);
     if (!can_fit(expr, field.type)) {
       diagnostics_.fail(node.location, fmt::format("{} does not fit '{}', which is {}", quote(node.location),
                                                    field.name, type_text(model_, field.type)));
@@ -162,15 +159,15 @@ class LogResolver {
       return std::ranges::all_of(expr.args, [&](const LogExpr& arg) { return can_fit(arg, each); });
     };
     if (expr.op == LogOp::fallback) return all_fit(type);
-    if (expr.op == LogOp::list) return type.is_set() && all_fit(type.element());
+    if (expr.op == LogOp::list) return type.is_collection() && all_fit(type.element());
     if (is_condition(expr.op)) return is_boolean(type);
-    if (expr.op == LogOp::none) return has_none(type);
+    if (expr.op == LogOp::none) return type.has_none();
     if (expr.op == LogOp::symbol) {
       const Int symbol = std::ranges::find(model_.symbols, expr.text) - model_.symbols.begin();
       return type.kind == Type::Kind::symbol && type.has_scalar(symbol);
     }
     if (expr.op == LogOp::number && is_integer(type)) return type.has_scalar(Int::parse(expr.text).value());
-    return !is_number(expr.op) || is_integer(type) || (type.kind == Type::Kind::id);
+    return !is_number(expr.op) || is_integer(type) || type.kind == Type::Kind::id || type.is_string();
   }
 
   LogExpr condition(const Node& node) {
@@ -239,10 +236,12 @@ class LogResolver {
     const Global& global = usable(names_.lookup(node, "a constant or a symbol", kinds));
     if (global.kind == Global::Kind::symbol) return {LogOp::symbol, {}, std::string(global.name)};
     const Constant& constant = model_.constants[global.index];
-    if (is_boolean(constant.type)) return {LogOp::boolean, {}, constant.value == 0 ? "false" : "true"};
-    if (is_integer(constant.type)) return {LogOp::number, {}, constant.value.str()};
-    if (constant.value == none_value) return {LogOp::none};
-    return {LogOp::symbol, {}, model_.symbols[constant.value.small()]};
+    const Int value = constant.value.scalar;
+    if (constant.type.is_string()) return {LogOp::string, {}, constant.value.text.str()};
+    if (is_boolean(constant.type)) return {LogOp::boolean, {}, value == 0 ? "false" : "true"};
+    if (is_integer(constant.type)) return {LogOp::number, {}, value.str()};
+    if (value == none_value) return {LogOp::none};
+    return {LogOp::symbol, {}, model_.symbols[value.small()]};
   }
 
   LogExpr path(const Node& node) {

@@ -54,13 +54,14 @@ struct Global {
   State state = State::waiting;
   bool declared_twice = false;
 
-  Shape shape;                       ///< Of a type.
-  std::vector<const Global*> enums;  ///< Those that list a symbol.
-  Pattern pattern;                   ///< Of an `events` name.
-  std::vector<Binding> params;       ///< Of an event, all its fields.
-  std::vector<Use> uses;             ///< Of a definition or an authority: one of each sort.
-  std::vector<Global*> mentions;     ///< The constants and definitions that it is made from.
-  int depth = 0;                     ///< How deeply it nests, with the definitions that it uses.
+  Shape shape;                         ///< Of a type.
+  std::vector<const Global*> enums;    ///< Those that list a symbol.
+  const Global* ordered_by = nullptr;  ///< The one of them that is ordered, if any.
+  Pattern pattern;                     ///< Of an `events` name.
+  std::vector<Binding> params;         ///< Of an event, all its fields.
+  std::vector<Use> uses;               ///< Of a definition or an authority: one of each sort.
+  std::vector<Global*> mentions;       ///< The constants and definitions that it is made from.
+  int depth = 0;                       ///< How deeply it nests, with the definitions that it uses.
 };
 
 /// Such as `a constant`.

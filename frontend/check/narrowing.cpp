@@ -21,6 +21,33 @@ std::string_view plain_name(const Expr& expr) {
   return std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_' ? text : std::string_view();
 }
 
+/// A name, with its keys and fields.
+struct NamedPath {
+  std::string text;  ///< Empty if the expression is anything else.
+  std::vector<std::string_view> names;
+  bool reads_definition = false;
+};
+
+NamedPath path_of(const Expr& expr) {
+  if (expr.op == Op::field) {
+    NamedPath path = path_of(expr.args[0]);
+    if (!path.text.empty()) path.text += "." + std::to_string(expr.index);
+    return path;
+  }
+  if (const std::string_view name = plain_name(expr); !name.empty())
+    return {std::string(name), {name}, expr.op == Op::call};
+  if ((expr.op != Op::variable && expr.op != Op::proposed) || !expr.location.file) return {};
+  const std::string_view text = expr.location.text();
+  const std::string_view name = text.substr(0, text.find_first_of("[' \t\n/"));
+  NamedPath path{std::string(name) + (expr.op == Op::proposed ? "'" : ""), {name}};
+  for (const Expr& key : expr.args) {
+    if (plain_name(key).empty()) return {};
+    path.text += "[" + std::string(path.names.emplace_back(plain_name(key)));
+    path.reads_definition |= key.op == Op::call;
+  }
+  return path;
+}
+
 Compare mirrored(Compare compare) {
   switch (compare) {
     case Compare::less: return Compare::greater;
@@ -30,7 +57,9 @@ Compare mirrored(Compare compare) {
     case Compare::equal:
     case Compare::not_equal:
     case Compare::in:
-    case Compare::not_in: break;
+    case Compare::not_in:
+    case Compare::matches:
+    case Compare::like: break;
   }
   return compare;
 }
@@ -44,7 +73,10 @@ Interval without_ends(Interval range, const std::vector<Int>& excluded) {
 Interval narrowed(const Interval& range, Compare compare, const Value& constant) {
   const Int bound = constant.scalar;
   std::vector<Int> members;
-  for (const Value& member : constant.parts) members.push_back(member.scalar);
+  for (const Value& member : constant.parts) {
+    if (!member.is_none()) members.push_back(member.scalar);
+  }
+  std::ranges::sort(members);
   switch (compare) {
     case Compare::equal: return meet(range, {bound, bound});
     case Compare::not_equal: return without_ends(range, {bound});
@@ -53,18 +85,18 @@ Interval narrowed(const Interval& range, Compare compare, const Value& constant)
     case Compare::greater: return meet(range, {bound + 1, range.hi});
     case Compare::greater_equal: return meet(range, {bound, range.hi});
     case Compare::not_in: return without_ends(range, members);
+    case Compare::matches:
+    case Compare::like: return range;
     case Compare::in: break;
   }
   std::erase_if(members, [&](Int member) { return !range.contains(member); });
   return members.empty() ? Interval{1, 0} : Interval{members.front(), members.back()};
 }
 
-Narrowed without_none(Type type) {
-  if (is_only_none(type)) return std::nullopt;
-  if (type.kind == Type::Kind::id) type.range.lo = 0;
-  std::erase(type.symbols, Int(none_value));
-  type.name.clear();
-  return type;
+bool needs_presence(const Expr& operation, const Expr& operand) {
+  const bool takes_any = operation.op == Op::set_literal || operation.op == Op::list_literal ||
+                         operation.op == Op::record || operation.op == Op::field;
+  return !takes_any && !(operation.op == Op::first && &operand == &operation.args[1]);
 }
 
 Narrowed either(const Narrowed& a, const Narrowed& b) { return a && b ? unite(*a, *b) : a ? a : b; }
@@ -85,48 +117,82 @@ Narrowing::Scope::~Scope() {
   narrowing_.unknown_ = unknown_;
 }
 
-void Narrowing::set(std::string_view name, std::optional<Fact> fact) {
-  changes_.emplace_back(name, std::exchange(facts_[name], std::move(fact)));
+void Narrowing::set(const std::string& path, std::optional<Fact> fact) {
+  changes_.emplace_back(path, std::exchange(facts_[path], std::move(fact)));
+}
+
+void Narrowing::learn(const Expr& path, Narrowed type) {
+  const auto [text, names, reads_definition] = path_of(path);
+  if (text.empty()) return;
+  for (const std::string_view name : names) paths_with_[name].insert(text);
+  set(text, Fact{std::move(type), reads_definition ? std::optional(epoch_) : std::nullopt});
+}
+
+/// A field is none if its record is, so that is there too.
+void Narrowing::assume_present(const Expr& path) {
+  if (!path.type.has_none()) return;
+  if (path.op == Op::field) assume_present(path.args[0]);
+  if (const Narrowed type = type_of(path)) learn(path, is_only_none(*type) ? Narrowed() : without_none(*type));
+}
+
+void Narrowing::assume_not(const Expr& condition) {
+  if (condition.op == Op::logical_or) {
+    for (const Expr& disjunct : condition.args) assume_not(disjunct);
+  } else if (condition.op == Op::compare && condition.compare == Compare::equal) {
+    for (const int side : {0, 1}) {
+      if (condition.args[side].type.has_none() &&
+          interpret::evaluate_constant(*model_, condition.args[1 - side]) == Value{none_value})
+        assume_present(condition.args[side]);
+    }
+  }
 }
 
 void Narrowing::assume(const Expr& condition) {
   if (condition.op == Op::logical_and) {
     for (const Expr& conjunct : condition.args) assume(conjunct);
+  } else if (condition.op == Op::logical_not) {
+    assume_not(condition.args[0]);
   } else if (condition.op == Op::compare) {
     assume(condition.args[0], condition.compare, condition.args[1]);
-    if (!condition.args[1].type.is_set()) assume(condition.args[1], mirrored(condition.compare), condition.args[0]);
+    if (!condition.args[1].type.is_collection())
+      assume(condition.args[1], mirrored(condition.compare), condition.args[0]);
   }
 }
 
 void Narrowing::assume(const Expr& name, Compare compare, const Expr& other) {
-  const bool may_drop_none = compare == Compare::not_equal && has_none(name.type);
-  if (plain_name(name).empty() || !(may_drop_none || is_integer(name.type))) return;
+  const bool may_drop_none = compare == Compare::not_equal && name.type.has_none();
+  if (!(may_drop_none || is_integer(name.type)) || path_of(name).text.empty()) return;
   const std::optional<Value> constant = interpret::evaluate_constant(*model_, other);
+  if (constant && constant->is_none() && may_drop_none) return assume_present(name);
   Narrowed type = type_of(name);
-  if (!constant || !type) return;
-
-  if (!may_drop_none) {
-    const Interval range = narrowed(type->range, compare, *constant);
-    type = range.empty() ? Narrowed() : integer_type(range);
-  } else if (constant->scalar == none_value) {
-    type = without_none(*type);
-  }
-  set(plain_name(name), Fact{std::move(type), name.op == Op::call ? std::optional(epoch_) : std::nullopt});
+  if (!constant || constant->is_none() || !type || !is_integer(*type)) return;
+  type->range = narrowed(type->range, compare, *constant);
+  type->name.clear();
+  if (!type->range.empty() || !type->optional) learn(name, type->range.empty() ? Narrowed() : type);
 }
 
 void Narrowing::bind(std::string_view name, const Expr& value) {
-  if (Narrowed type = type_of(value); !type || !fits(value.type, *type)) set(name, Fact{std::move(type)});
+  if (Narrowed type = type_of(value); !type || !fits(value.type, *type)) {
+    paths_with_[name].emplace(name);
+    set(std::string(name), Fact{std::move(type)});
+  }
+}
+
+void Narrowing::bind_element(std::string_view name, const Expr& collection) {
+  const Narrowed type = type_of(collection);
+  if (type && type->is_collection() && !fits(collection.type.element(), type->element()))
+    set(std::string(name), Fact{type->element()});
 }
 
 void Narrowing::forget(std::string_view name) {
-  set(name, std::nullopt);
+  for (const std::string& path : paths_with_[name]) set(path, std::nullopt);
   forget_definitions();
 }
 
 Narrowed Narrowing::type_of(const Expr& expr) {
   if (unknown_) return std::nullopt;
-  if (is_boolean(expr.type)) return expr.type;
-  if (const auto entry = facts_.find(plain_name(expr)); entry != facts_.end()) {
+  if (is_boolean(expr.type) && !expr.type.optional) return expr.type;
+  if (const auto entry = facts_.find(path_of(expr).text); entry != facts_.end()) {
     const std::optional<Fact>& fact = entry->second;
     if (fact && fact->epoch.value_or(epoch_) == epoch_) return fact->type;
   }
@@ -139,14 +205,20 @@ Narrowed Narrowing::type_of(const Expr& expr) {
   std::vector<Type> operands;
   for (const Expr& arg : expr.args) {
     Narrowed type = type_of(arg);
-    if (!type) return std::nullopt;
+    // What is known to be none where it has been narrowed is in code that no run gets to.
+    if (!type || (is_only_none(*type) && !is_only_none(arg.type) && needs_presence(expr, arg))) return std::nullopt;
     operands.push_back(std::move(*type));
   }
   return result_type(expr, operands);
 }
 
 Narrowed Narrowing::type_of_conditional(const Expr& expr) {
-  const Narrowed otherwise = type_of(expr.args[2]);
+  Narrowed otherwise;
+  {
+    const Scope unguarded(*this);
+    assume_not(expr.args[0]);
+    otherwise = type_of(expr.args[2]);
+  }
   const Scope guarded(*this);
   assume(expr.args[0]);
   return either(type_of(expr.args[1]), otherwise);
@@ -155,7 +227,7 @@ Narrowed Narrowing::type_of_conditional(const Expr& expr) {
 Narrowed Narrowing::type_of_last(const Expr& expr) {
   Narrowed type = type_of(expr.args[0]);
   for (const Match& match : expr.pattern) {
-    type = either(model_->events[match.event].fields[match.value_field].type, type);
+    type = either(part_type(model_->events[match.event].fields[match.value_field].type, match.value_path), type);
   }
   return type;
 }

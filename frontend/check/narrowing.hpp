@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -12,8 +13,9 @@ namespace orcheck::frontend {
 /// The values that an expression can take where it stands. Absent if it can take none, since no run gets there.
 using Narrowed = std::optional<Type>;
 
-/// What the guards around a place say about plain names. It decides whether a key or an argument fits, and nothing
-/// else: `Expr::type` is never narrowed, so it holds even for a reader that evaluates both sides of a guard.
+/// What the guards around a place say about names, and about paths that have only names as keys. It decides whether a
+/// value fits or may be none, and nothing else: `Expr::type` is never narrowed, so it holds even for a reader that
+/// evaluates both sides of a guard.
 class Narrowing {
  public:
   /// `definitions` has the narrowed type of the body of each of the model's.
@@ -37,9 +39,12 @@ class Narrowing {
 
   /// Learns from each conjunct of a condition that holds from here on.
   void assume(const Expr& condition);
+  /// Learns from a condition that is false from here on, but only what is not none.
+  void assume_not(const Expr& condition);
   /// For a condition with a mistake in it: everything fits, rather than fail for lack of what it would have said.
   void assume_anything() { unknown_ = true; }
   void bind(std::string_view name, const Expr& value);
+  void bind_element(std::string_view name, const Expr& collection);
   /// The name is assigned.
   void forget(std::string_view name);
   /// The state or the trace has changed, and a definition may read it.
@@ -53,15 +58,18 @@ class Narrowing {
     std::optional<int> epoch;  ///< Of a fact about a definition, which holds only in that one.
   };
 
-  void set(std::string_view name, std::optional<Fact> fact);
+  void set(const std::string& path, std::optional<Fact> fact);
+  void learn(const Expr& path, Narrowed type);
+  void assume_present(const Expr& path);
   void assume(const Expr& name, Compare compare, const Expr& other);
   Narrowed type_of_conditional(const Expr& expr);
   Narrowed type_of_last(const Expr& expr);
 
   const Model* model_;
   const std::vector<Narrowed>* definitions_;
-  std::map<std::string_view, std::optional<Fact>> facts_;
-  std::vector<std::pair<std::string_view, std::optional<Fact>>> changes_;  ///< With what each replaced.
+  std::map<std::string, std::optional<Fact>> facts_;
+  std::map<std::string_view, std::set<std::string>> paths_with_;      ///< By each name in them.
+  std::vector<std::pair<std::string, std::optional<Fact>>> changes_;  ///< With what each replaced.
   int epoch_ = 0;
   bool unknown_ = false;
 };

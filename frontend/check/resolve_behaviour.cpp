@@ -15,6 +15,11 @@ void Resolver::resolve_fields(Global& event) {
   if (const Node* results = event.node->find(Syntax::results)) declare_params(&(*results)[0], Binding::Role::result);
   event.params = frame_.locals;
   resolved.fields = locals_of(event.params);
+  if (resolved.rejection < 0) return;
+  Global& rejection = *events_[resolved.rejection];
+  rejection.params.assign(event.params.begin(), event.params.begin() + resolved.param_count);
+  model_.events[resolved.rejection].fields = locals_of(rejection.params);
+  model_.events[resolved.rejection].param_count = resolved.param_count;
 }
 
 /// A hidden result keeps its slot and its name, but cannot be read.
@@ -40,16 +45,6 @@ void Resolver::resolve_event(Global& event) {
   hide_results(false);
   frame_.writes_results = true;
   resolved.body = block(node.find(Syntax::block));
-}
-
-Global& Resolver::operation_named(const Node& name, std::string_view keyword) {
-  Global& global = names_.lookup(name, "an operation", {Global::Kind::event});
-  if (global.node->kind != Syntax::operation) {
-    fail(name.location,
-         fmt::format("'{}' is {}, but '{}' needs an operation", name.text, frontend::describe(global), keyword),
-         "operations are declared with 'read', 'write' or 'infer'; an event just happens, and 'on' reacts to it");
-  }
-  return global;
 }
 
 std::vector<Expr> Resolver::assume_tests(const Global& event, const Node& match) {
@@ -107,14 +102,19 @@ void Resolver::resolve_fairness(const Node& fair, std::string_view owner, Action
     if (slot == std::ssize(params)) {
       diagnostics_.report(name.location, fmt::format("'{}' is not a parameter of '{}'", name.text, owner),
                           did_you_mean(name.text, params));
+    } else if (const Type& type = action.params[slot].type;
+               type.holds(&Type::is_string) || type.holds(&Type::is_unbounded)) {
+      diagnostics_.report(
+          name.location,
+          fmt::format("'fair' cannot go through each value of '{}', which is {}", name.text, describe(type)),
+          "without the name, it is fair for some value");
     } else if (std::ranges::count(action.fair_params, slot) == 0) {
       action.fair_params.push_back(slot);
     }
   }
 }
 
-void Resolver::resolve_handler(const Node& node, const Node& match, Owner owner) {
-  const Global& event = names_.lookup(match[0], "an event or an operation", {Global::Kind::event});
+void Resolver::resolve_handler(const Node& node, const Node& match, const Global& event, Owner owner) {
   const auto frame = enter(site_of(owner), event.name, event.params);
   Handler handler{match.location, make_conjunction(assume_tests(event, match)), block(&node.last())};
   if (owner == Owner::safeguard) {
@@ -124,20 +124,15 @@ void Resolver::resolve_handler(const Node& node, const Node& match, Owner owner)
   }
 }
 
-void Resolver::resolve_check(const Node& node, const Node& name) {
-  const Global& operation = operation_named(name, "check");
+void Resolver::resolve_check(const Node& node, const Global& operation) {
   std::optional<Check>& check = model_.events[operation.index].check;
-  if (check) {
-    diagnostics_.report(
-        name.location, fmt::format("'{}' already has a check", name.text),
-        fmt::format("an operation has at most one; the first is at {}", line_reference(check->location)));
-  }
   const auto frame = enter(
       {.kind = Site::Kind::safeguard, .may_use_primes = true, .is_check_or_policy = true, .may_read_context = true},
       operation.name, operation.params);
   frame_.checked = &operation;
   Block body = block(&node.last());
-  if (!check) check = {spanning(node.location, node[0].location), std::move(body)};
+  if (!check) check = Check{spanning(node.location, node[0].location)};
+  std::ranges::move(body, std::back_inserter(check->body));
 }
 
 }  // namespace orcheck::frontend

@@ -85,23 +85,20 @@ int Resolver::declare_related(const Node& param) {
 
 Expr Resolver::related_field(const Node& node) {
   const auto related = frame_.related.find(node.text);
-  if (frame_.related.empty()) {
-    fail(node.location, fmt::format("{} has a dot, but only the events of a 'relation' do", quote(node.location)),
-         fmt::format("variables and fields go by their own name: '{}'", node.last().text));
-  }
+
   if (node[0].kind != Syntax::name || related == frame_.related.end()) {
     fail(node[0].location, fmt::format("{} is not an event of this relation", quote(node[0].location)),
          "write " + one_of({frame_.related.begin()->first, frame_.related.rbegin()->first}));
   }
   const Event& event = model_.events[related->second];
-  const Binding* binding = find_local(fmt::format("{}.{}", node.text, node.last().text));
+  const Binding* binding = find_local(fmt::format("{}.{}", node.text, node[1].text));
   if (binding == nullptr) {
     std::vector<std::string_view> known;
     for (const Local& each : event.fields) known.emplace_back(each.name);
-    fail(node.last().location, fmt::format("'{}' has no field '{}'", event.name, node.last().text),
-         did_you_mean(node.last().text, known));
+    fail(node[1].location, fmt::format("'{}' has no field '{}'", event.name, node[1].text),
+         did_you_mean(node[1].text, known));
   }
-  return read_local(*binding, node.location);
+  return read_local(*binding, spanning(node.location, node[1].location));
 }
 
 CatGivens Resolver::given_to_cat() {
@@ -124,7 +121,11 @@ CatGivens Resolver::given_to_cat() {
     if (global.kind == Global::Kind::event) {
       give(global.name, what, [&global] { return event_set({{global.index}}, global.location); });
     } else if (global.kind == Global::Kind::events) {
-      give(global.name, what, [&global] { return event_set(global.pattern, global.location); });
+      give(global.name, what, [this, &global] {
+        Pattern seen = global.pattern;
+        std::erase_if(seen, [this](const Match& match) { return model_.events[match.event].is_rejection(); });
+        return event_set(seen, global.location);
+      });
     } else if (global.kind == Global::Kind::component) {
       give(global.name, what, [this, &global] {
         return events_where(
@@ -135,6 +136,7 @@ CatGivens Resolver::given_to_cat() {
 
   std::map<std::string_view, FieldOwners> fields;
   for (int index = 0; index < std::ssize(model_.events); ++index) {
+    if (model_.events[index].is_rejection()) continue;
     for (const Local& each : model_.events[index].fields) fields[each.name].emplace_back(index, &each);
   }
   for (const auto& each : fields) {

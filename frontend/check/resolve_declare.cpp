@@ -52,6 +52,7 @@ void Resolver::declare(const Node& node) {
     case Syntax::constant: declare(Kind::constant, node, append(model_.constants, node)); break;
     case Syntax::type: declare(Kind::type, node, declares_ids(node) ? number_id_type(node) : 0); break;
     case Syntax::enumeration: declare_enum(node); break;
+    case Syntax::record: declare(Kind::type, node); break;
     case Syntax::definition: declare(Kind::definition, node); break;
     case Syntax::events: declare(Kind::events, node); break;
     case Syntax::ideal: model_.ideal_safeguard = true; break;
@@ -91,7 +92,9 @@ void Resolver::declare_enum(const Node& node) {
   Type type = symbol_type({});
   type.name = enumeration.name;
   std::set<std::string_view> listed;
+  const bool is_ordered = node.find(Syntax::sign) != nullptr;
   for (const Node& name : node.from(1)) {
+    if (name.kind == Syntax::sign) continue;
     if (!listed.insert(name.text).second) {
       diagnostics_.report(name.location, fmt::format("'{}' is listed twice in '{}'", name.text, type.name));
     } else if (name.text == "none") {
@@ -106,6 +109,14 @@ void Resolver::declare_enum(const Node& node) {
         symbol->location = name.location;
       }
       symbol->enums.push_back(&enumeration);
+      if (is_ordered && symbol->ordered_by != nullptr) {
+        diagnostics_.report(
+            name.location,
+            fmt::format("'{}' already has a place in the order of '{}'", name.text, symbol->ordered_by->name),
+            "a symbol is in at most one ordered enum");
+      } else if (is_ordered) {
+        symbol->ordered_by = &enumeration;
+      }
       type.symbols.emplace_back(symbol->index);
     }
   }
@@ -187,8 +198,9 @@ void Resolver::declare_actions() {
     } else if (node.kind == Syntax::call) {
       for (const Node* match : node.all(Syntax::match)) {
         attempt([&] {
-          add({&node, match, &operation_named(match->name(), "call")},
-              {std::string(match->text), node.doc, match->name().location}, Action::Kind::attempt, member.owner);
+          for (Global* operation : events_named(*match, "call"))
+            add({&node, match, operation}, {std::string(operation->name), node.doc, match->name().location},
+                Action::Kind::attempt, member.owner);
         });
       }
     }

@@ -7,15 +7,17 @@
 #include "frontend/check/build.hpp"
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "frontend/syntax/lexer.hpp"
 #include "interpret/evaluate.hpp"
 #include "support/errors.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
 
 /// Null if there is none in the expression, or in a definition that it calls.
 const Local* open_binder(const Model& model, const Expr& expr) {
-  if (expr.binder && expr.binder->type.is_open()) return &*expr.binder;
+  if (expr.binder && expr.collection() == nullptr && expr.binder->type.holds(&Type::is_open)) return &*expr.binder;
   const Local* found = expr.op == Expr::Op::call ? open_binder(model, model.definitions[expr.index].body) : nullptr;
   for_each_child(expr, [&](const Expr& child) { found = found != nullptr ? found : open_binder(model, child); });
   return found;
@@ -24,13 +26,6 @@ const Local* open_binder(const Model& model, const Expr& expr) {
 }  // namespace
 
 using Op = Expr::Op;
-
-Compare compare_named(std::string_view sign) {
-  static const std::map<std::string_view, Compare> signs{
-      {"==", Compare::equal},  {"!=", Compare::not_equal},     {"<", Compare::less}, {"<=", Compare::less_equal},
-      {">", Compare::greater}, {">=", Compare::greater_equal}, {"in", Compare::in},  {"not", Compare::not_in}};
-  return signs.at(sign);
-}
 
 Expr Resolver::expression(const Node& node) {
   const auto level = deeper(1, node.location);
@@ -55,7 +50,12 @@ Expr Resolver::expression(const Node& node) {
     case Syntax::application: return application(node);
     case Syntax::set: return set_literal(node);
     case Syntax::query: return query(node);
-    case Syntax::field: return related_field(node);
+    case Syntax::field: return field_access(node);
+    case Syntax::list: return list_literal(node);
+    case Syntax::string: return string_constant(Text(node.text.substr(1, node.text.size() - 2)), node.location);
+    case Syntax::named:
+      fail(node.location, "only the fields of a record are given by name", "leave out the name and the ':'");
+    case Syntax::fallback: fail(node.location, "only 'first' and 'last' take a default after 'else'");
     default: throw InternalFault("the parser gave an expression of an unknown kind");
   }
 }
@@ -74,6 +74,7 @@ Expr Resolver::condition(const Node& node) {
          fmt::format("a condition must be bool, but {} is {}", quote(node.location), describe(expr.type)),
          is_integer(expr.type) ? "compare it with something, as in 'n != 0'" : "");
   }
+  check_present(expr);
   return expr;
 }
 
@@ -116,9 +117,25 @@ Resolver::Folded Resolver::constant(const Node& node, std::string_view what) {
 }
 
 void Resolver::check_integer(const Expr& expr) {
-  if (is_integer(expr.type)) return;
+  if (is_integer(expr.type)) return check_present(expr);
   fail(expr.location, fmt::format("expected an integer, but {} is {}", quote(expr.location), describe(expr.type)),
-       is_boolean(expr.type) ? "write 'if c then 1 else 0' to count a condition" : "");
+       is_boolean(expr.type)   ? "write 'if c then 1 else 0' to count a condition"
+       : expr.type.is_string() ? "strings are never joined or cut: ask about one with 'matches' or 'like'"
+                               : "");
+}
+
+void Resolver::check_present(const Expr& expr) {
+  check_none_fits(expr, without_none(expr.type), "it is used here as a value");
+}
+
+void Resolver::check_none_fits(const Expr& value, const Type& target, const std::string& what) {
+  if (!has_stray_none(value.type, target)) return;
+  const Narrowed type = frame_.narrowing.type_of(value);
+  if (!type || !has_stray_none(*type, target)) return;
+  fail(value.location,
+       fmt::format("{} may {} none, but {}", quote(value.location), type->has_none() ? "be" : "hold", what),
+       "put it under 'if x != none', where 'x' is a name, or a path whose keys are names, and none of them is assigned "
+       "in between");
 }
 
 Type Resolver::united(const Type& so_far, const Expr& next, std::string_view what) {
@@ -130,10 +147,10 @@ Type Resolver::united(const Type& so_far, const Expr& next, std::string_view wha
 Expr Resolver::literal(const Node& node) {
   if (node.text == "none") return make_constant(symbol_type({none_value}), none_value, node.location);
   if (node.kind == Syntax::literal) return make_constant({}, node.text == "true" ? 1 : 0, node.location);
-  std::string digits(node.text);
-  std::erase(digits, '_');
-  const Int value = Int::parse(digits).value();
-  return make_constant(integer_type({value, value}), value, node.location);
+  const Int value = number_of(node.text).value();
+  return make_constant(
+      is_digit(node.text.back()) || node.text.ends_with('_') ? integer_type({value, value}) : time_type({value, value}),
+      value, node.location);
 }
 
 Expr Resolver::connective(const Node& node) {
@@ -145,7 +162,10 @@ Expr Resolver::connective(const Node& node) {
     if (narrows) {
       args.push_back(assumed(operand, sound));
     } else {
-      sound &= attempt([&] { args.push_back(condition(operand)); });
+      const bool is_sound = attempt([&] { args.push_back(condition(operand)); });
+      sound &= is_sound;
+      if (node.kind == Syntax::disjunction)
+        is_sound ? frame_.narrowing.assume_not(args.back()) : frame_.narrowing.assume_anything();
     }
   }
   if (!sound) throw Abandoned{};
@@ -161,53 +181,21 @@ Expr Resolver::negation(const Node& node) {
   return make_boolean(Op::logical_not, operands(condition(node[0])), node.location);
 }
 
-void Resolver::check_comparison(const Expr& left, Compare compare, const Expr& right, const Location& place) {
-  const Type& a = left.type;
-  const Type& b = right.type;
-  if (compare == Compare::in || compare == Compare::not_in) {
-    if (!b.is_set()) {
-      fail(right.location,
-           fmt::format("'in' needs a set on its right, but {} is {}", quote(right.location), describe(b)));
-    }
-    if (comparable(a, b.element())) return;
-    fail(place, fmt::format("{} is {}, so it cannot be in {}", quote(left.location), describe(a), describe(b)),
-         a.is_set() ? "'<=' asks whether one set is included in another" : "");
-  }
-  if (!comparable(a, b)) {
-    const Expr& other = is_only_none(a) ? right : left;
-    const bool with_none = (is_only_none(a) || is_only_none(b)) && !other.type.is_set();
-    fail(place, fmt::format("cannot compare {} with {}", describe(a), describe(b)),
-         with_none ? fmt::format("{} is never none", quote(other.location)) : "");
-  }
-  if (compare == Compare::equal || compare == Compare::not_equal || is_integer(a)) return;
-  if (!a.is_set())
-    fail(place, fmt::format("only integers are ordered, and {} is {}", quote(left.location), describe(a)));
-  if (compare == Compare::less || compare == Compare::greater) {
-    fail(place, "sets cannot be compared with '<' or '>'", "'<=' and '>=' ask whether one is included in the other");
-  }
-}
-
-Expr Resolver::comparison(const Node& node) {
-  std::vector<Expr> sides;
-  for (const Node* side : {&node[0], &node[2]}) attempt([&] { sides.push_back(expression(*side)); });
-  if (sides.size() < 2) throw Abandoned{};
-  Expr expr = make_boolean(Op::compare, std::move(sides), node.location);
-  expr.compare = compare_named(node[1].text);
-  check_comparison(expr.args[0], expr.compare, expr.args[1], node.location);
-  return expr;
-}
-
 Expr Resolver::conditional(const Node& node) {
   const auto chain =
       deeper(static_cast<int>(std::min(node.children.size() / 2, longest_plain_chain)) - 1, node.location);
   std::vector<Arm<Expr>> arms;
   bool sound = true;
+  const Nested after_arms(frame_);
   for (std::size_t i = 0; i + 1 < node.children.size(); i += 2) {
-    const Nested nested(frame_);
     Arm<Expr>& arm = arms.emplace_back();
     arm.location = i == 0 ? node.location : spanning(node[i].location, node.location);
-    arm.condition = assumed(node[i], sound);
-    sound &= attempt([&] { arm.body = expression(node[i + 1]); });
+    {
+      const Nested nested(frame_);
+      arm.condition = assumed(node[i], sound);
+      sound &= attempt([&] { arm.body = expression(node[i + 1]); });
+    }
+    frame_.narrowing.assume_not(arm.condition);
   }
   Expr otherwise = expression(node.last());
   if (!sound) throw Abandoned{};
@@ -223,17 +211,18 @@ Expr Resolver::binder(const Node& node) {
   if (params.children.empty()) fail(params.location, fmt::format("'{}' needs a variable, as in '(x: T)'", node.text));
   const auto levels = deeper(static_cast<int>(params.children.size()) - 1, node.location);
   const Nested nested(frame_);
-  std::vector<Local> locals;
-  for (const Node& param : params.children) locals.push_back(declare_bound(param));
+  std::vector<Loop> loops;
+  for (const Node& param : params.children) loops.push_back(declare_bound(param));
 
   const Op op = node.text == "forall" ? Op::forall : node.text == "exists" ? Op::exists : Op::total;
   Expr body = op == Op::total ? expression(node[1]) : condition(node[1]);
   if (op == Op::total) check_integer(body);
-  for (auto local = locals.rbegin(); local != locals.rend(); ++local) {
-    if (!frame_.locals[local->slot].has_type) throw Abandoned{};
+  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
+    if (!frame_.locals[loop->variable.slot].has_type) throw Abandoned{};
     body = make_boolean(op, operands(std::move(body)), node.location);
-    body.binder = *local;
-    if (op == Op::total) body.type = result_type(body, {&body.args[0].type, 1});
+    body.binder = loop->variable;
+    if (loop->over) body.args.push_back(std::move(*loop->over));
+    if (op == Op::total) body = typed(std::move(body));
   }
   return body;
 }
@@ -242,17 +231,20 @@ Expr Resolver::minus(const Node& node) {
   Expr expr = expression(node[0]);
   check_integer(expr);
   if (node[0].kind != Syntax::number) return make_operation(Op::negate, operands(std::move(expr)), node.location);
-  return make_constant(integer_type({-expr.value, -expr.value}), -expr.value, node.location);
+  expr.type.range = {-expr.value, -expr.value};
+  return make_constant(expr.type, -expr.value, node.location);
 }
 
 /// `left` plus or minus each of `terms`.
 Expr Resolver::add_or_subtract(Expr left, bool adds, std::span<Expr> terms, const Location& place) {
+  if (left.type.is_list()) return joined_lists(std::move(left), adds, terms, place);
   if (!left.type.is_set()) {
     check_integer(left);
     for (const Expr& term : terms) check_integer(term);
     return make_operation(adds ? Op::add : Op::subtract, operands(std::move(left), make_balanced(Op::add, terms)),
                           place);
   }
+  check_present(left);
   const Type element = left.type.element();
   Type all = left.type;
   for (Expr& term : terms) {
@@ -262,7 +254,9 @@ Expr Resolver::add_or_subtract(Expr left, bool adds, std::span<Expr> terms, cons
       fail(term.location, fmt::format("{} is {}, so it cannot be {} {}", quote(term.location), describe(term.type),
                                       adds ? "added to" : "taken from", describe(left.type)));
     }
-    if (!term.type.is_set()) {
+    if (term.type.is_set()) {
+      check_present(term);
+    } else {
       const Location location = term.location;
       term = make_operation(Op::set_literal, operands(std::move(term)), location);
     }
@@ -283,7 +277,7 @@ Expr Resolver::sum(const Node& node) {
   std::vector<bool> adds(count, true);
   for (std::size_t i = 1; i < count; ++i) {
     adds[i] = node[2 * i - 1].text == "+";
-    if (adds[i] || !is_long || terms[0].type.is_set()) continue;
+    if (adds[i] || !is_long || terms[0].type.is_collection()) continue;
     check_integer(terms[i]);
     terms[i] = make_operation(Op::negate, operands(std::move(terms[i])),
                               spanning(node[2 * i - 1].location, node[2 * i].location));
@@ -303,8 +297,12 @@ Expr Resolver::sum(const Node& node) {
 Expr Resolver::product(const Node& node) {
   const auto chain = deeper(static_cast<int>(node.children.size() / 2) - 1, node.location);
   Expr left = expression(node[0]);
-  check_integer(left);
   for (std::size_t i = 2; i < node.children.size(); i += 2) {
+    if (node[i - 1].text == "&") {
+      left = intersection(std::move(left), expression(node[i]), node[i - 1].location);
+      continue;
+    }
+    check_integer(left);
     const Op op = node[i - 1].text == "*" ? Op::multiply : node[i - 1].text == "/" ? Op::divide : Op::modulo;
     Expr right = op == Op::multiply ? expression(node[i]) : divisor(node[i]);
     check_integer(right);
@@ -313,14 +311,30 @@ Expr Resolver::product(const Node& node) {
   return left;
 }
 
+Expr Resolver::intersection(Expr left, Expr right, const Location& sign) {
+  for (const Expr* side : {&left, &right}) {
+    if (is_boolean(side->type)) fail(sign, "'&' intersects sets: write 'and' between conditions");
+    if (!side->type.is_set())
+      fail(side->location,
+           fmt::format("'&' intersects sets, but {} is {}", quote(side->location), describe(side->type)));
+    check_present(*side);
+  }
+  const Location place = spanning(left.location, right.location);
+  if (!comparable(left.type, right.type))
+    fail(place, fmt::format("{} and {} have nothing in common", describe(left.type), describe(right.type)));
+  return make_operation(Op::set_intersection, operands(std::move(left), std::move(right)), place);
+}
+
 Expr Resolver::divisor(const Node& node) {
   const Folded folded = constant(node, "a divisor");
   Expr expr = make_literal(folded.type, folded.value, node.location);
+  if (folded.value.is_none()) fail(node.location, "a divisor must be a positive constant, but this is none");
+  expr.type = without_none(expr.type);
   check_integer(expr);
   if (expr.value <= 0) {
     fail(node.location, fmt::format("a divisor must be a positive constant, but this is {}", expr.value.str()));
   }
-  expr.type = integer_type({expr.value, expr.value});
+  expr.type = expr.type.is_time ? time_type({expr.value, expr.value}) : integer_type({expr.value, expr.value});
   return expr;
 }
 
@@ -328,7 +342,8 @@ Expr Resolver::set_literal(const Node& node) {
   std::vector<Expr> elements = expressions(node.children);
   Type type = symbol_type({});
   for (const Expr& element : elements) {
-    if (element.type.is_set()) fail(element.location, "the elements of a set must be scalar, not sets");
+    if (element.type.holds(&Type::is_collection))
+      fail(element.location, "the elements of a set must be scalar, or records of scalars, not sets or lists");
     type = united(type, element, "a set");
   }
   return make_operation(Op::set_literal, std::move(elements), node.location);

@@ -6,6 +6,7 @@
 
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "frontend/syntax/lexer.hpp"
 #include "frontend/syntax/slips.hpp"
 #include "frontend/syntax/stray_text.hpp"
 
@@ -18,15 +19,16 @@ constexpr int builtin_symbol_count = 4;
 
 Int entry_count(const std::vector<Type>& keys) {
   Int count = 1;
-  for (const Type& key : keys) count = count * sampled(key).scalar_count();
+  for (const Type& key : keys) count = count * sampled(key).value_count();
   return count;
 }
 
 std::optional<Int> parse_integer(std::string text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
   if (text.starts_with('_') || text.starts_with("-_")) return std::nullopt;
-  std::erase(text, '_');
-  return Int::parse(text);
+  const bool is_negative = text.starts_with('-');
+  const std::optional<Int> number = number_of(std::string_view(text).substr(is_negative ? 1 : 0));
+  return number && is_negative ? -*number : number;
 }
 
 }  // namespace
@@ -36,9 +38,10 @@ Shape Resolver::shape(const Node& node) {
   switch (node.kind) {
     case Syntax::name: return named_shape(node);
     case Syntax::optional_type: {
-      const Shape base = named_shape(node[0]);
-      if (!base.keys.empty() || !is_nominal(base.cell)) {
-        fail(node.location, fmt::format("'?' adds none to an enum or an id type, and '{}' is neither", node.text));
+      const Shape base = shape(node[0]);
+      if (!base.keys.empty() || base.cell.is_collection()) {
+        fail(node.location, fmt::format("'?' cannot add none to a set, a list or a map, and '{}' is one", node.text),
+             "a set or a list can be empty instead");
       }
       Type type = with_none(base.cell);
       if (type.name.empty()) type.name = base.cell.name + "?";
@@ -54,12 +57,13 @@ Shape Resolver::shape(const Node& node) {
       return {{}, std::move(type)};
     }
     case Syntax::set_type: {
-      Type element = scalar_type(node[0], "the elements of a set");
-      check_entries(node, sampled(element).scalar_count(), "set");
+      Type element = key_type(node[0], "the elements of a set");
+      check_entries(node, sampled(element).value_count(), "set");
       return {{}, set_of(std::move(element))};
     }
+    case Syntax::list_type: return {{}, list_type(node)};
     case Syntax::map_type: {
-      Type key = scalar_type(node[0], "the keys of a map");
+      Type key = key_type(node[0], "the keys of a map");
       Shape map = shape(node[1]);
       map.keys.insert(map.keys.begin(), std::move(key));
       check_entries(node, entry_count(map.keys), "map");
@@ -69,23 +73,38 @@ Shape Resolver::shape(const Node& node) {
       fail(node.location, "an id type needs a name of its own",
            fmt::format("declare 'type Name = {}', and use that name here", node.location.text()));
     default:
-      if (node.kind == Syntax::index && is_list_word(node.text)) fail(node.location, no_lists, instead_of_lists);
+      if (node.kind == Syntax::index && is_list_word(node.text))
+        fail(node.location, fmt::format("there is no type '{}'", node.text),
+             "write 'list[T, n]' for up to 'n' values in order");
       fail(node.location, fmt::format("expected a type, but found {}", quote(node.location)),
-           "a type is 'bool', a name, a range such as '0..3', 'set[T]' or 'map[K, V]'");
+           "a type is 'bool', a name, a range such as '0..3', 'set[T]', 'list[T, n]' or 'map[K, V]'");
   }
+}
+
+Shape Resolver::builtin_shape(const Node& name) {
+  if (name.text == "int" || name.text == "time" || name.text == "string") {
+    Type type = name.text == "int"    ? integer_type(Interval::everything())
+                : name.text == "time" ? time_type()
+                                      : string_type();
+    type.name = name.text;
+    return {{}, std::move(type)};
+  }
+  if (name.text == "id")
+    fail(name.location, "an id type needs a name of its own", "declare 'type Name = id', and use that name here");
+  std::vector<std::string_view> known = names_.of_kinds({Global::Kind::type});
+  known.insert(known.end(), {"bool", "int", "time", "string"});
+  const bool means_integer = name.text == "nat" || name.text == "integer";
+  fail(name.location, fmt::format("'{}' is not the name of a type", name.text),
+       means_integer                               ? "write a range such as '0..9', or 'int' for every integer"
+       : name.text == "str" || name.text == "text" ? "write 'string'"
+                                                   : did_you_mean(name.text, known));
 }
 
 Shape Resolver::named_shape(const Node& name) {
   if (name.text == "bool") return {{}, Type{.name = "bool"}};
-  if (names_.find(name.text) == nullptr) {
-    if (name.text == "id")
-      fail(name.location, "an id type needs a name of its own", "declare 'type Name = id', and use that name here");
-    std::vector<std::string_view> known = names_.of_kinds({Global::Kind::type});
-    known.emplace_back("bool");
-    const bool means_integer = name.text == "int" || name.text == "nat" || name.text == "integer";
-    fail(name.location, fmt::format("'{}' is not the name of a type", name.text),
-         means_integer ? "every type is finite: write a range such as '0..9'" : did_you_mean(name.text, known));
-  }
+  const Global* own = names_.find(name.text);
+  const bool is_builtin = name.text == "int" || name.text == "time" || name.text == "string";
+  if (own == nullptr || (is_builtin && own->kind != Global::Kind::type)) return builtin_shape(name);
   Global& type = names_.lookup(name, "a type", {Global::Kind::type});
   require(type, name.location);
   return type.shape;
@@ -93,23 +112,34 @@ Shape Resolver::named_shape(const Node& name) {
 
 Type Resolver::value_type(const Node& node) {
   Shape found = shape(node);
-  if (!found.keys.empty()) fail(node.location, "only a variable can be a map");
+  if (!found.keys.empty())
+    fail(node.location, "only a variable can be a map",
+         "pass a list or a set of records instead, as in 'list[Entry, 3]'");
   return std::move(found.cell);
 }
 
-Type Resolver::scalar_type(const Node& node, std::string_view what) {
+Type Resolver::key_type(const Node& node, std::string_view what) {
   Shape found = shape(node);
-  if (!found.keys.empty() || found.cell.is_set()) {
-    fail(node.location, fmt::format("{} must be scalar, not a {}", what, found.keys.empty() ? "set" : "map"),
-         "the scalars are bool, ranges, enums and ids");
+  if (!found.keys.empty() || found.cell.holds(&Type::is_collection)) {
+    fail(node.location,
+         fmt::format("{} must be scalar, not a {}", what,
+                     !found.keys.empty()    ? "map"
+                     : found.cell.is_set()  ? "set"
+                     : found.cell.is_list() ? "list"
+                                            : "record with a set or a list in it"),
+         "the scalars are bool, ranges, enums, ids and strings; a record of them will do too");
   }
+  if (!is_key(found.cell))
+    fail(node.location,
+         fmt::format("{} cannot be or hold an 'int' or a 'time', as {} does", what, quote(node.location)),
+         "use a range such as '0..9'");
   return std::move(found.cell);
 }
 
 Int Resolver::type_bound(const Node& node, std::string_view what) {
   const Temporarily mentions(frame_.mentions, {});
   const Folded bound = constant(node, what);
-  if (!is_integer(bound.type)) {
+  if (!is_integer(bound.type) || bound.value.is_none()) {
     fail(node.location, fmt::format("{} must be an integer, but this is {}", what, describe(bound.type)));
   }
   sizing_.insert(sizing_.end(), frame_.mentions.begin(), frame_.mentions.end());
@@ -159,14 +189,19 @@ void Resolver::check_sizes() {
 }
 
 void Resolver::resolve_type(Global& global) {
-  global.shape = declares_ids(*global.node) ? Shape{{}, resolve_id_type(global)} : shape(global.node->last());
+  global.shape = global.node->kind == Syntax::record ? Shape{{}, resolve_record(global)}
+                 : declares_ids(*global.node)        ? Shape{{}, resolve_id_type(global)}
+                                                     : shape(global.node->last());
   // A set stays `set[T]`, so that its elements keep their name.
   if (global.shape.keys.empty() && !global.shape.cell.is_set()) global.shape.cell.name = global.name;
 }
 
 /// A constant that is a symbol is there to be compared with the others of its enum, so it has their type too.
-Type Resolver::constant_type(Type::Kind kind, Int value) const {
-  if (kind != Type::Kind::symbol) return kind == Type::Kind::integer ? integer_type({value, value}) : Type{};
+Type Resolver::constant_type(const Type& written, Int value) const {
+  if (value != none_value && is_integer(written))
+    return written.is_time ? time_type({value, value}) : integer_type({value, value});
+  if (value != none_value && written.kind != Type::Kind::symbol)
+    return written.is_string() ? without_none(written) : Type{};
   Type type = symbol_type({value});
   if (value == none_value) return type;
   if (value < builtin_symbol_count) type = symbol_type({0, 1, 2, 3});
@@ -176,15 +211,17 @@ Type Resolver::constant_type(Type::Kind kind, Int value) const {
 
 void Resolver::resolve_constant(Global& global) {
   const Node& node = global.node->last();
+  const Temporarily only_named(keeps_literals_, false);
   const Folded folded = constant(node, "the value of a 'const'");
-  if (folded.type.is_set() || folded.type.kind == Type::Kind::id) {
-    fail(node.location,
-         fmt::format("a constant is an integer, a Boolean or a symbol, but this is {}", describe(folded.type)),
-         "use 'def' for any other value");
+  if (!folded.type.parts.empty() || folded.type.kind == Type::Kind::id) {
+    fail(
+        node.location,
+        fmt::format("a constant is an integer, a Boolean, a symbol or a string, but this is {}", describe(folded.type)),
+        "use 'def' for any other value");
   }
   Constant& constant = model_.constants[global.index];
-  constant.value = folded.value.scalar;
-  constant.type = constant_type(folded.type.kind, constant.value);
+  constant.value = folded.value;
+  constant.type = constant_type(folded.type, constant.value.scalar);
   constant.overridden = node.location.file != global.node->location.file;  // By the `with` of an import.
 
   const auto& defines = options_.defines;
@@ -201,16 +238,19 @@ void Resolver::apply_define(Constant& constant, const std::string& given) {
     fail({}, fmt::format("-D {0}={1}: '{0}' must be {2}, not '{1}'", constant.name, given, wanted), std::move(hint));
   };
   const Type written = constant.type;
-  if (written.kind == Type::Kind::integer) {
+  if (written.is_string()) {
+    constant.value = string_value(
+        given.size() > 1 && given.starts_with('"') && given.ends_with('"') ? given.substr(1, given.size() - 2) : given);
+  } else if (written.kind == Type::Kind::integer) {
     const std::optional<Int> value = parse_integer(text);
     if (!value) refuse("an integer", "write a whole number in digits alone, such as 1000, or group them as in 1_000");
-    constant.value = *value;
+    constant.value = {*value};
   } else if (written.kind == Type::Kind::boolean) {
     const std::string word = lower_case(text);
     if (word != "true" && word != "false") refuse("'true' or 'false'", did_you_mean(text, {"true", "false"}));
-    constant.value = word == "true" ? 1 : 0;
+    constant.value = {word == "true" ? 1 : 0};
   } else if (text == "none") {
-    constant.value = none_value;
+    constant.value = {none_value};
   } else {
     const Global* symbol = names_.find(text);
     if (symbol == nullptr || symbol->kind != Global::Kind::symbol) {
@@ -218,11 +258,11 @@ void Resolver::apply_define(Constant& constant, const std::string& given) {
       known.emplace_back("none");
       refuse(is_only_none(written) ? "a symbol" : "a symbol of " + describe(written), did_you_mean(text, known));
     }
-    constant.value = symbol->index;
+    constant.value = {symbol->index};
   }
   constant.overridden = true;
-  constant.type = constant_type(written.kind, constant.value);
-  if (written.kind == Type::Kind::symbol && (constant.value == none_value || is_only_none(written))) {
+  constant.type = constant_type(written, constant.value.scalar);
+  if (written.kind == Type::Kind::symbol && (constant.value.is_none() || is_only_none(written))) {
     constant.type = unite(written, constant.type).value();
   }
 }
@@ -277,7 +317,7 @@ void Resolver::resolve_initial_value(const Global& global) {
     fail(node.location,
          fmt::format("the initial value {} does not fit {}, the type of {}'{}'", quote(node.location),
                      describe(variable.type), variable.keys.empty() ? "" : "each entry of ", global.name),
-         variable.type.kind == Type::Kind::id && !has_none(variable.type)
+         variable.type.kind == Type::Kind::id && !variable.type.has_none()
              ? fmt::format("start it as 'any', or make its type '{}?' and start it as 'none'", variable.type.name)
              : "");
   }

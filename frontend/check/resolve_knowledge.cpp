@@ -87,7 +87,10 @@ void Resolver::resolve_lines(std::span<const Node> lines, std::optional<Base> ba
     const Nested nested(frame_);
     if (line.kind == Syntax::loop) {
       std::vector<Local> inner = loops;
-      inner.push_back(declare_bound(line[0]));
+      inner.push_back(declare_bound(line[0]).variable);
+      if (line[0].kind == Syntax::element)
+        diagnostics_.report(line[0].location, "in an item or a knowledge base, a 'for' goes through a type",
+                            "write 'for x: T', and a guard on its lines");
       resolve_lines(line.from(1), base, inner, resolved);
     } else {
       attempt([&] { resolved.emplace_back(knowledge_line(line, base)).loops = loops; });
@@ -120,7 +123,10 @@ WrittenLine Resolver::knowledge_line(const Node& node, std::optional<Base> base)
   return line;
 }
 
-Saying Resolver::saying(const Node& node, const std::vector<Local>& loops) {
+Saying Resolver::saying(const Node& node, const std::vector<Loop>& loops) {
+  if (std::ranges::any_of(loops, &Loop::collection))
+    fail(node.location, "'says' cannot stand in a 'for ... in'",
+         "a message says one thing: write 'for x: T', and 'says ... when'");
   const Temporarily site(frame_.site,
                          Site{Site::Kind::constant, "apart from the operation's fields, what 'says' reads"});
   Saying saying{node.location, loops, guard(node)};

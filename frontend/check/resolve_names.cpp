@@ -7,6 +7,7 @@
 #include "frontend/check/build.hpp"
 #include "frontend/check/resolver.hpp"
 #include "frontend/check/types.hpp"
+#include "frontend/syntax/slips.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -65,10 +66,44 @@ Local Resolver::declare_local(const Node& name, std::optional<Type> type, Bindin
   return frame_.locals.back().local;
 }
 
-Local Resolver::declare_bound(const Node& param) {
+/// A set that no declaration orders goes by the first enum that lists all its symbols.
+Type Resolver::in_declared_order(Type element) const {
+  const Type present = without_none(element);
+  if (!element.name.empty() || present.symbols.empty()) return element;
+  for (const Global* enumeration : symbols_[present.symbols.front().small()]->enums) {
+    const Type& listed = enumeration->shape.cell;
+    if (!fits(present, listed)) continue;
+    std::ranges::sort(element.symbols, {}, [&](Int symbol) { return listed.position_of(symbol); });
+    break;
+  }
+  return element;
+}
+
+Loop Resolver::declare_bound(const Node& param) {
   std::optional<Type> type;
-  attempt([&] { type = scalar_type(param[1], fmt::format("the variable '{}'", param.text)); });
-  return declare_local(param[0], std::move(type), Binding::Role::bound);
+  std::optional<Expr> over;
+  attempt([&] {
+    if (param.kind == Syntax::param) {
+      const Type named = key_type(param[1], fmt::format("the variable '{}'", param.text));
+      if (named.holds(&Type::is_string))
+        fail(param[1].location, "nothing can go through every string",
+             fmt::format("go through a set or a list: '{} in s'", param.text));
+      type = named;
+      return;
+    }
+    const Expr& collection = over.emplace(expression(param[1]));
+    if (!collection.type.is_collection())
+      fail(param[1].location, fmt::format("'in' needs a set or a list, but {} is {}", quote(param[1].location),
+                                          describe(collection.type)));
+    check_present(collection);
+    const Type& element = collection.type.element();
+    if (collection.type.is_set() && !is_key(element))
+      fail(param[1].location, "nothing can go through a set of integers that have no bounds", "use a list");
+    type = collection.type.is_set() ? in_declared_order(element) : element;
+  });
+  Loop loop{declare_local(param[0], type, Binding::Role::bound), std::move(over)};
+  if (type && loop.over) frame_.narrowing.bind_element(param[0].text, *loop.over);
+  return loop;
 }
 
 std::vector<Local> Resolver::declare_params(const Node* params, Binding::Role role) {
@@ -135,6 +170,7 @@ Expr Resolver::name(const Node& node) {
     return read_local(*binding, node.location);
   }
   if (part != context_.end()) return read_context(part->second, node.location);
+  if (node.text == "now" && names_.find(node.text) == nullptr) return clock(node.location);
   Global& global = value_named(node);
   if (global.kind == Kind::variable) return variable(node);
   if (global.kind == Kind::definition) return definition_call(global, node);
@@ -143,7 +179,8 @@ Expr Resolver::name(const Node& node) {
   require(global, node.location);
   frame_.mentions.push_back(&global);
   const Constant& constant = model_.constants[global.index];
-  return make_constant(constant.type, constant.value, node.location);
+  if (constant.type.is_string()) return string_constant(constant.value.text, node.location);
+  return make_literal(constant.type, constant.value, node.location);
 }
 
 /// A variable, perhaps with a prime and keys.
@@ -153,7 +190,10 @@ Expr Resolver::variable(const Node& node) {
   const Node& name = primed ? base[0] : base;
   const Binding* local = name.kind == Syntax::name ? find_local(name.text) : nullptr;
   if (local != nullptr && !local->has_type) throw Abandoned{};
+  if (primed && local == nullptr && name.text == "now" && names_.find(name.text) == nullptr)
+    fail(base.location, "there is no now': only 'wait' takes time");
   if (name.kind != Syntax::name || local != nullptr || value_named(name).kind != Kind::variable) {
+    if (!primed && expression(base).type.is_list()) fail(node.location, no_indexing, instead_of_indexing);
     fail(base.location, primed ? fmt::format("'{}' is not a variable, so it has no proposed value", name.text)
                                : fmt::format("{} is not a map, so it takes no key", quote(name.location)));
   }
@@ -178,6 +218,7 @@ std::vector<Expr> Resolver::keys(const Node& node, const Variable& variable) {
   if (node.kind != Syntax::index) return {};
   const std::size_t most = variable.keys.size();
   if (node.from(1).size() > most) {
+    if (variable.type.is_list()) fail(node.location, no_indexing, instead_of_indexing);
     fail(node.location,
          most == 0 ? fmt::format("'{}' is not a map, so it takes no key", variable.name)
                    : fmt::format("'{}' takes only {}", variable.name, counted(most, "key")),
@@ -226,9 +267,10 @@ void Resolver::check_fit(const Expr& value, const Type& target, const std::strin
 
   const std::string text = quote(value.location);
   const std::string wanted = fmt::format("{} must be {}", what, describe(target));
-  if (type && !type->is_set() && is_nominal(target) && !is_only_none(*type) && fits(*type, with_none(target))) {
+  if (type && !is_only_none(*type) && type->has_none() && fits(*type, with_none(target))) {
     fail(value.location, fmt::format("{} may be none, but {}", text, wanted),
-         "put it under 'if x != none', where 'x' is a plain name that is not assigned in between; "
+         "put it under 'if x != none', where 'x' is a name, or a path whose keys are names, and none of them is "
+         "assigned in between;  "
          "an 'any when' is no such guard, since it may find no value");
   }
   const bool may_narrow = type && is_integer(*type) && is_integer(target) && !meet(type->range, target.range).empty();

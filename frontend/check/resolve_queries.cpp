@@ -36,6 +36,13 @@ std::optional<ReasonKind> reason_named(std::string_view word) {
 Expr Resolver::application(const Node& node) {
   const std::string_view function = node.text;
   if (!is_builtin_function(function)) {
+    Global* const own = names_.find(function);
+    const Node* const params = own != nullptr && own->node != nullptr ? own->node->find(Syntax::params) : nullptr;
+    const bool is_hidden =
+        own != nullptr && (own->kind == Kind::type || (params != nullptr && !params->children.empty()) ||
+                           (own->kind == Kind::definition && node.children.size() == 1));
+    if ((function == "first" || function == "rest") && !is_hidden) return list_function(node);
+    if (own != nullptr && own->kind == Kind::type && !own->declared_twice) return record(*own, node);
     if (find_local(function) != nullptr) fail(node[0].location, fmt::format("'{}' takes no arguments", function));
     if (names_.find(function) == nullptr) {
       std::vector<std::string_view> known = names_.of_kinds({Kind::definition});
@@ -56,16 +63,17 @@ Expr Resolver::application(const Node& node) {
   if (function == "rejected") return rejected(node);
   if (function == "diagnosed") return diagnosed(node);
   if (function == "universal" || function == "source" || function == "effective") return status(node);
-  if (!takes_two && function != "size") return claim_query(node);
-
-  std::vector<Expr> args = expressions(node.from(1));
-  if (takes_two) {
-    for (const Expr& arg : args) check_integer(arg);
-  } else if (!args[0].type.is_set()) {
+  if (takes_two) return extreme(node);
+  if (function != "size") return claim_query(node);
+  Expr measured = expression(node[1]);
+  if (!measured.type.is_collection()) {
     fail(node[1].location,
-         fmt::format("'size' needs a set, but {} is {}", quote(node[1].location), describe(args[0].type)));
+         fmt::format("'size' needs a set or a list, but {} is {}", quote(node[1].location), describe(measured.type)),
+         measured.type.is_string() ? "ask about the length of a string with a pattern, as in 's matches \"^.{0,80}$\"'"
+                                   : "");
   }
-  return make_operation(!takes_two ? Op::size : function == "min" ? Op::min : Op::max, std::move(args), node.location);
+  check_present(measured);
+  return make_operation(Op::size, operands(std::move(measured)), node.location);
 }
 
 Ref Resolver::reference(const Node& node, Kind kind) {
@@ -109,6 +117,7 @@ Expr Resolver::claim_query(const Node& node) {
 
 Expr Resolver::enabled(const Node& node) {
   note_use({Use::Kind::enabled, "enabled"}, node[0].location);
+  asks_enabled_ = true;
   const Node& name = node[1];
   if (name.kind != Syntax::name) {
     fail(name.location, "'enabled' takes just the name of a step, an event or an operation, or 'orchestrator'");
@@ -148,6 +157,8 @@ Expr Resolver::query(const Node& node) {
   Expr expr = make_boolean(node.text == "just" ? Op::just : Op::seen, {}, node.location);
   bool sound = attempt([&] { expr.pattern = pattern(*node.find(Syntax::pattern)); });
   if (const Node* since = node.find(Syntax::since)) sound &= attempt([&] { expr.since = pattern((*since)[0]); });
+  if (const Node* within = node.find(Syntax::within))
+    sound &= attempt([&] { expr.window = duration((*within)[0], "the window after 'within'"); });
   if (const Node* fallback = node.find(Syntax::fallback)) expr.args = expressions(fallback->children);
   if (!sound) throw Abandoned{};
 
@@ -155,13 +166,14 @@ Expr Resolver::query(const Node& node) {
     expr.op = Op::count;
     expr.type = integer_type({0, Int::infinity()});
   } else if (node.text == "sum") {
-    const Interval terms = value_field(node, expr.pattern).range;
+    const Type terms = value_field(node, expr.pattern);
     expr.op = Op::sum;
-    expr.type = integer_type(terms * Interval{0, Int::infinity()});
+    expr.type = integer_type(terms.range * Interval{0, Int::infinity()});
+    expr.type.is_time = terms.is_time;
   } else if (node.text == "last") {
     const Type field = value_field(node, expr.pattern);
     const Expr& fallback = expr.args[0];
-    if (!comparable(is_nominal(field) && is_only_none(fallback.type) ? with_none(field) : field, fallback.type)) {
+    if (!comparable(is_only_none(fallback.type) ? with_none(field) : field, fallback.type)) {
       fail(fallback.location, fmt::format("the field '{}' is {}, so its default cannot be {}", node[0].text,
                                           describe(field), describe(fallback.type)));
     }
@@ -176,7 +188,9 @@ Type Resolver::value_field(const Node& query, Pattern& pattern) {
   const Node& name = query[0];
   std::optional<Type> type;
   for (Match& match : pattern) {
-    const Local& found = field(match.event, name).local;
+    Local found = field(match.event, name).local;
+    match.value_path = field_path(found.type, name.location, query.from(1));
+    found.type = part_type(found.type, match.value_path);
     if (query.text == "sum" && !is_integer(found.type)) {
       fail(name.location,
            fmt::format("'sum' adds up an integer field, but '{}' is {}", name.text, describe(found.type)));
@@ -198,6 +212,15 @@ Pattern Resolver::pattern(const Node& node) {
       Global& global = names_.lookup(match[0], "an event", {Kind::event, Kind::events});
       require(global, match[0].location);
       for (Match alternative : global.kind == Kind::events ? global.pattern : Pattern{{global.index}}) {
+        if (match.is_of_rejections()) {
+          Global& operation = *events_[alternative.event];
+          alternative.event = rejection_of(operation, match.location).index;
+          for (const Test& test : alternative.tests) {
+            if (test.field >= model_.events[operation.index].param_count)
+              fail(match.location, fmt::format("'{}' tests the result '{}', which a rejected attempt does not have",
+                                               global.name, operation.params[test.field].local.name));
+          }
+        }
         for (const Node& each : match.from(1)) {
           sound &= attempt([&] { alternative.tests.push_back(test(alternative.event, each)); });
         }
@@ -218,6 +241,8 @@ const Binding& Resolver::field(int event, const Node& name) {
     known.emplace_back(binding.local.name);
   }
   std::string hint = did_you_mean(name.text, known);
+  if (hint.empty() && model_.events[event].is_rejection())
+    hint = "a rejected attempt has its parameters, and no results";
   if (hint.empty() && !known.empty()) hint = fmt::format("a test names {}, as in '{}: value'", one_of(known), known[0]);
   fail(name.location, fmt::format("'{}' has no field '{}'", global.name, name.text), hint);
 }
@@ -229,8 +254,13 @@ Test Resolver::test(int event, const Node& node) {
          fmt::format("write '{}: value', or leave it out to match any value", tested.name));
   }
   const Node* sign = node.find(Syntax::sign);
-  Test test{tested.slot, sign != nullptr ? compare_named(sign->text) : Compare::equal, expression(node.last())};
-  check_comparison(make_local(tested, node[0].location), test.compare, test.operand, node.location);
+  const Compare compare = sign != nullptr ? compare_named(sign->text) : Compare::equal;
+  Test test{tested.slot, compare, right_side(node.last(), compare)};
+  if (sign != nullptr) test.path = field_path(tested.type, node[0].location, node.from(1));
+  const Expr part{.op = Op::local,
+                  .type = part_type(tested.type, test.path),
+                  .location = spanning(node[0].location, node[test.path.size()].location)};
+  test.order = check_comparison(part, compare, test.operand, node.location, true);
   return test;
 }
 
@@ -238,8 +268,13 @@ Test Resolver::test(int event, const Node& node) {
 Expr Resolver::test_as_guard(int event, const Node& node) {
   Expr tested = read_local(frame_.locals[field(event, node[0]).local.slot], node[0].location);
   Test found = test(event, node);
+  for (const int& field : found.path) {
+    const Location place = spanning(tested.location, node[&field - found.path.data() + 1].location);
+    tested = typed({.op = Op::field, .location = place, .args = operands(std::move(tested)), .index = field});
+  }
   Expr expr = make_boolean(Op::compare, operands(std::move(tested), std::move(found.operand)), node.location);
   expr.compare = found.compare;
+  expr.order = std::move(found.order);
   return expr;
 }
 

@@ -39,9 +39,9 @@ void Resolver::resolve_claim(const Global& global) {
     attempt([&] {
       if (!kinds.insert(line->text).second) {
         fail(line->location, fmt::format("'{}' already has a '{}' line", global.name, line->text),
-             line->text == "holds"     ? "join the conditions with 'and' or 'or'"
-             : line->text == "ignored" ? ""
-                                       : "join the patterns with '|'");
+             line->text == "holds"                                ? "join the conditions with 'and' or 'or'"
+             : line->text == "ignored" || line->text == "expires" ? ""
+                                                                  : "join the patterns with '|'");
       }
       WrittenClaim& written = knowledge_.claims[global.index];
       if (line->text == "holds") {
@@ -52,6 +52,10 @@ void Resolver::resolve_claim(const Global& global) {
         written.witnessed_line = line->location;
       } else if (line->text == "invalidated") {
         claim.invalidated_by = declared_pattern(*line);
+      } else if (line->text == "expires") {
+        if (!has_line(*global.node, "witnessed"))
+          fail(line->location, "'expires' needs a 'witnessed by', from which the time is counted");
+        claim.lifetime = duration((*line)[0], "the time after 'expires'");
       } else {
         written.ignored = written.mentioned = true;
       }
@@ -67,6 +71,11 @@ void Resolver::resolve_authority(Global& global) {
   for (const Node* line : global.node->all(Syntax::clause)) {
     if (line->find(Syntax::guard) != nullptr) {
       authority.granted_when = guard(*line);
+    } else if (line->text == "expires") {
+      if (authority.granted_when)
+        fail(line->location, "'expires' needs a 'granted by', from which the time is counted",
+             "a 'granted when' can read 'now' itself");
+      authority.lifetime = duration((*line)[0], "the time after 'expires'");
     } else {
       attempt(
           [&] { (line->text == "granted" ? authority.granted_by : authority.revoked_by) = declared_pattern(*line); });
@@ -74,18 +83,17 @@ void Resolver::resolve_authority(Global& global) {
   }
 }
 
-void Resolver::resolve_policy(const Node& node, const Node& name) {
-  const Global& operation = operation_named(name, "policy");
+void Resolver::resolve_policy(const Node& node, const Global& operation) {
   clause_names_.try_emplace(operation.index);
   const auto frame = enter({.kind = Site::Kind::spec, .is_check_or_policy = true}, operation.name, operation.params);
   resolve_clauses(node.from(1), operation.index, {});
 }
 
-void Resolver::resolve_clauses(std::span<const Node> lines, int operation, const std::vector<Local>& loops) {
+void Resolver::resolve_clauses(std::span<const Node> lines, int operation, const std::vector<Loop>& loops) {
   for (const Node& line : lines) {
     const Nested nested(frame_);
     if (line.kind == Syntax::loop) {
-      std::vector<Local> inner = loops;
+      std::vector<Loop> inner = loops;
       inner.push_back(declare_bound(line[0]));
       resolve_clauses(line.from(1), operation, inner);
       continue;
@@ -115,6 +123,12 @@ Clause Resolver::clause(const Node& node) {
 }
 
 Place Resolver::written_place(const Node& node) {
+  if (node.kind == Syntax::field) {
+    Place place = written_place(node[0]);
+    place.location = node.location;
+    place.path = field_path(model_.variables[place.index].type, node[0].location, node.from(1));
+    return place;
+  }
   const Node& name = head(node);
   const std::string not_listable =
       fmt::format("'writes' lists only the world's variables, and '{}' is not one", name.text);

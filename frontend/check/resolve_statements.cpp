@@ -26,10 +26,19 @@ Block Resolver::block(const Node* node) {
   if (node == nullptr) return statements;
   const Nested nested(frame_);
   for (const Node& child : node->children) {
-    attempt([&] { statements.push_back(statement(child)); });
+    attempt([&] { assume_passed(statements.emplace_back(statement(child))); });
     forget_assigned(child);
   }
   return statements;
+}
+
+/// What comes after an `if` that ends in a verdict runs only where its condition is false.
+void Resolver::assume_passed(const Statement& statement) {
+  if (statement.kind != Statement::Kind::branch || statement.blocks[0].empty() ||
+      statement.blocks[0].back().kind < Statement::Kind::accept)
+    return;
+  frame_.narrowing.assume_not(statement.value);
+  if (statement.blocks[1].size() == 1) assume_passed(statement.blocks[1].front());
 }
 
 /// Ends the narrowing of every name that is assigned anywhere in a statement or block.
@@ -56,6 +65,18 @@ Statement Resolver::statement(const Node& node) {
 }
 
 Place Resolver::assigned_place(const Node& node) {
+  if (node.kind != Syntax::field) return assigned_whole(node);
+  Place place = assigned_whole(node[0]);
+  const Expr field = expression(node);
+  for (const Expr* part = &field; part->op == Expr::Op::field; part = &part->args.front()) {
+    check_present(part->args.front());
+    place.path.insert(place.path.begin(), part->index);
+  }
+  place.location = node.location;
+  return place;
+}
+
+Place Resolver::assigned_whole(const Node& node) {
   const Node& name = head(node);
   if (frame_.checked != nullptr) {
     fail(node.location, fmt::format("a 'check' assigns nothing, so it cannot change '{}'", name.text),
@@ -78,6 +99,8 @@ Place Resolver::assigned_place(const Node& node) {
     return {true, binding->local.slot, {}, node.location};
   }
 
+  if (name.text == "now" && names_.find(name.text) == nullptr)
+    fail(name.location, "'now' cannot be assigned: only 'wait' takes time");
   Global& global = value_named(name);
   if (global.kind != Global::Kind::variable) {
     fail(name.location, fmt::format("'{}' is {}, so it cannot be assigned", name.text, frontend::describe(global)));
@@ -94,8 +117,11 @@ Statement Resolver::assignment(const Node& node) {
   const bool has_place = attempt([&] { statement.place = assigned_place(node[0]); });
   if (!chooses) statement.value = expression(node[2]);
   if (!has_place) throw Abandoned{};
+  const Place& place = statement.place;
+  const Type type = type_of(model_, place, locals_of(frame_.locals));
+  model_.string_uses.are_chosen |= chooses && type.holds(&Type::is_string);
   if (const Node* guard = node.find(Syntax::guard)) {
-    const Place& place = statement.place;
+    need_fresh_strings(std::vector{Local{"", type}}, guard->location);
     if (!place.is_result && place.keys.size() < model_.variables[place.index].keys.size()) {
       fail(place.location, "'any when' chooses one value, so it needs every key of the map",
            "put it in a 'for' to choose each entry");
@@ -113,16 +139,25 @@ Statement Resolver::assignment(const Node& node) {
   }
   if (chooses) return statement;
 
-  if (node[1].text != "=") {
-    statement.value = add_or_subtract(expression(node[0]), node[1].text == "+=", {&statement.value, 1}, node.location);
+  const auto check_stored = [&](const Type& room, std::string_view how) {
+    const Expr& value = statement.value;
+    if (!comparable(value.type, room))
+      fail(node[2].location, fmt::format("cannot {} {} to {}, which holds {}", how, describe(value.type),
+                                         quote(place.location), describe(type)));
+    // For a symbol or an id, a stray none is a fault of the step.
+    if (!(room.is_set() ? room.element() : room).is_nominal() || type.is_list())
+      check_none_fits(value, room, fmt::format("{} holds {}", quote(place.location), describe(type)));
+  };
+  if (node[1].text == "=") {
+    check_stored(type, "assign");
     return statement;
   }
-  const Place& place = statement.place;
-  const Type& type = place.is_result ? frame_.locals[place.index].local.type : model_.variables[place.index].type;
-  if (!comparable(statement.value.type, type)) {
-    fail(node[2].location, fmt::format("cannot assign {} to {}, which holds {}", describe(statement.value.type),
-                                       quote(place.location), describe(type)));
+  if (type.is_list() && node[1].text == "+=") {
+    check_stored(type.element(), "add");
+    statement.value = make_operation(Expr::Op::list_literal, operands(std::move(statement.value)), node[2].location);
   }
+  statement.value = add_or_subtract(expression(node[0]), node[1].text == "+=", {&statement.value, 1}, node.location);
+  if (type.is_set()) check_stored(type, "add");
   return statement;
 }
 
@@ -138,12 +173,16 @@ Statement Resolver::branch(const Node& node) {
   const auto chain =
       deeper(static_cast<int>(std::min(node.children.size() / 2, longest_plain_chain)) - 1, node.location);
   std::vector<Arm<Block>> arms;
+  const Nested after_arms(frame_);
   for (std::size_t i = 0; i + 1 < node.children.size(); i += 2) {
-    const Nested nested(frame_);
     Arm<Block>& arm = arms.emplace_back();
     arm.location = i == 0 ? node.location : spanning(node[i].location, node.location);
-    arm.condition = assumed(node[i]);
-    arm.body = block(&node[i + 1]);
+    {
+      const Nested nested(frame_);
+      arm.condition = assumed(node[i]);
+      arm.body = block(&node[i + 1]);
+    }
+    frame_.narrowing.assume_not(arm.condition);
   }
   const bool has_else = node.children.size() % 2 == 1;
   return std::move(make_branch(arms, block(has_else ? &node.last() : nullptr))[0]);
@@ -151,9 +190,14 @@ Statement Resolver::branch(const Node& node) {
 
 Statement Resolver::loop(const Node& node) {
   const Nested nested(frame_);
+  Loop bound = declare_bound(node[0]);
   // A later round runs after the assignments of an earlier one.
   forget_assigned(node);
-  Statement statement{.kind = Statement::Kind::loop, .location = node.location, .local = declare_bound(node[0])};
+  Statement statement{.kind = Statement::Kind::loop,
+                      .location = node.location,
+                      .local = bound.variable,
+                      .has_collection = bound.over.has_value()};
+  if (bound.over) statement.value = std::move(*bound.over);
   statement.blocks.push_back(block(&node[1]));
   return statement;
 }

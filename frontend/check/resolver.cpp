@@ -51,9 +51,13 @@ Resolver::Resolver(const LoadOptions& options, Diagnostics& diagnostics)
 
 Model Resolver::resolve(const std::vector<Node>& declarations) {
   hides_id_ = std::ranges::any_of(declarations, [](const Node& node) {
-    return (node.kind == Syntax::type || node.kind == Syntax::enumeration) && node.name().text == "id";
+    return (node.kind == Syntax::type || node.kind == Syntax::enumeration || node.kind == Syntax::record) &&
+           node.name().text == "id";
   });
   for (const Node& node : declarations) declare(node);
+  // The type of strings may be added while another is being resolved.
+  model_.id_types.reserve(model_.id_types.size() + 1);
+  declare_rejections(declarations);
   declare_actions();
   check_defines();
   check_sizes();
@@ -78,6 +82,8 @@ Model Resolver::resolve(const std::vector<Node>& declarations) {
                         [](const Member& member) { return member.node->kind == Syntax::policy; });
   for (const Member& member : members_) resolve_member(member);
 
+  finish_clock();
+  attempt([&] { count_fresh_strings(); });
   // Spelling out what has a mistake in it would report false ones.
   if (diagnostics_.empty()) {
     attempt([&] { ground_knowledge(knowledge_, model_, diagnostics_); });
@@ -164,13 +170,26 @@ void Resolver::resolve_member(const Member& member) {
     case Syntax::cat: return cat_files_.push_back(node[0].location);
     case Syntax::relation: attempt([&] { resolve_relation(node); }); return;
     case Syntax::handler:
-      for (const Node* match : node.all(Syntax::match)) attempt([&] { resolve_handler(node, *match, member.owner); });
+      for (const Node* match : node.all(Syntax::match)) {
+        attempt([&] {
+          for (const Global* event : events_named(*match, "on", member.owner == Owner::safeguard))
+            resolve_handler(node, *match, *event, member.owner);
+        });
+      }
       return;
     case Syntax::check:
-      for (const Node& name : node[0].children) attempt([&] { resolve_check(node, name); });
+      for (const Node& name : node[0].children) {
+        attempt([&] {
+          for (const Global* operation : events_named(name, "check")) resolve_check(node, *operation);
+        });
+      }
       return;
     case Syntax::policy:
-      for (const Node& name : node[0].children) has_stray_policy_ |= !attempt([&] { resolve_policy(node, name); });
+      for (const Node& name : node[0].children) {
+        has_stray_policy_ |= !attempt([&] {
+          for (const Global* operation : events_named(name, "policy")) resolve_policy(node, *operation);
+        });
+      }
       return;
     default: return;
   }
@@ -192,6 +211,7 @@ void Resolver::resolve_property(const Node& node) {
                                                              : Goal::Kind::progress};
   goal.params = declare_params(node.find(Syntax::params));
   const bool has_response = goal.kind == Goal::Kind::progress;
+  asks_enabled_ |= has_response;
   attempt([&] { goal.condition = condition(node[node.children.size() - (has_response ? 2 : 1)]); });
   attempt([&] { goal.response = has_response ? condition(node.last()) : make_true(); });
   if (model_.scope == Scope::system) model_.goals.push_back(std::move(goal));

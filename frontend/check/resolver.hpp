@@ -115,14 +115,15 @@ class Resolver {
   // resolve_globals.cpp: types, constants, variables and definitions.
   Shape shape(const Node& node);
   Type value_type(const Node& node);
-  Type scalar_type(const Node& node, std::string_view what);
+  Type key_type(const Node& node, std::string_view what);
   Shape named_shape(const Node& name);
+  Shape builtin_shape(const Node& name);
   Int type_bound(const Node& node, std::string_view what);
   void check_entries(const Node& node, Int entries, std::string_view what);
   void resolve_type(Global& global);
   Type resolve_id_type(const Global& global);
   void check_sizes();
-  Type constant_type(Type::Kind kind, Int value) const;
+  Type constant_type(const Type& written, Int value) const;
   void resolve_constant(Global& global);
   void apply_define(Constant& constant, const std::string& given);
   void check_defines();
@@ -133,7 +134,8 @@ class Resolver {
 
   // resolve_names.cpp: names within expressions.
   Local declare_local(const Node& name, std::optional<Type> type, Binding::Role role);
-  Local declare_bound(const Node& param);
+  Loop declare_bound(const Node& param);
+  Type in_declared_order(Type element) const;
   std::vector<Local> declare_params(const Node* params, Binding::Role role = Binding::Role::parameter);
   const Binding* find_local(std::string_view name) const;
   Expr read_local(const Binding& binding, const Location& place);
@@ -157,20 +159,58 @@ class Resolver {
   Expr guard(const Node& owner);
   Folded constant(const Node& node, std::string_view what);
   void check_integer(const Expr& expr);
-  void check_comparison(const Expr& left, Compare compare, const Expr& right, const Location& place);
+  void check_present(const Expr& expr);
+  void check_none_fits(const Expr& value, const Type& target, const std::string& what);
   Type united(const Type& so_far, const Expr& next, std::string_view what);
   Expr literal(const Node& node);
   Expr connective(const Node& node);
   Expr negation(const Node& node);
-  Expr comparison(const Node& node);
+
   Expr conditional(const Node& node);
   Expr binder(const Node& node);
   Expr minus(const Node& node);
   Expr sum(const Node& node);
   Expr add_or_subtract(Expr left, bool adds, std::span<Expr> terms, const Location& place);
   Expr product(const Node& node);
+  Expr intersection(Expr left, Expr right, const Location& sign);
   Expr divisor(const Node& node);
   Expr set_literal(const Node& node);
+
+  // resolve_comparisons.cpp
+  Expr comparison(const Node& node);
+  Expr right_side(const Node& node, Compare compare);
+  /// The left side of a test may be none.
+  Order check_comparison(const Expr& left, Compare compare, const Expr& right, const Location& place, bool is_test);
+  Order order_of(const Expr& left, const Expr& right, const Location& place);
+  Expr extreme(const Node& node);
+
+  // resolve_structures.cpp: records and lists.
+  Type resolve_record(const Global& global);
+  Type list_type(const Node& node);
+  Expr record(Global& type, const Node& node);
+  int field_number(const Type& type, const Location& whole, const Node& name);
+  FieldPath field_path(Type type, Location whole, std::span<const Node> names);
+  Expr field_access(const Node& node);
+  Expr list_literal(const Node& node);
+  Expr list_function(const Node& node);
+  Expr joined_lists(Expr left, bool adds, std::span<Expr> terms, const Location& place);
+
+  // resolve_strings_and_time.cpp
+  Type string_type();
+  Expr string_constant(const Text& text, const Location& place);
+  Expr text_pattern(const Node& node, Compare compare);
+  void need_fresh_strings(std::span<const Local> variables, const Location& place);
+  void count_fresh_strings();
+  Expr clock(const Location& place);
+  Int duration(const Node& node, std::string_view what);
+  void finish_clock();
+
+  // resolve_event_names.cpp: `events` names and `rejected`, where events are listed.
+  void declare_rejections(const std::vector<Node>& declarations);
+  Global& rejection_of(Global& operation, const Location& place);
+  /// `name` is a name or a match.
+  std::vector<Global*> events_named(const Node& name, std::string_view keyword, bool takes_rejections = false);
+  void expand_events(const Node& name, std::vector<const Global*>& open, std::vector<Global*>& found);
 
   // resolve_queries.cpp: built-in functions and patterns.
   Expr application(const Node& node);
@@ -191,6 +231,8 @@ class Resolver {
   Statement statement(const Node& node);
   Statement assignment(const Node& node);
   Place assigned_place(const Node& node);
+  Place assigned_whole(const Node& node);
+  void assume_passed(const Statement& statement);
   Statement let(const Node& node);
   Statement branch(const Node& node);
   Statement loop(const Node& node);
@@ -204,9 +246,8 @@ class Resolver {
   void resolve_action(const ActionSource& source, Action& action);
   void resolve_call(const ActionSource& source, Action& action);
   void resolve_fairness(const Node& fair, std::string_view owner, Action& action);
-  void resolve_handler(const Node& node, const Node& match, Owner owner);
-  void resolve_check(const Node& node, const Node& name);
-  Global& operation_named(const Node& name, std::string_view keyword);
+  void resolve_handler(const Node& node, const Node& match, const Global& event, Owner owner);
+  void resolve_check(const Node& node, const Global& operation);
   std::vector<Expr> assume_tests(const Global& event, const Node& match);
   void hide_results(bool hidden);
 
@@ -214,8 +255,8 @@ class Resolver {
   void resolve_claim(const Global& global);
   void resolve_authority(Global& global);
   Pattern declared_pattern(const Node& line);
-  void resolve_policy(const Node& node, const Node& name);
-  void resolve_clauses(std::span<const Node> lines, int operation, const std::vector<Local>& loops);
+  void resolve_policy(const Node& node, const Global& operation);
+  void resolve_clauses(std::span<const Node> lines, int operation, const std::vector<Loop>& loops);
   Clause clause(const Node& node);
   Place written_place(const Node& node);
   Reason reason(const Node& node);
@@ -229,7 +270,7 @@ class Resolver {
   void resolve_lines(std::span<const Node> lines, std::optional<Base> base, const std::vector<Local>& loops,
                      std::vector<WrittenLine>& resolved);
   WrittenLine knowledge_line(const Node& node, std::optional<Base> base);
-  Saying saying(const Node& node, const std::vector<Local>& loops);
+  Saying saying(const Node& node, const std::vector<Loop>& loops);
   Ref knowledge_reference(const Node& node, Global::Kind kind);
   Expr status(const Node& node);
   Expr diagnosed(const Node& node);
@@ -252,6 +293,7 @@ class Resolver {
   std::set<std::string_view> sections_;  ///< The kinds of block that the model has.
   std::vector<const Global*> symbols_;   ///< By index, like the next.
   std::vector<Global*> events_;
+  std::deque<Global> rejections_;
   std::vector<ActionSource> action_sources_;
   std::map<std::string_view, Location> steps_;
   std::map<std::string_view, Location> properties_;
@@ -262,6 +304,9 @@ class Resolver {
   bool has_context_ = false;
   bool hides_id_ = false;  ///< The model has a type of that name.
   bool gives_unmet_ = false;
+  std::optional<Location> first_use_of_time_;
+  bool keeps_literals_ = true;  ///< Not so in a pattern or a `const`, whose string need never be a value.
+  bool asks_enabled_ = false;
   WrittenKnowledge knowledge_;
   std::vector<Location> cat_files_;  ///< The string of each `cat` line.
   std::map<std::string_view, CatNode> relations_;

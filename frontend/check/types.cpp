@@ -14,7 +14,9 @@ constexpr std::size_t most_symbols_shown = 6;
 
 bool is_declared(const Type& type) { return !type.name.empty(); }
 bool has_no_scalars(const Type& type) { return type.kind == Type::Kind::symbol && type.symbols.empty(); }
-bool same_kind(const Type& a, const Type& b) { return a.kind == b.kind && a.id_type == b.id_type; }
+bool same_kind(const Type& a, const Type& b) {
+  return a.kind == b.kind && a.id_type == b.id_type && a.record == b.record;
+}
 
 std::string describe_range(const Interval& range) {
   if (range.is_finite()) return fmt::format("{}..{}", range.lo.str(), range.hi.str());
@@ -35,21 +37,20 @@ std::string describe_symbols(const Model& model, const Type& type) {
 
 Type symbol_type(std::vector<Int> symbols) { return {.kind = Type::Kind::symbol, .symbols = std::move(symbols)}; }
 
-Type with_none(Type type) {
-  if (has_none(type)) return type;
-  if (type.kind == Type::Kind::id) type.range.lo = none_value;
-  if (type.kind == Type::Kind::symbol) type.symbols.emplace_back(none_value);
-  type.name.clear();
-  return type;
+bool is_key(const Type& type) { return !type.holds(&Type::is_collection) && !type.holds(&Type::is_unbounded); }
+
+bool has_stray_none(const Type& type, const Type& target) {
+  if (type.has_none() && !target.has_none()) return true;
+  return same_kind(type, target) && !std::ranges::equal(type.parts, target.parts, std::not_fn(has_stray_none));
 }
 
 bool is_only_none(const Type& type) {
-  return type.kind == Type::Kind::symbol && type.symbols.size() == 1 && has_none(type);
+  return type.kind == Type::Kind::symbol && type.symbols.size() == 1 && type.has_none();
 }
 
 bool comparable(const Type& a, const Type& b) {
-  if (a.is_set() != b.is_set()) return false;
-  if (a.is_set()) {
+  if (a.is_list() && b.is_list()) return comparable(a.element(), b.element());
+  if (a.is_set() && b.is_set()) {
     const bool are_declared_integers =
         is_declared(a) && is_declared(b) && is_integer(a.element()) && is_integer(b.element());
     return are_declared_integers ? !meet(a.element().range, b.element().range).empty()
@@ -57,84 +58,124 @@ bool comparable(const Type& a, const Type& b) {
   }
   if (has_no_scalars(a) || has_no_scalars(b)) return true;
   const bool both_declared = is_declared(a) && is_declared(b);
-  if (!same_kind(a, b)) return !both_declared && ((is_only_none(a) && has_none(b)) || (is_only_none(b) && has_none(a)));
+  if (!same_kind(a, b))
+    return !both_declared && ((is_only_none(a) && b.has_none()) || (is_only_none(b) && a.has_none()));
   if (a.kind != Type::Kind::symbol || a.symbols == b.symbols) return true;
   return std::ranges::any_of(
       a.symbols, [&](Int symbol) { return (symbol != none_value || !both_declared) && b.has_scalar(symbol); });
 }
 
 bool fits(const Type& type, const Type& target) {
-  if (type.is_set() != target.is_set()) return false;
-  if (type.is_set()) return fits(type.element(), target.element());
   if (has_no_scalars(type)) return true;
-  if (!same_kind(type, target)) return is_only_none(type) && has_none(target);
+  if (!same_kind(type, target)) return is_only_none(type) && target.has_none();
+  if ((type.optional && !target.optional) || !std::ranges::equal(type.parts, target.parts, fits)) return false;
   if (type.kind != Type::Kind::symbol) return target.range.contains(type.range);
   return type.symbols == target.symbols ||
          std::ranges::all_of(type.symbols, [&](Int symbol) { return target.has_scalar(symbol); });
 }
 
 std::optional<Type> unite(const Type& a, const Type& b) {
-  if (a.is_set() != b.is_set()) return std::nullopt;
   if (fits(b, a)) return a;
   if (fits(a, b)) return b;
-  if (a.is_set()) {
-    const std::optional<Type> element = unite(a.element(), b.element());
-    return element ? std::optional(set_of(*element)) : std::nullopt;
-  }
-  if (is_only_none(a) && is_nominal(b)) return with_none(b);
-  if (is_only_none(b) && is_nominal(a)) return with_none(a);
+  if (is_only_none(a)) return with_none(b);
+  if (is_only_none(b)) return with_none(a);
   if (!same_kind(a, b)) return std::nullopt;
-
   Type both = a;
   both.name.clear();
   both.range = hull(a.range, b.range);
+  both.optional |= b.optional;
+  both.is_time |= b.is_time;
   for (const Int symbol : b.symbols) {
     if (!a.has_scalar(symbol)) both.symbols.push_back(symbol);
   }
-  return both;
+  for (std::size_t index = 0; index < both.parts.size(); ++index) {
+    std::optional<Type> part = unite(a.parts[index], b.parts[index]);
+    if (!part) return std::nullopt;
+    both.parts[index] = std::move(*part);
+  }
+  return both.is_set() && !both.optional ? set_of(both.element()) : both;
 }
 
 Type result_type(const Expr& operation, std::span<const Type> operands) {
   using Op = Expr::Op;
   const auto range = [&](std::size_t index) { return operands[index].range; };
+  const auto number = [&](Interval values) {
+    return std::ranges::any_of(operands, &Type::is_time) ? time_type(values) : integer_type(values);
+  };
+  const auto sizes = [](const Type& over) {
+    return over.is_list() ? over.range : Interval{0, over.element().value_count()};
+  };
+  const auto elements = [&] {
+    Type all = symbol_type({});
+    for (const Type& operand : operands) all = unite(all, operand).value();
+    return all;
+  };
+  if (!operation.order.empty()) return without_none(unite(operands[0], operands[1]).value());
   switch (operation.op) {
-    case Op::negate: return integer_type(Interval{0, 0} - range(0));
-    case Op::add: return integer_type(range(0) + range(1));
-    case Op::subtract: return integer_type(range(0) - range(1));
-    case Op::multiply: return integer_type(range(0) * range(1));
-    case Op::divide: return integer_type(range(0) / operation.args[1].value);
-    case Op::modulo: return integer_type(range(0) % operation.args[1].value);
-    case Op::min: return integer_type({std::min(range(0).lo, range(1).lo), std::min(range(0).hi, range(1).hi)});
-    case Op::max: return integer_type({std::max(range(0).lo, range(1).lo), std::max(range(0).hi, range(1).hi)});
+    case Op::negate: return number(Interval{0, 0} - range(0));
+    case Op::add: return number(range(0) + range(1));
+    case Op::subtract: return number(range(0) - range(1));
+    case Op::multiply: return number(range(0) * range(1));
+    case Op::divide:
+      return operands[1].is_time ? integer_type(range(0) / operation.args[1].value)
+                                 : number(range(0) / operation.args[1].value);
+    case Op::modulo: return number(range(0) % operation.args[1].value);
+    case Op::min: return number({std::min(range(0).lo, range(1).lo), std::min(range(0).hi, range(1).hi)});
+    case Op::max: return number({std::max(range(0).lo, range(1).lo), std::max(range(0).hi, range(1).hi)});
     case Op::total: {
       const Type& over = operation.binder->type;
-      return integer_type(range(0) * Interval{sampled(over).scalar_count(), over.scalar_count()});
+      return number(range(0) * (operands.size() > 1 ? sizes(operands[1])
+                                                    : Interval{sampled(over).value_count(), over.value_count()}));
     }
-    case Op::size: return integer_type({0, operands[0].element().value_count()});
+    case Op::size: return integer_type(sizes(operands[0]));
     case Op::set_literal: {
-      Type elements = symbol_type({});
-      for (const Type& operand : operands) elements = unite(elements, operand).value();
-      elements.name.clear();
-      return set_of(std::move(elements));
+      Type all = elements();
+      all.name.clear();
+      return set_of(std::move(all));
     }
-    case Op::set_union: return unite(operands[0], operands[1]).value();
-    case Op::set_difference: return operands[0];
+    case Op::set_union: return without_none(unite(operands[0], operands[1]).value());
+    case Op::set_difference:
+    case Op::set_intersection: return without_none(operands[0]);
     case Op::conditional: return unite(operands[1], operands[2]).value();
+    case Op::record: {
+      Type built = operation.type;
+      for (std::size_t field = 0; field < operands.size(); ++field)
+        built.parts[field] = unite(built.record->declared[field], operands[field]).value();
+      if (!std::ranges::equal(built.parts, built.record->declared, fits)) built.name.clear();
+      return built;
+    }
+    case Op::field: return is_only_none(operands[0]) ? operands[0] : part_type(operands[0], {&operation.index, 1});
+    case Op::list_literal: return list_of(elements(), {std::ssize(operands), std::ssize(operands)});
+    case Op::concatenation:
+      return list_of(unite(operands[0].element(), operands[1].element()).value(), range(0) + range(1));
+    case Op::first: return unite(operands[0].element(), operands[1]).value();
+    case Op::rest:
+      return list_of(operands[0].element(), {std::max(range(0).lo - 1, Int(0)), std::max(range(0).hi - 1, Int(0))});
     default: throw InternalFault("this operation's type does not follow from its operands");
   }
 }
 
 std::string describe(const Model& model, const Type& type) {
-  if (has_no_scalars(type.is_set() ? type.element() : type)) return "the empty set";
-  if (type.is_set()) return is_declared(type) ? type.name : "a set of " + describe(model, type.element());
-  if (type.kind == Type::Kind::integer) {
+  if (has_no_scalars(type.is_collection() ? type.element() : type))
+    return type.is_list() ? "the empty list" : "the empty set";
+  if (type.is_set() && !is_declared(type)) return "a set of " + describe(model, type.element());
+  if (type.is_list() && !is_declared(type))
+    return fmt::format("a list of up to {} of {}", type.range.hi.str(), describe(model, type.element()));
+  const char* or_none = type.optional ? " or none" : "";
+  if (type.kind == Type::Kind::integer && !(type.is_unbounded() && is_declared(type))) {
     const std::string range = describe_range(type.range);
-    if (!is_declared(type)) return type.range.size() == 1 ? "the integer " + type.range.lo.str() : range;
-    return type.name == range ? range : fmt::format("{} ({})", type.name, range);
+    if (!is_declared(type)) return (type.range.size() == 1 ? "the integer " + type.range.lo.str() : range) + or_none;
+    return type.name.starts_with(range) ? type.name : fmt::format("{} ({})", type.name, range);
   }
   if (is_declared(type)) return type.name;
-  if (type.kind == Type::Kind::id) return model.id_types[type.id_type].name + (has_none(type) ? "?" : "");
-  return type.kind == Type::Kind::boolean ? "bool" : describe_symbols(model, type);
+  if (type.kind == Type::Kind::symbol) return describe_symbols(model, type);
+  if (!type.is_record()) return type_text(model, type);
+  for (std::size_t field = 0; field < type.parts.size(); ++field) {
+    if (fits(type.parts[field], type.record->declared[field])) continue;
+    return fmt::format("{} with {} as its '{}'", type.record->name, describe(model, type.parts[field]),
+                       type.record->fields[field]);
+  }
+  return type_text(model, type);
 }
 
 }  // namespace orcheck::frontend

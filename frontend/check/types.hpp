@@ -11,14 +11,13 @@
 namespace orcheck::frontend {
 
 Type symbol_type(std::vector<Int> symbols);
-/// Of a symbol or id type.
-Type with_none(Type type);
 
 inline bool is_boolean(const Type& type) { return type.kind == Type::Kind::boolean; }
 inline bool is_integer(const Type& type) { return type.kind == Type::Kind::integer; }
-/// Whether its values are symbols or ids, which `none` may join.
-inline bool is_nominal(const Type& type) { return type.kind == Type::Kind::symbol || type.kind == Type::Kind::id; }
-inline bool has_none(const Type& type) { return is_nominal(type) && type.has_scalar(none_value); }
+/// Whether it can be the key of a map and the element of a set.
+bool is_key(const Type& type);
+/// Whether a value of the type may be `none`, or hold one, where `target` has no room for it.
+bool has_stray_none(const Type& type, const Type& target);
 /// Whether `none` is its only scalar.
 bool is_only_none(const Type& type);
 

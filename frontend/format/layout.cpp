@@ -31,7 +31,8 @@ struct Role {
   bool starts_contract = false;
   bool is_sign = false;       ///< A minus with one operand.
   bool is_set_brace = false;  ///< As opposed to the brace of a block.
-  bool stands_apart = false;  ///< A `(` that holds no arguments of the name before it.
+  bool stands_apart = false;  ///< A `(` or `[` that holds no arguments or keys of what is before it.
+  bool starts_field = false;
   bool in_condition = false;  ///< After `when`, or between a statement's `if` and its block.
   bool heads_cases = false;   ///< Starts a disjunction whose first `or` starts a line.
 };
@@ -86,9 +87,11 @@ class Layout {
     } else if (node.kind == Syntax::guard || (parent->kind == Syntax::branch && node.kind != Syntax::block)) {
       for (std::size_t at = first + 1; at < end; ++at) roles_[at].in_condition = true;
     }
+    roles_[first].starts_field |= parent != nullptr && parent->kind == Syntax::record && node.kind == Syntax::param;
     switch (node.kind) {
       case Syntax::minus: roles_[first].is_sign = true; break;
       case Syntax::set: roles_[first].is_set_brace = roles_[end - 1].is_set_brace = true; break;
+      case Syntax::list:
       case Syntax::group: roles_[first].stands_apart = true; break;
       case Syntax::binder:
       case Syntax::context: roles_[first + 1].stands_apart = true; break;
@@ -115,7 +118,9 @@ class Layout {
   int gap_before(std::size_t at) const {
     const std::string_view before = text(at - 1);
     const std::string_view here = text(at);
-    if (is_among(here, {",", ";", ":", "'", "?", "..", "["}) || closes_bracket(at)) return 0;
+    if (is_among(here, {",", ";", ":", "'", "?", ".."}) || closes_bracket(at)) return 0;
+    if (here == "[" && !roles_[at].stands_apart) return 0;
+    if (roles_[at].starts_field && !is_among(before, {"{", ",", ";"})) return 2;
     if (is_among(before, {".", ".."}) || opens_bracket(at - 1) || roles_[at - 1].is_sign) return 0;
     if (here == ".") return before == "," ? 1 : 0;
     if (here == "(") return tokens_[at - 1].kind == Token::Kind::name && !roles_[at].stands_apart ? 0 : 1;

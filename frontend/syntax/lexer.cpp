@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "frontend/syntax/stray_text.hpp"
+#include "model/spelling.hpp"
 #include "support/letters.hpp"
 
 namespace orcheck::frontend {
@@ -87,9 +88,10 @@ class Lexer {
       return emit(reserved ? Token::Kind::reserved : Token::Kind::name, word);
     }
     emit(Token::Kind::number, word);
-    if (word.find_first_not_of("0123456789_") != std::string_view::npos) {
+    if (!number_of(word)) {
       reject(word, fmt::format("'{}' is neither a number nor a name", word),
-             "numbers are decimal, and a name cannot start with a digit");
+             "numbers are decimal, a duration has one of 'ms', 's', 'min', 'h' and 'd', and a name cannot start with a "
+             "digit");
     } else if (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1])) {
       reject(word, "numbers are whole: there are no fractions", "a range is written with two dots, as in '1..3'");
     }
@@ -129,6 +131,17 @@ class Lexer {
 
 std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, std::vector<Diagnostic>& mistakes) {
   return Lexer(file, mistakes).run();
+}
+
+std::optional<Int> number_of(std::string_view word) {
+  const std::size_t length = std::min(word.find_first_not_of("0123456789_"), word.size());
+  std::string digits(word.substr(0, length));
+  std::erase(digits, '_');
+  const std::optional<Int> number = Int::parse(digits);
+  if (!number || length == word.size()) return number;
+  const auto* const unit =
+      std::ranges::find(time_units, word.substr(length), [](const auto& each) { return each.first; });
+  return unit == time_units.end() ? std::nullopt : std::optional(*number * unit->second);
 }
 
 }  // namespace orcheck::frontend

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include <algorithm>
+#include <optional>
 #include "frontend/diagnostics.hpp"
+#include "support/integer.hpp"
 
 namespace orcheck::frontend {
 
@@ -29,5 +31,8 @@ using Cursor = const Token*;
 /// The tokens of any text, of which the last is the `end`. What is no token is a mistake, and stands for the token that
 /// it is most like, if any.
 std::vector<Token> tokenize(const std::shared_ptr<const SourceFile>& file, std::vector<Diagnostic>& mistakes);
+
+/// The value of `1_000`, or the milliseconds of `15min`.
+std::optional<Int> number_of(std::string_view word);
 
 }  // namespace orcheck::frontend

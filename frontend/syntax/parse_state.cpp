@@ -11,9 +11,9 @@
 namespace orcheck::frontend {
 
 const Contents declarations{"at the top level",
-                            {"import", "const",     "type",      "enum",     "def",      "events",       "initially",
-                             "world",  "user",      "service",   "neural",   "symbolic", "orchestrator", "safeguard",
-                             "spec",   "invariant", "reachable", "progress", "expect",   "log"},
+                            {"import",    "const", "type",      "enum",      "record",   "def",      "events",
+                             "initially", "world", "user",      "service",   "neural",   "symbolic", "orchestrator",
+                             "safeguard", "spec",  "invariant", "reachable", "progress", "expect",   "log"},
                             "a declaration"};
 
 namespace {
@@ -110,7 +110,7 @@ void ParseState::fail_if_known_slip(Cursor found) {
   if (const std::optional<Slip> slip = slip_near(begin(), found)) fail(slip->at, slip->message, slip->hint);
   const std::string_view text = found->text;
   const bool follows_expression = found == after_expression_;
-  if (text == "&&" || text == "&") fail(found, fmt::format("there is no '{}': write 'and'", text));
+  if (text == "&&") fail(found, fmt::format("there is no '{}': write 'and'", text));
   if (text == "||" && !follows_expression) fail(found, "there is no '||': write '|' between events, or else 'or'");
   if (text == "||" || (text == "|" && follows_expression)) {
     fail(found, fmt::format("'{}' does not join conditions: write 'or'", text));
@@ -224,6 +224,13 @@ void ParseState::end_broken(Node& node, Cursor next) const {
 bool ParseState::has_left(Cursor open, Cursor next) const {
   if (unclosed_braces_ <= 0 || failed_at_ == nullptr || !next->starts_line()) return false;
   return next->indent < indent_of_line(open) + (next->text == "}" ? 0 : 1);
+}
+
+bool starts_rejection(Cursor token) {
+  return token->text == "rejected" && token[1].kind == Token::Kind::name &&
+         std::ranges::count(declarations.first_words, token[1].text) == 0 &&
+         !token[1].is({"since", "within", "revoked", "holds", "witnessed", "invalidated", "ignored", "expires",
+                       "accept", "reject", "var", "step", "call", "on", "fair"});
 }
 
 }  // namespace orcheck::frontend

@@ -81,4 +81,8 @@ class ParseState {
 /// Whether a `log` block starts at `next`. If so, its node is left on the state's stack.
 bool parse_log_block(ParseState& state, Cursor& next);
 
+/// Whether this is the `rejected` of `rejected Op`. Before a word that can follow a pattern, it is the name of an
+/// event.
+bool starts_rejection(Cursor token);
+
 }  // namespace orcheck::frontend

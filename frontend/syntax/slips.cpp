@@ -57,8 +57,23 @@ std::optional<Slip> slip_near(Cursor first, Cursor found) {
     return Slip{found, "a 'let' cannot choose with 'any'",
                 "make it a parameter, as in 'step s(p: T)', or declare a variable and assign 'any' to that"};
   }
-  if (found->text == "[" && is_among(text_before(first, found, 1), {"=", "==", "!=", "+=", "-=", "in"})) {
-    return Slip{found, no_lists, instead_of_lists};
+  for (const Cursor unit : {found, found - (found == first ? 0 : 1)}) {
+    if (unit == first || unit[-1].kind != Token::Kind::number || unit->starts_line() || unit->kind != Token::Kind::name)
+      continue;
+    const std::string word = lower_case(unit->text);
+    const char* meant = is_among(word, {"ms", "milliseconds"})              ? "ms"
+                        : is_among(word, {"s", "sec", "second", "seconds"}) ? "s"
+                        : is_among(word, {"m", "min", "minute", "minutes"}) ? "min"
+                        : is_among(word, {"h", "hour", "hours"})            ? "h"
+                        : is_among(word, {"d", "day", "days"})              ? "d"
+                                                                            : nullptr;
+    if (meant != nullptr)
+      return Slip{unit, fmt::format("a duration is written without a space: '{}{}'", unit[-1].text, meant), ""};
+  }
+  if (found->text == "ask" || (found != first && found[-1].text == "ask" && found[-1].kind == Token::Kind::name &&
+                               is_among(text_before(first, found, 2), {"{", "}"}))) {
+    return Slip{found->text == "ask" ? found : found - 1, "a check cannot 'ask': it accepts or rejects",
+                "reject with 'missing_authority', and let an event of the user grant that authority"};
   }
   if (auto slip = after_any(first, found)) return slip;
   if (auto slip = in_capitals(
@@ -73,6 +88,16 @@ std::optional<Slip> slip_near(Cursor first, Cursor found) {
 
 bool is_list_word(std::string_view word) {
   return is_among(lower_case(word), {"list", "array", "seq", "sequence", "queue"});
+}
+
+std::optional<Slip> after_field(Cursor first, Cursor found) {
+  if (text_before(first, found, 2) != "." || found->starts_line()) return std::nullopt;
+  if (found->text == "[")
+    return Slip{found, std::string("only a map takes a key: ") + no_indexing, instead_of_indexing};
+  if (found->text != "(") return std::nullopt;
+  return Slip{
+      found - 1, fmt::format("there are no methods such as '{}'", found[-1].text),
+      "for a string, write 's like \"start**\"' or 's matches \"^start\"'; for a list or a set, 'size(l)' or 'x in l'"};
 }
 
 }  // namespace orcheck::frontend

@@ -19,9 +19,12 @@ struct Slip {
 /// The parser cannot go on at `found`. `first` is the first token of the file.
 std::optional<Slip> slip_near(Cursor first, Cursor found);
 
+/// A bracket right after a field.
+std::optional<Slip> after_field(Cursor first, Cursor found);
+
 bool is_list_word(std::string_view word);
-constexpr const char* no_lists = "there are no lists";
-constexpr const char* instead_of_lists =
-    "use 'set[T]' with '{}' or '{a, b}', or 'map[K, V]'; for what has happened, ask 'seen', 'count' or 'last'";
+constexpr const char* no_indexing = "a list takes no index, so that reading never fails";
+constexpr const char* instead_of_indexing =
+    "use 'first(l else d)' and 'rest(l)', or go through it with 'forall (x in l)' or 'for x in l'";
 
 }  // namespace orcheck::frontend

@@ -32,26 +32,31 @@ enum class Syntax {
   minus,
   prime,
   index,        ///< The map, then its keys.
-  field,        ///< Expression, name.
-  application,  ///< name, then the arguments. A claim or authority is this or a name.
+  field,        ///< Expression, then names.
+  application,  ///< name, then the arguments, [fallback]. A claim or authority is this or a name.
+  named,        ///< An argument: name, expression.
+  list,
   set,
-  query,  ///< [name of the field], pattern, [since], [fallback].
+  query,  ///< [names of the field], pattern, [since], [within], [fallback].
+  within,
   since,
   fallback,
   pattern,  ///< Matches.
-  match,    ///< name, then tests.
-  test,     ///< name; or name, operand; or name, sign, operand.
+  match,    ///< name, then tests. It may start with `rejected`.
+  test,     ///< name; or name, operand; or names, sign, operand.
 
   // A type is one of these, or a name.
   range,
   optional_type,
   set_type,
+  list_type,
   map_type,
   id_type,
 
   names,
   params,
   param,    ///< name, type.
+  element,  ///< name, the expression after `in`.
   results,  ///< params.
   guard,
   fair,   ///< Names.
@@ -63,7 +68,7 @@ enum class Syntax {
   assignment,  ///< Place, sign, then an expression, or any and [guard].
   let,
   branch,  ///< Condition and block for each `if` and `else if`, then the last block if there is one.
-  loop,    ///< param, then a block or the lines inside it.
+  loop,    ///< param or element, then a block or the lines inside it.
   either,
   accept,
   reject,  ///< reason.
@@ -73,7 +78,8 @@ enum class Syntax {
   setting,  ///< name, expression.
   constant,
   type,
-  enumeration,
+  enumeration,  ///< name, symbols, with a sign between each two if they are ordered.
+  record,       ///< name, then a param for each field.
   definition,
   events,
   initially,
@@ -130,6 +136,9 @@ struct Node {
     }
     return found;
   }
+
+  /// Of a match.
+  bool is_of_rejections() const { return location.begin != children.front().location.begin; }
 
   /// Of a declaration.
   const Node& name() const { return *find(Syntax::name); }

@@ -33,10 +33,7 @@ const Expr* decisive_part(const View& view, Frame& frame, const Expr& expr, bool
   const auto has_value = [&](const Expr& part) { return holds(view, frame, part) == value; };
   if (expr.op == (value ? Op::logical_or : Op::logical_and)) return &*std::ranges::find_if(expr.args, has_value);
   if (expr.op == (value ? Op::exists : Op::forall)) {
-    any_value(expr.binder->type, [&](const Value& candidate) {
-      set_local(frame, expr.binder->slot, candidate);
-      return has_value(expr.args[0]);
-    });
+    any_round(view, frame, *expr.binder, expr.collection(), [&] { return has_value(expr.args[0]); });
     return &expr.args[0];
   }
   return nullptr;
@@ -140,6 +137,13 @@ class Collector {
       case Op::context: return add(view_.model.context[expr.index].name + " is " + text(expr));
       case Op::granted: collect_computed(expr.args); return add(authority_history(view_, expr.index, arguments(expr)));
       case Op::enabled: return enabled(expr);
+      case Op::field: return field(expr);
+      case Op::set_intersection:
+      case Op::record:
+      case Op::list_literal:
+      case Op::concatenation:
+      case Op::first:
+      case Op::rest:
       case Op::logical_not:
       case Op::iff:
       case Op::negate:
@@ -199,8 +203,7 @@ class Collector {
     if (!expr.location.file) return;
     for (const Constant& declared : view_.model.constants) {
       if (mentions(expr.location, declared.name)) {
-        add_once(collected_.constants,
-                 declared.name + " is " + value_text(view_.model, declared.type, {declared.value}));
+        add_once(collected_.constants, declared.name + " is " + value_text(view_.model, declared.type, declared.value));
       }
     }
   }
@@ -208,6 +211,17 @@ class Collector {
   void local(const Expr& expr) {
     if (!expr.location.file || std::ranges::find(named_slots_, expr.index) != named_slots_.end()) return;
     add(fmt::format("{} is {}", expr.location.text(), text(expr)));
+  }
+
+  /// One field says more than the whole of a large record.
+  void field(const Expr& expr) {
+    const Expr* whole = &expr;
+    FieldPath path;
+    for (; whole->op == Op::field; whole = &whole->args.front()) path.insert(path.begin(), whole->index);
+    if (whole->op != Op::local && whole->op != Op::variable) return collect(*whole);
+    collect_computed(whole->args);
+    const std::string name = whole->op == Op::local ? std::string(whole->location.text()) : place(*whole);
+    add(fmt::format("{}{} is {}", name, path_text(whole->type, path), text(expr)));
   }
 
   void call(const Expr& expr) {
@@ -230,11 +244,11 @@ class Collector {
     } else {
       named_slots_.push_back(binder.slot);
       int terms = 0;
-      for (const Int value : binder.type.scalars()) {
-        set_local(frame_, binder.slot, {value});
-        if (expr.op == Op::total && !is_true(expr.args[0])) continue;
-        if (++terms <= most_shown) collect(expr.args[0]);
-      }
+      if (expr.collection() != nullptr) collect(*expr.collection());
+      any_round(view_, frame_, binder, expr.collection(), [&] {
+        if ((expr.op != Op::total || is_true(expr.args[0])) && ++terms <= most_shown) collect(expr.args[0]);
+        return false;
+      });
       if (terms > most_shown) {
         add(fmt::format("and so on, for {} of {}", counted(terms - most_shown, "more value"), binder.name));
       }

@@ -11,10 +11,24 @@
 namespace orcheck::interpret {
 namespace {
 
+/// `at step 1, 15min ago`.
+std::string with_age(const View& view, const RecordedEvent& recorded) {
+  return fmt::format("at step {}, {} ago", recorded.step,
+                     duration_text(time_in(view.model, view.cells) - recorded.time));
+}
+
 std::string happenings(const View& view, const BoundPattern& pattern, const BoundPattern& since) {
   const std::string subject = pattern_text(view.model, pattern);
   const std::vector<const RecordedEvent*> matches = all_matches(view.trace, pattern, since);
   const RecordedEvent* boundary = latest_match(view.trace, since);
+  if (const RecordedEvent* latest = latest_match(view.trace, pattern);
+      latest != nullptr && since.too_old.is_finite() && (boundary == nullptr || boundary->time <= since.too_old)) {
+    const std::string window = duration_text(time_in(view.model, view.cells) - since.too_old);
+    if (matches.empty())
+      return fmt::format("{} last happened {}, which is not within {}", subject, with_age(view, *latest), window);
+    return fmt::format("within {}, {} happened {}", window, subject,
+                       matches.size() == 1 ? with_age(view, *latest) : at_steps(matches));
+  }
   if (boundary != nullptr && latest_match(view.trace, pattern) != nullptr) {
     const std::string after = fmt::format("{} at step {}", view.model.events[boundary->event].name, boundary->step);
     if (matches.empty()) return fmt::format("{} has not happened since {}", subject, after);
@@ -26,9 +40,9 @@ std::string happenings(const View& view, const BoundPattern& pattern, const Boun
   return subject + " happened " + at_steps(matches) + unanswered;
 }
 
-std::string latest_event(const View& view) {
-  if (view.trace.empty()) return "nothing has been recorded";
-  const RecordedEvent& latest = *view.trace.begin();
+std::string latest_event_text(const View& view, const Pattern& pattern) {
+  if (latest_event(view, pattern) == nullptr) return "nothing has been recorded";
+  const RecordedEvent& latest = *latest_event(view, pattern);
   const Event& event = view.model.events[latest.event];
   return fmt::format("the latest recorded event is {} at step {}",
                      applied_text(view.model, event.name, event.fields, latest.fields), latest.step);
@@ -53,14 +67,15 @@ std::string grounds_text(const View& view, const Frame& frame, const Expr& condi
 }
 
 std::string query_history(const View& view, Frame frame, const Expr& query) {
-  if (query.op == Expr::Op::just) return latest_event(view);
+  if (query.op == Expr::Op::just) return latest_event_text(view, query.pattern);
   const BoundPattern pattern = bind_pattern(view, frame, query.pattern);
-  const BoundPattern since = bind_pattern(view, frame, query.since);
+  const BoundPattern since = bind_boundary(view, frame, query.since, query.window);
   std::string happened = happenings(view, pattern, since);
   if (query.op == Expr::Op::seen || query.op == Expr::Op::count) return happened;
 
   const Match& first = query.pattern.front();
-  const std::string& field = view.model.events[first.event].fields[first.value_field].name;
+  const Local& read = view.model.events[first.event].fields[first.value_field];
+  const std::string field = read.name + path_text(read.type, first.value_path);
   const std::string value = value_text(view.model, query.type, evaluate(view, frame, query));
   if (query.op == Expr::Op::sum) return fmt::format("{}, so the sum of {} is {}", happened, field, value);
   const bool found = latest_match(view.trace, pattern, since) != nullptr;
@@ -91,6 +106,9 @@ std::string claim_history(const View& view, int claim, Frame arguments, bool rel
   }
   if (status.current())
     return fmt::format("{} is current: witnessed at step {}, and not invalidated since", name, witnessed);
+  if (status.invalidation == nullptr)
+    return fmt::format("{} is stale: witnessed {}, and it expires after {}", name, with_age(view, *status.witness),
+                       duration_text(declared.lifetime));
   return fmt::format("{} is stale: witnessed at step {}, invalidated at step {}", name, witnessed,
                      status.invalidation->step);
 }
@@ -98,8 +116,10 @@ std::string claim_history(const View& view, int claim, Frame arguments, bool rel
 GrantStatus grant_status(const View& view, int authority, Frame arguments) {
   const Authority& declared = view.model.authorities[authority];
   const RecordedEvent* grant = latest_match(view.trace, bind_pattern(view, arguments, declared.granted_by));
-  if (grant == nullptr || is_granted(view, authority, arguments)) return {grant};
-  return {grant, &first_from(view.trace, *grant, bind_pattern(view, arguments, declared.revoked_by))};
+  const BoundPattern revoked_by = bind_pattern(view, arguments, declared.revoked_by);
+  const RecordedEvent* revocation = latest_match(view.trace, revoked_by);
+  if (grant == nullptr || revocation == nullptr || revocation->step < grant->step) return {grant};
+  return {grant, &first_from(view.trace, *grant, revoked_by)};
 }
 
 std::string authority_history(const View& view, int authority, Frame arguments) {
@@ -113,6 +133,11 @@ std::string authority_history(const View& view, int authority, Frame arguments) 
   if (grant == nullptr) {
     const BoundPattern granted_by = bind_pattern(view, arguments, declared.granted_by);
     return fmt::format("{} was never granted: there is no {}", name, pattern_text(view.model, granted_by));
+  }
+  if (revocation == nullptr && declared.lifetime > 0) {
+    return fmt::format("{} {} granted {}, and it expires after {}", name,
+                       is_granted(view, authority, arguments) ? "was" : "is no longer granted:", with_age(view, *grant),
+                       duration_text(declared.lifetime));
   }
   if (revocation == nullptr) {
     return fmt::format("{} was granted at step {}{}", name, grant->step,

@@ -205,7 +205,8 @@ void explain_denotation(const Attempt& attempt, std::vector<Remark>& remarks) {
   for (std::size_t i = 0; i < std::min(rows.size(), most_shown); ++i) {
     const auto& [line, frame, item] = rows[i];
     std::string statement = "It says " + (item < 0 ? "nothing" : item_text(view.model, item));
-    if (!line->loops.empty()) statement += " for " + listed(bindings_text(view.model, line->loops, frame));
+    if (!line->loops.empty())
+      statement += " for " + listed(bindings_text(view.model, variables_of(line->loops), frame));
     remarks.push_back({because(statement, facts_about(view, frame, line->guard)), line->location});
   }
   for (std::size_t i = 0; rows.empty() && i < std::min(operation.says.size(), most_shown); ++i) {

@@ -132,7 +132,7 @@ std::optional<Remark> overlooked_argument(const Model& model, int action, const 
   constexpr int most_values = 1024;
   const Action& declared = model.actions[action];
   for (const Local& param : declared.params) {
-    if (param.type.is_set() || param.type.scalar_count() > most_values) continue;
+    if (param.type.is_collection() || param.type.value_count() > most_values) continue;
     const auto starved = [&](const Demand& demand) { return is_starved(model, demand, round); };
     if (const auto demand = find_demand(model, {{action}}, std::span(&param.slot, 1), starved)) {
       return Remark{fmt::format("{} stays enabled and is never taken: other arguments satisfy its fairness. "

@@ -33,14 +33,10 @@ class LinkFinder {
       return expr.op != Op::total && holds(view_, frame, part) == by_truth;
     };
     if (expr.binder) {
-      const auto bind = [&](const Value& value) { set_local(frame, expr.binder->slot, value); };
-      const bool settled = any_value(expr.binder->type, [&](const Value& value) {
-        bind(value);
-        return settles(expr.args[0]);
-      });
-      if (settled) return follow(expr.args[0], frame);
-      any_value(expr.binder->type, [&](const Value& value) {
-        bind(value);
+      const auto rounds =
+          std::bind_front(any_round, std::cref(view_), std::ref(frame), std::cref(*expr.binder), expr.collection());
+      if (rounds([&] { return settles(expr.args[0]); })) return follow(expr.args[0], frame);
+      rounds([&] {
         follow(expr.args[0], frame);
         return links_.size() >= most_shown;
       });

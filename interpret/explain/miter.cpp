@@ -51,15 +51,17 @@ void MiterReplay::follow(const Action& action, const Outcome& outcome) {
   remember_state(view_of(follower, state_), next.memory);
   ++next.depth;
   next.cells = with_world(miter_, next.cells, outcome.next.cells);
-  const int event = action.event < 0 ? -1 : miter_.twins[action.event].event;
-  if (event >= 0 && (outcome.decision.accepted || runner_.scope == Scope::any)) {
+  const Choose no_choice;
+  Executor executor{follower, next.cells, next.trace, next.memory, no_choice};
+  if (action.event >= 0 && (outcome.decision.accepted || runner_.scope == Scope::any)) {
+    const int event = miter_.twins[action.event].event;
     const Frame fields = as_seen(action, outcome).fields;
     const int item = denotation_of(view_of(follower, state_), follower.events[event], fields).item();
     if (item >= 0) remember_said(item, next.memory);
-    next.trace.record({event, fields, next.depth});
-    const Choose no_choice;
-    Executor executor{follower, next.cells, next.trace, next.memory, no_choice};
-    run_handlers(executor, follower.events[event].safeguard_handlers, fields);
+    record(executor, next, event, fields);
+  } else if (action.event >= 0 && runner_.events[action.event].rejection >= 0) {
+    const Miter::Twin& twin = miter_.twins[runner_.events[action.event].rejection];
+    record(executor, next, twin.event, picked(outcome.fields, twin.fields));
   }
   state_ = std::move(next);
 }

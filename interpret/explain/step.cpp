@@ -104,9 +104,9 @@ class AttemptExplainer {
   }
 
   void say_condition(const Declaration& clause, const std::string& keyword, const Expr& condition, const Frame& frame,
-                     const std::vector<Local>& loops) {
+                     const std::vector<Loop>& loops) {
     Evidence evidence = gather_evidence(view_, frame, condition);
-    const std::vector<std::string> outer = bindings_text(model_, loops, frame);
+    const std::vector<std::string> outer = bindings_text(model_, variables_of(loops), frame);
     evidence.bindings.insert(evidence.bindings.begin(), outer.begin(), outer.end());
     const std::string lead = clause_title(keyword, clause.name) + (evidence.value ? " holds: " : " fails: ");
     const bool narrowed = evidence.decisive != &condition && evidence.decisive->location.file;
@@ -348,8 +348,10 @@ Remark fault_remark(const Model& model, const Action& action, const Outcome& out
   const Fault& fault = *outcome.fault;
   const Place& place = fault.statement->place;
   const Local* result = place.is_result ? &model.events[action.event].fields[place.index] : nullptr;
-  const std::string name = result ? result->name : place_text(model, model.variables[place.index], fault.keys);
-  const Type& type = result ? result->type : model.variables[place.index].type;
+  const Type& whole = result ? result->type : model.variables[place.index].type;
+  const std::string name = (result ? result->name : place_text(model, model.variables[place.index], fault.keys)) +
+                           path_text(whole, place.path);
+  const Type& type = type_of(model, place, fields_of(model, action));
   if (fault.statement->has_condition) {
     return {fmt::format("Step {} finds no value for {} that passes {}.", outcome.next.depth, name,
                         quoted(fault.statement->value.location)),

@@ -19,13 +19,24 @@ std::string difference_text(const Model& model, const Type& type, const Value& s
 }  // namespace
 
 std::string change_text(const Model& model, const Change& change) {
-  const Type& type = variable_of(model, change.cell).type;
-  const std::string place = cell_text(model, change.cell);
+  return change_text(model, cell_text(model, change.cell), variable_of(model, change.cell).type, change);
+}
+
+std::string change_text(const Model& model, const std::string& place, const Type& type, const Change& change) {
+  std::vector<std::string> parts;
+  if (type.is_record() && !change.before.is_none() && !change.after.is_none()) {
+    for (std::size_t field = 0; field < type.parts.size(); ++field) {
+      const Change own{change.cell, change.before.parts[field], change.after.parts[field]};
+      if (own.before != own.after)
+        parts.push_back(change_text(model, place + "." + type.record->fields[field], type.parts[field], own));
+    }
+    return joined(parts);
+  }
+
   if (!type.is_set()) {
     return fmt::format("{}: {} -> {}", place, value_text(model, type, change.before),
                        value_text(model, type, change.after));
   }
-  std::vector<std::string> parts;
   const std::string added = difference_text(model, type, change.after, change.before);
   const std::string removed = difference_text(model, type, change.before, change.after);
   if (!added.empty()) parts.push_back(place + " += " + added);

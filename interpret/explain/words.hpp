@@ -10,6 +10,8 @@ namespace orcheck::interpret {
 
 /// `limit[Order#1]: 0 -> 1`, or for a set `fresh += Order#1`.
 std::string change_text(const Model& model, const Change& change);
+/// Of a record, only the fields that change.
+std::string change_text(const Model& model, const std::string& place, const Type& type, const Change& change);
 
 /// `Approve(order: Order#1, .amount >= 2) | Revoke`.
 std::string pattern_text(const Model& model, const BoundPattern& pattern);

@@ -13,6 +13,7 @@ bool includes(const Type& whole, const Type& part);
 inline bool same(const Type& a, const Type& b) { return includes(a, b) && includes(b, a); }
 
 bool same(const Local& a, const Local& b);
+bool same(const Loop& a, const Loop& b);
 bool same(const Expr& a, const Expr& b);
 bool same(const Test& a, const Test& b);
 bool same(const Match& a, const Match& b);

@@ -51,11 +51,18 @@ Footprint& Footprint::add(const Clause& clause) {
   if (clause.kind == Clause::Kind::requires_claim) add_claim(clause.subject.index);
   if (clause.kind == Clause::Kind::needs) add_authority(clause.subject.index);
   for (const Place& place : clause.places) add(place.keys);
+  for (const Loop& loop : clause.loops) {
+    if (loop.over) add(*loop.over);
+  }
   return add(clause.condition).add(clause.subject.args);
 }
 
 Footprint& Footprint::add(const Behaviour& behaviour) {
-  if (behaviour.event >= 0) writes.insert(model_->events[behaviour.event].name);
+  if (behaviour.event >= 0) {
+    const Event& event = model_->events[behaviour.event];
+    writes.insert(event.name);
+    if (event.rejection >= 0) writes.insert(model_->events[event.rejection].name);
+  }
   return add(behaviour.guards).add(behaviour.body).add(behaviour.reaction).add(behaviour.otherwise);
 }
 

@@ -106,6 +106,7 @@ class Matcher {
 std::vector<int> world_cells(const Model& runner, const Model& follower) {
   std::vector<int> cells(follower.cell_count, -1);
   for (const Variable& variable : follower.variables) {
+    if (variable.owner == Owner::clock) cells[variable.first_cell] = runner.clock_cell();
     if (variable.owner != Owner::world) continue;
     const Variable& twin = runner.variables[position_of(runner.variables, variable.name)];
     for (int cell = variable.first_cell; cell < variable.first_cell + variable.cell_count; ++cell)

@@ -20,7 +20,7 @@ struct Miter {
   std::string runner_title;  ///< `the new model`.
   std::string follower_title;
   std::vector<Twin> twins;   ///< By event of the runner.
-  std::vector<int> world;    ///< By cell of the follower: the runner's, or -1 outside the world.
+  std::vector<int> world;    ///< By cell of the follower: the runner's, or -1 outside the world and the clock.
   std::vector<int> context;  ///< By entry of the follower's.
 };
 

@@ -139,6 +139,10 @@ void Translation::move_variable(Expr& expr) {
   const Variable& now = new_.variables[expr.index];
   if (!have_same_shape(before.type, now.type) || !std::ranges::equal(now.keys, before.keys, includes)) throw Misfit{};
   if (includes(before.type, now.type)) return;
+  // What reads a value that cannot be none does not narrow it.
+  if (!before.type.is_nominal() &&
+      (before.type.optional != now.type.optional || (!before.type.is_scalar() && !before.type.is_set())))
+    throw Misfit{};
   ++wider_reads_;
   expr.type = now.type;
 }
@@ -147,7 +151,9 @@ void Translation::move(Expr& expr) {
   using enum Expr::Op;
   const auto is_among = [&](std::initializer_list<Expr::Op> ops) { return std::ranges::count(ops, expr.op) > 0; };
   const bool is_of_claim = is_among({current, stale, reliable, status, diagnosed});
-  is_of_claim || is_among({variable, proposed, call, granted}) ? move_exact(expr.args) : move(expr.args);
+  is_of_claim || is_among({variable, proposed, call, granted}) || (expr.binder && expr.collection() != nullptr)
+      ? move_exact(expr.args)
+      : move(expr.args);
   move(expr.pattern);
   move(expr.since);
   if (expr.op == local && expr.index < std::ssize(slots_)) expr.index = slots_[expr.index];
@@ -192,7 +198,7 @@ void Translation::move(Block& block) {
     if (statement.stores()) move(statement.place);
     const int before = wider_reads_;
     move(statement.value);
-    if (statement.kind == Statement::Kind::let && wider_reads_ != before) throw Misfit{};
+    if ((statement.kind == Statement::Kind::let || statement.has_collection) && wider_reads_ != before) throw Misfit{};
     move(statement.blocks);
     statement.reason = {statement.reason.kind};
   }
@@ -213,7 +219,14 @@ void Translation::move(Behaviour& behaviour) {
   move(behaviour.otherwise);
 }
 
+void Translation::move(Loop& loop) {
+  const int before = wider_reads_;
+  if (loop.over) move(*loop.over);
+  if (wider_reads_ != before) throw Misfit{};
+}
+
 void Translation::move(Clause& clause) {
+  move(clause.loops);
   move(clause.condition);
   move(clause.places);
   move_exact(clause.subject.args);
@@ -222,6 +235,7 @@ void Translation::move(Clause& clause) {
 }
 
 void Translation::move(Saying& saying) {
+  move(saying.loops);
   move(saying.guard);
   if (!saying.item) return;
   move_exact(saying.item->args);

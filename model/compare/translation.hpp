@@ -61,6 +61,7 @@ class Translation {
   void move(Handler& handler);
   void move(Behaviour& behaviour);
   void move(Claim& claim);
+  void move(Loop& loop);
   void move(Clause& clause);
   void move(Saying& saying);
   template <class Part>

@@ -210,7 +210,7 @@ class Layout {
       if (is_run) {
         if (!response.empty()) messages_.read(parser_.parse(response), Shape::exchange, place.line);
         runs_.confirm();
-      } else if (holds_runs || !read_whole(unwrapped(parser_.parse_padded(cursor_.since(start))), place)) {
+      } else if (holds_runs || !read_whole(messages_.open(parser_.parse_padded(cursor_.since(start))), place)) {
         return;
       }
       std::string room;
@@ -256,7 +256,7 @@ class Layout {
     if (cursor_.close(']')) return;
     do {
       read_parsed([&](Json message, std::int64_t message_line) {
-        message = unwrapped(message);
+        message = messages_.open(message);
         const Shape shape = shape_of(message);
         if (shape == Shape::exchange) throw Malformed{{"a run stands where a message should"}};
         messages_.read(message, shape, message_line);

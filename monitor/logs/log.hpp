@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,7 @@ struct LogEntry {
   /// `answered_at < issued_at`. Entries are in the order of `issued_at`.
   std::int64_t issued_at = 0;
   std::int64_t answered_at = 0;
+  std::optional<std::int64_t> time;  ///< Of the call or the turn, in milliseconds since 1970.
 };
 
 struct LogRun {

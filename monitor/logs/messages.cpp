@@ -59,8 +59,14 @@ Shape shape_of(Json record) {
   return record["tool_calls"] ? Shape::unknown : Shape::aside;
 }
 
+Json Messages::open(Json record) {
+  const Json inner = unwrapped(record);
+  runs_.stamp(inner["timestamp"].otherwise(record["timestamp"]).text(text_room_));
+  return inner;
+}
+
 void Messages::read(Json record, std::int64_t line) {
-  record = unwrapped(record);
+  record = open(record);
   read(record, shape_of(record), line);
 }
 

@@ -27,6 +27,8 @@ class Messages {
  public:
   explicit Messages(Runs& runs) : runs_(runs) {}
 
+  /// `unwrapped`, for a record that is about to be read: its calls and turns get its `timestamp`.
+  Json open(Json record);
   /// One record of a list of messages. `line` is for the run that it may begin.
   void read(Json record, std::int64_t line);
   void read(Json record, Shape shape, std::int64_t line);

@@ -1,4 +1,5 @@
 #include "monitor/logs/runs.hpp"
+#include "monitor/logs/timestamp.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -37,7 +38,11 @@ void Runs::finish() {
 
 void Runs::say(std::string_view text) {
   if (text.empty()) return;
-  add({.kind = LogEntry::Kind::user, .text = text, .issued_at = now_ + 1, .answered_at = now_ + 1});
+  add({.kind = LogEntry::Kind::user,
+       .text = text,
+       .issued_at = now_ + 1,
+       .answered_at = now_ + 1,
+       .time = stamp_milliseconds(stamp_)});
   now_ += 2;
 }
 
@@ -45,7 +50,7 @@ void Runs::say(std::string_view text) {
 void Runs::call(std::string_view id, std::string_view name, std::string_view arguments) {
   if (damaged_) return;
   const std::size_t index = size();
-  add({.name = name, .arguments = arguments, .issued_at = now_});
+  add({.name = name, .arguments = arguments, .issued_at = now_, .time = stamp_milliseconds(stamp_)});
   shadowed_.resize(index);
   shadowed_.push_back(std::exchange(unanswered_.try_emplace(keep(id), none).first->second, index));
 }

@@ -30,6 +30,8 @@ class Runs {
   void finish();
   void label(std::string_view label) { run_.label = label; }
 
+  /// The time of the calls and turns that follow, as the log has it.
+  void stamp(std::string_view time) { stamp_ = time; }
   void say(std::string_view text);
   void call(std::string_view id, std::string_view name, std::string_view arguments);
   /// Goes to the latest unanswered call with this id, if there is one.
@@ -57,6 +59,7 @@ class Runs {
   bool damaged_ = false;
   bool any_visited_ = false;
   std::int64_t now_ = 0;
+  std::string stamp_;
   std::pmr::monotonic_buffer_resource texts_{std::size_t{1} << 15};
   boost::unordered_flat_map<std::string_view, std::size_t> unanswered_;
   std::vector<std::size_t> shadowed_;  ///< For each call, the unanswered one that had its id before.

@@ -104,6 +104,7 @@ void Traces::read_span(Json span, std::int64_t line) {
   const Attributes attributes(span);
   LogEntry entry{.issued_at = nanoseconds(span["startTimeUnixNano"]),
                  .answered_at = nanoseconds(span["endTimeUnixNano"])};
+  if (entry.issued_at > 0) entry.time = entry.issued_at / 1'000'000;
   if (attributes.operation["stringValue"].string() == "execute_tool") {
     entry.name = attributes.name["stringValue"].string();
     constexpr std::string_view prefix = "execute_tool ";
@@ -119,7 +120,7 @@ void Traces::read_span(Json span, std::int64_t line) {
     store(owner, entry, span["spanId"].string());
   } else if (attributes.messages) {
     const std::string turn = latest_turn(text_of(attributes.messages));
-    entry = {.kind = LogEntry::Kind::user, .text = turn, .issued_at = entry.issued_at};
+    entry = {.kind = LogEntry::Kind::user, .text = turn, .issued_at = entry.issued_at, .time = entry.time};
     if (!turn.empty()) store(owner, entry, "");
   }
 }

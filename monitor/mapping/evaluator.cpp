@@ -47,7 +47,9 @@ const Datum* ordered(const Datum& a, Compare how, const Datum& b) {
     case Compare::equal:
     case Compare::not_equal:
     case Compare::in:
-    case Compare::not_in: break;
+    case Compare::not_in:
+    case Compare::matches:
+    case Compare::like: break;
   }
   return truth(std::is_eq(order));
 }
@@ -188,7 +190,9 @@ const Datum& LogEvaluator::comparison(const LogExpr& expr) {
     case Compare::less:
     case Compare::less_equal:
     case Compare::greater:
-    case Compare::greater_equal: break;
+    case Compare::greater_equal:
+    case Compare::matches:
+    case Compare::like: break;
   }
   return *ordered(left, expr.compare, right);
 }

@@ -107,12 +107,17 @@ void Mapping::Parts::add_step(const LogLine& line, const LoggedStep& common, boo
   step.event = line.event;
   step.is_certain = common.is_certain && is_certain;
   step.fields.resize(event.fields.size());
-  if (!step.is_certain) return;
-  for (int field = 0; field < (step.executed ? std::ssize(event.fields) : event.param_count); ++field) {
+  for (int field = 0; step.is_certain && field < (step.executed ? std::ssize(event.fields) : event.param_count);
+       ++field) {
     const std::optional<LogExpr>& given = line.fields[field];
     step.fields[field] =
         values.read(given ? evaluator.evaluate(*given) : by_name(event, field), event.fields[field].type);
   }
+  if (event.rejection < 0 || (common.executed && common.is_certain)) return;
+  LoggedStep rejection = step;
+  std::tie(rejection.event, rejection.executed) = std::pair(event.rejection, true);
+  rejection.fields.resize(event.param_count);
+  steps.push_back(std::move(rejection));
 }
 
 const Datum& Mapping::Parts::by_name(const Event& event, int field) {
@@ -120,7 +125,9 @@ const Datum& Mapping::Parts::by_name(const Event& event, int field) {
   if (field < event.param_count) return data.member(evaluator.arguments(), name);
   const Datum& result = data.open(evaluator.result());
   const bool is_only_result = std::ssize(event.fields) == event.param_count + 1;
-  return is_only_result && result.kind != Datum::Kind::object ? result : data.member(result, name);
+  if (is_only_result && result.kind != Datum::Kind::object) return result;
+  const Datum& member = data.member(result, name);
+  return is_only_result && event.fields[field].type.is_record() && !member.is_value() ? result : member;
 }
 
 Mapping::Mapping(const Model& model) : parts_(std::make_unique<Parts>(model, model.log ? *model.log : LogBlock{})) {}
@@ -148,7 +155,8 @@ LoggedRun Mapping::map(const logs::LogRun& run) {
   std::int64_t calls = 0;
   for (std::int64_t index = 0; index < std::ssize(run.entries); ++index) {
     const logs::LogEntry& entry = run.entries[index];
-    LoggedStep common{.entry = index, .issued_at = entry.issued_at, .answered_at = entry.answered_at};
+    LoggedStep common{
+        .entry = index, .issued_at = entry.issued_at, .answered_at = entry.answered_at, .time = entry.time};
     if (entry.kind == logs::LogEntry::Kind::user) {
       parts.evaluator.start(entry);
       for (const LogLine& line : parts.turn_lines) parts.expand(line, common);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "monitor/logs/timestamp.hpp"
 #include "monitor/mapping/decimal.hpp"
 #include "support/letters.hpp"
 
@@ -57,7 +58,12 @@ ValueReader::ValueReader(const Model& model, LogData& data) : model_(model), dat
 }
 
 Reading ValueReader::read(const Datum& datum, const Type& type) {
-  return type.is_set() ? read_set(data_.open(datum), type) : read_scalar(datum, type);
+  // An absent argument that is a symbol or an id is missing, as a model may have counted on.
+  if (type.has_none() && (datum.kind == Kind::null || (datum.kind == Kind::absent && !type.is_nominal())))
+    return {Reading::Kind::known, {none_value}};
+  if (type.is_string())
+    return datum.is_text() ? Reading{Reading::Kind::known, string_value(datum.text)} : without_value(datum);
+  return type.is_scalar() ? read_scalar(datum, type) : read_parts(data_.open(datum), type);
 }
 
 std::vector<std::vector<std::string>> ValueReader::take_ids() {
@@ -69,23 +75,26 @@ std::vector<std::vector<std::string>> ValueReader::take_ids() {
   return texts;
 }
 
-Reading ValueReader::read_set(const Datum& datum, const Type& type) {
-  if (datum.kind != Kind::array) return without_value(datum);
-  std::vector<Value> members;
-  for (const Datum& part : datum.parts) {
-    Reading member = read(part, type.element());
-    if (member.kind != Reading::Kind::known) return member;
-    members.push_back(std::move(member.value));
+Reading ValueReader::read_parts(const Datum& datum, const Type& type) {
+  if (datum.kind != (type.is_record() ? Kind::object : Kind::array)) return without_value(datum);
+  if (type.is_list() && std::ssize(datum.parts) > type.range.hi) return {Reading::Kind::misfit};
+  std::vector<Value> parts;
+  for (std::size_t index = 0; index < (type.is_record() ? type.parts.size() : datum.parts.size()); ++index) {
+    const Datum& given = type.is_record() ? data_.member(datum, type.record->fields[index]) : datum.parts[index];
+    const Type& own = type.parts[type.is_record() ? index : 0];
+    Reading part =
+        given.kind == Kind::absent && own.has_none() ? Reading{Reading::Kind::known, {none_value}} : read(given, own);
+    if (part.kind != Reading::Kind::known) return part;
+    parts.push_back(std::move(part.value));
   }
-  return {Reading::Kind::known, set_value(std::move(members))};
+  return {Reading::Kind::known, type.is_set() ? set_value(std::move(parts)) : Value{.parts = std::move(parts)}};
 }
 
 Reading ValueReader::read_scalar(const Datum& datum, const Type& type) {
   if (!datum.is_value()) return without_value(datum);
   std::optional<Int> value;
-  if (datum.kind == Kind::null) {
-    if (type.kind == Type::Kind::symbol || type.kind == Type::Kind::id) value = none_value;
-  } else if (type.kind == Type::Kind::id) {
+  if (datum.kind == Kind::null) return without_value(datum);
+  if (type.kind == Type::Kind::id) {
     // There may be more of them than the type has.
     if (datum.is_text()) return {Reading::Kind::known, {id(datum, type.id_type)}};
   } else if (type.kind == Type::Kind::symbol) {
@@ -93,6 +102,8 @@ Reading ValueReader::read_scalar(const Datum& datum, const Type& type) {
   } else {
     value = type.kind == Type::Kind::boolean ? boolean(datum) : integer(datum);
   }
+  if (const auto instant = !value && type.is_time ? logs::rfc3339_milliseconds(datum.text) : std::nullopt)
+    value = *instant;
   return value && type.has_scalar(*value) ? Reading{Reading::Kind::known, {*value}} : without_value(datum);
 }
 

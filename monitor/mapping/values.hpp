@@ -30,7 +30,7 @@ class ValueReader {
   std::vector<std::vector<std::string>> take_ids();
 
  private:
-  Reading read_set(const Datum& datum, const Type& type);
+  Reading read_parts(const Datum& datum, const Type& type);
   Reading read_scalar(const Datum& datum, const Type& type);
   std::optional<Int> symbol(const Datum& datum, const Type& type) const;
   Int id(const Datum& datum, int id_type);

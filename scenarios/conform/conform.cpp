@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "scenarios/conform/cut_down.hpp"
+#include "scenarios/conform/free_choice.hpp"
 #include "scenarios/conform/program.hpp"
 #include "scenarios/conform/steering.hpp"
 #include "support/cancellation.hpp"
@@ -134,6 +135,7 @@ class Tester {
     report_.steps += disagreement ? disagreement->step : std::ssize(run.moves);
     if (disagreement) {
       Run shown{run.initial, {run.moves.begin(), run.moves.begin() + disagreement->step}};
+      require_single_verdicts(*model_, shown);
       const int index = file_mismatch(shown, *disagreement, origin);
       if (std::ranges::count(trial.mismatches, index) == 0) trial.mismatches.push_back(index);
     }

@@ -9,7 +9,7 @@ namespace orcheck::scenarios {
 namespace {
 
 Value simplest(const Type& type) {
-  if (type.is_set()) return {};
+  if (!type.is_scalar()) return type.value_at(0);
   return {type.kind == Type::Kind::integer ? type.range.clamp(0) : type.scalar_at(0)};
 }
 
@@ -18,9 +18,16 @@ std::vector<Value> simpler(const Type& type, const Value& value) {
   const Value least = simplest(type);
   if (value == least) return {};
   std::vector<Value> values{least};
-  if (type.is_set()) {
-    for (const Value& member : value.parts) std::erase(values.emplace_back(value).parts, member);
-  } else if (type.kind == Type::Kind::integer) {
+  for (std::size_t part = 0; part < value.parts.size(); ++part) {
+    if (type.is_collection()) {
+      std::vector<Value>& fewer = values.emplace_back(value).parts;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(part));
+    }
+    if (type.is_set()) continue;
+    for (Value& other : simpler(type.parts[type.is_list() ? 0 : part], value.parts[part]))
+      values.emplace_back(value).parts[part] = std::move(other);
+  }
+  if (type.kind == Type::Kind::integer && !value.is_none()) {
     const Int sign = value.scalar > least.scalar ? 1 : -1;
     for (Int gap = (value.scalar - least.scalar) * sign / 2; gap > 0; gap = gap / 2) {
       values.push_back({value.scalar - gap * sign});

@@ -1,4 +1,6 @@
 #include "scenarios/conform/free_choice.hpp"
+#include "interpret/interpreter.hpp"
+#include "model/compare/footprint.hpp"
 
 #include <algorithm>
 #include <set>
@@ -73,6 +75,21 @@ class DecidingVariables {
   std::set<int> definitions_;
 };
 
+bool starts_freely(const Variable& variable) { return variable.owner == Owner::safeguard && !variable.initial; }
+
+/// Up to the first step that cannot be taken.
+std::vector<bool> verdicts_of(const Model& model, const Run& run) {
+  std::vector<bool> verdicts;
+  interpret::State state{run.initial};
+  for (const Move& move : run.moves) {
+    std::optional<interpret::Outcome> outcome = interpret::take_move(model, state, move);
+    if (!outcome) break;
+    verdicts.push_back(outcome->decision.accepted);
+    state = std::move(outcome->next);
+  }
+  return verdicts;
+}
+
 [[noreturn]] void refuse(const Location& place) {
   throw InputError(place, "the safeguard chooses freely here, so an attempt has no single verdict to compare with",
                    "give it a fixed value, or let the world choose and the safeguard read that");
@@ -82,13 +99,28 @@ class DecidingVariables {
 
 void require_single_verdicts(const Model& model) {
   const DecidingVariables deciding(model);
+  Footprint constrained(model);
+  for (const Condition& condition : model.initially) constrained.add(condition.holds);
   for (int index = 0; index < std::ssize(model.variables); ++index) {
     const Variable& variable = model.variables[index];
-    if (variable.owner == Owner::safeguard && !variable.initial && deciding.has(index)) refuse(variable.location);
+    if (starts_freely(variable) && deciding.has(index) && constrained.reads.contains(variable.name))
+      refuse(variable.location);
   }
   for (const Event& event : model.events) {
     for (const Handler& handler : event.safeguard_handlers) {
       if (const Statement* choice = deciding.first_choice(handler.body)) refuse(choice->location);
+    }
+  }
+}
+
+void require_single_verdicts(const Model& model, const Run& run) {
+  for (const Variable& variable : model.variables) {
+    if (!starts_freely(variable)) continue;
+    const Int count = variable.type.value_count();
+    for (const Int position : {Int(0), count.is_finite() ? count - 1 : 1}) {
+      Run other = run;
+      std::fill_n(other.initial.begin() + variable.first_cell, variable.cell_count, variable.type.value_at(position));
+      if (verdicts_of(model, other) != verdicts_of(model, run)) refuse(variable.location);
     }
   }
 }

@@ -53,8 +53,10 @@ std::vector<Message> messages_of(const Model& model, const Run& run) {
   Json passed = Json::array();  // The worlds that steps have led to since the last message.
   Json start{{"type", "start"}, {"world", world}};
   if (const Sizes sizes = sizes_of(model); !sizes.empty()) start["sizes"] = sizes;
+  if (model.is_timed()) start["now"] = 0;
   std::vector<Message> messages{{as_line(start)}};
   const auto send = [&](Json message, std::optional<Expectation> expected) {
+    if (model.is_timed()) message["now"] = value_json(model, time_type(), state.cells[model.clock_cell()]);
     if (!passed.empty()) message["passed"] = std::exchange(passed, Json::array());
     messages.push_back({as_line(message), state.depth + 1, std::move(expected)});
   };
@@ -65,7 +67,7 @@ std::vector<Message> messages_of(const Model& model, const Run& run) {
     if (outcome->faulty()) break;
     const Action& action = model.actions[move.action];
     Json next = world_json(model, outcome->next.cells);
-    if (action.kind == Action::Kind::step) {
+    if (action.event < 0) {
       if (tells_of_steps && next != world) passed.push_back(next);
     } else {
       const Event& event = model.events[action.event];
@@ -81,6 +83,10 @@ std::vector<Message> messages_of(const Model& model, const Run& run) {
       }
       if (outcome->decision.accepted || model.scope == Scope::any) {
         send({{"type", "event"}, {"name", event.name}, {"fields", fields}, {"world", next}}, std::nullopt);
+      } else if (event.rejection >= 0) {
+        const std::vector<Value> params(outcome->fields.begin(), outcome->fields.begin() + event.param_count);
+        send({{"type", "rejected"}, {"name", event.name}, {"fields", locals_json(model, event.fields, params)}},
+             std::nullopt);
       }
     }
     world = std::move(next);

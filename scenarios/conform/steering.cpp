@@ -36,7 +36,8 @@ SteeredRuns::SteeredRuns(const Model& model, std::vector<Run> guides, std::uint6
     footprint.add(model.events[event].policy);
     for (int index = 0; index < std::ssize(written); ++index) {
       if (model.actions[index].event != event &&
-          (footprint.reads.contains(Footprint::any_step) || overlap(written[index], footprint.reads)))
+          (footprint.reads.contains(Footprint::any_step) || model.actions[index].kind == Action::Kind::wait ||
+           overlap(written[index], footprint.reads)))
         target.preparations.push_back(index);
     }
   }
@@ -62,7 +63,8 @@ SteeredRuns::Target& SteeredRuns::least_accepted() {
 void SteeredRuns::take(std::optional<TakenMove> taken) {
   if (!taken || !has_room()) return;
   const Action& action = model_.actions[taken->move.action];
-  for (const Local& field : fields_of(model_, action)) latest_[field.name] = taken->outcome.fields[field.slot];
+  for (const Local& field : fields_of(model_, action))
+    latest_[field.name] = {&field.type, taken->outcome.fields[field.slot]};
   if (taken->outcome.decision.accepted && targets_.contains(action.event)) ++targets_[action.event].accepted;
   run_.moves.push_back(std::move(taken->move));
   has_ended_ = taken->outcome.faulty();
@@ -79,9 +81,9 @@ std::optional<TakenMove> SteeredRuns::echo(int action) {
   Move move{action};
   for (const Local& field : fields_of(model_, model_.actions[action])) {
     const auto known = latest_.find(field.name);
-    const bool repeats = known != latest_.end() && field.type.is_scalar() == known->second.parts.empty() &&
-                         field.type.contains(known->second) && dice_.below(steps_for_a_slip) > 0;
-    move.fields.push_back(repeats ? known->second : dice_.value(field.type));
+    const bool repeats = known != latest_.end() && have_same_shape(field.type, *known->second.first) &&
+                         field.type.contains(known->second.second) && dice_.below(steps_for_a_slip) > 0;
+    move.fields.push_back(repeats ? known->second.second : dice_.value(field.type));
   }
   const interpret::Moment moment(model_, state_);
   std::optional<TakenMove> taken = dice_.move_like(moment, std::move(move));

@@ -45,7 +45,7 @@ class SteeredRuns {
   interpret::State state_;
   int steps_ = 0;
   bool has_ended_ = false;
-  std::map<std::string, Value> latest_;
+  std::map<std::string, std::pair<const Type*, Value>> latest_;
 };
 
 }  // namespace orcheck::scenarios

@@ -6,13 +6,14 @@ namespace orcheck::scenarios {
 
 /// A kind of earlier step. The operands of its tests are read at the attempt that the run ends in.
 struct Letter {
-  enum class Role { for_it, against_it, neither, rejected };
+  enum class Role { for_it, against_it, neither, not_for_it, rejected };
 
   Role role = Role::neither;
   encode::Filter filter;
-  std::string name;            ///< Such as `ship_of_other_order`.
-  std::string text;            ///< Such as `Ship with other order`.
-  Term condition = true_term;  ///< Of that step.
+  std::string name;             ///< Such as `ship_of_other_order`.
+  std::string text;             ///< Such as `Ship with other order`.
+  Term condition = true_term;   ///< Of that step.
+  std::optional<Interval> age;  ///< How long before the attempt it must be.
 };
 
 /// Something for a run to show in its last step or, for a property, in its last state.

@@ -5,6 +5,7 @@
 #include "model/spelling.hpp"
 #include "scenarios/generate/atom_cases.hpp"
 #include "scenarios/generate/coverage_goal.hpp"
+#include "scenarios/generate/variations.hpp"
 #include "solver/slice.hpp"
 #include "solver/walk.hpp"
 #include "support/letters.hpp"
@@ -15,10 +16,12 @@ namespace {
 
 using Need = CoverageGoal::Need;
 
+constexpr int most_idle_events = 3;
+
 bool same_filter(const encode::Filter& a, const encode::Filter& b) {
   return std::ranges::equal(a, b, [](const encode::BoundMatch& left, const encode::BoundMatch& right) {
     return left.event == right.event && std::ranges::equal(left.tests, right.tests, [](const auto& x, const auto& y) {
-             return x.field == y.field && x.compare == y.compare && x.operand == y.operand;
+             return x.field == y.field && x.path == y.path && x.compare == y.compare && x.operand == y.operand;
            });
   });
 }
@@ -55,6 +58,7 @@ class AttemptGoals {
     if (operation().check && !has_history_) add_handled_events();
     add_turns();
     add_extremes();
+    add_shapes();
   }
 
  private:
@@ -110,7 +114,8 @@ class AttemptGoals {
   /// A safeguard mostly asks the trace what the specification does, or a part of that.
   void add_history(CoverageGoal base, const encode::Query& history, Term is_only_stale = false_term) {
     const auto covers_it = [&](const encode::Query& known) {
-      return history.kind == known.kind && same_filter(history.pattern, known.pattern) &&
+      return history.kind == known.kind && history.window == known.window &&
+             same_filter(history.pattern, known.pattern) &&
              (history.since.empty() || same_filter(history.since, known.since));
     };
     if (base.decides == false_term || std::ranges::any_of(histories_, covers_it)) return;
@@ -159,8 +164,8 @@ class AttemptGoals {
       encode::BoundMatch& match = handled.emplace_back(encode::BoundMatch{event});
       for (const Local& field : model_.events[event].fields) {
         const auto own = std::ranges::find_if(
-            operation().fields, [&](const Local& candidate) { return candidate.type.id_type == field.type.id_type; });
-        if (field.type.kind != Type::Kind::id || own == operation().fields.end()) continue;
+            operation().fields, [&](const Local& candidate) { return have_same_shape(candidate.type, field.type); });
+        if ((field.type.id_type < 0 && !field.type.is_record()) || own == operation().fields.end()) continue;
         match.tests.push_back(
             {field.slot, Compare::equal, coverage_->recording.occurrence.fields[own->slot], &own->type});
       }
@@ -190,16 +195,31 @@ class AttemptGoals {
     }
   }
 
+  /// Equivalence partitioning: the model gives all strings of a class one verdict, and a real safeguard may not.
+  void add_shapes() {
+    if (coverage_->taken == false_term) return;
+    for (const Local& field : operation().fields) {
+      for (const auto& [how, holds] :
+           shapes_of(model_, terms_, field, coverage_->recording.occurrence.fields[field.slot])) {
+        for (const bool accepted : {true, false})
+          goals_.push_back(goal(fmt::format("{} with {}", accepted ? "accepted" : "rejected", how),
+                                "with_" + snake_case(how), operation().location,
+                                terms_.and_of(holds, coverage_->accepted.negated_if(!accepted)), Need::extra));
+      }
+    }
+  }
+
   void add_extremes() {
     constexpr int few = 6;
     for (const Local& field : operation().fields) {
       const Type& type = field.type;
-      if (type.is_set() || coverage_->taken == false_term) continue;
+      if (!type.is_scalar() || type.is_unbounded() || coverage_->taken == false_term) continue;
       const bool each = type.kind == Type::Kind::symbol && type.scalar_count() <= few;
       for (const Int value :
            each ? type.scalars() : std::vector{type.scalar_at(0), type.scalar_at(type.scalar_count() - 1)}) {
         const std::string text = field.name + " " + value_text(model_, type, {value});
-        const Term has_it = terms_.is(coverage_->recording.occurrence.fields[field.slot].scalar, value);
+        const Term has_it = encode::compare(terms_, Compare::equal, coverage_->recording.occurrence.fields[field.slot],
+                                            encode::constant(terms_, type, {value}));
         goals_.push_back(goal("accepted with " + text, "with_" + snake_case(text), operation().location,
                               terms_.and_of(has_it, coverage_->accepted), Need::extra));
       }
@@ -260,11 +280,24 @@ class GoalCollector {
     return {found.begin(), found.end()};
   }
 
+  bool is_idle(int action) const {
+    const Event& event = model_.events[model_.actions[action].event];
+    return (!event.is_operation() || !event.safeguard_handlers.empty()) &&
+           std::ranges::all_of(encoding_.system.transitions[action].updates, [this](const Update& update) {
+             return update.value == encoding_.system.state[update.variable].term;
+           });
+  }
+
   std::vector<int> events_behind(const encode::CoverageData& attempt) const {
     std::vector<Term> judged{attempt.accepted};
     for (const encode::ClauseInstance& clause : attempt.clauses) judged.push_back(clause.fails);
     std::set<int> events{attempt.recording.occurrence.event};
     for (const int action : slicer_.writers(variables_below(judged))) events.insert(model_.actions[action].event);
+    // An event that changes nothing in the model is in no cone, but a real safeguard hears of it.
+    for (int action = 0, idle = 0; action < std::ssize(model_.actions) && idle < most_idle_events; ++action) {
+      const int event = model_.actions[action].event;
+      if (event >= 0 && is_idle(action)) idle += events.insert(event).second ? 1 : 0;
+    }
     events.erase(-1);
     return {events.begin(), events.end()};
   }
@@ -285,21 +318,25 @@ class GoalCollector {
     if (attempt.verdicts.empty()) return;
     const std::vector<int> cone = slicer_.cone({&attempt.accepted, 1});
     const auto is_in_cone = [&](int variable) { return std::ranges::binary_search(cone, variable); };
+    const auto add = [&](Term taken, const encode::Reaction& reaction, const encode::Atom& atom) {
+      const Event& event = model_.events[reaction.event];
+      for (const AtomCase& each : cases_of(terms_, atom)) {
+        goals.push_back({.what = fmt::format("on {}: {}", event.name, each.what),
+                         .name = fmt::format("after_{}_{}", snake_case(event.name), each.name),
+                         .location = atom.expr->location,
+                         .need = each.kind == AtomCase::Kind::border ? Need::required : Need::extra,
+                         .action = action,
+                         .condition = attempt.taken,
+                         .step_before = terms_.all({taken, reaction.happens, each.condition})});
+        if (!event.is_rejection()) goals.back().turn = {reaction.event, attempt.accepted};
+      }
+    };
     for (const int writer : slicer_.writers(cone)) {
-      const encode::CoverageData& reacting = encoding_.coverage_data[writer];
-      const int event = model_.actions[writer].event;
-      for (const encode::Atom& atom : reacting.reacting) {
-        if (std::ranges::none_of(variables_below(picked(reacting.reacted, atom.decided)), is_in_cone)) continue;
-        for (const AtomCase& each : cases_of(terms_, atom)) {
-          const std::string& name = model_.events[event].name;
-          goals.push_back({.what = fmt::format("on {}: {}", name, each.what),
-                           .name = fmt::format("after_{}_{}", snake_case(name), each.name),
-                           .location = atom.expr->location,
-                           .need = each.kind == AtomCase::Kind::border ? Need::required : Need::extra,
-                           .action = action,
-                           .condition = attempt.taken,
-                           .turn = CoverageGoal::Turn{event, attempt.accepted},
-                           .step_before = terms_.all({reacting.taken, reacting.recording.happens, each.condition})});
+      const encode::CoverageData& step = encoding_.coverage_data[writer];
+      for (const encode::Reaction& reaction : step.reactions) {
+        for (const encode::Atom& atom : reaction.atoms) {
+          if (std::ranges::any_of(variables_below(picked(reaction.before, atom.decided)), is_in_cone))
+            add(step.taken, reaction, atom);
         }
       }
     }
@@ -318,6 +355,7 @@ class GoalCollector {
 void CoverageGoal::map_terms(const std::function<Term(Term)>& image) {
   for (Term* term : {&condition, &decides, &step_before}) *term = image(*term);
   if (turn) turn->verdict = image(turn->verdict);
+  history.now = image(history.now);
   for (encode::Filter* filter : {&history.pattern, &history.since}) *filter = encode::mapped(std::move(*filter), image);
   for (Letter& letter : word) {
     letter.filter = encode::mapped(std::move(letter.filter), image);

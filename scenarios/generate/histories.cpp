@@ -2,6 +2,7 @@
 
 #include "model/spelling.hpp"
 #include "scenarios/generate/coverage_goal.hpp"
+#include "scenarios/generate/variations.hpp"
 #include "support/letters.hpp"
 
 namespace orcheck::scenarios {
@@ -22,6 +23,8 @@ Compare opposite(Compare compare) {
     case Compare::less_equal:
     case Compare::greater:
     case Compare::greater_equal:
+    case Compare::matches:
+    case Compare::like:
     case Compare::not_in: break;
   }
   return Compare::in;
@@ -34,6 +37,7 @@ struct Side {
   Letters variants;  ///< They match too.
   Letters misses;
   Letters finer_misses;
+  Letters near_misses;  ///< Of a record or a list.
 };
 
 class Histories {
@@ -57,6 +61,7 @@ class Histories {
     for (const Letter& miss : for_.misses) add(Need::required, {miss});
     for (const Letter& miss : against_.misses) add(Need::required, {gain, miss});
     if (base_.history.kind == encode::Query::Kind::last) add_changes_of_value();
+    if (base_.history.window > 0) add_ends_of_window();
     if (surroundings_.is_repeat) return;
     for (const Letter& one : for_.each) add(Need::required, {one, one});
     for (const Letter& loss : against_.each) {
@@ -67,9 +72,40 @@ class Histories {
   }
 
  private:
+  /// A clock that is read in whole seconds or days is right for an event at a round time, so this one is not.
+  Letter aged(Letter plain, Int age) {
+    const Int window = base_.history.window;
+    plain.age = {age, age};
+    plain.condition = terms_.at_most(terms_.number(window / 20 * 10 + 7), base_.history.now);
+    plain.name += age < window ? "_just_in_time" : "_just_too_long_ago";
+    plain.text += " " + duration_text(age) + " ago";
+    return plain;
+  }
+
+  /// On each side of the end of the window, and then with what might renew it by mistake, or fail to.
+  void add_ends_of_window() {
+    const Int window = base_.history.window;
+    const Letter lapsed = aged(for_.any, window);
+    const Letter recent = aged(for_.any, window - 1);
+    add(Need::required, {recent});
+    add(Need::required, {lapsed});
+    add(Need::extra, {lapsed, recent});
+    if (surroundings_.is_repeat) return;
+    Letters others = bystanders();
+    others.insert(others.end(), for_.misses.begin(), for_.misses.end());
+    for (Letter& other : others) {
+      other.age = {1, window - 1};
+      add(Need::extra, {lapsed, other});
+    }
+  }
+
   void add_extras() {
     const Letter& gain = for_.any;
     for (const Letter& miss : for_.finer_misses) add(Need::extra, {miss});
+    for (const Letter& miss : for_.near_misses) {
+      add(Need::extra, {miss});
+      add(Need::extra, {miss, gain});
+    }
     for (const Letter& miss : for_.misses) {
       add(Need::extra, {gain, miss});
       add(Need::extra, {miss, gain});
@@ -108,12 +144,13 @@ class Histories {
   /// With its first or its last value in the field that `last` reads, or with any other.
   Letter valued(Letter plain, bool first, bool has_it) {
     encode::BoundMatch& match = plain.filter.front();
-    const Local& field = model_.events[match.event].fields[match.value_field];
+    const Local field{model_.events[match.event].fields[match.value_field].name, encode::read_type(model_, match)};
     const Type& varied = field.type.is_set() ? field.type.element() : field.type;
-    const Value value = varied.value_at(first ? 0 : varied.value_count() - 1);
+    const Value value = varied.value_at(first ? 0 : varied.value_count().is_finite() ? varied.value_count() - 1 : 1);
     const Value held = field.type.is_set() ? set_value({value}) : value;
     encode::Symbolic operand = encode::constant(terms_, field.type, held);
-    match.tests.push_back({match.value_field, has_it ? Compare::equal : Compare::not_equal, std::move(operand)});
+    match.tests.push_back({match.value_field, has_it ? Compare::equal : Compare::not_equal, std::move(operand), nullptr,
+                           match.value_path});
     const std::string text = field.name + (has_it ? " " : " other than ") + value_text(model_, field.type, held);
     plain.name += "_with_" + snake_case(text);
     plain.text += " with " + text;
@@ -164,13 +201,15 @@ class Histories {
 
   Side side_of(const encode::Filter& filter, Role role) {
     Side side{{role}};
+    if (role == Role::for_it && base_.history.window > 0) side.any.age = {0, base_.history.window - 1};
     for (encode::BoundMatch match : filter) {
       const std::size_t tests = match.tests.size();
       // A term of zero would not show whether it was added.
       if (role == Role::for_it && base_.history.kind == encode::Query::Kind::sum)
-        match.tests.push_back({match.value_field, Compare::not_equal, encode::Symbolic::of(terms_.number(0))});
+        match.tests.push_back(
+            {match.value_field, Compare::not_equal, encode::Symbolic::of(terms_.number(0)), nullptr, match.value_path});
       side.any.filter.push_back(match);
-      side.each.push_back(letter(role, match));
+      side.each.emplace_back(letter(role, match)).age = side.any.age;
       for (std::size_t test = 0; test < tests; ++test) vary(side.each.back(), test, side);
       side.any.name += (side.any.name.empty() ? "" : "_or_") + side.each.back().name;
       side.any.text += (side.any.text.empty() ? "" : " or ") + side.each.back().text;
@@ -181,14 +220,21 @@ class Histories {
 
   void vary(const Letter& plain, std::size_t index, Side& side) {
     const encode::BoundTest& test = plain.filter[0].tests[index];
-    const Local& field = model_.events[plain.filter[0].event].fields[test.field];
+    const Local field{model_.events[plain.filter[0].event].fields[test.field].name,
+                      encode::tested_type(model_, plain.filter[0], test)};
     const auto with = [&](Role role, Compare compare, const encode::Symbolic& operand, const std::string& how) {
       Letter varied{role, plain.filter, plain.name + "_of_" + snake_case(how), plain.text + " with " + how};
-      varied.filter[0].tests[index] = {test.field, compare, operand, test.operand_type};
+      varied.age = plain.age;
+      varied.filter[0].tests[index] = {test.field, compare, operand, test.operand_type, test.path};
       return varied;
     };
-    const bool is_membership = test.compare == Compare::in || test.compare == Compare::not_in;
-    if (field.type.kind == Type::Kind::integer && !is_membership) {
+    if (is_pattern_test(test.compare)) {
+      // A pattern has no opposite, so the miss is left to the role.
+      Letter& miss = side.misses.emplace_back(with(Role::neither, test.compare, test.operand, "other " + field.name));
+      miss.filter[0].tests.erase(miss.filter[0].tests.begin() + static_cast<std::ptrdiff_t>(index));
+      return;
+    }
+    if (field.type.kind == Type::Kind::integer && test.operand.form == encode::Symbolic::Form::scalar) {
       for (const auto& [step, how] : {std::pair(-1, "lower "), std::pair(0, "equal "), std::pair(1, "higher ")}) {
         const encode::Symbolic moved = encode::Symbolic::of(terms_.add(test.operand.scalar, terms_.number(step)));
         const bool passes = encode::compare(terms_, test.compare, encode::Symbolic::of(terms_.number(step)),
@@ -200,9 +246,14 @@ class Histories {
       return;
     }
     // An inclusion has no opposite, so there the miss is left to the role.
-    const bool has_opposite = is_membership || test.compare == Compare::equal || test.compare == Compare::not_equal;
+    const bool has_opposite =
+        is_membership(test.compare) || test.compare == Compare::equal || test.compare == Compare::not_equal;
     side.misses.push_back(with(Role::neither, has_opposite ? opposite(test.compare) : Compare::not_equal, test.operand,
                                "other " + field.name));
+    if (test.compare == Compare::equal && (field.type.is_record() || field.type.is_list())) {
+      for (const auto& [how, value] : variations_of(model_, terms_, field, test.operand))
+        side.near_misses.push_back(with(Role::not_for_it, Compare::equal, value, how));
+    }
     if (field.type.kind != Type::Kind::symbol) return;
     if (field.type.scalar_count() > most_symbols_told_apart) return;
     for (const Int symbol : field.type.symbols) {
@@ -219,7 +270,7 @@ class Histories {
     for (encode::BoundTest test : own.tests) {
       const Local& tested = model_.events[own.event].fields[test.field];
       const auto same = std::ranges::find(fields, tested.name, &Local::name);
-      const bool is_of_ids = (tested.type.is_set() ? tested.type.element() : tested.type).kind == Type::Kind::id;
+      const bool is_of_ids = (tested.type.is_set() ? tested.type.element() : tested.type).id_type >= 0;
       if (same == fields.end() || test.compare != Compare::equal || !is_of_ids ||
           !have_same_shape(same->type, tested.type))
         continue;

@@ -32,14 +32,63 @@ std::vector<Sizes> sizes_to_cover(const Model& model, const verify::CheckOptions
   return all;
 }
 
-/// The scenarios of several instances. Of each later one it takes those that fill a gap, or are the first for a goal.
+/// The open types whose ids a policy or a check counts, each with enough of them to pass the highest bound on that
+/// count. With fewer, the comparison has no border at all.
+class CountedTypes {
+ public:
+  explicit CountedTypes(const Model& model) : model_(model) {
+    for (const Definition& definition : model.definitions) visit(definition.body);
+    for (const Event& event : model.events) {
+      for (const Clause& clause : event.policy) visit(clause.condition);
+      if (event.check) visit(event.check->body);
+    }
+  }
+
+  Sizes sizes;
+
+ private:
+  static constexpr int most_ids = 12;
+
+  void visit(const Block& block) {
+    for (const Statement& statement : block) {
+      visit(statement.value);
+      for (const Block& inner : statement.blocks) visit(inner);
+    }
+  }
+
+  void visit(const Expr& expr) {
+    for (int side = 0; side < 2 && expr.op == Expr::Op::compare; ++side) {
+      const Expr& count = expr.args[side];
+      const Int bound = expr.args[1 - side].type.range.hi;
+      const Type* counted = count.op == Expr::Op::size && count.args[0].type.is_set() ? &count.args[0].type.element()
+                            : count.op == Expr::Op::total && count.binder             ? &count.binder->type
+                                                                                      : nullptr;
+      if (counted == nullptr || !counted->is_open() || bound >= most_ids || bound < usual_size) continue;
+      int& size = sizes[model_.id_types[counted->id_type].name];
+      size = std::max(size, static_cast<int>(bound.small()) + 1);
+    }
+    for_each_child(expr, [this](const Expr& child) { visit(child); });
+  }
+
+  const Model& model_;
+};
+
+/// The scenarios of several instances. Of each later one it takes those that fill a gap, or are the first for a goal or
+/// a case.
 class SizedScenarios {
  public:
   const Scenarios& so_far() const { return found_; }
 
-  /// Says whether it took any.
+  std::set<std::string> settled() const {
+    std::set<std::string> cases = found_.required;
+    cases.insert(found_.extras.begin(), found_.extras.end());
+    for (const Gap& gap : found_.gaps) cases.erase(gap.what);
+    return cases;
+  }
+
+  /// Says whether it filled a gap.
   bool add(const Sizes& sizes, Scenarios more) {
-    const std::size_t before = found_.all.size();
+    const std::size_t before = found_.gaps.size();
     for (Scenario& scenario : more.all) {
       scenario.sizes = sizes;
       if (sizes_.empty() || is_needed(scenario, more)) found_.all.push_back(std::move(scenario));
@@ -51,8 +100,12 @@ class SizedScenarios {
           static_cast<int>(std::erase_if(found_.gaps, [&](const Gap& gap) { return is_filled(gap, more); }));
     }
     if (sizes_.empty() || !more.cut_short) sizes_.push_back(sizes);
+    if (!more.cut_short) {
+      found_.required.merge(more.required);
+      found_.extras.merge(more.extras);
+    }
     make_names_unique(found_.all);
-    return found_.all.size() > before;
+    return found_.gaps.size() < before;
   }
 
   Scenarios result(bool cut_short) const {
@@ -73,7 +126,8 @@ class SizedScenarios {
   bool is_needed(const Scenario& scenario, const Scenarios& more) const {
     if (scenario.goal >= 0 && std::ranges::count(found_.all, scenario.goal, &Scenario::goal) == 0) return true;
     return std::ranges::any_of(scenario.shows, [&](const std::string& what) {
-      return std::ranges::count(found_.gaps, what, &Gap::what) > 0 &&
+      const bool is_new = more.required.contains(what) && !found_.required.contains(what);
+      return (is_new || std::ranges::count(found_.gaps, what, &Gap::what) > 0) &&
              std::ranges::count(more.gaps, what, &Gap::what) == 0;
     });
   }
@@ -89,7 +143,7 @@ Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options
   if (!is_open(model)) return find_in_instance(model, options, cancellation, interim);
   SizedScenarios found;
   std::set<Sizes> searched;
-  const auto search = [&](const Sizes& sizes, Cancellation& part) {
+  const auto search = [&](const Sizes& sizes, Cancellation& part, bool wants_goals = false) {
     const auto hand_in = [&](Scenarios more) {
       SizedScenarios with_more = found;
       with_more.add(sizes, std::move(more));
@@ -103,9 +157,14 @@ Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options
     } catch (const verify::NoInitialState&) {
       return false;
     }
-    return found.add(sizes, find_in_instance(instance, options, part, hand_in));
+    return found.add(sizes, find_in_instance(instance, options, part, hand_in, {found.settled(), !wants_goals}));
   };
-  for (const Sizes& sizes : sizes_to_cover(model, options, cancellation)) search(sizes, cancellation);
+  for (const Sizes& sizes : sizes_to_cover(model, options, cancellation)) search(sizes, cancellation, true);
+  for (const auto& [name, size] : CountedTypes(model).sizes) {
+    Sizes sizes = uniform_sizes(model, 1);
+    sizes[name] = size;
+    search(sizes, cancellation);
+  }
   // One more id of each type, for as long as that covers something new.
   for (int size = usual_size + 1; !found.so_far().gaps.empty(); ++size) {
     Cancellation part(cancellation, cancellation.seconds_left() / 2);

@@ -44,9 +44,9 @@ void find_results(const Model& model, verify::CheckOptions options, Cancellation
 }
 
 void find_coverage(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
-                   const verify::Interim<Scenarios>& hand_in) {
+                   const verify::Interim<Scenarios>& hand_in, const Settled& settled) {
   const Task task(cancellation);
-  TestSuite suite(model, options.search, cancellation);
+  TestSuite suite(model, options.search, cancellation, settled.cases);
   cancellation.attempt([&] { suite.look_nearby(); });
   hand_in(suite.scenarios());
   if (cancellation.is_requested()) return;
@@ -75,6 +75,7 @@ Scenarios joined(Scenarios found, const Scenarios& coverage, bool cut_short) {
   }
   std::ranges::copy(coverage.gaps, std::back_inserter(found.gaps));
   found.covered += coverage.covered;
+  std::tie(found.required, found.extras) = std::tie(coverage.required, coverage.extras);
   found.cut_short = cut_short;
   make_names_unique(found.all);
   return found;
@@ -94,7 +95,7 @@ void make_names_unique(std::vector<Scenario>& scenarios) {
 }
 
 Scenarios find_in_instance(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
-                           const verify::Interim<Scenarios>& interim) {
+                           const verify::Interim<Scenarios>& interim, const Settled& settled) {
   std::mutex mutex;
   Scenarios results;
   Scenarios coverage;
@@ -106,9 +107,9 @@ Scenarios find_in_instance(const Model& model, const verify::CheckOptions& optio
     };
   };
   auto deciding = std::async(std::launch::async, [&] {
-    cancellation.attempt([&] { find_results(model, options, cancellation, into(results)); });
+    if (!settled.goals) cancellation.attempt([&] { find_results(model, options, cancellation, into(results)); });
   });
-  cancellation.attempt([&] { find_coverage(model, options, cancellation, into(coverage)); });
+  cancellation.attempt([&] { find_coverage(model, options, cancellation, into(coverage), settled); });
   deciding.get();
   return joined(std::move(results), coverage, cancellation.is_requested());
 }

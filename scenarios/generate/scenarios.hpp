@@ -10,9 +10,15 @@ namespace orcheck::scenarios {
 Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
                          const verify::Interim<Scenarios>& interim = {});
 
+/// What an instance need not look for, since one of another size has.
+struct Settled {
+  std::set<std::string> cases;
+  bool goals = false;
+};
+
 /// The same for a model without open types.
 Scenarios find_in_instance(const Model& model, const verify::CheckOptions& options, Cancellation& cancellation,
-                           const verify::Interim<Scenarios>& interim);
+                           const verify::Interim<Scenarios>& interim, const Settled& settled = {});
 
 /// Names are told apart also where a file system ignores case.
 void make_names_unique(std::vector<Scenario>& scenarios);

@@ -186,7 +186,7 @@ bool TestGenerator::visit_next(const Query& query, std::vector<int> among) {
       wanted.push_back(shows(unrolling_, topic, path.length() - 1, deciding));
   }
   SolverChoice choice = engine::solver_for_runs(backend_, cone_.cone);
-  if (backend_ == Backend::automatic) choice.backend = Backend::builtin;
+  if (backend_ == Backend::automatic && !cone_.cone.starts_or_reads_unbounded) choice.backend = Backend::builtin;
   add_visit({unrolling_.simplest(std::move(path), cone_.slice.system.terms.all(wanted), choice), served.front()});
   return true;
 }

@@ -45,7 +45,8 @@ std::vector<Int> any_start(System& system, Backend backend) {
 
 }  // namespace
 
-TestSuite::TestSuite(const Model& model, const engine::SearchOptions& options, Cancellation& cancellation)
+TestSuite::TestSuite(const Model& model, const engine::SearchOptions& options, Cancellation& cancellation,
+                     const std::set<std::string>& settled)
     : model_(model), options_(options), cancellation_(cancellation) {
   for (const Goal& goal : model.goals) {
     if (compares_integers(model, goal.condition) || compares_integers(model, goal.response))
@@ -65,6 +66,9 @@ TestSuite::TestSuite(const Model& model, const engine::SearchOptions& options, C
   for (Sort& sort : encoding_.system.sorts) sort.permutes_runs = false;
 
   groups_ = coverage_goals_of(model, properties_, encoding_);
+  for (CoverageGoals& goals : groups_)
+    std::erase_if(goals, [&](const CoverageGoal& goal) { return settled.contains(goal.what); });
+  std::erase_if(groups_, [](const CoverageGoals& goals) { return goals.empty(); });
   generators_.resize(groups_.size());
   for (const CoverageGoals& goals : groups_) {
     for (const CoverageGoal& goal : goals) {
@@ -269,6 +273,7 @@ Scenarios TestSuite::scenarios() {
   for (std::size_t number = 0; number < topics_.size(); ++number) {
     const Topic& topic = topics_[number];
     found.covered += times[number] > 0 ? 1 : 0;
+    (topic.is_required() ? found.required : found.extras).insert(topic.ways.front()->what);
     if (!topic.is_required() || topic.is_shown_deciding || cancellation_.is_requested()) continue;
     std::string why = topic.is_impossible
                           ? "no run has it"

@@ -12,7 +12,8 @@ namespace orcheck::scenarios {
 class TestSuite {
  public:
   /// Throws `InputError` if the model has no initial state or is too large.
-  TestSuite(const Model& model, const engine::SearchOptions& options, Cancellation& cancellation);
+  TestSuite(const Model& model, const engine::SearchOptions& options, Cancellation& cancellation,
+            const std::set<std::string>& settled);
 
   /// Bounded model checking, for each operation in its own cone.
   void look_nearby();

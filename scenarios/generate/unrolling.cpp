@@ -75,6 +75,11 @@ Term Unrolling::spells(int number, int before) {
         next = terms.and_of(happens(letter.filter, earlier, letter.role == Letter::Role::rejected),
                             unroller_.at(letter.condition, earlier));
         if (letter.role == Letter::Role::neither) next = terms.and_of(next, !own);
+        if (letter.role == Letter::Role::not_for_it) next = terms.and_of(next, !gain);
+        if (letter.age)
+          next = terms.and_of(
+              next,
+              terms.within(terms.subtract(goal.history.now, unroller_.at(goal.history.now, earlier)), *letter.age));
       }
       const Term stays = terms.all({spelt[seen], !next, is_total ? !loss : seen == 0 ? !gain : !own});
       const Term former = std::exchange(spelt[seen], terms.or_of(advanced, stays));

@@ -20,8 +20,17 @@ constexpr const char* context = "orcheck::context";
 /// What only a replay needs is JSON in a string under this key of `#meta`, as some readers allow only strings there.
 constexpr const char* rest = "orcheck";
 
+/// A symbol or an id is a string, and has `"none"`.
+bool has_variants(const Type& type) { return type.optional && !type.is_nominal(); }
+
 std::string itf_type(const Type& type) {
-  if (type.is_set()) return fmt::format("Set({})", itf_type(type.element()));
+  if (has_variants(type)) return fmt::format("None(UNIT) | Some({})", itf_type(without_none(type)));
+  if (type.is_collection()) return fmt::format("{}({})", type.is_set() ? "Set" : "Seq", itf_type(type.element()));
+  if (type.is_record()) {
+    std::vector<std::string> fields;
+    for (const Type& field : type.parts) fields.push_back(type.record->fields[fields.size()] + ": " + itf_type(field));
+    return fmt::format("{{ {} }}", fmt::join(fields, ", "));
+  }
   return type.kind == Type::Kind::boolean ? "Bool" : type.kind == Type::Kind::integer ? "Int" : "Str";
 }
 
@@ -33,10 +42,19 @@ std::string itf_type(const Variable& variable) {
 }
 
 Json itf_value(const Type& type, const Json& value) {
+  if (has_variants(type))
+    return {{"tag", value.is_null() ? "None" : "Some"},
+            {"value", value.is_null() ? Json{{"#tup", Json::array()}} : itf_value(without_none(type), value)}};
+  if (type.is_record()) {
+    Json fields = Json::object();
+    for (std::size_t field = 0; field < type.parts.size(); ++field)
+      fields[type.record->fields[field]] = itf_value(type.parts[field], value[type.record->fields[field]]);
+    return fields;
+  }
   if (value.is_array()) {
     Json members = Json::array();
     for (const Json& member : value) members.push_back(itf_value(type.element(), member));
-    return {{"#set", std::move(members)}};
+    return type.is_set() ? Json{{"#set", std::move(members)}} : members;
   }
   if (type.kind == Type::Kind::integer) return {{"#bigint", value.is_string() ? value : Json(value.dump())}};
   return value.is_null() ? Json("none") : value;
@@ -47,7 +65,8 @@ Json itf_entries(const Variable& variable, std::size_t level, const Json& value)
   const Type& type = variable.keys[level];
   Json pairs = Json::array();
   for (const auto& [key, entry] : value.items()) {
-    const Json typed = type.kind == Type::Kind::boolean ? Json(key == "true") : Json(key);
+    const bool is_json = type.kind == Type::Kind::boolean || type.is_record() || has_variants(type);
+    const Json typed = !is_json ? Json(key) : key == "none" ? Json() : Json::parse(key);
     pairs.push_back(Json::array({itf_value(type, typed), itf_entries(variable, level + 1, entry)}));
   }
   return {{"#map", std::move(pairs)}};
@@ -104,7 +123,20 @@ std::string only(const Json& object, std::initializer_list<const char*> keys) {
 }
 
 Json plain_value(const JsonFile& file, const Json& value) {
-  if (!value.is_object()) return value == "none" ? Json() : value;
+  if (value.is_array()) {
+    Json elements = Json::array();
+    for (const Json& element : value) elements.push_back(plain_value(file, element));
+    return elements;
+  }
+  if (!value.is_object()) return value;
+  const bool is_variant = value.size() == 2 && value.contains("tag") && value.contains("value");
+  if (is_variant && value["tag"] == "None" && value["value"].contains("#tup")) return nullptr;
+  if (is_variant && value["tag"] == "Some") return plain_value(file, value["value"]);
+  if (!value.empty() && !value.begin().key().starts_with('#')) {
+    Json fields = Json::object();
+    for (const auto& [name, field] : value.items()) fields[name] = plain_value(file, field);
+    return fields;
+  }
   if (const Json* digits = file.optional(value, "#bigint", Kind::string)) {
     const Json number = Json::parse(digits->get<std::string>(), nullptr, false);
     return number.is_number_integer() ? number : *digits;
@@ -118,7 +150,10 @@ Json plain_value(const JsonFile& file, const Json& value) {
   for (const Json& pair : file.required(value, "#map", Kind::array)) {
     if (!pair.is_array() || pair.size() != 2) throw file.error(pair, "this must be a key and a value");
     const Json key = pair[0].is_string() ? pair[0] : plain_value(file, pair[0]);
-    entries[key.is_string() ? key.get<std::string>() : key.dump()] = plain_value(file, pair[1]);
+    const bool is_bare = key.is_string() && pair[0].is_string();
+    entries[is_bare || pair[0].contains("#bigint") ? (key.is_string() ? key.get<std::string>() : key.dump())
+            : key.is_null()                        ? "none"
+                                                   : compact(key)] = plain_value(file, pair[1]);
   }
   return entries;
 }
@@ -164,7 +199,8 @@ Json plain_step(const JsonFile& file, const Json& state) {
       throw file.error(*given, "a verdict is 'accepted', 'rejected' or 'none'");
     step["accepted"] = *given == "accepted";
   }
-  if (const Json* given = file.optional(state, reason, Kind::string)) step["reason"] = plain_value(file, *given);
+  if (const Json* given = file.optional(state, reason, Kind::string))
+    step["reason"] = *given == "none" ? Json() : *given;
   return step;
 }
 
@@ -176,7 +212,9 @@ Json to_itf(const Model& model, const Json& scenario) {
   for (const Local& local : model.context) contexts[local.name] = {local.type, local.name};
 
   Json types = Json::object();
-  for (const Variable& variable : model.variables) types[variable.name] = itf_type(variable);
+  std::vector<Variable> variables = model.variables;
+  std::erase_if(variables, [](const Variable& variable) { return variable.owner == Owner::clock; });
+  for (const Variable& variable : variables) types[variable.name] = itf_type(variable);
   types.update({{action_taken, "Str"}, {picks, picks_type(fields)}, {verdict, "Str"}, {reason, "Str"}});
   if (!contexts.empty()) types[context] = picks_type(contexts);
   Json names = Json::array();
@@ -189,8 +227,7 @@ Json to_itf(const Model& model, const Json& scenario) {
     Json state = Json::object();
     state["#meta"] = {{"index", states.size()}};
     if (!states.empty()) state["#meta"][rest] = only(step, {"kind", "call", "choices", "results_at_start", "faulty"});
-    for (const Variable& variable : model.variables)
-      state[variable.name] = itf_entries(variable, 0, values[variable.name]);
+    for (const Variable& variable : variables) state[variable.name] = itf_entries(variable, 0, values[variable.name]);
     state[action_taken] = step["name"];
     state[picks] = picks_value(fields, step, "fields");
     state[verdict] = !step.contains("accepted") ? "none" : step["accepted"] == true ? "accepted" : "rejected";

@@ -32,11 +32,11 @@ void read_cells(const Model& model, const Variable& variable, std::vector<Value>
   }
   if (!json.is_object()) throw Misfit{fmt::format("{} is a map, and the stored one is not", place)};
   const Type& type = variable.keys[keys.size()];
-  const std::vector<Int> scalars = type.scalars();
-  offset *= static_cast<int>(scalars.size());
-  for (const Int key : scalars) {
-    keys.push_back({key});
-    const auto entry = json.find(value_text(model, type, {key}));
+  const std::vector<Value> all = type.values();
+  offset *= static_cast<int>(all.size());
+  for (const Value& key : all) {
+    keys.push_back(key);
+    const auto entry = json.find(key_json(model, type, key));
     if (entry != json.end()) read_cells(model, variable, keys, offset, *entry, cells);
     keys.pop_back();
     ++offset;
@@ -48,7 +48,8 @@ Cells cells_from(const Model& model, const Json& variables) {
   Cells cells;
   std::vector<Value> keys;
   for (const Variable& variable : model.variables) {
-    if (variables.contains(variable.name)) read_cells(model, variable, keys, 0, variables[variable.name], cells);
+    if (variable.owner != Owner::clock && variables.contains(variable.name))
+      read_cells(model, variable, keys, 0, variables[variable.name], cells);
   }
   return cells;
 }
@@ -68,6 +69,11 @@ std::vector<int> actions_for(const Model& model, const Json& step) {
         fmt::format("the model has no step, event or call '{}'{}", name, hint.empty() ? "" : " (" + hint + ")")};
   }
   const Json& kind = member(step, "kind");
+  // A model may have a step of its own that is called `wait`.
+  const auto is_other = [&](int action) {
+    return (model.actions[action].kind == Action::Kind::wait) != (kind == "wait");
+  };
+  if (!std::ranges::all_of(actions, is_other)) std::erase_if(actions, is_other);
   const char* now = name_of(model.actions[actions[0]].kind);
   if (!kind.is_null() && kind != now)
     throw Misfit{fmt::format("'{}' is of the kind '{}', not '{}'", name, now, kind.get<std::string>())};

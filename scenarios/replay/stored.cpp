@@ -52,8 +52,8 @@ class TraceReader {
     refuse_strays(step, {"name", "kind", "fields", "context", "accepted", "reason", "changes", "faulty", "choices",
                          "call", "results_at_start"});
     const std::string kind = text(step, "kind", "step");
-    if (kind != "step" && kind != "event" && kind != "attempt")
-      throw file_.error(step["kind"], "'kind' must be 'step', 'event' or 'attempt'");
+    if (kind != "step" && kind != "event" && kind != "attempt" && kind != "wait")
+      throw file_.error(step["kind"], "'kind' must be 'step', 'event', 'attempt' or 'wait'");
     for (const char* key : {"fields", "context", "changes", "results_at_start"})
       file_.optional(step, key, Kind::object);
     for (const char* key : {"accepted", "faulty"}) file_.optional(step, key, Kind::boolean);

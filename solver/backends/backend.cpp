@@ -56,6 +56,7 @@ std::string name_of(Backend backend) {
 std::string version_of(Backend backend) { return entry(backend).version(); }
 
 std::unique_ptr<Solver> make_solver(const Terms& terms, SolverChoice choice) {
+  if (choice.skeleton != Backend::automatic) return make_layered_solver(terms, choice);
   if (choice.backend == Backend::builtin) return make_builtin_solver(terms);
   return entry(choice.backend).make(terms, choice);
 }

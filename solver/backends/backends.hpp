@@ -13,6 +13,7 @@ struct BackendEntry {
 };
 
 std::unique_ptr<Solver> make_builtin_solver(const Terms& terms);
+std::unique_ptr<Solver> make_layered_solver(const Terms& terms, SolverChoice choice);
 
 BackendEntry cadical_backend();
 BackendEntry z3_backend();

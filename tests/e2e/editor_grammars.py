@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import ROOT, Json, argument_parser, run_tests
 
 EXTENSION = ROOT / "editors/vscode"
-BUILT_IN_NAMES = {"bool"}
+BUILT_IN_NAMES = {"bool", "int", "string", "time"}
 
 SAMPLE = r'''/// doc
 const MAX_N = 1_000 // if "x"
@@ -14,6 +14,7 @@ const MAX_N = 1_000 // if "x"
 */ var last: set[Order] = none # note
 if count(Pay(item: x.step)) in 0..last' { reject unmet format }
 call "a//#\" is iffy
+time: time within 15min
 '''
 SCOPES = [
     ("/// doc", "comment.line.documentation"), ("const", "storage.type"), ("MAX_N", "variable.other.constant"),
@@ -24,6 +25,7 @@ SCOPES = [
     ("in", "keyword.operator.word"), ("0", "constant.numeric"), ("..", "keyword.operator"), ("'", "keyword.operator"),
     ("reject", "keyword.control"), ("unmet", "support.constant.reason"), ("call", "keyword.other"),
     ('"a//#\\"', "string.quoted.double"), ("is", "keyword.other"),
+    ("time", "support.type"), ("within", "keyword.other"), ("15min", "constant.numeric"),
 ]
 
 

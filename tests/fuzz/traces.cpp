@@ -11,7 +11,7 @@ namespace orcheck::fuzz {
 namespace {
 
 void serve(const Model& model, const std::string& bytes) {
-  scenarios::Server server(model);
+  scenarios::Server server(std::make_shared<const Model>(model));
   std::istringstream lines(bytes);
   try {
     for (std::string line; std::getline(lines, line);) server.receive(scenarios::object_from(line));

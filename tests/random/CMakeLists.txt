@@ -7,20 +7,25 @@ file(GLOB sources CONFIGURE_DEPENDS reference/*.cpp)
 add_library(random_reference STATIC ${sources})
 target_link_libraries(random_reference PUBLIC orcheck_interpret)
 
-add_executable(random_models clauses.cpp compare.cpp constructs.cpp diffs.cpp every_size.cpp main.cpp mix.cpp
+add_executable(random_models clauses.cpp compare.cpp constructs.cpp diffs.cpp every_size.cpp main.cpp mix.cpp sampling.cpp
                              theorems.cpp)
 target_link_libraries(random_models PRIVATE random_generator random_reference orcheck_scenarios CLI11::CLI11)
 add_executable(audit_agreement audit_agreement.cpp)
 target_link_libraries(audit_agreement PRIVATE random_generator orcheck_monitor orcheck_scenarios)
-set_property(TARGET random_generator random_models audit_agreement APPEND PROPERTY COMPILE_OPTIONS -O0)
+add_executable(pattern_agreement pattern_agreement.cpp)
+target_link_libraries(pattern_agreement PRIVATE random_generator orcheck_interpret)
+set_property(TARGET random_generator random_models audit_agreement pattern_agreement
+             APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 add_test(NAME random_models COMMAND random_models --seed 1 --count 300)
 add_test(NAME random_models.extended COMMAND random_models --extended --seed 1001 --count 150)
 add_test(NAME random_models.mirrors COMMAND random_models --mirrors --seed 2001 --count 60)
 add_test(NAME random_models.cat COMMAND random_models --cat --seed 3001 --count 40 --decided 80)
 add_test(NAME random_models.open COMMAND random_models --open --seed 4001 --count 100 --budget 1500 --decided 80)
+add_test(NAME random_models.forms COMMAND random_models --forms --seed 5001 --count 80 --budget 1500 --decided 80)
 # A condition on states that reads a guess, which BMC meets in the initial state.
 add_test(NAME random_models.guess COMMAND random_models --seed 1007017 --count 1 --decided 0)
 # A story that points at a `says` which does not fail in it.
 add_test(NAME random_models.says COMMAND random_models --extended --seed 5123 --count 1 --decided 0)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)
+add_test(NAME pattern_agreement COMMAND pattern_agreement 1 300)

@@ -59,6 +59,7 @@ Played play(const Model& model, const Run& run) {
       monitor::LoggedStep step{
           action.event,  {}, number, number + 1, outcome.decision.accepted || model.scope == Scope::any, 2 * number,
           2 * number + 1};
+      if (model.is_timed()) step.time = state.cells[model.clock_cell()].scalar.small();
       for (const Value& field : outcome.fields) step.fields.push_back({monitor::Reading::Kind::known, field});
       played.logged.steps.push_back(std::move(step));
       const interpret::Assessment assessment =
@@ -67,6 +68,14 @@ Played play(const Model& model, const Run& run) {
               : interpret::Assessment();
       played.failed.push_back(failed_in(model, assessment));
       played.certified.push_back(assessment.certificate.complete());
+      if (const int rejection = model.events[action.event].rejection;
+          rejection >= 0 && !played.logged.steps.back().executed) {
+        monitor::LoggedStep& again = played.logged.steps.emplace_back(monitor::LoggedStep(played.logged.steps.back()));
+        std::tie(again.event, again.executed) = std::pair(rejection, true);
+        again.fields.resize(model.events[rejection].fields.size());
+        played.failed.emplace_back();
+        played.certified.push_back(true);
+      }
     }
     state = std::move(outcome.next);
   }
@@ -111,6 +120,7 @@ void compare(const monitor::Rules& rules, const Played& played, std::uint64_t se
 void hide_some(monitor::LoggedRun& run, std::mt19937_64& dice) {
   for (monitor::LoggedStep& step : run.steps) {
     step.is_certain = dice() % 30 != 0;
+    if (step.time && dice() % 10 == 0) step.time.reset();
     for (monitor::Reading& field : step.fields) {
       if (!step.is_certain || dice() % 10 == 0) field = {};
     }
@@ -122,7 +132,8 @@ int run_all(std::uint64_t first, int count) {
   Tally whole;
   Tally hidden;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    const RandomModel drawn = generate(seed, seed % 4 == 0 ? Emphasis::cat : Emphasis::none);
+    const RandomModel drawn =
+        seed % 4 == 1 ? generate_forms(seed) : generate(seed, seed % 4 == 0 ? Emphasis::cat : Emphasis::none);
     const Model model =
         frontend::load_file(save(drawn, folder.path()), {.scope = drawn.scope_any ? Scope::any : Scope::system});
     const monitor::Rules rules(model);

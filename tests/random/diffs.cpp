@@ -4,6 +4,7 @@
 
 #include "frontend/load.hpp"
 #include "interpret/explain/miter.hpp"
+#include "model/sizes.hpp"
 #include "scenarios/guess.hpp"
 #include "scenarios/random_run.hpp"
 #include "support/errors.hpp"
@@ -11,7 +12,6 @@
 #include "tests/random/gates.hpp"
 #include "tests/random/generator/dice.hpp"
 #include "verify/diff/diff.hpp"
-#include "model/sizes.hpp"
 
 namespace orcheck::random {
 namespace {
@@ -134,14 +134,18 @@ void judge_losses(const Model& before, const Model& after, int budget, const ver
 }
 
 bool is_of_runs(const Slip& slip) {
-  return std::set<std::string>{"world", "user", "service", "neural", "symbolic", "orchestrator", "initially"}.contains(slip.block);
+  return std::set<std::string>{"world", "user", "service", "neural", "symbolic", "orchestrator", "initially"}.contains(
+      slip.block);
 }
 
 /// A model, and a copy with one slip.
 class Versions {
  public:
   Versions(const RandomModel& source, std::uint64_t seed)
-      : dice_(seed * 31), slip_(slip_in(source, dice_)), old_path_(save(source, old_folder_.path())), new_path_(save(slip_.model, new_folder_.path())) {}
+      : dice_(seed * 31),
+        slip_(slip_in(source, dice_)),
+        old_path_(save(source, old_folder_.path())),
+        new_path_(save(slip_.model, new_folder_.path())) {}
 
   const Slip& slip() const { return slip_; }
 
@@ -155,7 +159,8 @@ class Versions {
   }
 
   /// Nothing if they cannot be compared, or not in time.
-  std::optional<verify::DiffReport> compared(const frontend::LoadOptions& load, const verify::CheckOptions& options) const {
+  std::optional<verify::DiffReport> compared(const frontend::LoadOptions& load,
+                                             const verify::CheckOptions& options) const {
     try {
       const auto [before, after] = loaded(load);
       Cancellation cancellation(options.timeout_seconds, options.search.jobs);
@@ -175,7 +180,8 @@ class Versions {
   std::string new_path_;
 };
 
-void judge_by_random_runs(const Model& before, const Model& after, const Slip& slip, std::uint64_t seed, const verify::DiffReport& report, Problems& problems) {
+void judge_by_random_runs(const Model& before, const Model& after, const Slip& slip, std::uint64_t seed,
+                          const verify::DiffReport& report, Problems& problems) {
   for (const bool is_looser : {true, false}) {
     for (const std::size_t index : gains_seen(is_looser ? after : before, is_looser ? before : after, seed)) {
       const verify::SetDifference& set = report.sets[index];
@@ -192,7 +198,8 @@ Problems concluded(Problems problems, const Slip& slip, const verify::DiffReport
   const auto has = [&](auto story) {
     return std::ranges::any_of(report.sets, [&](const auto& set) { return (set.*story).has_value(); });
   };
-  const bool is_silent = !has(&verify::SetDifference::looser) && !has(&verify::SetDifference::stricter) && report.lost.empty() && report.warnings.empty();
+  const bool is_silent = !has(&verify::SetDifference::looser) && !has(&verify::SetDifference::stricter) &&
+                         report.lost.empty() && report.warnings.empty();
   ++counts.compared;
   counts.looser += has(&verify::SetDifference::looser) ? 1 : 0;
   counts.lost += report.lost.empty() ? 0 : 1;
@@ -211,18 +218,22 @@ Problems judge_diff(const RandomModel& source, std::uint64_t seed, int budget, c
   const auto [before, after] = versions.loaded({});
   Problems problems;
   judge_by_random_runs(before, after, versions.slip(), seed, *report, problems);
-  if (is_of_runs(versions.slip()) || versions.slip().block == "safeguard") judge_losses(before, after, budget, *report, problems);
+  if (is_of_runs(versions.slip()) || versions.slip().block == "safeguard")
+    judge_losses(before, after, budget, *report, problems);
   return concluded(problems, versions.slip(), *report, counts);
 }
 
-Problems judge_open_diff(const RandomModel& source, std::uint64_t seed, const verify::CheckOptions& options, DiffCounts& counts) {
+Problems judge_open_diff(const RandomModel& source, std::uint64_t seed, const verify::CheckOptions& options,
+                         DiffCounts& counts) {
   const Versions versions(source, seed);
   const frontend::LoadOptions open{.every_size = true, .keeps_open = true};
   const std::optional<verify::DiffReport> report = versions.compared(open, options);
   if (!report) return {};
   Problems problems;
   for (int size = 1; size <= 3; ++size) {
-    const auto [before, after] = versions.loaded({.sizes = uniform_sizes(versions.loaded(open).first, size)});
+    Sizes sizes;
+    for (const std::string& name : declared_open_types(versions.loaded(open).first)) sizes[name] = size;
+    const auto [before, after] = versions.loaded({.sizes = sizes});
     judge_by_random_runs(before, after, versions.slip(), seed, *report, problems);
   }
   return concluded(problems, versions.slip(), *report, counts);

@@ -22,6 +22,7 @@ struct Options {
   bool mirrors = false;
   bool cat = false;
   bool open = false;
+  bool forms = false;
   double least_decided = 90;
   std::string engine;
   std::string solver;
@@ -67,8 +68,12 @@ std::string flags_for(const engine::Reductions& reductions) {
 
 /// One seed in eight gives a safeguard that mirrors its specification.
 RandomModel source_for(std::uint64_t seed, const Options& options) {
+  if (options.forms) return generate_forms(seed);
   if (options.mirrors || (!options.extended && !options.cat && seed % 8 == 0)) return generate_mirror(seed);
-  return generate(seed, options.open ? Emphasis::ids : options.cat ? Emphasis::cat : options.extended ? Emphasis::extended : Emphasis::none);
+  return generate(seed, options.open       ? Emphasis::ids
+                        : options.cat      ? Emphasis::cat
+                        : options.extended ? Emphasis::extended
+                                           : Emphasis::none);
 }
 
 /// `auto`, and every engine with every solver or one such pair in rotation. Z3 and cvc5 are slow, and together
@@ -98,19 +103,20 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 }
 
 /// One seed in four has some reductions off, and another a `diff`.
-Problems problems_when_open(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
+Problems problems_when_infinite(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
   Dice dice(~seed);
   verify::CheckOptions own{.search = {.depth = options.depth, .jobs = 1}, .timeout_seconds = options.timeout};
   if (!options.solver.empty()) own.search.backend = solvers().at(options.solver);
   if (seed % 4 == 1) own.search.reductions = random_reductions(dice, 30);
-  Problems problems = judge_every_size(source, options.budget, own, mix.sizes);
+  Problems problems = options.forms ? judge_by_sampling(source, seed, options.budget, own, mix.samples)
+                                    : judge_every_size(source, options.budget, own, mix.sizes);
   if (seed % 4 == 2) std::ranges::move(judge_open_diff(source, seed, own, mix.diffs), std::back_inserter(problems));
   for (std::string& problem : problems) problem += flags_for(own.search.reductions);
   return problems;
 }
 
 std::vector<std::string> problems_of(const RandomModel& source, std::uint64_t seed, const Options& options, Mix& mix) {
-  if (options.open) return problems_when_open(source, seed, options, mix);
+  if (options.open || options.forms) return problems_when_infinite(source, seed, options, mix);
   const TemporaryFolder folder;
   const Model model =
       frontend::load_file(save(source, folder.path()), {{}, source.scope_any ? Scope::any : Scope::system});
@@ -175,6 +181,8 @@ int run(int argc, char** argv) {
   app.add_flag("--mirrors", options.mirrors, "Give every model a safeguard that mirrors its specification");
   app.add_flag("--cat", options.cat, "Give every model cat checks, and hold their monitors against the bounded trace");
   app.add_flag("--open", options.open, "Check every model for every size, against searches at sizes 1 to 5");
+  app.add_flag("--forms", options.forms,
+               "Models with records, lists, strings, time and rejections, against random runs");
   app.add_option("--decided", options.least_decided, "Fail if auto proves or refutes less than this percentage");
   auto* print = app.add_option("--print", options.print, "Only print the model of this seed");
   app.add_option("--save", options.save, "Write that model's files into this folder instead")->needs(print);
@@ -203,11 +211,13 @@ int run(int argc, char** argv) {
   Mix mix;
   int passed = 0;
   for (int index = 0; index < options.count; ++index) passed += agrees(options.seed + index, options, mix) ? 1 : 0;
-  options.open ? mix.sizes.print() : mix.print();
+  options.forms ? mix.samples.print() : options.open ? mix.sizes.print() : mix.print();
   fmt::print("diff: {} compared, {} looser, {} with a loss, {} silent\n", mix.diffs.compared, mix.diffs.looser,
              mix.diffs.lost, mix.diffs.silent);
   // A checker that decides nothing contradicts nothing.
-  const std::optional<double> decided = options.open ? mix.sizes.percent_decided() : mix.percent_decided("--engine auto --solver auto");
+  const std::optional<double> decided = options.forms  ? mix.samples.percent_decided()
+                                        : options.open ? mix.sizes.percent_decided()
+                                                       : mix.percent_decided("--engine auto --solver auto");
   const bool is_empty = decided && *decided < options.least_decided;
   if (is_empty) fmt::print("auto decided only {:.1f}% of the results\n", *decided);
   fmt::print("{} passed, {} failed\n", passed, options.count - passed + (is_empty ? 1 : 0));

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "tests/random/compare.hpp"
+#include "tests/random/every_size.hpp"
 #include "tests/random/gates.hpp"
 #include "tests/random/generator/generator.hpp"
-#include "tests/random/every_size.hpp"
+#include "tests/random/sampling.hpp"
 
 namespace orcheck::random {
 
@@ -23,6 +24,7 @@ class Mix {
 
   DiffCounts diffs;
   SizeCounts sizes;
+  SampleCounts samples;
 
  private:
   struct Tally {

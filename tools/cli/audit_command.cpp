@@ -29,7 +29,9 @@ Exit run_audit(const AuditCommand& command) {
   for (const std::string& log : command.logs) inputs.push_back(log == "-" ? "/dev/stdin" : log);
   Document document(command.format, Output(command.output, inputs), report::audit_page);
   const Exit exit = document.attempt(command.file, [&] {
-    const Model model = frontend::load_file(command.file, command.load);
+    frontend::LoadOptions load = command.load;
+    load.finds_strings = false;
+    const Model model = frontend::load_file(command.file, load);
     Exit worst = Exit::holds;
     for (const std::string& log : command.logs)
       worst = worse(worst, document.attempt(log, [&] { return audit_log(command, model, log, document); }));

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "frontend/diagnostics.hpp"
+#include "frontend/instance.hpp"
 #include "frontend/model_files.hpp"
 #include "model/compare/equality.hpp"
 #include "report/check.hpp"
@@ -66,18 +67,17 @@ std::pair<SharedModel, SharedModel> read_both(const DiffCommand& command) {
   old_load.cache = &old_files;
   std::optional<frontend::Revision> revision;
   if (command.revision) old_load.revision = &revision.emplace(git_revision(*command.revision, command.files.front()));
-  const auto read_old = [&] {
-    return std::make_shared<const Model>(frontend::load_file(command.files.front(), old_load));
-  };
-  std::future<SharedModel> reading = std::async(std::launch::async, read_old);
-  auto new_model = std::make_shared<const Model>(
-      frontend::load_file(command.files.back(), one_side(command.load, command.new_defines)));
-  SharedModel old_model = reading.get();
-  if (old_model->symbols == new_model->symbols &&
-      std::ranges::equal(old_model->id_types, new_model->id_types, {}, &IdType::name, &IdType::name))
-    return {old_model, new_model};
-  old_load.numbered_like = new_model.get();
-  return {read_old(), new_model};
+  const auto read_old = [&] { return frontend::load_file(command.files.front(), old_load); };
+  std::future<Model> reading = std::async(std::launch::async, read_old);
+  Model new_model = frontend::load_file(command.files.back(), one_side(command.load, command.new_defines));
+  Model old_model = reading.get();
+  if (old_model.symbols != new_model.symbols ||
+      !std::ranges::equal(old_model.id_types, new_model.id_types, {}, &IdType::name, &IdType::name)) {
+    old_load.numbered_like = &new_model;
+    old_model = read_old();
+  }
+  frontend::align(old_model, new_model);
+  return {std::make_shared<const Model>(std::move(old_model)), std::make_shared<const Model>(std::move(new_model))};
 }
 
 Compared read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,

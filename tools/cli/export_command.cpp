@@ -2,6 +2,7 @@
 
 #include "frontend/model_files.hpp"
 #include "model/sizes.hpp"
+#include "model/strings/strings.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/output.hpp"
 #include "verify/proofs/certificate.hpp"
@@ -31,9 +32,11 @@ Exit run_export(const ExportCommand& command) {
     output.write(certificate.text);
   } else {
     output.write(verify::export_goal(model, command.goal, command.format, command.options.search.depth));
-    if (std::ranges::any_of(model.id_types, &IdType::was_open))
-      std::fputs(fmt::format("orcheck: this is for {}; --size sets others.\n", sizes_text(sizes_of(model))).c_str(),
-                 stderr);
+    Sizes sizes = sizes_of(model);
+    const char* others = sizes.empty() ? "" : "; --size sets others";
+    if (has_strings(model)) sizes[string_numbers] = usual_size;
+    if (std::ranges::any_of(model.id_types, &IdType::was_open) || has_strings(model))
+      std::fputs(fmt::format("orcheck: this is for {}{}.\n", sizes_text(sizes), others).c_str(), stderr);
   }
   output.finish();
   return Exit::holds;

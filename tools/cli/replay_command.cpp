@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include "frontend/instance.hpp"
+#include "model/sizes.hpp"
 #include "report/replays.hpp"
+#include "scenarios/value_json.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/generated_folder.hpp"
 #include "tools/cli/output.hpp"
@@ -39,8 +42,14 @@ Exit run_replay(const ReplayCommand& command) {
   for (const std::string& file : files) {
     reading([&] {
       for (const scenarios::StoredTrace& stored : scenarios::read_traces(file)) {
-        scenarios::Replay played = scenarios::replay(*instances.at(stored.sizes), stored);
-        if (played.story) played.story->instance = instances.at(stored.sizes);
+        std::shared_ptr<const Model> instance = instances.at(stored.sizes);
+        if (has_strings(*instance)) {
+          std::set<std::string> strings;
+          scenarios::add_strings(*stored.trace, strings);
+          instance = std::make_shared<const Model>(frontend::with_further_strings(*instance, strings));
+        }
+        scenarios::Replay played = scenarios::replay(*instance, stored);
+        if (played.story) played.story->instance = instance;
         report.played.push_back({stored, std::move(played)});
       }
     });

@@ -8,8 +8,10 @@
 namespace orcheck::tools::cli {
 
 Exit run_serve(const ModelArgument& command) {
-  frontend::Instances instances(command.file, command.load);
-  auto server = std::make_unique<scenarios::Server>(*instances.at());
+  frontend::LoadOptions load = command.load;
+  load.finds_strings = false;
+  frontend::Instances instances(command.file, load);
+  auto server = std::make_unique<scenarios::Server>(instances.at());
   Output output("", {});
   std::ios::sync_with_stdio(false);
   std::string line;
@@ -18,7 +20,7 @@ Exit run_serve(const ModelArgument& command) {
     try {
       const Json message = scenarios::object_from(line);
       if (message.value("type", Json()) == "start")
-        server = std::make_unique<scenarios::Server>(*instances.at(scenarios::sizes_in(message)));
+        server = std::make_unique<scenarios::Server>(instances.at(scenarios::sizes_in(message)));
       if (const std::optional<scenarios::Answer> answer = server->receive(message))
         output.write(scenarios::answer_line(*answer));
     } catch (const scenarios::Misfit& misfit) {

@@ -33,6 +33,7 @@ Icons icons_of(Kind kind) {
     case Kind::claim: return {11, 8};
     case Kind::property:
     case Kind::label: return {7, 10};
+    case Kind::member:
     case Kind::field: return {8, 5};
     case Kind::variable:
     case Kind::context:

@@ -101,7 +101,8 @@ std::vector<const Entry*> Cursor::fields_of(const std::vector<std::string_view>&
   std::vector<const Entry*> found;
   for (const auto& [identity, part] : parts_) {
     for (const Entry& entry : part->entries) {
-      if (entry.kind == Kind::field && std::ranges::count(events, part->entries[entry.parent].name) > 0) {
+      if ((entry.kind == Kind::field || entry.kind == Kind::member) &&
+          std::ranges::count(events, part->entries[entry.parent].name) > 0) {
         found.push_back(&entry);
       }
     }
@@ -139,7 +140,12 @@ std::optional<std::vector<std::string_view>> Cursor::events_of_field() const {
 
 std::vector<const Entry*> Cursor::candidates() const {
   if (is_in_prose()) return {};
-  if (const auto events = events_of_field()) return fields_of(*events);
+  if (const auto events = events_of_field()) {
+    std::vector<const Entry*> fields = fields_of(*events);
+    // The outline has no types, so after anything but a parameter it may be a field of any record.
+    if (fields.empty()) return all_from(Kind::member, Kind::member);
+    return fields;
+  }
   if (before().is({"unmet"})) return all_from(Kind::label, Kind::label);
   std::vector<const Entry*> found = locals();
   std::ranges::copy(all_from(Kind::component, Kind::context), std::back_inserter(found));
@@ -166,9 +172,9 @@ std::vector<const Entry*> Cursor::declarations() const {
 
 std::string Cursor::describe(const Entry& entry) const {
   std::string text = fmt::format("```orch\n{}\n```", excerpt(entry.whole));
-  if (entry.kind == Kind::field || entry.kind == Kind::symbol) {
+  if (entry.kind == Kind::field || entry.kind == Kind::member || entry.kind == Kind::symbol) {
     const Outline& part = *parts_.at(identity_of(entry.place.file->path));
-    const char* what = entry.kind == Kind::field ? "field" : "symbol";
+    const char* what = entry.kind == Kind::symbol ? "symbol" : "field";
     text += fmt::format("\n\nA {} of `{}`.", what, part.entries[entry.parent].name);
   }
   if (!entry.doc.empty()) text += "\n\n" + entry.doc;

@@ -23,7 +23,8 @@ const std::map<Syntax, Kind> declared_kinds{{Syntax::constant, Kind::constant}, 
                                             {Syntax::call, Kind::handler},      {Syntax::handler, Kind::handler},
                                             {Syntax::check, Kind::handler},     {Syntax::policy, Kind::handler},
                                             {Syntax::claim, Kind::claim},       {Syntax::item, Kind::claim},
-                                            {Syntax::authority, Kind::claim},   {Syntax::relation, Kind::claim}};
+                                            {Syntax::authority, Kind::claim},   {Syntax::relation, Kind::claim},
+                                            {Syntax::record, Kind::type}};
 
 class OutlineBuilder {
  public:
@@ -59,8 +60,10 @@ class OutlineBuilder {
         add_params(child, of_params, scope(node, node), self);
       else if (child.kind == Syntax::results && !child.children.empty())
         add_params(child[0], Kind::field, scope(child, node), self);
-      else if (node.kind == Syntax::enumeration && &child != name)
+      else if (node.kind == Syntax::enumeration && &child != name && child.kind != Syntax::sign)
         add(Kind::symbol, child.location, child, self);
+      else if (node.kind == Syntax::record && child.kind == Syntax::param && !child.children.empty())
+        add(Kind::member, child.name().location, child, self);
       else
         add_locals(child, node, self);
     }
@@ -83,6 +86,10 @@ class OutlineBuilder {
       if (kind != Kind::context) entry.scope = visible;
       if (param->children.size() > 1) entry.events = {param->last().text};
     }
+    for (const Node* element : list.all(Syntax::element)) {
+      if (!element->children.empty())
+        outline_.entries[add(kind, element->name().location, *element, parent)].scope = visible;
+    }
   }
 
   void add_locals(const Node& node, const Node& around, int parent) {
@@ -92,7 +99,7 @@ class OutlineBuilder {
       add_params(node, Kind::local, scope(around, around), parent);
     } else if ((node.kind == Syntax::let || node.kind == Syntax::loop) && !node.children.empty()) {
       // The loops of a `log` line reach to its end.
-      const bool has_body = node[0].kind == Syntax::param;
+      const bool has_body = node[0].kind == Syntax::param || node[0].kind == Syntax::element;
       const Location name{outline_.file, node[0].location.begin, node[0].location.begin + node[0].text.size()};
       Entry& entry = outline_.entries[add(Kind::local, name, node, parent)];
       entry.scope = scope(node, has_body ? node : around);

@@ -24,6 +24,7 @@ enum class Kind {
   property,
   label,
   field,
+  member,  ///< A field of a record.
   local,
 };
 

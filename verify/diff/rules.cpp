@@ -183,6 +183,7 @@ Footprint& add_safeguard(Footprint& footprint, const Model& model, const Event& 
   if (event.check) footprint.add(event.check->body);
   // Without a check, the reasons that an `else` block reads are those of the whole policy.
   if (!event.check && model.ideal_safeguard) add_certificate(footprint, event).add(event.policy);
+  if (event.rejection >= 0) footprint.add(model.events[event.rejection].safeguard_handlers);
   return footprint.add(event.safeguard_handlers);
 }
 

@@ -59,8 +59,10 @@ std::vector<Expr> conditions_of(const Model& model, const Event& operation, bool
   std::vector<Expr> conditions;
   for (const Clause& clause : operation.policy) {
     const auto add = [&](Expr condition) {
-      for (auto loop = clause.loops.rbegin(); loop != clause.loops.rend(); ++loop)
-        condition = {.op = Op::forall, .args = {condition}, .binder = *loop};
+      for (auto loop = clause.loops.rbegin(); loop != clause.loops.rend(); ++loop) {
+        condition = {.op = Op::forall, .args = {condition}, .binder = loop->variable};
+        if (loop->over) condition.args.push_back(*loop->over);
+      }
       conditions.push_back(std::move(condition));
     };
     const auto demand = [&](Op op) {

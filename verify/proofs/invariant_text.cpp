@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "model/spelling.hpp"
+#include "model/strings/strings.hpp"
 #include "solver/slice.hpp"
 #include "solver/walk.hpp"
 #include "support/letters.hpp"
@@ -74,8 +75,9 @@ class TermWriter {
     do {
       const IdType& type = model_.id_types[terms_[body].value.small()];
       const Term id = terms_.fresh_generic(static_cast<int>(terms_[body].value.small()));
-      variables.push_back(ids_.emplace(id, snake_case(type.name) + std::to_string(ids_.size() + 1)).first->second +
-                          ": " + type.name);
+      const std::string name = type.name == string_numbers ? "number" : type.name;
+      variables.push_back(ids_.emplace(id, snake_case(name) + std::to_string(ids_.size() + 1)).first->second + ": " +
+                          name);
       body = terms_.body_at(body.positive(), id).negated_if(term.negated());
     } while (terms_[body].op == Op::forall && terms_[term].op == Op::forall && body.negated() == term.negated());
     const Phrase inner = terms_.is_bool(body) ? condition(body) : value(body, type_of(body));
@@ -113,7 +115,8 @@ class TermWriter {
     const char* sign = node.op == Op::equal ? (term.negated() ? " != " : " == ") : term.negated() ? " > " : " <= ";
     const std::string left = value(node.args[0], type).at(Level::sum);
     const bool is_stored = terms_.is_constant(node.args[1]) && variable_of(node.args[0]) >= 0;
-    const Term right = is_stored ? terms_.number(encode::value_for(type, terms_.value(node.args[1]))) : node.args[1];
+    const Term right =
+        is_stored ? terms_.number(encode::code_of(encode::value_for(type, terms_.value(node.args[1])))) : node.args[1];
     return {left + sign + value(right, type).at(Level::sum), Level::comparison};
   }
 
@@ -165,9 +168,12 @@ class TermWriter {
   Phrase value(Term term, const Type& type) {
     const Node& node = terms_[term];
     if (--parts_left_ < 0) return {"..."};
-    if (node.op == Op::constant)
-      return {type.kind == Type::Kind::symbol && !type.has_scalar(node.value) ? node.value.str()
-                                                                              : value_text(model_, type, {node.value})};
+    if (node.op == Op::constant) {
+      const Int scalar = type.is_nominal() && node.value == encode::none_code ? none_value : node.value;
+      const bool is_code =
+          (type.kind == Type::Kind::symbol && !type.has_scalar(scalar)) || (type.is_time && scalar < 1000);
+      return {is_code ? node.value.str() : value_text(model_, type, {scalar})};
+    }
     if (node.op == Op::generic) return {ids_.at(term)};
     if (node.op == Op::total) return binder(term);
     if (node.op == Op::ite) return choice(node, [&](Term branch) { return value(branch, type); });

@@ -6,9 +6,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "frontend/instance.hpp"
+#include "model/cells.hpp"
 #include "model/sizes.hpp"
+#include "model/strings/strings.hpp"
 #include "verify/decide.hpp"
 #include "verify/plan.hpp"
 #include "verify/proofs/proof.hpp"
@@ -52,6 +55,26 @@ std::vector<Sizes> small_uneven_sizes(const Model& model) {
   return all;
 }
 
+/// The most different strings that a run of this many steps can have.
+Int strings_in_run(const Model& instance, const Goal& goal, int steps) {
+  if (instance.string_uses.are_chosen) return Int::infinity();
+  const auto among = [](const std::vector<Local>& locals) {
+    Int count = 0;
+    for (const Local& local : locals) count += strings_in(local.type);
+    return count;
+  };
+  Int in_step = 0;
+  for (const Action& action : instance.actions) in_step = std::max(in_step, among(fields_of(instance, action)));
+  Int count = in_step * steps + among(goal.params);
+  for (const Variable& variable : instance.variables) {
+    const bool has_string_keys =
+        std::ranges::any_of(variable.keys, [](const Type& key) { return key.holds(&Type::is_string); });
+    if (!variable.initial)
+      count += strings_in(variable.type) * (has_string_keys ? Int::infinity() : variable.cell_count);
+  }
+  return count;
+}
+
 class Climb {
  public:
   Climb(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
@@ -79,15 +102,20 @@ class Climb {
     std::set<int> others;
     std::ranges::set_difference(open_, likely_to_hold, std::inserter(others, others.end()));
     prove(2, others);
+    if (refines()) return results_;
     prove(last_required_size, open_);
     search_required(uniform_sizes(model_, last_required_size));
     search_required(declared_sizes(model_));
     prove(last_lemma_size, open_);
+    if (refines()) return results_;
     search_larger();
     for (const int question : open_) conclude(question);
     if (interim_) interim_(results_);
     return results_;
   }
+
+  /// If it is set, the search has stopped, and is worth starting again with these for the goals that are still open.
+  std::optional<StringClasses> better_classes;
 
  private:
   /// What the instances have shown of a goal to which none has a run.
@@ -98,6 +126,46 @@ class Climb {
     std::optional<Result> unfinished;  ///< At the first required size that is not covered.
     std::string limitation;            ///< Why some size is covered only to the depth.
   };
+
+  bool knows_all_strings() const { return !model_.strings || model_.strings->classes->is_complete(); }
+
+  /// Counterexample-guided abstraction refinement (Clarke, Grumberg, Jha, Lu and Veith, 2000), on the classes of
+  /// strings.
+  bool refines() {
+    if (knows_all_strings() || open_.empty()) return false;
+    cancellation_.attempt([&] {
+      const Task task(cancellation_);
+      StringClasses classes = *model_.strings->classes;
+      bool has_news = false;
+      for (const Fits& fits : every_size_.take_classes_met()) has_news |= classes.learn(fits);
+      if (has_news) better_classes = std::move(classes);
+    });
+    return better_classes.has_value();
+  }
+
+  /// No trace says how many strings it had to choose from, so it is shortest only if more of them give no shorter one.
+  void shorten_with_more_strings(int question) {
+    Result& result = results_[question];
+    if (!model_.strings || is_survey() || !result.shortest ||
+        result.depth <= (goals_[question]->is_about_steps() ? 1 : 0))
+      return;
+    Sizes sizes = result.sizes.front();
+    CheckOptions options = options_;
+    options.search.engine = engine::EngineChoice::bmc;
+    options.search.depth = result.depth.value_or(0) - 1;
+    const Int most =
+        strings_in_run(result.story.value().instance.or_else(model_), *goals_[question], options.search.depth);
+    result.shortest = knows_all_strings() && most <= last_size;
+    if (most <= sizes[string_numbers]) return;
+    sizes[string_numbers] = static_cast<int>(std::min<Int>(most, last_size).small());
+    std::optional<std::vector<Result>> found = search(sizes, {question}, options, std::min(1.0, seconds_for(0.05)));
+    if (found && found->front().story) {
+      found->front().shortest &= result.shortest;
+      (result = std::move(found->front())).sizes = {sizes};
+    } else if (!found || found->front().depth < options.search.depth) {
+      result.shortest = false;
+    }
+  }
 
   bool is_survey() const { return options_.search.is_survey; }
 
@@ -188,7 +256,8 @@ class Climb {
       has_news = true;
     }
     if (interim_) interim_(results_);
-    for (const std::string& name : open_types(model_)) shrink(name, reached);
+    for (const int question : reached) shorten_with_more_strings(question);
+    for (const std::string& name : declared_open_types(model_)) shrink(name, reached);
     return has_news;
   }
 
@@ -242,6 +311,7 @@ class Climb {
         std::optional<std::vector<Result>> smaller = search(sizes, left, options, std::min(1.0, seconds_for(0.05)));
         for (std::size_t index = smaller ? left.size() : 0; index-- > 0;) {
           if (!(*smaller)[index].story) continue;
+          (*smaller)[index].shortest &= !model_.strings || results_[left[index]].shortest;
           (results_[left[index]] = std::move((*smaller)[index])).sizes = {sizes};
           left.erase(left.begin() + static_cast<std::ptrdiff_t>(index));
         }
@@ -261,7 +331,7 @@ class Climb {
       return;
     }
     const bool is_reachable = goals_[question]->kind == Goal::Kind::reachable;
-    result.verdict = is_reachable ? Verdict::unknown : Verdict::bounded;
+    result.verdict = is_reachable || !knows_all_strings() ? Verdict::unknown : Verdict::bounded;
     result.depth = coverage.depth;
     result.sizes = coverage.sizes;
     if (is_survey()) return;
@@ -270,6 +340,10 @@ class Climb {
     if (coverage.is_proved_at_each)
       result.limitation = is_reachable ? "At those sizes no run of any length reaches it."
                                        : "At those sizes it holds in runs of every length.";
+    if (!knows_all_strings()) {
+      result.depth = -1;
+      result.limitation = "The patterns tell too many kinds of strings apart for all to be searched.";
+    }
     if (const std::string obstacle = every_size_.obstacle_text(question); obstacle != result.limitation)
       result.limitation += (result.limitation.empty() ? "" : " ") + obstacle;
   }
@@ -296,7 +370,32 @@ std::vector<Result> climb(const Model& model, const std::vector<const Goal*>& go
     const Task task(cancellation);
     require_start(model, options.search);
   });
-  return Climb(model, goals, options, cancellation, search, interim).run();
+  std::vector<Result> all(goals.size(), not_looked_at(options));
+  std::vector<int> open(goals.size());
+  std::iota(open.begin(), open.end(), 0);
+  const auto note = [&](const std::vector<Result>& results) {
+    for (std::size_t index = 0; index < results.size(); ++index) all[open[index]] = results[index];
+  };
+  const Interim<std::vector<Result>> hand_in = [&](const std::vector<Result>& results) {
+    note(results);
+    if (interim) interim(all);
+  };
+  std::optional<Model> refined;
+  std::vector<Goal> refined_goals;
+  while (true) {
+    std::optional<StringClasses> classes;
+    {
+      const std::vector<const Goal*> own = refined ? pointers_to(refined_goals) : goals;
+      Climb attempt(refined ? *refined : model, own, options, cancellation, search, hand_in);
+      note(attempt.run());
+      classes = std::move(attempt.better_classes);
+    }
+    if (!classes) return all;
+    std::erase_if(open, [&](int question) { return all[question].verdict != Verdict::unknown; });
+    refined = frontend::with_classes(model, std::move(*classes));
+    refined_goals.clear();
+    for (const int question : open) refined_goals.push_back(frontend::in_instance(*goals[question], *refined));
+  }
 }
 
 }  // namespace orcheck::verify

@@ -39,7 +39,20 @@ void EverySize::prepare() {
     for (const Target& target : rounds.targets) problem.properties.push_back({number, target});
     prover_of_[number] = &provers.emplace_back(std::move(rounds.system), problem, options_);
   }
+  if (!encoding_->rest_fits.empty()) provers.front().on_path = std::bind_front(&EverySize::note_classes, this);
   provers_ = std::move(provers);
+}
+
+void EverySize::note_classes(const Grounding& instance, const Path& path) {
+  const std::vector<int>& variables = encoding().rest_fits;
+  std::map<int, Fits> by_string;
+  for (std::size_t entry = 0; entry < instance.origins.size(); ++entry) {
+    const auto pattern = std::ranges::find(variables, instance.origins[entry].variable);
+    if (pattern != variables.end())
+      by_string[instance.origins[entry].ids.front()].push_back(
+          {static_cast<int>(pattern - variables.begin()), path.initial[entry] != 0});
+  }
+  for (const auto& [number, fits] : by_string) classes_met_.insert(fits);
 }
 
 void EverySize::attempt(int size, const std::set<int>& questions, Cancellation& cancellation) {
@@ -80,9 +93,12 @@ std::string EverySize::obstacle_text(int question) const {
     return fmt::format("There is no proof for every size: it depends on {} ({}).{}", guess.what,
                        file_and_line(guess.location), rest);
   }
-  if (goals_[question]->kind == Goal::Kind::reachable) return "It may take more ids, which --size can give it.";
-  return "No invariant was found that holds at every size." + rest +
-         (asked.liveness ? "" : " If you know why it holds, say so in an `invariant`.");
+  if (goals_[question]->kind == Goal::Kind::reachable)
+    return declared_open_types(model_).empty() ? "No proof was found that it is out of reach for all strings."
+                                               : "It may take more ids, which --size can give it.";
+  return (declared_open_types(model_).empty() ? "No invariant was found that holds for all strings."
+                                              : "No invariant was found that holds at every size.") +
+         rest + (asked.liveness ? "" : " If you know why it holds, say so in an `invariant`.");
 }
 
 }  // namespace orcheck::verify

@@ -30,15 +30,19 @@ class EverySize {
   /// What stands in the way of a question that is not ruled out, in sentences.
   std::string obstacle_text(int question) const;
   std::vector<OpenCase> open_cases(int question) const;
+  /// The classes of the strings of the rest in the runs that have stood in the way of a proof.
+  std::set<Fits> take_classes_met() { return std::exchange(classes_met_, {}); }
 
  private:
   void prepare();
+  void note_classes(const Grounding& instance, const Path& path);
 
   const Model& model_;
   std::vector<const Goal*> goals_;
   engine::SearchOptions options_;
   std::optional<encode::Encoding> encoding_;
   std::optional<Diagnostic> refusal_;  ///< Why there is no encoding.
+  std::set<Fits> classes_met_;
   std::deque<engine::ParameterisedProver> provers_;
   std::vector<engine::ParameterisedProver*> prover_of_;  ///< By question.
 };

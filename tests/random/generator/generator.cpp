@@ -81,6 +81,11 @@ RandomModel generate_mirror(std::uint64_t seed) {
   return {mirrors(dice)};
 }
 
+RandomModel generate_forms(std::uint64_t seed) {
+  Dice dice(seed);
+  return {forms(dice)};
+}
+
 RandomModel generate(std::uint64_t seed, Emphasis emphasis) {
   Draft draft{Dice(seed)};
   Dice& dice = draft.dice;

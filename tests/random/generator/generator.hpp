@@ -14,6 +14,8 @@ struct RandomModel {
 
 /// A model whose safeguard mirrors its specification, over several id types and wide integers.
 RandomModel generate_mirror(std::uint64_t seed);
+/// One with records, lists, optional values, strings, time and rejections.
+RandomModel generate_forms(std::uint64_t seed);
 
 enum class Emphasis {
   none,

@@ -92,6 +92,11 @@ std::string theorem_probe(Draft& draft, bool has_orchestrator);
 /// A whole model.
 std::string mirrors(Dice& dice);
 
+// forms.cpp
+
+/// A whole model.
+std::string forms(Dice& dice);
+
 // cat.cpp
 
 /// Adds `cat` files by name, and gives the declarations that go with them.

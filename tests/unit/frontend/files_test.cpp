@@ -44,7 +44,7 @@ TEST_CASE("an import can give a constant another value, which -D overrides") {
     return folder.write("main.orch", "import \"part.orch\" " + rest);
   };
   const auto value_of_b = [](const Model& model) {
-    return std::ranges::find(model.constants, "B", &Constant::name)->value;
+    return std::ranges::find(model.constants, "B", &Constant::name)->value.scalar;
   };
   CHECK(value_of_b(frontend::load_file(importing("with A = C * 2 const C = 3"))) == 7);
   CHECK(value_of_b(frontend::load_file(importing("with A = 5"), {.defines = {{"A", "9"}}})) == 10);

@@ -119,11 +119,11 @@ TEST_CASE("-D overrides constants, and what depends on them") {
   CHECK_FALSE(plain.constants[2].sizes_a_type);
 
   const Model changed = load(text, {{{"BASE", "7"}, {"BASE", "1_0"}, {"FAST", "true"}, {"MODE", "lax"}}});
-  CHECK(changed.constants[0].value == 11);
+  CHECK(changed.constants[0].value.scalar == 11);
   CHECK_FALSE(changed.constants[0].overridden);
   CHECK(changed.constants[1].overridden);
-  CHECK(changed.constants[2].value == 1);
-  CHECK(changed.symbols[changed.constants[3].value.small()] == "lax");
+  CHECK(changed.constants[2].value.scalar == 1);
+  CHECK(changed.symbols[changed.constants[3].value.scalar.small()] == "lax");
   CHECK_FALSE(load(text, {{{"SIZE", "3"}}}).constants[1].sizes_a_type);
 
   const std::array<const char*, 3> table[] = {

@@ -24,7 +24,7 @@ int depth(const Block& block) {
   return deepest + 1;
 }
 
-Int value_of(const std::string& expression) { return load("const X = " + expression).constants[0].value; }
+Int value_of(const std::string& expression) { return load("const X = " + expression).constants[0].value.scalar; }
 
 TEST_CASE("a syntax error is reported where it is, in the user's words") {
   check_twins(syntax_prelude,
@@ -177,7 +177,7 @@ TEST_CASE("a long flat chain keeps its meaning, and does not become a deep tree"
   const Model model = load(syntax_prelude + "def f(x: 0..5000) = " + values + "-1\n" + branches + "{ } } }" +
                            "const C = forall (i: 0..49) f(i * 61) == i * 61 and f(5000) == -1" + " invariant p: a" +
                            repeated(" and a or b", many) + " or 0 == n" + repeated(" - n", many));
-  CHECK(model.constants[0].value == 1);
+  CHECK(model.constants[0].value.scalar == 1);
   CHECK(depth(model.definitions[0].body) < 100);
   CHECK(depth(model.actions.back().body) < 100);
   CHECK(depth(model.goals.back().condition) < 100);

@@ -10,7 +10,7 @@ TEST_CASE("a model that is numbered like another shares the numbers of its symbo
   const Model older =
       load("enum E { d, c, a }  type Z = id[1]  type Y = id[5]  const K = c", {.numbered_like = &newer});
   CHECK(older.symbols == std::vector<std::string>{"positive", "negative", "both", "neither", "a", "b", "c", "d"});
-  CHECK(older.constants[0].value == 6);
+  CHECK(older.constants[0].value.scalar == 6);
   REQUIRE(older.id_types.size() == 3);
   CHECK(older.id_types[1].name == "Y");
   CHECK(older.id_types[1].size == 5);

@@ -36,12 +36,12 @@ TEST_CASE("the encoder and the interpreter agree on values that nest") {
     for (const Value& other : type.values()) {
       for (const Compare how : {Compare::equal, Compare::less_equal, Compare::greater_equal}) {
         CHECK(state.holds(encode::compare(terms, how, place.value, encode::constant(terms, type, other))) ==
-              interpret::compare_values(how, held, other, true));
+              interpret::compare_values(how, held, other, type));
       }
     }
     for (const Value& member : type.element().values()) {
       CHECK(state.holds(encode::contains(terms, place.value, encode::constant(terms, type.element(), member))) ==
-            interpret::compare_values(Compare::in, member, held, true));
+            interpret::compare_values(Compare::in, member, held, type));
     }
   }
 }

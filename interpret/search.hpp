@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "interpret/evaluate.hpp"
+
+namespace orcheck::interpret {
+
+/// Visits the values of a type until `wanted` says yes, and gives whether it did. For a string it tries those of the
+/// instance. For an integer without bounds it tries those near 0, the powers of two, and the `landmarks`.
+bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted,
+               const std::vector<Int>& landmarks = {});
+
+/// The integers near which a condition is likely to change its truth: its constants, those in the state and the frame,
+/// and their sums and differences.
+std::vector<Int> landmarks(const View& view, const Frame& frame, const Expr& condition);
+
+}  // namespace orcheck::interpret
