@@ -104,6 +104,7 @@ class Encoder {
   void add_transition(const Action& declared, const EncodedAction& action) {
     Transition& transition = out_.system.transitions.emplace_back();
     transition.possible = terms_.and_of(action.guard, !action.effects.faulty);
+    if (declared.kind == Action::Kind::wait && ctx_.options.stops_time) transition.possible = false_term;
     if (transition.possible != false_term) {
       for (const auto& [cell, value] : action.effects.cells.changes())
         ctx_.storage.store(transition, places_[cell], value);

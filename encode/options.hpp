@@ -16,6 +16,8 @@ struct EncodingOptions {
   bool automata = true;
   /// Whether to fill `Encoding::vocabulary`.
   bool names_state = false;
+  /// Leaves out the `wait`, and with it the windows. The system then has only some of the runs.
+  bool stops_time = false;
 };
 
 }  // namespace orcheck::encode

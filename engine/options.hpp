@@ -50,6 +50,8 @@ struct SearchOptions {
   bool seeks_lemmas = false;
   /// Each proof is an invariant, and none a k-induction.
   bool needs_invariants = false;
+  /// Only the runs without a `wait` are searched, so only paths count.
+  bool stops_time = false;
 };
 
 }  // namespace orcheck::engine

@@ -25,10 +25,13 @@ Partial Clock::now() const {
 Latest Clock::outside(Int window) const {
   const Partial time = now();
   if (time.unknown) return {-1, step_, time.unknown};
-  const auto last_up_to = [&](Int Interval::*end) {
-    return static_cast<int>(std::ranges::upper_bound(times_, time.value.scalar - window, {}, end) - times_.begin()) - 1;
+  // Where the times are out of order, this step's own may be the wrong one.
+  const auto last_up_to = [&](Int limit, Int Interval::*end) {
+    return static_cast<int>(std::ranges::upper_bound(times_, limit - window, {}, end) - times_.begin()) - 1;
   };
-  return {last_up_to(&Interval::hi), last_up_to(&Interval::lo), {Unknown::Cause::time}};
+  return {last_up_to(times_[step_].lo, &Interval::hi),
+          std::min(step_, last_up_to(times_[step_].hi, &Interval::lo)),
+          {Unknown::Cause::time}};
 }
 
 }  // namespace orcheck::monitor

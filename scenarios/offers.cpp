@@ -10,6 +10,7 @@
 #include "scenarios/conform/protocol.hpp"
 #include "scenarios/guess.hpp"
 #include "scenarios/value_json.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::scenarios {
 namespace {
@@ -110,6 +111,16 @@ Value typed_value(const Model& model, const Type& type, const std::string& text,
   if (text != "none" && (is_quoted || type.holds(&Type::is_record) || type.is_list())) {
     if (!Json::accept(text)) throw Misfit{what + " is written in JSON, with strings in quotes"};
     return value_from(model, type, object_from("{\"value\":" + text + "}")["value"], what);
+  }
+  if (type.is_time && !text.empty() && is_digit(text.front())) {
+    Int total;
+    std::istringstream parts(text);
+    for (std::string part; parts >> part;) {
+      const std::optional<Int> length = frontend::number_of(part);
+      if (!length) throw Misfit{what + " is written as in 5min 30s"};
+      total += *length;
+    }
+    return value_from(model, type, value_json(model, type, {total}), what);
   }
   if (!type.is_set()) return value_from(model, type, scalar_json(model, type, text), what);
   std::string spaced = text;

@@ -153,6 +153,29 @@ class Replayer {
   std::vector<std::pair<Path, std::optional<interpret::Story>>> told_;  ///< No path is replayed twice.
 };
 
+/// A window that is guessed shows a run only within the depth. While no time passes it is an ordinary count, so a limit
+/// of hundreds can still be seen to be passed.
+void add_runs_without_waits(const Model& model, const std::vector<const Goal*>& goals, CheckOptions options,
+                            Cancellation& cancellation, std::vector<Result>& results) {
+  std::vector<const Goal*> open;
+  std::vector<Result*> places;
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    const Verdict verdict = results[index].verdict;
+    if (verdict == Verdict::proved || verdict == Verdict::refuted || goals[index]->kind == Goal::Kind::progress)
+      continue;
+    open.push_back(goals[index]);
+    places.push_back(&results[index]);
+  }
+  if (open.empty()) return;
+  options.search.stops_time = true;
+  options.tells_proofs = false;
+  Cancellation part(cancellation, cancellation.seconds_left() / 2);
+  std::vector<Result> found = decide(model, open, options, part);
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    if (found[index].story) (*places[index] = std::move(found[index])).shortest = false;
+  }
+}
+
 /// The statistics are those of the usual instance.
 std::vector<Result> decide_at_every_size(const Model& model, const std::vector<const Goal*>& goals,
                                          const CheckOptions& options, Cancellation& cancellation,
@@ -246,6 +269,11 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
     const std::vector<engine::Certified>& proofs = answers[question].proofs;
     if (!proofs.empty()) results[question].invariant = invariant_text(model, proof_of(plan.value(), proofs));
   }
+  if (interim) interim(results);
+  if (!plan || options.search.is_survey || cancellation.is_requested() ||
+      std::ranges::none_of(plan->encoding().guesses, &encode::Guess::is_of_window))
+    return results;
+  this_task::idle([&] { add_runs_without_waits(model, goals, options, cancellation, results); });
   if (interim) interim(results);
   return results;
 }

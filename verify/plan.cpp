@@ -62,7 +62,10 @@ void require_start(const Model& model, const engine::SearchOptions& options) {
       for (; digit != sizes.end() && digit->second++ == largest; ++digit) digit->second = 1;
       if (digit != sizes.end()) continue;
       error.diagnostics.front().message =
-          fmt::format("{}, with up to {} ids of each open type", no_initial_state, largest);
+          fmt::format("{}, with up to {} {}", no_initial_state, largest,
+                      !has_strings(model)                  ? "ids of each open type"
+                      : declared_open_types(model).empty() ? "strings of each kind"
+                                                           : "ids of each open type and strings of each kind");
       throw;
     }
   }
@@ -93,7 +96,8 @@ Plan::Plan(const Model& model, const std::vector<const Goal*>& goals, const engi
 Encoding Plan::encoded(std::optional<int> horizon) const {
   const engine::Reductions& reductions = options_.reductions;
   Encoding encoding = encode::encode(
-      model_, goals_, {horizon, reductions.freezing, reductions.ranks, reductions.automata, names_state_});
+      model_, goals_,
+      {horizon, reductions.freezing, reductions.ranks, reductions.automata, names_state_, options_.stops_time});
   System& system = encoding.system;
   for (Sort& sort : system.sorts) sort.permutes_runs = sort.permutes_runs && reductions.symmetry;
   if (!reductions.cone) system.observed = encode::terms_of(encoding.cells);

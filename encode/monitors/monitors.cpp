@@ -66,6 +66,7 @@ std::vector<std::int64_t> spelling_of(const Query& query) {
         words.insert(words.end(), {test.field, static_cast<int>(test.compare)});
         add_spelling(test.path, words);
         add_spelling(test.operand, words);
+        for (const Int symbol : test.order) words.push_back(symbol.small());
       }
     }
   }
@@ -112,6 +113,7 @@ Answer Monitors::read(const Query& query) {
 }
 
 Answer Monitors::answer_anew(Query query) {
+  if (options_.stops_time) query.window = 0;
   if (auto answer = by_latest_value(query)) return *answer;
   if (auto answer = by_stamps(query)) return *answer;
   if (auto answer = by_indices(query)) return *answer;
@@ -266,6 +268,7 @@ Answer Monitors::monitor(const Query& query) {
         added.after_wait = guess(type, query.location,
                                  query.kind == Kind::sum ? "a sum over a window" : "a count over a window", indices)
                                .scalar;
+        guesses_.back().is_of_window = true;
       } else if (type.is_unbounded() && (query.kind == Kind::count || query.kind == Kind::sum)) {
         counters_.push_back({added.value->first_variable, query.location});
       }
@@ -300,6 +303,7 @@ Tag Monitors::tag_of(const Query& query) {
       tag.family += fmt::format("({} {} {})", match.event, match.value_field, fmt::join(match.value_path, "."));
       for (const BoundTest& test : match.tests) {
         tag.family += fmt::format("[{} {} {}]", test.field, fmt::join(test.path, "."), static_cast<int>(test.compare));
+        for (const Int symbol : test.order) tag.family += symbol.str() + "<";
         const std::vector<Term> parts = terms_of({test.operand});
         const auto frozen = std::ranges::find_if(parts, [this](Term part) { return !terms_.is_constant(part); });
         if (frozen != parts.end()) {

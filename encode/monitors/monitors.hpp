@@ -17,6 +17,7 @@ struct Guess {
   Location location;
   std::string what;
   Term is_unused_if = false_term;  ///< That the operands of its query are the frozen ones.
+  bool is_of_window = false;
 };
 
 /// An exact count or sum, which has no bound.

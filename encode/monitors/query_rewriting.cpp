@@ -19,7 +19,8 @@ constexpr std::int64_t most_structured_keys = 1 << 10;
 constexpr int first_structured_index = 100;
 
 bool same_test(const BoundTest& a, const BoundTest& b) {
-  return a.field == b.field && a.path == b.path && a.compare == b.compare && a.operand == b.operand;
+  return a.field == b.field && a.path == b.path && a.compare == b.compare && a.order == b.order &&
+         a.operand == b.operand;
 }
 
 }  // namespace

@@ -120,6 +120,14 @@ Statement Resolver::assignment(const Node& node) {
   const Place& place = statement.place;
   const Type type = type_of(model_, place, locals_of(frame_.locals));
   model_.string_uses.are_chosen |= chooses && type.holds(&Type::is_string);
+  if (!place.is_result) {
+    // Filling a map also changes the entries of strings that no run has had, which `writes` must see.
+    const Variable& variable = model_.variables[place.index];
+    const auto open_keys = std::span(variable.keys).subspan(place.keys.size());
+    if (variable.owner == Owner::world &&
+        std::ranges::any_of(open_keys, [](const Type& key) { return key.holds(&Type::is_string); }))
+      model_.string_uses.fresh = std::max(model_.string_uses.fresh, 1);
+  }
   if (const Node* guard = node.find(Syntax::guard)) {
     need_fresh_strings(std::vector{Local{"", type}}, guard->location);
     if (!place.is_result && place.keys.size() < model_.variables[place.index].keys.size()) {

@@ -86,8 +86,11 @@ class Matcher {
     const Event& own = follower_.events[twin.event];
     if (own.is_operation() != event.is_operation())
       differs(own, own.is_operation() ? "is an event" : "is an operation");
-    if (!match(own.fields, event.fields, twin.fields)) {
-      differs(own, fmt::format("has no field '{}' of the same type", own.fields[twin.fields.size() - 1].name));
+    // A rejection differs only where its operation does.
+    if (!match(own.fields, event.fields, twin.fields) && !own.is_rejection()) {
+      const Local& field = own.fields[twin.fields.size() - 1];
+      differs(own, fmt::format("has no field '{}' of the same type{}", field.name,
+                               field.type.holds(&Type::is_record) ? ", with the same fields in the same order" : ""));
     }
     for (const Handler& handler : own.safeguard_handlers) {
       if (const Statement* choice = first_choice(handler.body)) chooses(choice->location);

@@ -13,7 +13,7 @@ namespace orcheck::inline model {
 struct StringUses {
   std::set<std::string> literals;
   std::set<TextPattern> patterns;
-  /// How many strings that no run has had it may take to pass a guard or an `any when`.
+  /// How many strings that no run has had it may take to pass a guard or an `any when`, or to see a map change.
   int fresh = 0;
   bool are_chosen = false;  ///< By an `any` statement.
 };

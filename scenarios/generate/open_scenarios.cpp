@@ -3,6 +3,7 @@
 #include <set>
 
 #include "frontend/instance.hpp"
+#include "model/counted_types.hpp"
 #include "model/sizes.hpp"
 #include "scenarios/generate/scenarios.hpp"
 #include "scenarios/generate/shortfall.hpp"
@@ -31,47 +32,6 @@ std::vector<Sizes> sizes_to_cover(const Model& model, const verify::CheckOptions
   all.insert(all.end(), needed.begin(), needed.end());
   return all;
 }
-
-/// The open types whose ids a policy or a check counts, each with enough of them to pass the highest bound on that
-/// count. With fewer, the comparison has no border at all.
-class CountedTypes {
- public:
-  explicit CountedTypes(const Model& model) : model_(model) {
-    for (const Definition& definition : model.definitions) visit(definition.body);
-    for (const Event& event : model.events) {
-      for (const Clause& clause : event.policy) visit(clause.condition);
-      if (event.check) visit(event.check->body);
-    }
-  }
-
-  Sizes sizes;
-
- private:
-  static constexpr int most_ids = 12;
-
-  void visit(const Block& block) {
-    for (const Statement& statement : block) {
-      visit(statement.value);
-      for (const Block& inner : statement.blocks) visit(inner);
-    }
-  }
-
-  void visit(const Expr& expr) {
-    for (int side = 0; side < 2 && expr.op == Expr::Op::compare; ++side) {
-      const Expr& count = expr.args[side];
-      const Int bound = expr.args[1 - side].type.range.hi;
-      const Type* counted = count.op == Expr::Op::size && count.args[0].type.is_set() ? &count.args[0].type.element()
-                            : count.op == Expr::Op::total && count.binder             ? &count.binder->type
-                                                                                      : nullptr;
-      if (counted == nullptr || !counted->is_open() || bound >= most_ids || bound < usual_size) continue;
-      int& size = sizes[model_.id_types[counted->id_type].name];
-      size = std::max(size, static_cast<int>(bound.small()) + 1);
-    }
-    for_each_child(expr, [this](const Expr& child) { visit(child); });
-  }
-
-  const Model& model_;
-};
 
 /// The scenarios of several instances. Of each later one it takes those that fill a gap, or are the first for a goal or
 /// a case.
@@ -160,11 +120,7 @@ Scenarios find_scenarios(const Model& model, const verify::CheckOptions& options
     return found.add(sizes, find_in_instance(instance, options, part, hand_in, {found.settled(), !wants_goals}));
   };
   for (const Sizes& sizes : sizes_to_cover(model, options, cancellation)) search(sizes, cancellation, true);
-  for (const auto& [name, size] : CountedTypes(model).sizes) {
-    Sizes sizes = uniform_sizes(model, 1);
-    sizes[name] = size;
-    search(sizes, cancellation);
-  }
+  for (const Sizes& sizes : sizes_for_counts(model)) search(sizes, cancellation);
   // One more id of each type, for as long as that covers something new.
   for (int size = usual_size + 1; !found.so_far().gaps.empty(); ++size) {
     Cancellation part(cancellation, cancellation.seconds_left() / 2);

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from harness import HANG_SECONDS, MODELS, Failure, Json, Orcheck, argument_parser, run_tests
+from real_rules import TIMED
 from schema_reader import Schemas, values_in
 
 VALUES = """
@@ -83,9 +84,11 @@ def diff(session: Session) -> Outputs:
 
 
 def scenarios(session: Session) -> Outputs:
+    (session.folder / "timed.orch").write_text(TIMED)
     for schema, flag in (("scenario", "json"), ("itf", "itf")):
         for model in ("values", "shop", "news"):
             session.run(0, f"scenarios {model}.orch --depth 3 --format {flag} --out {flag}/{model}")
+        session.run(0, f"simulate timed.orch --steps 90 --save {flag}/timed.{flag.replace('itf', 'itf.json')}")
         session.run(0, f"simulate shop.orch --steps 5 --save {flag}/simulated.{flag.replace('itf', 'itf.json')}")
         yield from ((schema, json.loads(path.read_text())) for path in (session.folder / flag).rglob("*.json"))
 
@@ -107,6 +110,10 @@ def protocol(session: Session) -> Outputs:
     (session.folder / "rung.orch").write_text('import "news.orch"\ntype Bell = id\nuser { event Ring(bell: Bell) }\n')
     session.run(0, "conform rung.orch --depth 3 --runs 20 --steps 4 --run", f"tee sent | {session.serve} rung.orch")
     sent = (session.folder / "sent").read_text()
+    (session.folder / "timed.orch").write_text(TIMED)
+    session.run(0, "simulate timed.orch --save timed.json")
+    yield from (("message", each) for each in json.loads((session.folder / "timed.json").read_text())["messages"]
+                if each.pop("expect", True))
     answers = subprocess.run(f"{session.serve} rung.orch", shell=True, cwd=session.folder, input=sent, check=True,
                              capture_output=True, encoding="utf-8", timeout=HANG_SECONDS).stdout
     for schema, lines in (("message", sent), ("answer", answers)):

@@ -14,7 +14,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "support/": [],
     "model/": [],
     "interpret/": ["model/"],
-    "frontend/": ["model/", "interpret/evaluate.hpp"],
+    "frontend/": ["model/", "interpret/evaluate.hpp", "interpret/comparison.hpp"],
     "solver/": [],
     "encode/": ["model/", "solver/"],
     "engine/": ["solver/"],
@@ -57,5 +57,16 @@ def problems(part: str) -> list[str]:
     return found
 
 
+def types_defined_twice() -> list[str]:
+    """The linker would take the members of one for those of the other, which only shows without the optimiser."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for path in sorted({path for part in MAY_INCLUDE for path in (ROOT / part).rglob("*.[ch]pp")}):
+        text = re.sub(r"(?ms)^namespace \{$.*?^\}  // namespace$", "", path.read_text(encoding="utf-8"))
+        namespace = re.search(r"^namespace ([\w: ]+) \{", text, re.MULTILINE)
+        for name in re.findall(r"^(?:struct|class) (\w+)(?: final)? (?:\{|: )", text, re.MULTILINE):
+            places.setdefault((namespace[1] if namespace else "", name), []).append(str(path.relative_to(ROOT)))
+    return [f"{name} is in {' and '.join(paths)}" for (_, name), paths in places.items() if len(paths) > 1]
+
+
 if __name__ == "__main__":
-    run_tests((part, partial(problems, part)) for part in MAY_INCLUDE)
+    run_tests([*((part, partial(problems, part)) for part in MAY_INCLUDE), ("types", types_defined_twice)])

@@ -89,6 +89,7 @@ def audits_read_time_and_structure(project: Project) -> None:
     assert audit(1, call(0, "approve", "gift_1"), call(1, "Refund", "gift_1")) == [(2, ["unmet"])]
     refused = call(1, "Refund", "visa", fails=True)
     assert audit(1, call(0, "approve", "visa"), refused, refused, call(2, "Refund", "visa")) == [(4, ["unmet"])]
+    assert audit(3, call(10, "approve", "visa"), call(30, "approve", "other"), call(0, "Refund", "visa")) == []
     assert audit(3, call(None, "approve", "visa"), call(None, "Refund", "visa")) == []
 
 
@@ -97,8 +98,22 @@ def diff_sees_a_longer_window_and_a_wider_pattern(project: Project) -> None:
     project.run(0, "diff", "old.orch", "old.orch")
     for old, new, shown in (("15min", "16min", "wait 15min"), ('"gift_*"', '"gift_?*"', '"gift_"')):
         project.write("new.orch", TIMED.replace(old, new))
-        text = project.run(1, "diff", "old.orch", "new.orch").stdout
+        text = project.run(1, "diff", "old.orch", "new.orch", "--depth", "4", "--timeout", "4").stdout
         assert "looser" in text and shown in text, text
+
+
+def diff_keeps_the_old_order(project: Project) -> None:
+    model = "enum Level { %s }\nuser { event Set(level: Level) %s }\ninvariant low: not seen(Set(.level > b))"
+    project.write("old.orch", model % ("a < b < c", "when level != c"))
+    project.write("new.orch", model % ("c < a < b", ""))
+    assert "low" in project.run(1, "diff", "old.orch", "new.orch").stdout
+
+
+def endless_strings_are_no_pass(project: Project) -> None:
+    project.write("m.orch", """world { var known: set[string] = {}  var done: bool = false
+      fair step learn(word: string) when word not in known { known += word } }
+    progress ends: true leadsto done""")
+    assert "ends is unknown" in project.run(3, "check", "m.orch", "--timeout", "3").stdout
 
 
 def exports_say_what_they_cover(project: Project) -> None:
@@ -134,4 +149,4 @@ if __name__ == "__main__":
     run_in_projects(stories_show_real_values, scenarios_catch_each_bug, stored_runs_play_again,
                     a_start_that_decides_is_refused, audits_read_time_and_structure,
                     diff_sees_a_longer_window_and_a_wider_pattern, exports_say_what_they_cover, mistakes_get_a_hint,
-                    many_patterns)
+                    diff_keeps_the_old_order, endless_strings_are_no_pass, many_patterns)

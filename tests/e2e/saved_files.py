@@ -49,7 +49,7 @@ REFUSED = {
         (STEP % "o = any §Pr", "chooses from the type"), (STEP % "o = any §Pr\nif true {}", "chooses from the type"),
         (STEP % "let p = §any", "make it a parameter"), (STEP % "x = any when §x' >= x", "let old = x"),
         (STEP % "o = any when o != none m[§o] = true", "'any when' is no such guard"),
-        ("world { var h: list[bool] = §[] }", "no lists"), ("world { var h: §list[bool] = {} }", "no lists")],
+        ("world { var h: list[bool§] = [] }", "the most elements")],
     "rules.cat": [
         ("include §“a.cat”", "curly quote"), ("empty§\u00a0po", "no-break space"), ("empty po §∩ po", "write '&'"),
         ("empty po §&& po", "'&' intersects"), ("empty po §|| po", "'|' unites"), ("empty po §=> po", "empty a \\ b"),

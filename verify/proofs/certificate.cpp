@@ -108,14 +108,16 @@ Certificate certificate_for(const Model& model, const std::string& name, const C
   }
   require_start(model, options.search);
   Cancellation cancellation(options.timeout_seconds, options.search.jobs);
+  if (survey(model, {goals.front()}, options.search, cancellation).front().is_reached) return {.has_run = true};
   std::optional<InvariantProof> proof = find_proof(model, goals, options.search, cancellation);
-  if (!proof) return {.has_run = survey(model, {goals.front()}, options.search, cancellation).front().is_reached};
+  if (!proof) return {};
 
   std::string text = fmt::format(
       "; {}: if every answer is unsat, no run of any length {} it{}{}.\n"
       "; The invariant:\n",
       name, goals.front()->kind == Goal::Kind::reachable ? "reaches" : "breaks", with_sizes_text(model),
-      is_open(model) ? ", for any number of " + listed(open_types(model)) : "");
+      (declared_open_types(model).empty() ? "" : ", for any number of " + listed(declared_open_types(model))) +
+          (has_strings(model) ? ", for all strings" : ""));
   for (const std::string& lemma : invariant_text(model, *proof)) text += ";   " + lemma + "\n";
   return {text + questions_of(*proof, is_open(model))};
 }

@@ -10,6 +10,7 @@
 
 #include "frontend/instance.hpp"
 #include "model/cells.hpp"
+#include "model/counted_types.hpp"
 #include "model/sizes.hpp"
 #include "model/strings/strings.hpp"
 #include "verify/decide.hpp"
@@ -75,6 +76,17 @@ Int strings_in_run(const Model& instance, const Goal& goal, int steps) {
   return count;
 }
 
+/// A run can go on for ever with new strings. And a map from strings to strings can leave none that passes a guard.
+bool may_need_endless_strings(const Model& model, const Goal& goal) {
+  const auto holds_string = [](const Type& type) { return type.holds(&Type::is_string); };
+  const auto maps_freely = [&](const Variable& variable) {
+    return (!variable.initial || model.string_uses.are_chosen) && holds_string(variable.type) &&
+           std::ranges::any_of(variable.keys, holds_string);
+  };
+  return has_strings(model) && (goal.kind == Goal::Kind::progress ||
+                                (model.string_uses.fresh > 0 && std::ranges::any_of(model.variables, maps_freely)));
+}
+
 class Climb {
  public:
   Climb(const Model& model, const std::vector<const Goal*>& goals, const CheckOptions& options,
@@ -103,6 +115,7 @@ class Climb {
     std::ranges::set_difference(open_, likely_to_hold, std::inserter(others, others.end()));
     prove(2, others);
     if (refines()) return results_;
+    for (const Sizes& sizes : sizes_for_counts(model_)) gets_on(sizes);
     prove(last_required_size, open_);
     search_required(uniform_sizes(model_, last_required_size));
     search_required(declared_sizes(model_));
@@ -270,25 +283,28 @@ class Climb {
     }
   }
 
+  /// Searches a size that is not required.
+  bool gets_on(const Sizes& sizes) {
+    try {
+      return search_open_goals(sizes,
+                               is_survey()
+                                   ? seconds_for(1)
+                                   : std::min(seconds_for(0.25), share_of_larger_instance * options_.timeout_seconds),
+                               false);
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
   /// Once an instance is too large for its time, only the largest is still tried, for a short run.
   void search_larger() {
-    const auto gets_on = [this](const Sizes& sizes) {
-      try {
-        return search_open_goals(sizes,
-                                 is_survey()
-                                     ? seconds_for(1)
-                                     : std::min(seconds_for(0.25), share_of_larger_instance * options_.timeout_seconds),
-                                 false);
-      } catch (const InputError&) {
-        return false;
-      }
-    };
-    std::ranges::for_each(small_uneven_sizes(model_), gets_on);
+    for (const Sizes& sizes : small_uneven_sizes(model_)) gets_on(sizes);
     int size = last_required_size + 1;
     while (size <= last_size && gets_on(uniform_sizes(model_, size))) ++size;
     if (size < last_size && !is_survey()) gets_on(uniform_sizes(model_, last_size));
-    for (int smaller = 1; size > last_size && smaller <= last_required_size; ++smaller)
-      std::ranges::for_each(uneven_sizes(model_, smaller, last_size), gets_on);
+    for (int smaller = 1; size > last_size && smaller <= last_required_size; ++smaller) {
+      for (const Sizes& sizes : uneven_sizes(model_, smaller, last_size)) gets_on(sizes);
+    }
   }
 
   /// Gives a type the fewest ids with which each goal still has a run that is as short.
@@ -331,7 +347,8 @@ class Climb {
       return;
     }
     const bool is_reachable = goals_[question]->kind == Goal::Kind::reachable;
-    result.verdict = is_reachable || !knows_all_strings() ? Verdict::unknown : Verdict::bounded;
+    const bool may_need_all = may_need_endless_strings(model_, *goals_[question]);
+    result.verdict = is_reachable || !knows_all_strings() || may_need_all ? Verdict::unknown : Verdict::bounded;
     result.depth = coverage.depth;
     result.sizes = coverage.sizes;
     if (is_survey()) return;
@@ -340,6 +357,10 @@ class Climb {
     if (coverage.is_proved_at_each)
       result.limitation = is_reachable ? "At those sizes no run of any length reaches it."
                                        : "At those sizes it holds in runs of every length.";
+    if (may_need_all) {
+      result.depth = -1;
+      result.limitation = "A counterexample may need infinitely many strings.";
+    }
     if (!knows_all_strings()) {
       result.depth = -1;
       result.limitation = "The patterns tell too many kinds of strings apart for all to be searched.";
