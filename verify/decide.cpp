@@ -273,7 +273,8 @@ std::vector<Result> decide(const Model& model, const std::vector<const Goal*>& g
   if (!plan || options.search.is_survey || cancellation.is_requested() ||
       std::ranges::none_of(plan->encoding().guesses, &encode::Guess::is_of_window))
     return results;
-  this_task::idle([&] { add_runs_without_waits(model, goals, options, cancellation, results); });
+  cancellation.attempt(
+      [&] { this_task::idle([&] { add_runs_without_waits(model, goals, options, cancellation, results); }); });
   if (interim) interim(results);
   return results;
 }
