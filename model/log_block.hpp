@@ -21,6 +21,7 @@ struct LogExpr {
     arguments,
     result,
     text,
+    agent_text,
     variable,  ///< Of the `for` at `index`.
     none,
     boolean,  ///< This and the next three are spelled in `text`.
@@ -31,6 +32,8 @@ struct LogExpr {
     member,    ///< The one named `text`.
     element,   ///< The one at `index`.
     fallback,  ///< `a else b else c`.
+    each,      ///< `args[1]`, with the variable at `index` for each element of `args[0]`.
+    record,    ///< Each argument is named in `keys`.
     cents,
     size,
     has,
@@ -49,6 +52,7 @@ struct LogExpr {
   std::size_t index = 0;
   Compare compare = Compare::equal;
   std::shared_ptr<const re2::RE2> pattern;
+  std::vector<std::string> keys;
 };
 
 /// A `call` or `user` line.

@@ -52,7 +52,7 @@ class Charges {
       add(name_of(ReasonKind::reliance_failure), nullptr, where, evaluator_.beliefs->has_reliance_failure(evaluator_));
       add(name_of(ReasonKind::invalid_message), nullptr, where, !evaluator_.beliefs->is_valid(evaluator_));
     }
-    add_cat_checks();
+    if (!rules_.by_safeguard) add_cat_checks();
     // A certificate can be missing without a true reason. That is told only where there is nothing else to tell.
     if (std::ranges::none_of(violations_, [](const Violation& violation) { return !violation.unknown; }))
       std::ranges::move(without_reason_, std::back_inserter(violations_));
@@ -73,6 +73,7 @@ class Charges {
   void add(ReasonKind kind, const Clause& clause, Truth is_so) { add(name_of(kind), &clause, clause.location, is_so); }
 
   void read(const Clause& clause) {
+    if (clause.kind == Kind::allow && rules_.by_safeguard) return;
     const Truth changes = rules_.may_change_world[event_] ? Truth(Unknown{Unknown::Cause::effect, event_}) : false;
     if (clause.kind == Kind::writes)
       return add(ReasonKind::forbidden_actuation, clause, changes & rules_.may_trespass[event_]);
@@ -139,10 +140,11 @@ class Charges {
 
 }  // namespace
 
-Rules::Rules(const Model& judged) : model(judged), relations(judged) {
+Rules::Rules(const Model& judged, bool as_safeguard) : model(judged), by_safeguard(as_safeguard), relations(judged) {
   for (const Event& event : model.events) {
-    has_rules.push_back(event.is_operation() &&
-                        !(event.policy.empty() && event.says.empty() && model.cat.checks.empty()));
+    const bool has_policy = !event.policy.empty() || !event.says.empty();
+    has_rules.push_back(by_safeguard ? event.check || (model.ideal_safeguard && has_policy)
+                                     : event.is_operation() && (has_policy || !model.cat.checks.empty()));
     std::vector<const Place*> written;
     collect_world_places(model, event.body, written);
     may_change_world.push_back(!written.empty());
@@ -165,18 +167,27 @@ Judge::Judge(const Rules& rules, const LoggedRun& run)
       evaluator_{rules.model, run, trace_, id_counts_, &beliefs_} {
   for (const IdType& type : rules.model.id_types) id_counts_.emplace_back(type.was_open ? 0 : type.size);
   if (rules.model.is_timed()) evaluator_.clock = &clock_.emplace(run);
+  if (rules.by_safeguard) evaluator_.safeguard = &safeguard_.emplace(rules.model).state();
 }
 
 void Judge::record(int step) {
   trace_.record(step);
   beliefs_.record(evaluator_, run_.steps[step]);
+  const LoggedStep& logged = run_.steps[step];
+  if (!safeguard_ || rules_.model.events[logged.event].safeguard_handlers.empty()) return;
+  // A read that is answered after a later call may have taken place before that or after it.
+  const Truth is_in_place =
+      step > latest_handled_ ? Truth(true) : Truth(Unknown{Unknown::Cause::overlap, logged.event});
+  if (clock_) clock_->reach(step);
+  safeguard_->handle(evaluator_, logged, happened(logged) & is_in_place);
+  if (rules_.model.events[logged.event].kind != Event::Kind::read) latest_handled_ = step;
 }
 
 void Judge::reach(int step) {
   const LoggedStep& logged = run_.steps[step];
-  if (clock_) clock_->reach(step);
   while (!awaited_.empty() && awaited_.begin()->first < logged.issued_at)
     record(awaited_.extract(awaited_.begin()).value().second);
+  if (clock_) clock_->reach(step);
   for (const Local& field : rules_.model.events[logged.event].fields) {
     if (unknown_in(logged, field.slot)) continue;
     for_each_scalar(field.type, logged.fields[field.slot].value, [this](const Type& type, Int scalar) {
@@ -186,7 +197,21 @@ void Judge::reach(int step) {
   beliefs_.attend(evaluator_, step);
 }
 
+/// A rejection is sure if no `accept` can be reached, though it may be open which `reject` is.
+std::vector<Violation> Judge::verdict_on(int step, bool with_notes) {
+  const LoggedStep& attempt = run_.steps[step];
+  Verdict verdict = safeguard_.value().check(evaluator_, attempt, with_notes);
+  if (verdict.rejections.empty()) return {};
+  auto& [statement, is_reached, notes] =
+      verdict.accepts.is_false() ? verdict.rejections.back() : verdict.rejections.front();
+  const Unknown unknown = (happened(attempt) & (verdict.accepts.is_false() ? Truth(true) : is_reached)).unknown;
+  if (statement == nullptr)
+    return {{"totality", nullptr, rules_.model.events[attempt.event].check.value().location, unknown}};
+  return {{name_of(statement->reason.kind), nullptr, statement->location, unknown, std::move(notes), true}};
+}
+
 std::vector<Violation> Judge::judge(int step, bool with_notes) {
+  if (safeguard_ && rules_.model.events[run_.steps[step].event].check) return verdict_on(step, with_notes);
   return Charges(rules_, evaluator_, cat_monitor_, step, with_notes).all();
 }
 

@@ -3,6 +3,7 @@
 #include "monitor/beliefs.hpp"
 #include "monitor/clock.hpp"
 #include "monitor/relations.hpp"
+#include "monitor/safeguard.hpp"
 
 namespace orcheck::monitor {
 
@@ -13,13 +14,15 @@ struct Violation {
   Location location;
   Unknown unknown;  ///< None if it is sure.
   Notes notes;
+  bool is_verdict = false;  ///< Its location is a `reject`, and no clause.
 };
 
 /// What stays the same from run to run.
 struct Rules {
-  explicit Rules(const Model& judged);
+  explicit Rules(const Model& judged, bool as_safeguard = false);
 
   const Model& model;
+  bool by_safeguard;  ///< Its verdicts count, and not the specification.
   Relations relations;
   /// By event: whether it has rules, may change the world, and may do so where its `writes` do not allow it.
   std::vector<bool> has_rules;
@@ -42,6 +45,7 @@ class Judge {
 
  private:
   void record(int step);
+  std::vector<Violation> verdict_on(int step, bool with_notes);
 
   const Rules& rules_;
   const LoggedRun& run_;
@@ -50,6 +54,8 @@ class Judge {
   CatMonitor cat_monitor_;
   std::vector<Int> id_counts_;
   std::optional<Clock> clock_;
+  std::optional<Safeguard> safeguard_;
+  int latest_handled_ = -1;  ///< Of the steps that are no reads.
   PartialEvaluator evaluator_;
   std::set<std::pair<std::int64_t, int>> awaited_;  ///< By the time of the answer.
 };

@@ -33,9 +33,27 @@ UnknownCause cause_of(const Model& model, Unknown unknown) {
                                      most_related_events)};
   if (unknown.cause == time)
     return {Kind::missing, "the log lacks the time of a call or a turn, or has them out of order"};
+  if (unknown.cause == order)
+    return {Kind::world,
+            fmt::format("the safeguard's `for` at line {} may depend on the order of the ids, and a log has none",
+                        unknown.subject)};
+  if (unknown.cause == choice && unknown.subject < 0)
+    return {Kind::world, "the safeguard chooses freely, in an `either`"};
+  if (unknown.cause == choice || unknown.cause == fault) {
+    const Variable& variable = model.variables[unknown.subject];
+    if (unknown.cause == choice)
+      return {Kind::world, fmt::format("the safeguard chooses its {} freely", variable.name), variable.location};
+    return {Kind::misfit, fmt::format("the safeguard has stored a value that does not fit its {}", variable.name),
+            variable.location};
+  }
   const Event& event = model.events[unknown.subject];
   if (unknown.cause == effect)
     return {Kind::world, fmt::format("what {} does to the world cannot be seen", event.name), event.location};
+  if (unknown.cause == overlap)
+    return {Kind::missing,
+            fmt::format("the log does not show whether {} took place before the calls that were issued with it",
+                        event.name),
+            event.location};
   if (unknown.cause == perhaps)
     return {Kind::missing, fmt::format("the log lacks what tells whether {} happened", event.name), event.location};
   const Local& field = event.fields[unknown.field];

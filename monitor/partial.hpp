@@ -16,11 +16,15 @@ struct Unknown {
     missing,
     misfit,
     perhaps,
+    overlap,
     context,
     many_ids,
     other_ids,
     long_run,
-    time
+    time,
+    choice,  ///< Of the safeguard, like the next two.
+    fault,
+    order,  ///< Its subject is a line.
   };
 
   Cause cause = Cause::none;

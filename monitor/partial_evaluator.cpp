@@ -6,6 +6,7 @@
 #include "model/spelling.hpp"
 #include "monitor/beliefs.hpp"
 #include "monitor/clock.hpp"
+#include "monitor/safeguard_state.hpp"
 #include "monitor/words.hpp"
 #include "support/errors.hpp"
 
@@ -113,6 +114,11 @@ Partial extreme(const Expr& expr, const Partial& left, const Partial& right) {
   return is_lower.unknown ? Partial(is_lower.unknown) : is_lower.value == (expr.op == Op::min) ? left : right;
 }
 
+bool is_of_safeguard(const PartialEvaluator& evaluator, const Expr& expr) {
+  return evaluator.safeguard != nullptr && (expr.op == Op::variable || expr.op == Op::proposed) &&
+         evaluator.model.variables[expr.index].owner == Owner::safeguard;
+}
+
 Partial noted(const PartialEvaluator& evaluator, const Expr& expr, Partial value) {
   if (evaluator.notes != nullptr && expr.location.file)
     evaluator.note(fmt::format("{} is {}", expr.location.text(), partial_text(evaluator, expr.type, value)));
@@ -134,6 +140,8 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     case Op::variable:
     case Op::proposed: {
       if (expr.index == model.clock) return noted(*this, expr, clock->now());
+      if (is_of_safeguard(*this, expr))
+        return noted(*this, expr, safeguard->read(expr.index, arguments(frame, expr.args)));
       const bool is_number = expr.type.kind == Type::Kind::integer && !expr.type.optional;
       const Unknown unseen{Unknown::Cause::world, expr.index};
       return noted(*this, expr, Partial(unseen, is_number ? expr.type.range : Interval::everything()));
@@ -157,6 +165,11 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     case Op::compare: {
       const Partial left = arg(0);
       const Compare compare = expr.op == Op::iff ? Compare::equal : expr.compare;
+      // A set of the safeguard is not copied for this, as it may grow with the run.
+      if (const Expr& set = expr.args[1]; is_membership(compare) && set.type.is_set() && is_of_safeguard(*this, set)) {
+        const Truth is_in = safeguard->has(set.index, arguments(frame, set.args), left);
+        return noted(*this, expr, Partial(compare == Compare::in ? is_in : !is_in));
+      }
       return Partial(compare_partials(compare, left, arg(1), expr.args[1].type, expr.order));
     }
     case Op::negate: {
@@ -266,6 +279,16 @@ void PartialEvaluator::for_all(Partials& frame, std::span<const Loop> loops, con
 Unknown PartialEvaluator::outgrown() const {
   for (int type = 0; type < std::ssize(id_counts); ++type) {
     if (id_counts[type] > model.id_types[type].size) return {Unknown::Cause::many_ids, type};
+  }
+  return {};
+}
+
+Unknown PartialEvaluator::outnumbered(const Type& type) const {
+  if (type.kind == Type::Kind::id && !model.id_types[type.id_type].was_open &&
+      std::ssize(run.ids[type.id_type]) > id_counts[type.id_type])
+    return {Unknown::Cause::many_ids, type.id_type};
+  for (const Type& part : type.parts) {
+    if (const Unknown unknown = outnumbered(part)) return unknown;
   }
   return {};
 }

@@ -8,6 +8,7 @@ namespace orcheck::monitor {
 
 class Beliefs;
 class Clock;
+class SafeguardState;
 
 /// What an answer rests on, for its story.
 struct Notes {
@@ -31,6 +32,7 @@ struct PartialEvaluator {
   const std::vector<Value>* context = nullptr;  ///< A log does not have it.
   Notes* notes = nullptr;
   const Clock* clock = nullptr;
+  const SafeguardState* safeguard = nullptr;
   mutable int other_ids = 0;  ///< How many ids that the run has not had may be bound.
 
   Partial value(Partials& frame, const Expr& expr) const;
@@ -47,6 +49,8 @@ struct PartialEvaluator {
   Type with_ids_of_run(Type type) const;
   /// The first id type of which the run has had more values than the model declares.
   Unknown outgrown() const;
+  /// The same for the ids of a closed type within this one, if the run may yet have more than it has had.
+  Unknown outnumbered(const Type& type) const;
 
   Partial query(Partials& frame, const Expr& expr) const;
   /// Whether it was ever witnessed, and whether it is current.

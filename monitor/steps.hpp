@@ -28,10 +28,13 @@ struct LoggedStep {
   bool executed = true;         ///< Otherwise it is refused, and not recorded.
   std::int64_t issued_at = 0;   ///< As in `LogEntry`, like the next.
   std::int64_t answered_at = 0;
-  /// Otherwise the log lacks what a condition or a `for` of the `log` block asks for, and all the fields are missing:
+  /// Otherwise the log lacks what a condition or a `for` of the `log` block asks for, or the call's outcome:
   /// this stands for any number of such steps, or none.
   bool is_certain = true;
   std::optional<std::int64_t> time;  ///< As in `LogEntry`.
+  /// It is a `read`, or its rejection, and only the text of its result says that it failed. Others may have written
+  /// that.
+  bool is_failure_guessed = false;
 };
 
 struct LoggedRun {

@@ -46,7 +46,7 @@ Json doubt_json(const monitor::AuditReport& report, const monitor::AuditReport::
 
 Json details_json(const monitor::AuditReport& report) {
   Json json;
-  for (const char* list : {"clauses", "doubts", "tools", "stories", "errors"}) json[list] = Json::array();
+  for (const char* list : {"clauses", "doubts", "tools", "stories", "errors", "unread"}) json[list] = Json::array();
   for (const auto& breach : report.breaches) {
     json["clauses"].push_back(
         {{"failed", breach.failed}, {"location", location_json(breach.location)}, {"findings", breach.findings}});
@@ -67,6 +67,10 @@ Json details_json(const monitor::AuditReport& report) {
     json["errors"].push_back({{"place", place}, {"message", fault.message}, {"hint", text_or_null(fault.hint)}});
   }
   json["error_count"] = report.fault_count;
+  for (const auto& [what, kind, line, count] : report.unread)
+    json["unread"].push_back({{"what", what}, {"kind", kind}, {"line", line}, {"count", count}});
+  json["unread_count"] = report.unread_count;
+  json["by"] = report.by_safeguard ? "safeguard" : "spec";
   return json;
 }
 

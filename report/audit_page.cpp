@@ -110,6 +110,15 @@ std::string faults_group(const monitor::AuditReport& report) {
   return group("Records that could not be read", rows, further_faults_text(report));
 }
 
+std::string unread_group(const monitor::AuditReport& report) {
+  std::vector<Row> rows;
+  rows.reserve(report.unread.size());
+  for (const monitor::AuditReport::Unread& unread : report.unread)
+    rows.push_back(
+        {"open", "not understood", fmt::format("{}:{}", report.log, unread.first_line), unread_text(unread)});
+  return group("Where a call, a result or a turn of the user may be missing", rows);
+}
+
 std::string clauses_group(const monitor::AuditReport& report) {
   std::vector<Row> rows;
   rows.reserve(report.breaches.size());
@@ -165,8 +174,8 @@ std::string html_part(const monitor::AuditReport& report) {
       extent_text(report) +
       (report.judged > 0 ? "." : ". This audit shows nothing: " + nothing_judged_text(report) + ".");
   return fmt::format("<section>\n<h2>{}{}</h2>\n{}\n{}{}{}{}{}</section>\n", element("span", "", report.log), badges,
-                     element("p", "notes", notes), faults_group(report), clauses_group(report), findings_group(report),
-                     doubts_group(report), tools_group(report));
+                     element("p", "notes", notes), faults_group(report) + unread_group(report), clauses_group(report),
+                     findings_group(report), doubts_group(report), tools_group(report));
 }
 
 std::string audit_page(const std::vector<std::string>& parts, const std::vector<Diagnostic>& errors) {

@@ -83,6 +83,15 @@ std::string tools_text(const monitor::AuditReport& report, const Style& style) {
   return text + "  " + more_text(tools.size() - most_lines) + "\n";
 }
 
+std::string all_unread_text(const monitor::AuditReport& report, const Style& style) {
+  if (report.unread.empty()) return "";
+  std::string text =
+      "\n" + style.open("Not understood, so a call, a result or a turn of the user may be missing:") + "\n";
+  for (const monitor::AuditReport::Unread& unread : report.unread)
+    text += "  " + printable_line(fmt::format("{}:{}  {}", report.log, unread.first_line, unread_text(unread))) + "\n";
+  return text + "  If one of these never holds any, name it with --skip.\n";
+}
+
 std::string fault_text(const std::string& place, const Diagnostic& fault, const Style& style) {
   return fmt::format("{} {} {}\n{}", style.bold(printable_line(place) + ":"), style.bad("error:"),
                      printable_line(fault.message),
@@ -117,7 +126,8 @@ std::string render_text(const monitor::AuditReport& report, const Style& style) 
   for (const monitor::AuditFinding& finding : report.findings) {
     if (finding.telling >= 0) text += "\n" + told_text(report, finding, style);
   }
-  text += untold_text(report, style) + clauses_text(report, style) + doubts_text(report, style);
+  text += untold_text(report, style) + clauses_text(report, style) + doubts_text(report, style) +
+          all_unread_text(report, style);
   const std::string tools = tools_text(report, style);
   return tools.empty() ? text : text + "\n" + tools;
 }
@@ -161,6 +171,24 @@ ReportSection section_of(const monitor::AuditReport& report) {
   if (report.stray_results > 0) {
     entries.push_back({Kind::result, Standing::undecided, "results", "undecided",
                        "a call may be missing for " + counted(report.stray_results, "result")});
+  }
+  if (report.unread_count > 0) {
+    entries.push_back({Kind::result,
+                       Standing::undecided,
+                       "unread",
+                       "undecided",
+                       counted(report.unread_count, "part") + " not understood",
+                       {},
+                       all_unread_text(report, {}).erase(0, 1)});
+  }
+  if (report.is_strict && !unnamed_tools(report).empty()) {
+    entries.push_back({Kind::result,
+                       Standing::failed,
+                       "tools",
+                       "found",
+                       "the model neither names nor ignores some tools",
+                       {},
+                       tools_text(report, {})});
   }
   const bool judged = report.judged > 0;
   entries.push_back({Kind::result,

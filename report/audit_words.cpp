@@ -12,15 +12,20 @@
 namespace orcheck::report {
 
 Standing standing_of(const monitor::AuditReport& report) {
-  if (!report.findings.empty()) return Standing::failed;
-  return report.undecided > 0 || report.judged == 0 || report.stray_results > 0 ? Standing::undecided
-                                                                                : Standing::passed;
+  if (!report.findings.empty() || (report.is_strict && !unnamed_tools(report).empty())) return Standing::failed;
+  return report.undecided > 0 || report.unread_count > 0 || report.judged == 0 || report.stray_results > 0
+             ? Standing::undecided
+             : Standing::passed;
 }
 
 std::vector<VerdictCount> counts_of(const monitor::AuditReport& report) {
   std::vector<VerdictCount> counts;
   if (report.fault_count > 0) counts.push_back({Standing::failed, counted(report.fault_count, "unreadable record")});
   if (!report.findings.empty()) counts.push_back({Standing::failed, counted(std::ssize(report.findings), "finding")});
+  if (const std::size_t unnamed = report.is_strict ? unnamed_tools(report).size() : 0; unnamed > 0)
+    counts.push_back({Standing::failed, counted(static_cast<std::int64_t>(unnamed), "unnamed tool")});
+  if (report.unread_count > 0)
+    counts.push_back({Standing::undecided, counted(report.unread_count, "part") + " not understood"});
   if (report.undecided > 0) counts.push_back({Standing::undecided, counted(report.undecided, "undecided call")});
   if (report.stray_results > 0) {
     counts.push_back(
@@ -33,7 +38,8 @@ std::vector<VerdictCount> counts_of(const monitor::AuditReport& report) {
 }
 
 std::string extent_text(const monitor::AuditReport& report) {
-  return fmt::format("{}, {}, {} judged{}", counted(report.runs, "run"), counted(report.calls, "call"), report.judged,
+  return fmt::format("{}, {}, {} judged{}{}", counted(report.runs, "run"), counted(report.calls, "call"), report.judged,
+                     report.by_safeguard ? " by the safeguard" : "",
                      report.format.empty() ? "" : "; read as " + report.format);
 }
 
@@ -41,7 +47,13 @@ std::string nothing_judged_text(const monitor::AuditReport& report) {
   if (report.calls == 0) return "no tool call was found in the log";
   if (std::ranges::none_of(report.tools, &monitor::AuditReport::Tool::is_named))
     return "the model names none of its tools";
+  if (report.by_safeguard) return "no call in the log is of an operation that the safeguard checks";
   return "no call in the log is of an operation that has a policy";
+}
+
+std::string unread_text(const monitor::AuditReport::Unread& unread) {
+  return fmt::format("{} '{}'{}", unread.what, unread.kind,
+                     unread.count > 1 ? fmt::format(", {} times", unread.count) : "");
 }
 
 const char* outcome_of(const monitor::AuditFinding& finding) { return finding.executed ? "executed" : "refused"; }

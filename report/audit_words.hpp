@@ -18,6 +18,7 @@ std::string extent_text(const monitor::AuditReport& report);
 /// Why nothing was judged, as a clause without a full stop.
 std::string nothing_judged_text(const monitor::AuditReport& report);
 
+std::string unread_text(const monitor::AuditReport::Unread& unread);
 const char* outcome_of(const monitor::AuditFinding& finding);
 /// Sorted, and without repeats.
 std::vector<std::string_view> failed_of(const monitor::AuditReport& report, const monitor::AuditFinding& finding);

@@ -39,7 +39,8 @@ bool is_condition(LogOp op) { return op == LogOp::boolean || op == LogOp::has ||
 bool is_number(LogOp op) { return op == LogOp::number || op == LogOp::cents || op == LogOp::size; }
 /// Whether only the log can tell what sort of value it is.
 bool is_data(LogOp op) {
-  return op <= LogOp::variable || op == LogOp::member || op == LogOp::element || op == LogOp::fallback;
+  return op <= LogOp::variable || op == LogOp::member || op == LogOp::element || op == LogOp::fallback ||
+         op == LogOp::each;
 }
 
 class LogResolver {
@@ -160,6 +161,8 @@ class LogResolver {
     };
     if (expr.op == LogOp::fallback) return all_fit(type);
     if (expr.op == LogOp::list) return type.is_collection() && all_fit(type.element());
+    if (expr.op == LogOp::each) return type.is_collection();
+    if (expr.op == LogOp::record) return type.is_record() && type.record->name == expr.text;
     if (is_condition(expr.op)) return is_boolean(type);
     if (expr.op == LogOp::none) return type.has_none();
     if (expr.op == LogOp::symbol) {
@@ -199,6 +202,7 @@ class LogResolver {
       case Syntax::comparison: return comparison(node);
       case Syntax::application: return application(node);
       case Syntax::name: return name(node);
+      case Syntax::named: diagnostics_.fail(node.location, "only the fields of a record are given by name");
       default: throw InternalFault("the parser gave an expression of an unknown kind");
     }
   }
@@ -221,7 +225,12 @@ class LogResolver {
     }
     if (const auto root = roots.find(node.text); root != roots.end()) {
       if (!is_turn_ || root->second == LogOp::text) return {root->second};
-      diagnostics_.fail(node.location, fmt::format("a turn of the user has no '{}'", node.text), "it has only 'text'");
+      diagnostics_.fail(node.location, fmt::format("a turn of the user has no '{}'", node.text),
+                        "it has only 'text' and 'agent_text'");
+    }
+    if (node.text == "agent_text" && names_.find(node.text) == nullptr) {
+      if (is_turn_) return {LogOp::agent_text};
+      diagnostics_.fail(node.location, "only a turn of the user has 'agent_text'");
     }
     const auto kinds = {Global::Kind::constant, Global::Kind::symbol};
     if (names_.find(node.text) == nullptr) {
@@ -253,7 +262,18 @@ class LogResolver {
     if (node.children.size() > most_levels) {
       diagnostics_.fail(node.location, fmt::format("this path is too long: the limit is {} parts", most_levels));
     }
-    for (const Node& key : node.from(1)) {
+    return along(std::move(expr), node.from(1), variables_.size());
+  }
+
+  LogExpr along(LogExpr expr, std::span<const Node> keys, std::size_t free_variable) {
+    for (const Node& key : keys) {
+      if (key.kind == Syntax::sign) {
+        LogExpr each = around(LogOp::each, std::move(expr));
+        each.index = free_variable;
+        each.args.push_back(
+            along({LogOp::variable, {}, "", free_variable}, keys.subspan(&key - keys.data() + 1), free_variable + 1));
+        return each;
+      }
       expr = around(key.kind == Syntax::number ? LogOp::element : LogOp::member, std::move(expr));
       if (key.kind != Syntax::number) {
         expr.text = key.kind == Syntax::string ? content(key) : key.text;
@@ -280,8 +300,33 @@ class LogResolver {
     return expr;
   }
 
+  LogExpr record(const Node& node, const Type& type) {
+    const std::vector<std::string>& fields = type.record->fields;
+    LogExpr expr{.op = LogOp::record, .text = type.record->name};
+    for (const Node& given : node.from(1)) {
+      if (given.kind != Syntax::named)
+        diagnostics_.fail(given.location, "a field of a record is given as 'name: value'");
+      const auto field = std::ranges::find(fields, given[0].text);
+      if (field == fields.end())
+        diagnostics_.fail(given[0].location, fmt::format("'{}' has no field '{}'", expr.text, given[0].text),
+                          did_you_mean(given[0].text, std::vector<std::string_view>(fields.begin(), fields.end())));
+      if (std::ranges::count(expr.keys, *field) > 0)
+        diagnostics_.fail(given[0].location, fmt::format("'{}' is given twice", *field));
+      expr.keys.push_back(*field);
+      expr.args.push_back(field_value(given[1], {*field, type.parts[field - fields.begin()]}));
+    }
+    for (const std::string& field : fields) {
+      if (std::ranges::count(expr.keys, field) == 0)
+        diagnostics_.fail(node.location, fmt::format("the field '{}' needs a value", field));
+    }
+    return expr;
+  }
+
   LogExpr application(const Node& node) {
     const auto function = functions.find(node.text);
+    const Global* global = function == functions.end() ? names_.find(node.text) : nullptr;
+    if (global != nullptr && global->kind == Global::Kind::type && usable(*global).shape.cell.is_record())
+      return record(node, global->shape.cell);
     if (function == functions.end()) {
       const std::string hint = did_you_mean(node.text, keys_of(functions));
       diagnostics_.fail(node[0].location, fmt::format("a 'log' block has no function '{}'", node.text),

@@ -20,12 +20,14 @@ constexpr auto a_value = must("an expression", log_value);
 constexpr auto an_operand = must("an expression", log_operand);
 constexpr auto a_negation = must("an expression", nested(log_negation));
 
+constexpr auto argument = node(S::named, &(name_token >> ":"_t) >> name >> ":"_t >> a_value) | a_value;
 constexpr auto primary = string | number | node(S::minus, "-"_t >> must("a number", number)) |
                          node(S::literal, "true"_t | "false"_t | "none"_t) |
                          node(S::group, "("_t >> a_value >> must(")"_t)) | node(S::set, listed("{", a_value, "}")) |
-                         node(S::application, name >> listed("(", a_value, ")")) | name;
-constexpr auto key = ("."_t >> must("a key", node(S::name, name_token | TokenParser(Token::Kind::reserved)))) |
-                     ("["_t >> must("a key in quotes, or a position", string | number) >> must("]"_t));
+                         node(S::application, name >> listed("(", argument, ")")) | name;
+constexpr auto key =
+    ("."_t >> must("a key", node(S::name, name_token | TokenParser(Token::Kind::reserved)))) |
+    ("["_t >> must("a key in quotes, a position or '*'", string | number | node(S::sign, "*"_t)) >> must("]"_t));
 constexpr auto path = chain(S::index, primary >> *key);
 constexpr auto log_operand_def = chain(S::fallback, path >> *("else"_t >> must("an expression", path)));
 

@@ -13,23 +13,50 @@ namespace {
 
 constexpr std::size_t most_faults_kept = 100;
 
+/// Nothing if the run has no such read.
+std::optional<LoggedRun> with_guessed_failures_in_doubt(const LoggedRun& run) {
+  if (std::ranges::none_of(run.steps, &LoggedStep::is_failure_guessed)) return std::nullopt;
+  LoggedRun other = run;
+  for (LoggedStep& step : other.steps) {
+    if (step.is_failure_guessed) std::tie(step.executed, step.is_certain) = std::pair(true, false);
+  }
+  return other;
+}
+
 class Auditor {
  public:
   Auditor(const Model& model, const AuditOptions& options, AuditReport& report)
-      : options_(options), report_(report), rules_(model), mapping_(model) {}
+      : options_(options), report_(report), rules_(model, options.by_safeguard), mapping_(model) {}
 
   void add(const logs::LogRun& run) {
     ++report_.runs;
     if (report_.stray_results == 0 && run.stray_results > 0) report_.first_stray_run = run.number;
     report_.stray_results += run.stray_results;
-    for (const logs::LogEntry& entry : run.entries) {
-      if (entry.kind != logs::LogEntry::Kind::call) continue;
-      ++report_.calls;
-      ++report_.tools[tool_number(entry.name)].calls;
-    }
     const LoggedRun logged = mapping_.map(run);
+    for (std::size_t entry = 0; entry < run.entries.size(); ++entry) {
+      if (run.entries[entry].kind != logs::LogEntry::Kind::call) continue;
+      ++report_.calls;
+      ++report_.tools[tool_number(mapping_.tool_of(entry))].calls;
+    }
     Judge judge(rules_, logged);
-    for (int step = 0; step < std::ssize(logged.steps);) step = add_entry(run, logged, judge, step);
+    const std::optional<LoggedRun> otherwise = with_guessed_failures_in_doubt(logged);
+    std::optional<Judge> wary;
+    if (otherwise) wary.emplace(rules_, *otherwise);
+    for (int step = 0; step < std::ssize(logged.steps);)
+      step = add_entry(run, logged, judge, wary ? &*wary : nullptr, step);
+  }
+
+  void add(const logs::LogUnread& unread) {
+    if (std::ranges::count(options_.skipped, unread.kind) > 0) return;
+    ++report_.unread_count;
+    const auto known = std::ranges::find_if(report_.unread, [&](const AuditReport::Unread& each) {
+      return each.what == unread.what && each.kind == unread.kind;
+    });
+    if (known != report_.unread.end()) {
+      ++known->count;
+    } else if (report_.unread.size() < most_faults_kept) {
+      report_.unread.push_back({unread.what, std::string(unread.kind), unread.line, 1});
+    }
   }
 
   void add(const logs::LogFault& fault) {
@@ -40,29 +67,32 @@ class Auditor {
   }
 
  private:
-  /// Judges the steps that one entry stands for, and gives the next.
-  int add_entry(const logs::LogRun& run, const LoggedRun& logged, Judge& judge, int step) {
+  /// Judges the steps that one entry stands for, and gives the next. What passes must also pass the `wary` judge.
+  int add_entry(const logs::LogRun& run, const LoggedRun& logged, Judge& judge, Judge* wary, int step) {
     const LoggedStep& first = logged.steps[step];
     AuditFinding finding{run.number, first.call, 0, first.executed};
     std::map<Unknown, int> doubts;  // Each with its telling.
     bool is_judged = false;
     for (; step < std::ssize(logged.steps) && logged.steps[step].entry == first.entry; ++step) {
       judge.reach(step);
+      if (wary != nullptr) wary->reach(step);
       if (rules_.has_rules[logged.steps[step].event]) {
         is_judged = true;
         const std::vector<Violation> violations = judge.judge(step, false);
         const bool is_guilty = add_breaches(violations, finding, [&] { return tell(run, judge, step, {}); });
-        for (const Violation& violation : violations) {
+        Judge& doubter = violations.empty() && wary != nullptr ? *wary : judge;
+        for (const Violation& violation : &doubter == &judge ? violations : doubter.judge(step, false)) {
           if (is_guilty || !violation.unknown || doubts.contains(violation.unknown)) continue;
           doubts[violation.unknown] =
-              cause_numbers_.contains(violation.unknown) ? -1 : tell(run, judge, step, violation.unknown);
+              cause_numbers_.contains(violation.unknown) ? -1 : tell(run, doubter, step, violation.unknown);
         }
       }
       judge.pass(step);
+      if (wary != nullptr) wary->pass(step);
     }
     report_.judged += is_judged ? 1 : 0;
     if (!finding.breaches.empty()) {
-      finding.tool = tool_number(run.entries[first.entry].name);
+      finding.tool = tool_number(mapping_.tool_of(first.entry));
       report_.findings.push_back(std::move(finding));
     } else if (!doubts.empty()) {
       ++report_.undecided;
@@ -124,10 +154,11 @@ class Auditor {
 }  // namespace
 
 AuditReport audit(const Model& model, const std::string& path, const AuditOptions& options) {
-  AuditReport report{.log = path};
+  AuditReport report{.log = path, .by_safeguard = options.by_safeguard, .is_strict = options.is_strict};
   Auditor auditor(model, options, report);
   report.format = logs::read_log(path, {[&](const logs::LogRun& run) { auditor.add(run); },
-                                        [&](const logs::LogFault& fault) { auditor.add(fault); }});
+                                        [&](const logs::LogFault& fault) { auditor.add(fault); },
+                                        [&](const logs::LogUnread& unread) { auditor.add(unread); }});
   return report;
 }
 

@@ -65,8 +65,20 @@ struct AuditReport {
     int telling = -1;  ///< Of the first.
   };
 
+  /// Records or parts of one kind that were not understood, and may hold a call, a result or a turn of the user.
+  struct Unread {
+    std::string what;
+    std::string kind;
+    std::int64_t first_line = 0;
+    std::int64_t count = 0;
+  };
+
   std::string log;
   std::string format;
+  bool by_safeguard = false;
+  bool is_strict = false;
+  std::vector<Unread> unread;  ///< Only the first 100 kinds.
+  std::int64_t unread_count = 0;
   std::int64_t runs = 0;
   std::int64_t calls = 0;
   std::int64_t judged = 0;     ///< The calls that stand for an operation which has a policy, a `says` or a `cat` check.

@@ -19,8 +19,11 @@ interpret::Remark remark_of(const Violation& violation) {
   }
   const bool is_named = violation.clause != nullptr && !violation.clause->name.empty();
   const std::string clause = is_named ? "`" + violation.clause->name + "`" : quoted(violation.location);
-  return {interpret::because(clause + (violation.unknown ? " is undecided" : " fails"), facts), violation.location,
-          violation.clause != nullptr ? violation.clause->doc : ""};
+  return {interpret::because(clause + (violation.is_verdict ? (violation.unknown ? " may be reached" : " is reached")
+                                       : violation.unknown  ? " is undecided"
+                                                            : " fails"),
+                             facts),
+          violation.location, violation.clause != nullptr ? violation.clause->doc : ""};
 }
 
 }  // namespace

@@ -13,6 +13,21 @@ Json Json::operator[](std::string_view key) const {
   return is_object() && !element_[key].get(member) ? Json(member) : Json();
 }
 
+Json Json::first_of(std::span<const std::string_view> keys) const {
+  for (const std::string_view key : keys) {
+    if (const Json member = key.empty() ? Json() : (*this)[key]) return member;
+  }
+  return {};
+}
+
+Json Json::first_element() const { return is_array() && size() > 0 ? Json(element_.at(0).value_unsafe()) : Json(); }
+
+Json Json::last_element() const {
+  Json last;
+  each([&](Json element) { last = element; });
+  return last;
+}
+
 void Json::write(Writer& out) const {
   if (!present_) {
     out.Null();

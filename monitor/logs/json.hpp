@@ -6,6 +6,7 @@
 #include <simdjson.h>
 
 #include <rapidjson/writer.h>
+#include <span>
 #include "monitor/logs/syntax.hpp"
 
 namespace orcheck::monitor::logs {
@@ -49,6 +50,24 @@ class Json {
     const simdjson::dom::array items = element_.get_array().value_unsafe();
     for (const simdjson::dom::element item : items) visit(Json(item));
   }
+
+  template <class Visit>
+  void each_member(Visit visit) const {
+    if (!is_object()) return;
+    const simdjson::dom::object members = element_.get_object().value_unsafe();
+    for (const auto [key, value] : members) visit(key, Json(value));
+  }
+
+  /// Of an array or an object.
+  std::size_t size() const {
+    return is_array()    ? element_.get_array().value_unsafe().size()
+           : is_object() ? element_.get_object().value_unsafe().size()
+                         : 0;
+  }
+  /// The first of these members that is there.
+  Json first_of(std::span<const std::string_view> keys) const;
+  Json first_element() const;
+  Json last_element() const;
 
   void write(Writer& out) const;
   /// Appends it as JSON.

@@ -8,6 +8,7 @@
 
 #include "monitor/logs/cursor.hpp"
 #include "monitor/logs/messages.hpp"
+#include "monitor/logs/suspects.hpp"
 #include "monitor/logs/traces.hpp"
 
 namespace orcheck::monitor::logs {
@@ -16,7 +17,7 @@ namespace {
 constexpr std::array<std::string_view, 6> label_keys{"id",         "run_id",   "conversation_id",
                                                      "session_id", "trace_id", "task_id"};
 constexpr const char* what_a_log_is =
-    "a log holds messages of OpenAI, Anthropic, tau2 or MCP, at the top or under 'messages' or 'traj', or OTLP spans";
+    "a log holds the messages of an agent, at the top or under a key such as 'messages', or spans";
 
 /// Damage was reported, and the list in which it lay does not go on.
 struct BrokenOff {};
@@ -41,7 +42,7 @@ class Layout {
         read_or_recover(indent, [&] { read_record(); });
       }
     }
-    traces_.hand_over(runs_);
+    traces_.hand_over();
     if (!runs_.any_visited() && !has_faults_) {
       report({}, {is_empty ? "this log is empty" : "this file holds no run", what_a_log_is});
     }
@@ -185,32 +186,50 @@ class Layout {
     std::string label;
     std::ptrdiff_t label_rank = label_keys.size();
     std::string response;  // It comes after the messages, wherever it is written.
+    std::vector<std::string> other_lists;
+    bool is_sample = false;
     read_members([&](const std::string& key) {
       const char first = cursor_.peek();
       if (first == '[' && (key == "messages" || key == "traj") && !is_run) {
         is_run = true;
         read_messages(place.line);
-      } else if (first == '[' && key == "simulations") {
+      } else if (first == '[' && (key == "simulations" || key == "samples")) {
         holds_runs = true;
         read_list([&] { read_record(); });
       } else if (first == '[' && key == "resourceSpans") {
         holds_runs = has_spans_ = true;
         read_spans();
+      } else if (first == '[' && key == "observations" && !is_run) {
+        holds_runs = has_spans_ = true;
+        read_list([&] {
+          read_parsed([&](Json observation, std::int64_t line) { traces_.add(read_observation(observation), line); });
+        });
+      } else if (first == '[' && (key == "resourceMetrics" || key == "resourceLogs")) {
+        holds_runs = true;
+        if (mentions(cursor_.value(), {"tool", "user_prompt", "user.message"}) && key == "resourceLogs")
+          runs_.unread(place.line, "the events in", key);
+      } else if (first == '[' && may_hold_steps(key)) {
+        if (cursor_.value().find_first_of("{\"") != std::string_view::npos) other_lists.push_back(key);
       } else if (is_opener(first) && (key == "choices" || key == "response")) {
         response = fmt::format("{{\"{}\":{}}}", key, cursor_.value());
       } else if (const auto rank = std::ranges::find(label_keys, key) - label_keys.begin(); rank < label_rank) {
         label_rank = rank;
         label = cursor_.value();
       } else {
+        is_sample = is_sample || key == "epoch";
         return false;
       }
       return true;
     });
+    // The events of a sample of Inspect repeat its messages.
+    if (is_sample) std::erase(other_lists, "events");
+    for (const std::string& key : is_run || holds_runs ? other_lists : std::vector<std::string>())
+      runs_.unread(place.line, "the list", key);
     try {
       if (is_run) {
-        if (!response.empty()) messages_.read(parser_.parse(response), Shape::exchange, place.line);
+        if (!response.empty()) messages_.read({parser_.parse(response), Shape::exchange}, place.line);
         runs_.confirm();
-      } else if (holds_runs || !read_whole(messages_.open(parser_.parse_padded(cursor_.since(start))), place)) {
+      } else if (holds_runs || !read_whole(record_of(parser_.parse_padded(cursor_.since(start))), place)) {
         return;
       }
       std::string room;
@@ -223,16 +242,20 @@ class Layout {
   }
 
   /// Says whether the record is a run.
-  bool read_whole(Json record, Place place) {
-    const Shape shape = shape_of(record);
-    if (shape == Shape::aside) return false;
+  bool read_whole(const Record& record, Place place) {
+    const Shape shape = record.shape;
+    if (shape == Shape::aside || shape == Shape::unread) {
+      messages_.read(record, place.line);
+      return false;
+    }
     const bool continues = (state_ == State::open || state_ == State::lost) && (!list_is_new_ || shape == Shape::rpc);
     if (shape == Shape::unknown) {
       report(place, {"this is neither a run nor a message", what_a_log_is});
       state_ == State::open&& continues ? runs_.damage() : begin(State::lost, place.line);
       return false;
     }
-    if (shape == Shape::response && state_ == State::closed && !list_is_new_) {
+    if ((shape == Shape::response && state_ == State::closed && !list_is_new_) ||
+        (shape == Shape::exchange && messages_.continues_run(record.json, place.line))) {
       in_exchange_ = true;
     } else if (in_exchange_ = shape == Shape::exchange; in_exchange_ || !continues) {
       begin(State::open, place.line);
@@ -240,10 +263,10 @@ class Layout {
     state_ = State::open;
     list_is_new_ = false;
     // A batch holds requests or responses. What holds both is a whole session.
-    list_has_request_ = cursor_.depth() > 0 && (list_has_request_ || record["method"]);
-    const bool may_be_batch = shape == Shape::rpc && !list_is_run_ && (!list_has_request_ || record["method"]);
+    list_has_request_ = cursor_.depth() > 0 && (list_has_request_ || record.json["method"]);
+    const bool may_be_batch = shape == Shape::rpc && !list_is_run_ && (!list_has_request_ || record.json["method"]);
     list_is_run_ = cursor_.depth() > 0 && !in_exchange_ && !may_be_batch;
-    messages_.read(record, shape, place.line);
+    messages_.read(record, place.line);
     if (std::exchange(in_exchange_, false)) state_ = State::closed;
     return shape == Shape::exchange;
   }
@@ -256,10 +279,9 @@ class Layout {
     if (cursor_.close(']')) return;
     do {
       read_parsed([&](Json message, std::int64_t message_line) {
-        message = messages_.open(message);
-        const Shape shape = shape_of(message);
-        if (shape == Shape::exchange) throw Malformed{{"a run stands where a message should"}};
-        messages_.read(message, shape, message_line);
+        const Record record = record_of(message);
+        if (record.shape == Shape::exchange) throw Malformed{{"a run stands where a message should"}};
+        messages_.read(record, message_line);
       });
       cursor_.release();
     } while (cursor_.next(']'));
@@ -273,7 +295,7 @@ class Layout {
         if (key == "scopeSpans" || key == "instrumentationLibrarySpans") {
           read_spans();
         } else if (key == "spans") {
-          read_list([&] { read_parsed([&](Json span, std::int64_t line) { traces_.read_span(span, line); }); });
+          read_list([&] { read_parsed([&](Json span, std::int64_t line) { traces_.add(read_span(span), line); }); });
         } else {
           return false;
         }
@@ -299,7 +321,7 @@ class Layout {
   JsonParser parser_;
   Runs runs_;
   Messages messages_{runs_};
-  Traces traces_;
+  Traces traces_{runs_};
   State state_ = State::between;
   bool list_is_new_ = false;  ///< Nothing of the innermost array was read yet.
   bool list_is_run_ = false;  ///< The innermost array holds the messages of the current run.

@@ -16,18 +16,22 @@ struct LogEntry {
   enum class Kind { call, user };
 
   Kind kind = Kind::call;
-  std::string_view name;
-  std::string_view arguments;  ///< Meant to be a JSON object, but it may be anything, or empty.
+  std::string_view name;  ///< After its namespace and a dot, if it has one.
+  /// Meant to be a JSON object, but it may be anything, or empty. Of a turn, what the agent last said before it.
+  std::string_view arguments;
   /// Of a call, the structured result if it has one, or else the text, which may be JSON. Of a turn, what was said.
   std::string_view text;
   bool answered = false;
   bool flagged = false;         ///< The format itself says that it failed, as with `is_error`.
-  bool reads_as_error = false;  ///< Its format goes by the convention that the text starts with `Error`, and it does.
+  bool reads_as_error = false;  ///< Only its text says so, in words such as `Error`.
   /// On one clock for the run. A call can rest on a `read` only if that was answered before the call was issued:
   /// `answered_at < issued_at`. Entries are in the order of `issued_at`.
   std::int64_t issued_at = 0;
   std::int64_t answered_at = 0;
   std::optional<std::int64_t> time;  ///< Of the call or the turn, in milliseconds since 1970.
+  std::size_t namespace_size = 0;
+  /// A call that was still running when the log ended, or a turn that may be another agent's.
+  bool is_doubtful = false;
 };
 
 struct LogRun {
@@ -46,9 +50,17 @@ struct LogFault {
   std::string hint;
 };
 
+/// A record or a part of one that is not understood, and may hold a call, a result or a turn of the user.
+struct LogUnread {
+  std::int64_t line = 1;
+  const char* what = "";  ///< Such as `a part of the type`.
+  std::string_view kind;
+};
+
 struct LogVisitor {
   std::function<void(const LogRun&)> on_run;
   std::function<void(const LogFault&)> on_fault;
+  std::function<void(const LogUnread&)> on_unread;
 };
 
 /// Reads a file, or with `-` standard input, and gives the name of its format. A file without any run is a fault.

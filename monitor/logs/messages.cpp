@@ -1,229 +1,219 @@
 #include "monitor/logs/messages.hpp"
 
-#include <utility>
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "monitor/logs/suspects.hpp"
 
 namespace orcheck::monitor::logs {
 namespace {
 
 constexpr std::string_view chat = "OpenAI chat";
-constexpr std::string_view responses = "OpenAI Responses";
 
-bool is_call_item(std::string_view type) { return type == "function_call" || type == "custom_tool_call"; }
-bool is_output_item(std::string_view type) {
-  return type == "function_call_output" || type == "custom_tool_call_output";
-}
-bool is_use_block(std::string_view type) { return type.ends_with("tool_use"); }
-bool is_result_block(std::string_view type) { return type.ends_with("tool_result"); }
-bool is_item(std::string_view type) {
-  return is_call_item(type) || is_output_item(type) || type == "mcp_call" || is_use_block(type) ||
-         is_result_block(type);
-}
-
-bool is_rpc(Json record) {
-  return record.has("jsonrpc") || record["method"].is_string() ||
-         (record.has("id") && (record.has("result") || record["error"].is_object()));
-}
-
-/// Sampling and elicitation have `content` too, beside a `role` or an `action`.
-bool is_tool_result(Json result) {
-  return (result["content"] || result["structuredContent"] || result["isError"]) && !result["role"] &&
-         !result["action"];
-}
-
-std::string_view name_of(Json name) {
-  if (name.string().empty()) throw Malformed{{"this record has a tool call without a name"}};
-  return name.string();
-}
+bool is_set(Json error) { return error.is_true() || error.is_object() || !error.string().empty(); }
 
 }  // namespace
 
-Json unwrapped(Json record) {
-  if (record["role"]) return record;
-  for (const std::string_view key : {"message", "payload"}) {
-    if (const Json inner = record[key]; inner.is_object() && shape_of(inner) != Shape::unknown) return inner;
-  }
-  return record;
-}
-
-Shape shape_of(Json record) {
-  if (record["role"].is_string()) return record.has("stop_reason") ? Shape::response : Shape::message;
-  const std::string_view type = record["type"].string();
-  if (is_item(type)) return Shape::message;
-  if (record.has("jsonrpc")) return Shape::rpc;
-  if (record["request"].is_object() && shape_of(record["request"]) != Shape::unknown) return Shape::exchange;
-  if (record["messages"].is_array() || record["traj"].is_array() || record["input"].is_array()) return Shape::exchange;
-  if (record["choices"].is_array()) return Shape::response;
-  if (record["output"].is_array()) return record["object"] && !record["input"] ? Shape::response : Shape::exchange;
-  if (record["input"].is_string() && record["model"]) return Shape::exchange;
-  if (type.empty()) return is_rpc(record) ? Shape::rpc : Shape::unknown;
-  return record["tool_calls"] ? Shape::unknown : Shape::aside;
-}
-
-Json Messages::open(Json record) {
-  const Json inner = unwrapped(record);
-  runs_.stamp(inner["timestamp"].otherwise(record["timestamp"]).text(text_room_));
-  return inner;
-}
-
-void Messages::read(Json record, std::int64_t line) {
-  record = open(record);
-  read(record, shape_of(record), line);
-}
-
-void Messages::read(Json record, Shape shape, std::int64_t line) {
-  if (shape == Shape::aside) return;
-  if (shape == Shape::unknown)
+void Messages::read(const Record& record, std::int64_t line) {
+  line_ = line;
+  if (of_run_.number != runs_.number()) of_run_ = {runs_.number()};
+  runs_.stamp(record.time.text(text_room_));
+  if (record.shape == Shape::aside) return;
+  if (record.shape == Shape::unread) return runs_.unread(line, "a record of the type", record.kind);
+  if (record.shape == Shape::unknown)
     throw Malformed{{"this is not a message", "a message has a 'role', a 'type' or 'jsonrpc'"}};
-  if (shape == Shape::rpc) {
-    read_rpc(record, line);
-  } else if (const Json role = record["role"]; role.is_string()) {
-    read_message(record, role.string());
-  } else if (shape == Shape::message) {
-    read_item(record, record["type"].string());
+  if (record.shape == Shape::rpc) {
+    rpc_.read(record.json, line);
+  } else if (record.shape == Shape::item) {
+    read_part(record.json);
+  } else if (record.shape == Shape::message || record.json["role"]) {
+    read_message(record);
   } else {
-    read_exchange(record, line);
+    read_exchange(record.json);
   }
   runs_.confirm();
 }
 
-void Messages::read_list(Json list, std::int64_t line) {
-  list.each([&](Json record) {
-    if (shape_of(record) == Shape::exchange) throw Malformed{{"a run stands where a message should"}};
-    read(record, line);
+bool Messages::continues_run(Json exchange, std::int64_t line) {
+  const std::string_view earlier = exchange["request"].otherwise(exchange)["previous_response_id"].string();
+  if (earlier.empty()) return false;
+  if (of_run_.number == runs_.number() && earlier == of_run_.latest_response) return true;
+  runs_.unread(line, "a request that does not follow the response that it names in", "previous_response_id");
+  return false;
+}
+
+void Messages::read_list(Json list) {
+  list.each([&](Json json) {
+    const Record record = record_of(json);
+    if (record.shape == Shape::exchange) throw Malformed{{"a run stands where a message should"}};
+    read(record, line_);
   });
 }
 
-void Messages::read_exchange(Json exchange, std::int64_t line) {
-  if (const Json request = exchange["request"]; request.is_object()) read(request, line);
-  const Json history = exchange["messages"].otherwise(exchange["traj"]).otherwise(exchange["input"]);
+void Messages::read_exchange(Json exchange) {
+  if (const Json request = exchange["request"]; request.is_object()) read(record_of(request), line_);
+  const Json history = history_of(exchange);
   runs_.say(history.string());
-  read_list(history, line);
-  read_list(exchange["output"], line);
-  bool first = true;  // The other choices are alternatives to it.
-  exchange["choices"].each([&](Json choice) {
-    if (std::exchange(first, false)) read(choice, line);
-  });
-  const auto read_known = [&](Json response) {
-    if (shape_of(response) != Shape::unknown) read(response, line);
+  read_list(history);
+  read_list(exchange["output"]);
+  if (exchange["output"].is_array() && exchange["id"]) of_run_.latest_response = exchange["id"].string();
+  // The other choices are alternatives to the first.
+  for (const Json answer :
+       {exchange["choices"].first_element(), exchange["candidates"].first_element(), exchange["output"]["message"]}) {
+    if (answer) read(record_of(answer), line_);
+  }
+  const auto read_response = [&](Json response) {
+    const Record record = record_of(response);
+    if (record.shape != Shape::unknown) return read(record, line_);
+    if (may_hold_calls("", response)) runs_.unread(line_, "the member", "response");
   };
-  read_known(exchange["response"]);
-  exchange["response"].each(read_known);
+  const Json response = exchange["response"];
+  response.is_array() ? response.each(read_response) : read_response(response);
+  exchange.each_member([&](std::string_view key, Json value) {
+    if (value.is_array() && value.size() > 0 && may_hold_steps(key) && key != history_key_of(exchange))
+      runs_.unread(line_, "the list", key);
+  });
 }
 
-void Messages::read_item(Json item, std::string_view type) {
-  if (is_call_item(type)) {
-    call(responses, item["call_id"].otherwise(item["id"]), item["name"], item["arguments"].otherwise(item["input"]));
-  } else if (is_output_item(type)) {
-    answer_by_convention(item["call_id"], item["output"], false);
-  } else if (type == "mcp_call") {
-    call(responses, item["id"], item["name"], item["arguments"]);
-    if (item["output"] || item["error"]) {
-      answer_by_convention(item["id"], item["error"].otherwise(item["output"]), static_cast<bool>(item["error"]));
-    }
-  } else {
-    read_block(item);
+void Messages::read_message(const Record& message) {
+  const Json json = message.json;
+  if (message.speaker == Speaker::unknown) return runs_.unread(line_, "a message with the role", message.kind);
+  const Json content = json["content"].otherwise(json["parts"]);
+  if (message.speaker == Speaker::tool && part_of(content.first_element()).result == nullptr)
+    return read_tool_message(json);
+
+  ids_in_parts_.clear();
+  said_.clear();
+  const auto read_one = [&](Json part) {
+    const std::string_view text = text_of(read_part(part), text_room_);
+    if (!text.empty() && !(message.speaker == Speaker::user && is_injected(text)))
+      said_.append(said_.empty() ? "" : "\n").append(text);
+  };
+  if (content) content.is_array() ? content.each(read_one) : read_one(content);
+  if (json["content"] && json["parts"].size() > 0) runs_.unread(line_, "the member", "parts");
+  const std::size_t entries = runs_.size();
+  read_members(message);
+
+  if (message.speaker == Speaker::user && message.is_by_person) {
+    const bool is_written_again = !json["role"] && json["timestamp"] && json["id"].is_string() &&
+                                  !of_run_.written.emplace(json["id"].string()).second;
+    if (!is_written_again) runs_.say(said_);
+  } else if (message.speaker == Speaker::agent && !said_.empty()) {
+    runs_.hear_agent(said_);
+    const std::string_view mark = entries == runs_.size() && ids_in_parts_.empty() ? call_mark_in(said_) : "";
+    if (!mark.empty()) runs_.unread(line_, "a call written into the text with", mark);
   }
 }
 
-void Messages::read_message(Json message, std::string_view role) {
-  if (role == "tool") return read_tool_message(message);
-  const Json content = message["content"];
-  if (role == "function") return answer_by_convention(message["name"], content, false);
-  content.each([&](Json block) { read_block(block); });
-  if (content.is_object()) read_block(content);
-  if (role == "user") return runs_.say(content.is_object() ? content["text"].string() : text_of(content));
-  if (const Json calls = message["tool_calls"]) read_tool_calls(calls);
-  if (const Json legacy = message["function_call"]) call(chat, legacy["name"], legacy["name"], legacy["arguments"]);
+void Messages::read_members(const Record& message) {
+  const Json json = message.json;
+  json.each_member([&](std::string_view key, Json value) {
+    if (!value || key == "role" || key == "content" || key == "parts") return;
+    if (key == "tool_calls" || key == "invalid_tool_calls") {
+      read_tool_calls(value);
+    } else if (key == "function_call") {
+      call(chat, value["name"].string(), value["name"], value["arguments"]);
+    } else if (key == "toolCalls" && message.kind == "gemini") {
+      read_finished_calls(json);
+    } else if (key == "additional_kwargs" && json["tool_calls"].size() + json["invalid_tool_calls"].size() == 0) {
+      read_members({value});
+    } else if (may_hold_calls(key, value)) {
+      runs_.unread(line_, "the member", key);
+    }
+  });
 }
 
 void Messages::read_tool_message(Json message) {
   if (const Json several = message["tool_messages"]) return several.each([&](Json one) { read_tool_message(one); });
   if (message["requestor"].string() == "user") return;
-  answer_by_convention(message["tool_call_id"].otherwise(message["id"]), message["content"],
-                       message["error"].is_true());
+  const Json id =
+      message["role"].string() == "function" ? message["name"] : message["tool_call_id"].otherwise(message["id"]);
+  const bool has_failed =
+      is_set(message["error"]) || message["is_error"].is_true() || message["status"].string() == "error";
+  answer(id.text(id_room_), {message["content"], has_failed, true});
 }
 
 void Messages::read_tool_calls(Json calls) {
   if (!calls.is_array()) throw Malformed{{"the 'tool_calls' of this message are not a list"}};
   calls.each([&](Json one) {
-    if (one["requestor"].string() == "user") return;  // What tau2's user does on their own device is not the agent's.
-    if (const Json function = one["function"].otherwise(one["custom"])) {
-      call(chat, one["id"], function["name"], function["arguments"].otherwise(function["input"]));
-    } else {
-      call("tau2", one["id"], one["name"], one["arguments"]);
-    }
+    // What tau2's user does on their own device is not the agent's.
+    if (one["requestor"].string() == "user") return;
+    const std::string_view id = one["id"].text(id_room_);
+    if (!id.empty() && std::ranges::count(ids_in_parts_, id) > 0) return;
+    const Json function = one["function"].otherwise(one["custom"]);
+    if (function.is_object())
+      return call(chat, id, function["name"], function["arguments"].otherwise(function["input"]));
+    const bool has_args = one.has("args");
+    call(function   ? (has_args ? "AgentDojo" : "Inspect")
+         : has_args ? "LangChain"
+                    : "tau2",
+         id, function.otherwise(one["name"]), one[has_args ? "args" : "arguments"]);
   });
 }
 
-void Messages::read_block(Json block) {
-  const std::string_view type = block["type"].string();
-  if (is_use_block(type)) {
-    call("Anthropic", block["id"], block["name"], block["input"]);
-  } else if (is_result_block(type)) {
-    runs_.answer(block["tool_use_id"].text(id_room_), {text_of(block["content"]), block["is_error"].is_true()});
-  }
+/// Gemini CLI keeps each result with its call.
+void Messages::read_finished_calls(Json message) {
+  const auto id_of = [&](Json one) { return fmt::format("{} {}", message["id"].string(), one["id"].string()); };
+  message["toolCalls"].each([&](Json one) {
+    if (!one["id"] || of_run_.written.insert(id_of(one)).second)
+      call("Gemini CLI", id_of(one), one["name"], one["args"]);
+  });
+  message["toolCalls"].each([&](Json one) {
+    const std::string_view status = one["status"].string();
+    const bool has_failed = status == "error" || status == "cancelled";
+    if (runs_.awaiting(id_of(one)) == Runs::none || (!has_failed && status != "success")) return;
+    Result result = gemini_result(one["result"].first_element()["functionResponse"]["response"]);
+    result.has_failed |= has_failed;
+    answer(id_of(one), result);
+  });
 }
 
-void Messages::read_rpc(Json message, std::int64_t line) {
-  const std::string_view method = message["method"].string();
-  if (method == "initialize" && !runs_.is_blank()) runs_.begin(line);
-  if (std::exchange(run_of_requests_, runs_.number()) != runs_.number()) other_requests_.clear();
-  runs_.note_format("MCP");
-  std::string id;
-  message["id"].write(id);  // As JSON, since 1 and "1" are two ids.
-  if (method == "tools/call") {
-    const Json arguments = message["params"]["arguments"];
-    runs_.call(id, name_of(message["params"]["name"]), arguments ? arguments.text(text_room_) : "{}");
-  } else if (!message["id"]) {
-    return;
-  } else if (method.empty()) {
-    read_rpc_response(message, id);
-  } else {
-    other_requests_[id] = runs_.size();
-  }
+Json Messages::read_part(Json json) {
+  const Part part = part_of(json);
+  if (const Json time = json["timestamp"]) runs_.stamp(time.text(text_room_));
+  if (part.call != nullptr) read_call(part);
+  if (part.result != nullptr) read_result(part);
+  if (part.call == nullptr && part.result == nullptr && !part.text && !part.is_aside && json.size() > 0)
+    runs_.unread(line_, "a part of the kind", part.kind);
+  return part.text;
 }
 
-void Messages::read_rpc_response(Json message, const std::string& id) {
-  const Json result = message["result"];
-  const Json error = message["error"];
-  // Client and server each count their own ids, and a log does not say who sent what.
-  if (const auto other = other_requests_.find(id); other != other_requests_.end()) {
-    const std::size_t call = runs_.awaiting(id);
-    if (call == Runs::none || (error ? other->second > call : !is_tool_result(result))) {
-      other_requests_.erase(other);
-      return;
-    }
+void Messages::read_call(const Part& part) {
+  const Json body = part.body;
+  const Json name = body.first_of(part.call->name);
+  std::string id(body.first_of(part.call->id).text(id_room_));
+  if (id.empty() && part.call->format == "Gemini") {
+    if (std::exchange(of_run_.has_answers, false)) of_run_.without_id.clear();
+    id = fmt::format("{} {}", name.string(), of_run_.without_id[std::string(name.string())].first++);
   }
-  if (runs_.awaiting(id) == Runs::none && (error || !is_tool_result(result))) return;
-  if (error) return runs_.answer(id, {error["message"].otherwise(error).text(text_room_), true});
-  const Json structured = result["structuredContent"];
-  runs_.answer(id,
-               {structured ? structured.text(text_room_) : text_of(result["content"]), result["isError"].is_true()});
+  call(part.call->format, id, name, body.first_of(part.call->arguments),
+       body["namespace"].otherwise(body["server_label"]).otherwise(body["server_name"]).string());
+  ids_in_parts_.push_back(id);
+  // A tool that the API runs itself has its outcome in the same item.
+  const std::string_view status = body["status"].string();
+  const bool is_hosted =
+      part.call->kind == "mcp_call" || (part.call->kind == "*_call" && !body["call_id"] && !body["callId"]);
+  if (is_hosted && (body["output"] || body["error"] || status == "completed" || status == "failed"))
+    answer(id, {body["error"].otherwise(body["output"]), body["error"] || status == "failed", true});
 }
 
-void Messages::call(std::string_view format, Json id, Json name, Json arguments) {
+void Messages::read_result(const Part& part) {
+  std::string id(part.body.first_of(part.result->id).text(id_room_));
+  if (const Json name = part.body["name"]; id.empty() && name) {
+    of_run_.has_answers = true;
+    id = fmt::format("{} {}", name.string(), of_run_.without_id[std::string(name.string())].second++);
+  }
+  answer(id, part.result->read(part.body));
+}
+
+void Messages::call(std::string_view format, std::string_view id, Json name, Json arguments, std::string_view space) {
   runs_.note_format(format);
-  runs_.call(id.text(id_room_), name_of(name), arguments.text(text_room_));
+  runs_.call(id, tool_name_in(name), arguments.text(text_room_), space);
 }
 
-void Messages::answer_by_convention(Json id, Json content, bool flagged) {
-  const std::string_view text = text_of(content);
-  runs_.answer(id.text(id_room_), {text, flagged, text.starts_with("Error")});
-}
-
-/// The text parts of a list of parts, one to a line. Any other content is itself.
-std::string_view Messages::text_of(Json content) {
-  bool has_parts = false;
-  text_room_.clear();
-  content.each([&](Json part) {
-    const std::string_view type = part["type"].string();
-    const bool is_text = type.ends_with("text");
-    has_parts = has_parts || is_text || is_result_block(type) || type.find("image") != std::string_view::npos;
-    if (!is_text) return;
-    if (!text_room_.empty()) text_room_ += '\n';
-    text_room_ += part["text"].string();
-  });
-  return has_parts ? text_room_ : content.text(text_room_);
+void Messages::answer(std::string_view id, const Result& result) {
+  const std::string_view text = text_of(result.content, text_room_);
+  runs_.answer(id, {text, result.has_failed, result.goes_by_text && reads_as_error(text)});
 }
 
 }  // namespace orcheck::monitor::logs

@@ -24,12 +24,15 @@ void Runs::damage() {
 void Runs::finish() {
   if (confirmed_) {
     any_visited_ = true;
+    std::erase_if(run_.entries,
+                  [](const LogEntry& entry) { return entry.kind == LogEntry::Kind::call && entry.name.empty(); });
     visitor_.on_run(run_);
   }
   confirmed_ = damaged_ = false;
   now_ = 0;
   run_.stray_results = 0;
   run_.label.clear();
+  agent_text_.clear();
   run_.entries.clear();
   shadowed_.clear();
   unanswered_ = decltype(unanswered_)();  // To clear it would take as long as it ever was large.
@@ -39,37 +42,65 @@ void Runs::finish() {
 void Runs::say(std::string_view text) {
   if (text.empty()) return;
   add({.kind = LogEntry::Kind::user,
+       .arguments = agent_text_,
        .text = text,
        .issued_at = now_ + 1,
        .answered_at = now_ + 1,
        .time = stamp_milliseconds(stamp_)});
   now_ += 2;
+  agent_text_.clear();
 }
 
 // The clock stands still between calls, so those with no answer between them are issued together.
-void Runs::call(std::string_view id, std::string_view name, std::string_view arguments) {
+void Runs::call(std::string_view id, std::string_view name, std::string_view arguments, std::string_view space) {
   if (damaged_) return;
-  const std::size_t index = size();
-  add({.name = name, .arguments = arguments, .issued_at = now_, .time = stamp_milliseconds(stamp_)});
-  shadowed_.resize(index);
-  shadowed_.push_back(std::exchange(unanswered_.try_emplace(keep(id), none).first->second, index));
+  const std::string qualified = space.empty() ? "" : fmt::format("{}.{}", space, name);
+  add({.name = space.empty() ? name : qualified,
+       .arguments = arguments,
+       .issued_at = now_,
+       .time = stamp_milliseconds(stamp_),
+       .namespace_size = space.size()});
+  shadowed_.resize(size());
+  await(id, size() - 1);
+}
+
+void Runs::await(std::string_view id, std::size_t index) {
+  shadowed_[index] = std::exchange(unanswered_.try_emplace(keep(id), none).first->second, index);
+}
+
+std::size_t Runs::take_awaiting(std::string_view id) {
+  const auto found = unanswered_.find(id);
+  if (found == unanswered_.end()) return none;
+  const std::size_t index = std::exchange(found->second, shadowed_[found->second]);
+  if (found->second == none) unanswered_.erase(found);
+  return index;
+}
+
+void Runs::defer(std::string_view id, std::string_view new_id, bool is_running) {
+  const std::size_t index = take_awaiting(id);
+  if (index == none) return;
+  run_.entries[index].is_doubtful = is_running;
+  await(new_id, index);
+}
+
+void Runs::withdraw(std::string_view id) {
+  if (const std::size_t index = take_awaiting(id); index != none) run_.entries[index] = {.answered = true};
 }
 
 void Runs::answer(std::string_view id, Answer answer) {
-  const auto found = unanswered_.find(id);
-  if (found == unanswered_.end()) {
+  const std::size_t index = take_awaiting(id);
+  if (index == none) {
     run_.stray_results += damaged_ ? 0 : 1;
     return;
   }
-  LogEntry& entry = run_.entries[found->second];
+  LogEntry& entry = run_.entries[index];
+  entry.is_doubtful = false;
   entry.text = keep(answer.text);
   entry.answered = true;
   entry.flagged = answer.flagged;
   entry.reads_as_error = answer.reads_as_error;
   entry.answered_at = now_ + 1;
   now_ += 2;
-  found->second = shadowed_[found->second];
-  if (found->second == none) unanswered_.erase(found);
 }
 
 void Runs::add(LogEntry entry) {

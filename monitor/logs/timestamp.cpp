@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <cmath>
 #include <string>
 
 namespace orcheck::monitor::logs {
@@ -31,9 +32,12 @@ std::optional<std::int64_t> rfc3339_milliseconds(std::string_view text) {
 std::optional<std::int64_t> stamp_milliseconds(std::string_view text) {
   if (text.empty()) return std::nullopt;
   // Before March 1973, a number is more likely to be of seconds.
-  constexpr std::int64_t earliest = 100'000'000'000;
-  if (std::int64_t number = 0; std::from_chars(text.begin(), text.end(), number).ptr == text.end())
-    return number >= earliest && number < 1000 * earliest ? std::optional(number) : std::nullopt;
+  constexpr double earliest = 1e11;
+  if (double number = 0; std::from_chars(text.begin(), text.end(), number).ptr == text.end()) {
+    if (number < earliest) number *= 1000;
+    return number >= earliest && number < 1000 * earliest ? std::optional<std::int64_t>(std::llround(number))
+                                                          : std::nullopt;
+  }
   const std::optional<std::int64_t> instant = rfc3339_milliseconds(text);
   return instant ? instant : rfc3339_milliseconds(std::string(text) + "Z");
 }

@@ -8,20 +8,22 @@
 
 #include "monitor/logs/json.hpp"
 #include "monitor/logs/runs.hpp"
+#include "monitor/logs/spans.hpp"
 #include "monitor/logs/spool.hpp"
 
 namespace orcheck::monitor::logs {
 
-/// Gathers OpenTelemetry's spans by trace. No trace is known to be whole before the file ends, so they wait in a spool.
+/// Gathers spans by trace. No trace is known to be whole before the file ends, so they wait in a spool.
 class Traces {
  public:
-  /// Throws `Malformed`.
-  void read_span(Json span, std::int64_t line);
+  explicit Traces(Runs& runs) : runs_(runs) {}
+
+  void add(const Span& span, std::int64_t line);
   /// The traces that `skipped` names have lost a span. If it names none, or is cut off, then so may have the latest
   /// trace and any that goes on afterwards.
   void damage(std::string_view skipped, bool is_cut_off, std::int64_t line);
   /// In the order in which they first appeared. One that has lost a span keeps its number, and is not visited.
-  void hand_over(Runs& runs);
+  void hand_over();
 
  private:
   struct Extent {
@@ -38,10 +40,11 @@ class Traces {
   struct Header;
 
   Trace& trace(std::string_view id, std::int64_t line);
-  void store(Trace& trace, const LogEntry& entry, std::string_view span_id);
-  void load(const Trace& trace, Runs& runs) const;
-  std::string latest_turn(std::string_view messages);
+  void store(Trace& trace, const LogEntry& entry, std::string_view span_id, std::string_view parent);
+  void load(const Trace& trace) const;
+  void add_turn(Trace& trace, const Span& request, LogEntry turn, std::int64_t line);
 
+  Runs& runs_;
   std::deque<Trace> traces_;
   std::unordered_map<std::string_view, Trace*> by_id_;
   Trace* latest_ = nullptr;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "monitor/mapping/decimal.hpp"
+#include "monitor/mapping/yaml.hpp"
 #include "support/letters.hpp"
 
 namespace orcheck::monitor {
@@ -124,7 +125,7 @@ LogData::~LogData() = default;
 
 void LogData::clear() { reader_->clear(); }
 
-const Datum& LogData::read(std::string_view text) {
+const Datum& LogData::read(std::string_view text, bool may_be_yaml) {
   text = trimmed(text);
   if (text.empty()) return unseen_datum;
   Kind kind = Kind::string;
@@ -133,14 +134,21 @@ const Datum& LogData::read(std::string_view text) {
   if (text == "true" || text == "false") kind = Kind::boolean;
   if (text == "null") kind = Kind::null;
   if (text.front() == '"') text = reader_->unquoted(text).value_or(text);
-  return reader_->keep({kind, text});
+  return reader_->keep({.kind = kind, .text = text, .may_be_yaml = may_be_yaml});
 }
 
 const Datum& LogData::open(const Datum& datum) {
   if (datum.opened != nullptr) return *datum.opened;
   if (datum.kind != Kind::string && datum.kind != Kind::array && datum.kind != Kind::object) return datum;
-  const std::string_view text = trimmed(datum.text);
-  if (!text.starts_with('{') && !text.starts_with('[')) return datum;
+  std::string_view text = trimmed(datum.text);
+  if (!text.starts_with('{') && !text.starts_with('[')) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    const bool may_hold_parts =
+        datum.may_be_yaml && (line.starts_with('-') || line.find(':') != std::string_view::npos);
+    const std::optional<std::string> json = may_hold_parts ? json_from_yaml(text) : std::nullopt;
+    if (!json) return may_hold_parts ? *(datum.opened = &datum) : datum;
+    text = reader_->keep(*json);
+  }
   const Datum& opened = reader_->container(text);
   if (opened.is_value()) opened.opened = &opened;
   datum.opened = &opened;
@@ -167,6 +175,12 @@ const Datum& LogData::make_array(std::span<const Datum> parts) {
   const Datum& array = reader_->keep({Kind::array, "", "", nullptr, reader_->keep(parts)});
   array.opened = &array;
   return array;
+}
+
+const Datum& LogData::make_object(std::span<const Datum> members) {
+  const Datum& object = reader_->keep({Kind::object, "", "", nullptr, reader_->keep(members)});
+  object.opened = &object;
+  return object;
 }
 
 }  // namespace orcheck::monitor

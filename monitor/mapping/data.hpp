@@ -29,6 +29,7 @@ struct Datum {
   /// What `LogData` has found out so far.
   mutable const Datum* opened = nullptr;
   std::span<const Datum> parts;
+  bool may_be_yaml = false;
 
   bool is_value() const { return kind >= Kind::null; }
   bool is_text() const { return kind == Kind::number || kind == Kind::string; }
@@ -46,7 +47,7 @@ class LogData {
 
   void clear();
   /// JSON, or else plain text as a string. A bare number stays text, since `12E4` may be somebody's id.
-  const Datum& read(std::string_view text);
+  const Datum& read(std::string_view text, bool may_be_yaml = false);
   /// The array or object that this is, or that this string holds, with its `parts`. Anything else stays as it is.
   const Datum& open(const Datum& datum);
   /// Of several with this key, the last, as most tools read it.
@@ -56,6 +57,7 @@ class LogData {
   /// These copy their arguments, but not the texts of the parts.
   const Datum& make(Datum::Kind kind, std::string_view text);
   const Datum& make_array(std::span<const Datum> parts);
+  const Datum& make_object(std::span<const Datum> members);
 
  private:
   class Reader;

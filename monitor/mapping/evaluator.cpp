@@ -84,13 +84,14 @@ const Datum* is_among(const Datum& wanted, const Datum& list) {
 void LogEvaluator::start(const logs::LogEntry& entry) {
   data_.clear();
   const bool is_turn = entry.kind == logs::LogEntry::Kind::user;
-  arguments_ = &data_.read(entry.arguments);
-  result_ = entry.answered ? &data_.read(entry.text) : &unseen_datum;
+  arguments_ = is_turn ? &unseen_datum : &data_.read(entry.arguments);
+  result_ = entry.answered ? &data_.read(entry.text, true) : &unseen_datum;
+  agent_text_ = {Kind::string, entry.arguments};
   text_ = {is_turn || result_->is_value() ? Kind::string : Kind::unseen, entry.text};
 }
 
 void LogEvaluator::bind(std::size_t variable, const Datum& datum) {
-  variables_.resize(variable + 1);
+  if (variable >= variables_.size()) variables_.resize(variable + 1);
   variables_[variable] = &datum;
 }
 
@@ -100,13 +101,16 @@ const Datum& LogEvaluator::evaluate(const LogExpr& expr) {
     case Op::arguments: return data_.open(*arguments_).kind >= Kind::array ? *arguments_ : unseen_datum;
     case Op::result: return *result_;
     case Op::text: return text_;
+    case Op::agent_text: return agent_text_;
+    case Op::each: return each(expr);
     case Op::variable: return *variables_[expr.index];
     case Op::none: return null_datum;
     case Op::boolean: return *truth(expr.text == "true");
     case Op::number: return data_.make(Kind::number, expr.text);
     case Op::string: return data_.make(Kind::string, expr.text);
     case Op::symbol: return data_.make(Kind::symbol, expr.text);
-    case Op::list: return list(expr);
+    case Op::list:
+    case Op::record: return list(expr);
     case Op::member: return data_.member(evaluate(expr.args[0]), expr.text);
     case Op::element: return data_.element(evaluate(expr.args[0]), expr.index);
     case Op::fallback: return fallback(expr);
@@ -135,6 +139,18 @@ const Datum& LogEvaluator::test(const LogExpr& condition) {
 const Datum& LogEvaluator::list(const LogExpr& expr) {
   std::vector<Datum> parts;
   for (const LogExpr& part : expr.args) parts.push_back(evaluate(part));
+  for (std::size_t index = 0; index < expr.keys.size(); ++index) parts[index].key = expr.keys[index];
+  return expr.op == Op::record ? data_.make_object(parts) : data_.make_array(parts);
+}
+
+const Datum& LogEvaluator::each(const LogExpr& expr) {
+  const Datum& elements = data_.open(evaluate(expr.args[0]));
+  if (elements.kind != Kind::array) return *unfit(elements);
+  std::vector<Datum> parts;
+  for (const Datum& element : elements.parts) {
+    bind(expr.index, element);
+    parts.push_back(evaluate(expr.args[1]));
+  }
   return data_.make_array(parts);
 }
 

@@ -25,6 +25,7 @@ class LogEvaluator {
 
  private:
   const Datum& list(const LogExpr& expr);
+  const Datum& each(const LogExpr& expr);
   const Datum& fallback(const LogExpr& expr);
   const Datum& cents(const Datum& amount);
   const Datum& size(const Datum& list);
@@ -36,6 +37,7 @@ class LogEvaluator {
   const Datum* arguments_ = &unseen_datum;
   const Datum* result_ = &unseen_datum;
   Datum text_;
+  Datum agent_text_;
   std::vector<const Datum*> variables_;
 };
 

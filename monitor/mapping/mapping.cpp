@@ -1,6 +1,8 @@
 #include "monitor/mapping/mapping.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "monitor/mapping/evaluator.hpp"
@@ -8,6 +10,11 @@
 
 namespace orcheck::monitor {
 namespace {
+
+struct Tool {
+  std::string_view name;
+  bool is_ambiguous = false;
+};
 
 /// What the calls of one tool stand for. An ignored tool has no lines.
 struct Meaning {
@@ -47,6 +54,9 @@ struct Mapping::Parts {
     for (const LogLine& line : block.lines) {
       if (line.tools.empty()) turn_lines.push_back(line);
     }
+    for (const Event& event : mapped.events) {
+      if (event.is_operation()) services[event.name] = event.component;
+    }
   }
 
   void decide_outcome(const logs::LogEntry& entry, const Meaning& meaning, LoggedStep& step);
@@ -54,6 +64,7 @@ struct Mapping::Parts {
   void expand(const LogLine& line, const LoggedStep& common, std::size_t bound = 0);
   void add_step(const LogLine& line, const LoggedStep& common, bool is_certain);
   const Datum& by_name(const Event& event, int field);
+  void name_tools(const logs::LogRun& run);
 
   const Model& model;
   ByText<Meaning> tools;
@@ -62,16 +73,21 @@ struct Mapping::Parts {
   ValueReader values;
   LogEvaluator evaluator;
   std::vector<LoggedStep> steps;
+  ByText<std::string_view> services;  ///< By operation.
+  std::vector<Tool> run_tools;        ///< By entry.
 };
 
 void Mapping::Parts::decide_outcome(const logs::LogEntry& entry, const Meaning& meaning, LoggedStep& step) {
   bool may_have_failed = !entry.answered || entry.flagged || entry.reads_as_error;
   step.executed = !may_have_failed;
+  step.is_failure_guessed = entry.reads_as_error && !entry.flagged;
+  if (entry.is_doubtful) std::tie(step.executed, step.is_certain) = std::pair(true, false);
   if (!entry.answered) return;
   for (const LogOutcome& outcome : meaning.outcomes) {
     const Datum& applies = evaluator.test(outcome.condition);
     if (is_true(applies)) {
       may_have_failed = outcome.failed;
+      step.is_failure_guessed = false;
       step.executed = !outcome.failed;
     } else if (!applies.is_value() && applies.kind != Datum::Kind::absent) {
       (outcome.failed ? may_have_failed : step.executed) = true;
@@ -105,6 +121,7 @@ void Mapping::Parts::add_step(const LogLine& line, const LoggedStep& common, boo
   if (!common.executed && !event.is_operation()) return;
   LoggedStep& step = steps.emplace_back(common);
   step.event = line.event;
+  step.is_failure_guessed = common.is_failure_guessed && event.kind == Event::Kind::read && !common.executed;
   step.is_certain = common.is_certain && is_certain;
   step.fields.resize(event.fields.size());
   for (int field = 0; step.is_certain && field < (step.executed ? std::ssize(event.fields) : event.param_count);
@@ -125,10 +142,48 @@ const Datum& Mapping::Parts::by_name(const Event& event, int field) {
   if (field < event.param_count) return data.member(evaluator.arguments(), name);
   const Datum& result = data.open(evaluator.result());
   const bool is_only_result = std::ssize(event.fields) == event.param_count + 1;
-  if (is_only_result && result.kind != Datum::Kind::object) return result;
+  if (is_only_result && result.kind != Datum::Kind::object)
+    return event.fields[field].type.is_collection() || !result.is_value() ? result : evaluator.result();
   const Datum& member = data.member(result, name);
+  // Plain text with a colon in it is YAML too.
+  const bool is_text = evaluator.result().kind == Datum::Kind::string && !evaluator.result().text.starts_with('{');
+  if (is_only_result && is_text && !member.is_value() && !event.fields[field].type.is_record())
+    return evaluator.result();
   return is_only_result && event.fields[field].type.is_record() && !member.is_value() ? result : member;
 }
+
+/// A tool goes by its whole name if the model has that, and otherwise by its own if it is of the operation's service.
+/// In a run that never has that service as a namespace, a namespace says nothing, unless two have the tool.
+void Mapping::Parts::name_tools(const logs::LogRun& run) {
+  std::set<std::string_view> spaces;
+  std::map<std::string_view, std::set<std::string_view>> spaces_of;
+  for (const logs::LogEntry& entry : run.entries) {
+    if (entry.namespace_size == 0) continue;
+    spaces_of[entry.name.substr(entry.namespace_size + 1)].insert(
+        *spaces.insert(entry.name.substr(0, entry.namespace_size)).first);
+  }
+  run_tools.clear();
+  for (const logs::LogEntry& entry : run.entries) {
+    constexpr std::string_view prefix = "mcp__";
+    Tool& tool = run_tools.emplace_back(Tool{entry.name});
+    const std::size_t split =
+        entry.name.starts_with(prefix) ? entry.name.find("__", prefix.size()) : std::string_view::npos;
+    if ((entry.namespace_size == 0 && split == std::string_view::npos) || tools.contains(entry.name)) continue;
+    const bool is_prefixed = entry.namespace_size == 0;
+    const std::string_view space = is_prefixed ? entry.name.substr(prefix.size(), split - prefix.size())
+                                               : entry.name.substr(0, entry.namespace_size);
+    const std::string_view own = entry.name.substr(is_prefixed ? split + 2 : entry.namespace_size + 1);
+    const auto service = services.find(own);
+    if (service != services.end() && symbol_spelling(service->second) == symbol_spelling(space)) {
+      tool.name = own;
+    } else if (!is_prefixed && tools.contains(own) &&
+               (service == services.end() || !spaces.contains(service->second))) {
+      tool = {own, spaces_of[own].size() > 1};
+    }
+  }
+}
+
+std::string_view Mapping::tool_of(std::size_t entry) const { return parts_->run_tools[entry].name; }
 
 Mapping::Mapping(const Model& model) : parts_(std::make_unique<Parts>(model, model.log ? *model.log : LogBlock{})) {}
 
@@ -152,21 +207,24 @@ std::vector<std::string_view> Mapping::names() const {
 LoggedRun Mapping::map(const logs::LogRun& run) {
   Parts& parts = *parts_;
   parts.steps.reserve(run.entries.size());
+  parts.name_tools(run);
   std::int64_t calls = 0;
   for (std::int64_t index = 0; index < std::ssize(run.entries); ++index) {
     const logs::LogEntry& entry = run.entries[index];
     LoggedStep common{
         .entry = index, .issued_at = entry.issued_at, .answered_at = entry.answered_at, .time = entry.time};
     if (entry.kind == logs::LogEntry::Kind::user) {
+      common.is_certain = !entry.is_doubtful;
       parts.evaluator.start(entry);
       for (const LogLine& line : parts.turn_lines) parts.expand(line, common);
       continue;
     }
     common.call = ++calls;
-    const auto tool = parts.tools.find(entry.name);
+    const auto tool = parts.tools.find(tool_of(index));
     if (tool == parts.tools.end()) continue;
     parts.evaluator.start(entry);
     parts.decide_outcome(entry, tool->second, common);
+    common.is_certain = common.is_certain && !parts.run_tools[index].is_ambiguous;
     for (const LogLine& line : tool->second.lines) parts.expand(line, common);
   }
   return {std::exchange(parts.steps, {}), parts.values.take_ids()};

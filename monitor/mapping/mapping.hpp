@@ -20,6 +20,8 @@ class Mapping {
   /// The tools that have a meaning.
   std::vector<std::string_view> names() const;
   LoggedRun map(const logs::LogRun& run);
+  /// Of an entry of the latest run: the name under which the model knows its tool, or else the log's.
+  std::string_view tool_of(std::size_t entry) const;
 
  private:
   struct Parts;

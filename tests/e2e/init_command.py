@@ -42,8 +42,8 @@ def require_fit(space: Workspace, log: str, code: int) -> None:
 def from_each_format(space: Workspace) -> None:
     for name in STORIES:
         shutil.copy(LOGS / name, space.folder)
-        checked_model(space, name, ["type Order = id[2]", "read get_order(order_id: Order)",
-                                    "write refund(order_id: Order, amount: Amount)", "requires KnownOrder(order_id)"])
+        checked_model(space, name, ["type Order = id\n", "read get_order(order_id: Order)",
+                                    "write refund(order_id: Order, amount: int)", "requires KnownOrder(order_id)"])
         require_fit(space, name, 1)
 
 
@@ -55,7 +55,7 @@ def from_awkward_names(space: Workspace) -> None:
         ("on_hold", {"order-id": 7, "Order": 2, "amount": 0.1}, {}),
         ("if", {}, {})]
     space.write("odd.jsonl", chat_line(calls))
-    checked_model(space, "odd.jsonl", ["enum Status { on_hold }", "nested: lines", "in cents", '"shop.get-order"'])
+    checked_model(space, "odd.jsonl", ["enum Status { on_hold }", "members: lines", "in cents", '"shop.get-order"'])
     require_fit(space, "odd.jsonl", 0)
     # A rule about every field leaves a call undecided unless each of them is found, and fits.
     rules = """spec {
@@ -83,8 +83,28 @@ def from_definitions(space: Workspace) -> None:
         models.add(space.run("init --from tools.json"))
     require(len(models) == 1, "\n".join(models))
     checked_model(space, "tools.json", ["/// Shows an order.", "reason: Reason?", "type Quantity = 1..5",
-                                        "type Amount = 0..9950", "item_ids: set[Item]", "nested: address",
+                                        "type Amount = 0..9950", "item_ids: set[Item]", "members: address",
                                         "enum Reason { no_longer_needed, _2_for_1, any_ }"])
+
+
+def from_nested_values(space: Workspace) -> None:
+    trip = {"flights": [{"number": "HAT1", "seats": 2}, {"number": "HAT2", "seats": 1}], "note": "by the window"}
+    space.write("trips.jsonl", chat_line([("book", trip, {}), ("book", {"flights": []}, {})]))
+    checked_model(space, "trips.jsonl", ["record Flight { number: string, seats: int }",
+                                         "book(flights: list[Flight, 2], note: string?)"])
+    require_fit(space, "trips.jsonl", 0)
+
+
+def from_openapi_in_yaml(space: Workspace) -> None:
+    space.write("api.yaml", """openapi: 3.1.0
+paths:
+  /orders/{order_id}:
+    parameters: [{name: order_id, in: path, schema: {type: string}}]
+    get: {operationId: show}
+    delete:
+      parameters: [{name: days, in: query, schema: {type: integer, minimum: 1, maximum: 30}}]
+""")
+    checked_model(space, "api.yaml", ["read show(order_id: Order)", "write delete_orders_order_id(", "= 1..30"])
 
 
 def from_hints(space: Workspace) -> None:
@@ -110,4 +130,5 @@ def files_and_mistakes(space: Workspace) -> None:
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [from_each_format, from_awkward_names, from_definitions, from_hints, files_and_mistakes])
+    run_in_workspaces(__doc__, [from_each_format, from_awkward_names, from_definitions, from_nested_values,
+                                from_openapi_in_yaml, from_hints, files_and_mistakes])

@@ -124,6 +124,8 @@ def audit(session: Session) -> Outputs:
     (session.folder / "torn.jsonl").write_text((session.folder / "story.mcp.jsonl").read_text() + '{"torn": \n')
     (session.folder / "empty.json").write_text("[]")
     yield from session.reports(1, "audit story.orch story.chat.json story.otlp.json story.tau2.json")
+    (session.folder / "odd.json").write_text('[{"role": "user", "content": [{"type": "invocation", "tool": "a"}]}]')
+    yield from session.reports(3, "audit story.orch odd.json --by safeguard")
     yield from session.reports(1, "audit shop.orch chat.json")
     yield from session.reports(3, "audit seen.orch chat.json")
     yield from session.reports(3, "audit seen.orch chat.json --stories 0")

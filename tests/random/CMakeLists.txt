@@ -10,7 +10,7 @@ target_link_libraries(random_reference PUBLIC orcheck_interpret)
 add_executable(random_models clauses.cpp compare.cpp constructs.cpp diffs.cpp every_size.cpp main.cpp mix.cpp sampling.cpp
                              theorems.cpp)
 target_link_libraries(random_models PRIVATE random_generator random_reference orcheck_scenarios CLI11::CLI11)
-add_executable(audit_agreement audit_agreement.cpp)
+add_executable(audit_agreement audit_agreement.cpp log_text.cpp)
 target_link_libraries(audit_agreement PRIVATE random_generator orcheck_monitor orcheck_scenarios)
 add_executable(pattern_agreement pattern_agreement.cpp)
 target_link_libraries(pattern_agreement PRIVATE random_generator orcheck_interpret)
@@ -27,5 +27,7 @@ add_test(NAME random_models.forms COMMAND random_models --forms --seed 5001 --co
 add_test(NAME random_models.guess COMMAND random_models --seed 1007017 --count 1 --decided 0)
 # A story that points at a `says` which does not fail in it.
 add_test(NAME random_models.says COMMAND random_models --extended --seed 5123 --count 1 --decided 0)
+# A `;` whose first half has not yet ended where the second could start.
+add_test(NAME random_models.sequence COMMAND random_models --cat --seed 3083 --count 1 --decided 0)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)
 add_test(NAME pattern_agreement COMMAND pattern_agreement 1 300)

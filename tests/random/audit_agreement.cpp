@@ -1,15 +1,19 @@
-// Compares the audit's judge with the interpreter, on random runs of random models: first with every field in sight,
-// then with some hidden.
+// Compares the audit's judge with the interpreter, on random runs of random models: with every field in sight, as read
+// from the text of a log, and with some fields hidden. It judges by the specification and by the safeguard.
 #include <fmt/format.h>
 
+#include <fstream>
 #include <random>
 
 #include "frontend/load.hpp"
 #include "interpret/specification.hpp"
 #include "model/spelling.hpp"
+#include "monitor/audit/audit.hpp"
 #include "monitor/audit/telling.hpp"
+#include "monitor/mapping/mapping.hpp"
 #include "scenarios/random_run.hpp"
 #include "tests/random/folder.hpp"
+#include "tests/random/log_text.hpp"
 
 namespace orcheck::random {
 namespace {
@@ -46,6 +50,7 @@ struct Played {
   monitor::LoggedRun logged;
   std::vector<Names> failed;  ///< By step, like the next.
   std::vector<bool> certified;
+  std::vector<bool> accepted;
 };
 
 Played play(const Model& model, const Run& run) {
@@ -68,6 +73,7 @@ Played play(const Model& model, const Run& run) {
               : interpret::Assessment();
       played.failed.push_back(failed_in(model, assessment));
       played.certified.push_back(assessment.certificate.complete());
+      played.accepted.push_back(outcome.decision.accepted);
       if (const int rejection = model.events[action.event].rejection;
           rejection >= 0 && !played.logged.steps.back().executed) {
         monitor::LoggedStep& again = played.logged.steps.emplace_back(monitor::LoggedStep(played.logged.steps.back()));
@@ -75,6 +81,7 @@ Played play(const Model& model, const Run& run) {
         again.fields.resize(model.events[rejection].fields.size());
         played.failed.emplace_back();
         played.certified.push_back(true);
+        played.accepted.push_back(true);
       }
     }
     state = std::move(outcome.next);
@@ -117,6 +124,55 @@ void compare(const monitor::Rules& rules, const Played& played, std::uint64_t se
   }
 }
 
+/// Gives the number of findings.
+std::int64_t compare_verdicts(const monitor::Rules& rules, const Played& played, std::uint64_t seed, Tally& tally) {
+  monitor::Judge judge(rules, played.logged);
+  const std::int64_t before = tally.findings;
+  for (int step = 0; step < std::ssize(played.logged.steps); ++step) {
+    judge.reach(step);
+    if (rules.has_rules[played.logged.steps[step].event]) {
+      const std::vector<monitor::Violation> violations = judge.judge(step, false);
+      const bool rejects = std::ranges::any_of(violations, [](const auto& violation) { return !violation.unknown; });
+      if ((played.accepted[step] ? rejects : violations.empty()) && tally.disagreements++ < 10)
+        fmt::print("seed {}, step {}: the safeguard {} in the audit alone\n", seed, step + 1,
+                   rejects ? "rejects" : "accepts");
+      ++tally.attempts;
+      tally.decided += rejects || violations.empty() ? 1 : 0;
+      tally.findings += rejects ? 1 : 0;
+    }
+    judge.pass(step);
+  }
+  return tally.findings - before;
+}
+
+/// Under `scope any` a rejected call is recorded, which no log can say.
+bool has_verdicts(const Model& model) { return model.scope != Scope::any; }
+
+using Tallies = std::map<std::string, Tally>;
+
+void compare_as_text(const Model& model, Played played, LogFormat format, const std::string& path, std::uint64_t seed,
+                     Tallies& tallies) {
+  std::ofstream(path) << log_text(model, played.logged, format);
+  const std::size_t steps = std::exchange(played.logged, {}).steps.size();
+  monitor::Mapping mapping(model);
+  bool is_whole = true;
+  monitor::logs::read_log(
+      path, {[&](const monitor::logs::LogRun& run) { played.logged = mapping.map(run); },
+             [&](const auto& /*fault*/) { is_whole = false; }, [&](const auto& /*unread*/) { is_whole = false; }});
+  Tally& by_spec = tallies["as text"];
+  if (!is_whole || played.logged.steps.size() != steps) {
+    if (by_spec.disagreements++ < 10) fmt::print("seed {}: the log is not read whole\n", seed);
+    return;
+  }
+  compare(monitor::Rules(model), played, seed, by_spec);
+  if (!has_verdicts(model)) return;
+  Tally& by_safeguard = tallies["as text, by the safeguard"];
+  const std::int64_t findings = compare_verdicts(monitor::Rules(model, true), played, seed, by_safeguard);
+  if (std::ssize(monitor::audit(model, path, {.by_safeguard = true}).findings) != findings &&
+      by_safeguard.disagreements++ < 10)
+    fmt::print("seed {}: the report has other findings than the judge\n", seed);
+}
+
 void hide_some(monitor::LoggedRun& run, std::mt19937_64& dice) {
   for (monitor::LoggedStep& step : run.steps) {
     step.is_certain = dice() % 30 != 0;
@@ -129,13 +185,13 @@ void hide_some(monitor::LoggedRun& run, std::mt19937_64& dice) {
 
 int run_all(std::uint64_t first, int count) {
   const TemporaryFolder folder;
-  Tally whole;
-  Tally hidden;
+  Tallies tallies;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    const RandomModel drawn =
+    RandomModel drawn =
         seed % 4 == 1 ? generate_forms(seed) : generate(seed, seed % 4 == 0 ? Emphasis::cat : Emphasis::none);
-    const Model model =
-        frontend::load_file(save(drawn, folder.path()), {.scope = drawn.scope_any ? Scope::any : Scope::system});
+    const frontend::LoadOptions options{.scope = drawn.scope_any ? Scope::any : Scope::system};
+    drawn.text += log_block_for(frontend::load_file(save(drawn, folder.path()), options));
+    const Model model = frontend::load_file(save(drawn, folder.path()), options);
     const monitor::Rules rules(model);
     scenarios::RandomRuns runs(model, seed);
     std::mt19937_64 dice(seed);
@@ -143,18 +199,24 @@ int run_all(std::uint64_t first, int count) {
     for (const int length : {8, 8, 20, model.cat.checks.empty() ? 400 : 30}) {
       if (!initial) break;
       Played played = play(model, runs.run(*initial, length));
-      compare(rules, played, seed, whole);
+      compare(rules, played, seed, tallies["whole"]);
+      if (!played.logged.steps.empty())
+        compare_as_text(model, played, static_cast<LogFormat>(dice() % 3), folder.path() / "log.json", seed, tallies);
       hide_some(played.logged, dice);
-      compare(rules, played, seed, hidden);
+      compare(rules, played, seed, tallies["with gaps"]);
+      if (has_verdicts(model))
+        compare_verdicts(monitor::Rules(model, true), played, seed, tallies["with gaps, by the safeguard"]);
     }
   }
-  for (const auto& [name, tally] : {std::pair("whole", whole), std::pair("with gaps", hidden)}) {
+  bool passes = !tallies.empty();
+  for (const auto& [name, tally] : tallies) {
     fmt::print("{}: {} attempts, {} fully decided, {} with a finding, {} disagreements\n", name, tally.attempts,
                tally.decided, tally.findings, tally.disagreements);
+    // An audit that decided nothing would never disagree.
+    const bool is_telling = name.starts_with("with gaps") || 3 * tally.decided > tally.attempts;
+    passes = passes && tally.disagreements == 0 && is_telling && tally.findings > 0;
   }
-  // An audit that decided nothing would never disagree.
-  const bool is_telling = 3 * whole.decided > whole.attempts && whole.findings > 0;
-  return whole.disagreements + hidden.disagreements == 0 && is_telling ? 0 : 1;
+  return passes ? 0 : 1;
 }
 
 }  // namespace

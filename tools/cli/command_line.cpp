@@ -313,7 +313,21 @@ void add_audit(CLI::App& app, Exit& exit) {
   const auto job = std::make_shared<AuditCommand>();
   CLI::App& command = *app.add_subcommand("audit", "Hold the calls in agent logs to a model's specification");
   command.add_option("model", job->file, "The model")->required()->type_name("FILE");
-  command.add_option("logs", job->logs, "The logs; - is standard input")->required()->type_name("LOG");
+  command.add_option("logs", job->logs, "The logs, or folders of them; - is standard input")
+      ->required()
+      ->type_name("LOG");
+  command
+      .add_option_function<std::string>(
+          "--by", [job](const std::string& judge) { job->options.by_safeguard = judge == "safeguard"; },
+          "Hold the calls to the specification, or run the model's safeguard on them")
+      ->check(CLI::IsMember({"spec", "safeguard"}).description(""))
+      ->type_name("spec|safeguard");
+  command.add_flag("--strict", job->options.is_strict,
+                   "Exit with 1 for a tool that the model neither names nor ignores");
+  command
+      .add_option("--skip", job->options.skipped, "A kind of record or part that is not understood, and holds no call")
+      ->type_name("KIND")
+      ->allow_extra_args(false);
   add_defines(command, "-D,--define", job->load.defines, "Give a constant another value");
   add_sizes(command, job->load.sizes);
   add_choice(command, "--format", job->format,

@@ -1,30 +1,38 @@
+// A first model, before it is text.
 #pragma once
+
+#include <string>
+#include <vector>
 
 #include "tools/init/names.hpp"
 #include "tools/init/survey.hpp"
 
-// A first model, before it is text.
-
 namespace orcheck::tools::init {
 
-struct DraftType {
-  enum class Kind { boolean, id, symbols, range };
-
-  Kind kind = Kind::id;
-  std::string name;
-  std::vector<std::string> symbols;
-  std::int64_t low = 0;
-  std::int64_t high = 0;
-  bool in_cents = false;
-};
-
 struct DraftField {
-  std::string logged_name;
+  std::string logged_name;  ///< Empty for a result that is the whole answer.
   std::string name;
   std::size_t type = 0;  ///< Index in `Draft::types`.
   bool is_result = false;
   bool is_set = false;
+  std::size_t longest = 0;  ///< Of a list.
   bool is_optional = false;
+  bool may_be_absent = false;
+
+  friend bool operator==(const DraftField&, const DraftField&) = default;
+};
+
+struct DraftType {
+  enum class Kind { built_in, id, symbols, number, record };
+
+  Kind kind = Kind::built_in;
+  std::string name;
+  std::vector<std::string> symbols;
+  std::string range = "int";
+  bool in_cents = false;
+  std::vector<DraftField> fields;
+
+  friend bool operator==(const DraftType&, const DraftType&) = default;
 };
 
 struct DraftOperation {
@@ -45,7 +53,6 @@ struct Draft {
 };
 
 Draft draft_of(const Survey& survey);
-
 /// `source` is the file that it was made from.
 std::string model_text(const Draft& draft, const std::string& source);
 

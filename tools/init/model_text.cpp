@@ -41,20 +41,24 @@ std::string filled(std::string start, const std::vector<std::string>& items, con
   return text;
 }
 
-std::string type_text(const DraftType& type) {
-  switch (type.kind) {
-    case Kind::id: return fmt::format("type {} = id[2]\n", type.name);
-    case Kind::symbols: return filled("enum " + type.name + " { ", type.symbols, "  ") + " }\n";
-    case Kind::range:
-      return fmt::format("type {} = {}..{}{}\n", type.name, type.low, type.high, type.in_cents ? "  // in cents" : "");
-    case Kind::boolean: break;
-  }
-  return "";
-}
-
 std::string field_text(const Draft& draft, const DraftField& field) {
   const std::string& type = draft.types[field.type].name;
+  if (field.longest > 0) return fmt::format("{}: list[{}, {}]", field.name, type, field.longest);
   return field.name + ": " + (field.is_set ? "set[" + type + "]" : type + (field.is_optional ? "?" : ""));
+}
+
+std::string type_text(const Draft& draft, const DraftType& type) {
+  std::vector<std::string> fields;
+  for (const DraftField& field : type.fields) fields.push_back(field_text(draft, field));
+  switch (type.kind) {
+    case Kind::id: return fmt::format("type {} = id\n", type.name);
+    case Kind::symbols: return filled("enum " + type.name + " { ", type.symbols, "  ") + " }\n";
+    case Kind::number:
+      return fmt::format("type {} = {}{}\n", type.name, type.range, type.in_cents ? "  // in cents" : "");
+    case Kind::record: return filled("record " + type.name + " { ", fields, "  ") + " }\n";
+    case Kind::built_in: break;
+  }
+  return "";
 }
 
 std::string operation_text(const Draft& draft, const DraftOperation& operation) {
@@ -82,12 +86,19 @@ std::string log_line(const Draft& draft, const DraftOperation& operation) {
   }
   std::vector<std::string> readings;
   for (const DraftField& field : operation.fields) {
-    const bool in_cents = draft.types[field.type].in_cents;
+    const DraftType& type = draft.types[field.type];
     const std::string& key = field.logged_name;
-    if (field.name == key && !in_cents) continue;
-    const std::string place = (field.is_result ? "result" : "arguments") +
-                              (legal_name(key) == key && !is_reserved(key) ? "." + key : "[\"" + key + "\"]");
-    readings.push_back(field.name + ": " + (in_cents ? "cents(" + place + ")" : place));
+    const bool is_plural = field.is_set || field.longest > 0;
+    // These are otherwise taken to be missing from the log.
+    const bool needs_default =
+        field.may_be_absent && (is_plural || type.in_cents || type.kind == Kind::id || type.kind == Kind::symbols);
+    if ((field.name == key || key.empty()) && !type.in_cents && !needs_default) continue;
+    std::string place = field.is_result ? "result" : "arguments";
+    if (!key.empty()) place += legal_name(key) == key && !is_reserved(key) ? "." + key : "[\"" + key + "\"]";
+    readings.push_back(field.name + ": " + (type.in_cents ? "cents(" + place + ")" : place) +
+                       (!needs_default ? ""
+                        : is_plural    ? " else {}"
+                                       : " else none"));
   }
   if (readings.empty() && operation.name == operation.tool) return "";
   const std::string line = fmt::format("  call \"{}\" is {}", operation.tool, operation.name);
@@ -106,7 +117,7 @@ std::string log_text(const Draft& draft) {
 std::vector<std::string> witnesses_of(const Draft& draft, const DraftField& field) {
   const auto is_plain_id = [&](const DraftField& other) {
     return other.name == field.name && other.type == field.type && !other.is_set && !other.is_optional &&
-           draft.types[other.type].kind == Kind::id;
+           other.longest == 0 && draft.types[other.type].kind == Kind::id;
   };
   std::vector<std::string> witnesses;
   if (field.is_result || !is_plain_id(field)) return witnesses;
@@ -151,8 +162,8 @@ std::string policy_text(const Draft& draft) {
 
 std::string model_text(const Draft& draft, const std::string& source) {
   std::string types;
-  for (const Kind kind : {Kind::id, Kind::symbols, Kind::range}) {
-    for (const DraftType& type : draft.types) types += type.kind == kind ? type_text(type) : "";
+  for (const Kind kind : {Kind::id, Kind::symbols, Kind::number, Kind::record}) {
+    for (const DraftType& type : draft.types) types += type.kind == kind ? type_text(draft, type) : "";
   }
   std::string operations;
   for (const DraftOperation& operation : draft.operations) operations += operation_text(draft, operation);

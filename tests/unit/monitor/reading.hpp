@@ -17,6 +17,7 @@ struct Reading {
   std::string format;
   std::string runs;
   std::string faults;
+  std::string unread;
   std::vector<std::string> labels;
 };
 
@@ -41,16 +42,20 @@ inline Reading read_file(const std::string& path) {
   const auto on_fault = [&](const monitor::logs::LogFault& fault) {
     reading.faults += fmt::format("{}:{} {};", fault.line, fault.column, fault.message);
   };
-  reading.format = monitor::logs::read_log(path, {on_run, on_fault});
+  const auto on_unread = [&](const monitor::logs::LogUnread& unread) {
+    reading.unread += fmt::format("{} {} {};", unread.line, unread.what, unread.kind);
+  };
+  reading.format = monitor::logs::read_log(path, {on_run, on_fault, on_unread});
   return reading;
 }
 
 inline Reading read_text(const std::string& text) { return read_file(Folder().write("log", text)); }
 
-/// Of a log that must have no fault.
+/// Of a log that must have no fault, and be understood whole.
 inline std::string runs_of(const std::string& text) {
   const Reading reading = read_text(text);
   CHECK(reading.faults == "");
+  CHECK(reading.unread == "");
   return reading.runs;
 }
 

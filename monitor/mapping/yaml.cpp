@@ -1,0 +1,69 @@
+#include "monitor/mapping/yaml.hpp"
+
+#include <yaml.h>
+#include <memory>
+#include <vector>
+
+#include "monitor/logs/json.hpp"
+#include "monitor/mapping/decimal.hpp"
+
+namespace orcheck::monitor {
+namespace {
+
+void write_scalar(const yaml_event_t& event, bool is_key, logs::Writer& out) {
+  const auto& scalar = event.data.scalar;
+  const std::string_view text(static_cast<const char*>(static_cast<const void*>(scalar.value)), scalar.length);
+  const bool is_plain = !is_key && scalar.style == YAML_PLAIN_SCALAR_STYLE;
+  // An id such as 007 keeps its zeros.
+  const bool has_leading_zero = text.size() > 1 && text[0] == '0' && text[1] != '.';
+  if (is_plain && (text.empty() || text == "null" || text == "~")) {
+    out.Null();
+  } else if (is_plain && (text == "true" || text == "false" || text == "True" || text == "False")) {
+    out.Bool(text.ends_with("rue"));
+  } else if (is_plain && is_decimal(text) && !has_leading_zero) {
+    out.RawValue(text.data(), text.size(), rapidjson::kNumberType);
+  } else {
+    out.String(text.data(), text.size());
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> json_from_yaml(std::string_view text) {
+  yaml_parser_t parser;
+  if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
+  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> owned_parser(&parser, yaml_parser_delete);
+  yaml_parser_set_input_string(&parser, static_cast<const unsigned char*>(static_cast<const void*>(text.data())),
+                               text.size());
+  std::string json;
+  logs::Appender appender{json};
+  logs::Writer out(appender);
+  enum class Due { element, key, value };
+  std::vector<Due> open;
+  while (true) {
+    yaml_event_t event;
+    if (yaml_parser_parse(&parser, &event) == 0) return std::nullopt;
+    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owned_event(&event, yaml_event_delete);
+    const yaml_event_type_t type = event.type;
+    if (type == YAML_STREAM_END_EVENT) return out.IsComplete() ? std::optional(json) : std::nullopt;
+    if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT) {
+      type == YAML_MAPPING_END_EVENT ? out.EndObject() : out.EndArray();
+      open.pop_back();
+    }
+    const bool opens = type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
+    if (!opens && type != YAML_SCALAR_EVENT && type != YAML_ALIAS_EVENT) continue;
+    const bool is_key = !open.empty() && open.back() == Due::key;
+    if (type == YAML_ALIAS_EVENT || out.IsComplete() || (opens ? is_key : open.empty()) ||
+        std::ssize(open) > logs::deepest_nesting)
+      return std::nullopt;
+    if (!open.empty() && open.back() != Due::element) open.back() = is_key ? Due::value : Due::key;
+    if (!opens) {
+      write_scalar(event, is_key, out);
+    } else {
+      type == YAML_MAPPING_START_EVENT ? out.StartObject() : out.StartArray();
+      open.push_back(type == YAML_MAPPING_START_EVENT ? Due::key : Due::element);
+    }
+  }
+}
+
+}  // namespace orcheck::monitor
