@@ -186,15 +186,17 @@ class Layout {
     std::string label;
     std::ptrdiff_t label_rank = label_keys.size();
     std::string response;  // It comes after the messages, wherever it is written.
-    std::vector<std::string> other_lists;
+    std::vector<std::string> suspects;
+    std::vector<std::string> with_calls;
     bool is_sample = false;
+    bool may_repeat_calls = false;
     read_members([&](const std::string& key) {
       const char first = cursor_.peek();
       if (first == '[' && (key == "messages" || key == "traj") && !is_run) {
         is_run = true;
         read_messages(place.line);
       } else if (first == '[' && (key == "simulations" || key == "samples")) {
-        holds_runs = true;
+        holds_runs = may_repeat_calls = true;
         read_list([&] { read_record(); });
       } else if (first == '[' && key == "resourceSpans") {
         holds_runs = has_spans_ = true;
@@ -202,6 +204,7 @@ class Layout {
       } else if (first == '[' && key == "observations" && !is_run) {
         holds_runs = has_spans_ = true;
         read_list([&] {
+          may_repeat_calls = true;
           read_parsed([&](Json observation, std::int64_t line) { traces_.add(read_observation(observation), line); });
         });
       } else if (first == '[' && (key == "resourceMetrics" || key == "resourceLogs")) {
@@ -209,7 +212,7 @@ class Layout {
         if (mentions(cursor_.value(), {"tool", "user_prompt", "user.message"}) && key == "resourceLogs")
           runs_.unread(place.line, "the events in", key);
       } else if (first == '[' && may_hold_steps(key)) {
-        if (cursor_.value().find_first_of("{\"") != std::string_view::npos) other_lists.push_back(key);
+        if (cursor_.value().find_first_of("{\"") != std::string_view::npos) suspects.push_back(key);
       } else if (is_opener(first) && (key == "choices" || key == "response")) {
         response = fmt::format("{{\"{}\":{}}}", key, cursor_.value());
       } else if (const auto rank = std::ranges::find(label_keys, key) - label_keys.begin(); rank < label_rank) {
@@ -217,14 +220,16 @@ class Layout {
         label = cursor_.value();
       } else {
         is_sample = is_sample || key == "epoch";
-        return false;
+        if (!(is_opener(first) || first == '"') || !may_hold_calls_beside_run(key)) return false;
+        if (holds_call(parser_.parse_padded(cursor_.value()))) with_calls.push_back(key);
       }
       return true;
     });
     // The events of a sample of Inspect repeat its messages.
-    if (is_sample) std::erase(other_lists, "events");
-    for (const std::string& key : is_run || holds_runs ? other_lists : std::vector<std::string>())
-      runs_.unread(place.line, "the list", key);
+    if (is_sample) std::erase(suspects, "events");
+    if (!is_sample && !may_repeat_calls) suspects.insert(suspects.end(), with_calls.begin(), with_calls.end());
+    for (const std::string& key : is_run || holds_runs ? suspects : std::vector<std::string>())
+      runs_.unread(place.line, "the member", key);
     try {
       if (is_run) {
         if (!response.empty()) messages_.read({parser_.parse(response), Shape::exchange}, place.line);
@@ -297,6 +302,7 @@ class Layout {
         } else if (key == "spans") {
           read_list([&] { read_parsed([&](Json span, std::int64_t line) { traces_.add(read_span(span), line); }); });
         } else {
+          runs_.unread(cursor_.place(cursor_.offset()).line, "the member", key);
           return false;
         }
         return true;

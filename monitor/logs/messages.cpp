@@ -4,13 +4,12 @@
 #include <algorithm>
 
 #include "monitor/logs/suspects.hpp"
+#include "monitor/logs/turns.hpp"
 
 namespace orcheck::monitor::logs {
 namespace {
 
 constexpr std::string_view chat = "OpenAI chat";
-
-bool is_set(Json error) { return error.is_true() || error.is_object() || !error.string().empty(); }
 
 }  // namespace
 
@@ -36,6 +35,14 @@ void Messages::read(const Record& record, std::int64_t line) {
 
 bool Messages::continues_run(Json exchange, std::int64_t line) {
   const std::string_view earlier = exchange["request"].otherwise(exchange)["previous_response_id"].string();
+  if (const Json conversation = exchange["request"].otherwise(exchange)["conversation"];
+      conversation && earlier.empty()) {
+    const auto [known, is_new] = conversations_.try_emplace(
+        std::string(conversation["id"].otherwise(conversation).string()), runs_.number() + 1);
+    if (!is_new && known->second != runs_.number())
+      runs_.unread(line, "a request that does not follow the others of its", "conversation");
+    return known->second == runs_.number();
+  }
   if (earlier.empty()) return false;
   if (of_run_.number == runs_.number() && earlier == of_run_.latest_response) return true;
   runs_.unread(line, "a request that does not follow the response that it names in", "previous_response_id");
@@ -65,13 +72,18 @@ void Messages::read_exchange(Json exchange) {
   const auto read_response = [&](Json response) {
     const Record record = record_of(response);
     if (record.shape != Shape::unknown) return read(record, line_);
-    if (may_hold_calls("", response)) runs_.unread(line_, "the member", "response");
+    if (holds_call(response)) runs_.unread(line_, "the member", "response");
   };
   const Json response = exchange["response"];
   response.is_array() ? response.each(read_response) : read_response(response);
+  if (is_like_call(exchange) && !exchange["model"])
+    runs_.unread(line_, "a run with the name", exchange["name"].string());
   exchange.each_member([&](std::string_view key, Json value) {
-    if (value.is_array() && value.size() > 0 && may_hold_steps(key) && key != history_key_of(exchange))
-      runs_.unread(line_, "the list", key);
+    const bool is_read = key == history_key_of(exchange) || key == "request" || key == "response" || key == "choices" ||
+                         key == "candidates" || (key == "output" && (value.is_array() || value["message"]));
+    const bool is_list_of_steps = value.is_array() && value.size() > 0 && may_hold_steps(key);
+    if (!is_read && (is_list_of_steps || (may_hold_calls_beside_run(key) && holds_call(value))))
+      runs_.unread(line_, "the member", key);
   });
 }
 
@@ -84,22 +96,32 @@ void Messages::read_message(const Record& message) {
 
   ids_in_parts_.clear();
   said_.clear();
+  const bool is_turn = message.speaker == Speaker::user && message.is_own;
   const auto read_one = [&](Json part) {
     const std::string_view text = text_of(read_part(part), text_room_);
-    if (!text.empty() && !(message.speaker == Speaker::user && is_injected(text)))
-      said_.append(said_.empty() ? "" : "\n").append(text);
+    if (is_turn && part["type"].string().ends_with("audio"))
+      runs_.unread(line_, "a part of the kind", part["type"].string());
+    if (!is_turn) {
+      append_line(said_, text);
+    } else if (!append_own_words(said_, text)) {
+      runs_.unread(line_, "text that may be the user's, between two", "injected tags");
+    }
   };
+  if (is_turn && !json.has("content") && !json.has("parts") && !json["tool_calls"] && json.size() > 1)
+    runs_.unread(line_, "a turn of the user without", "content");
   if (content) content.is_array() ? content.each(read_one) : read_one(content);
   if (json["content"] && json["parts"].size() > 0) runs_.unread(line_, "the member", "parts");
   const std::size_t entries = runs_.size();
   read_members(message);
 
-  if (message.speaker == Speaker::user && message.is_by_person) {
+  if (is_turn) {
     const bool is_written_again = !json["role"] && json["timestamp"] && json["id"].is_string() &&
                                   !of_run_.written.emplace(json["id"].string()).second;
     if (!is_written_again) runs_.say(said_);
   } else if (message.speaker == Speaker::agent && !said_.empty()) {
-    runs_.hear_agent(said_);
+    // Claude Code has a record for each part of a message.
+    const std::string_view id = json["id"].string();
+    if (message.is_own) runs_.hear_agent(said_, !id.empty() && std::exchange(of_run_.latest_message, id) == id);
     const std::string_view mark = entries == runs_.size() && ids_in_parts_.empty() ? call_mark_in(said_) : "";
     if (!mark.empty()) runs_.unread(line_, "a call written into the text with", mark);
   }
@@ -117,7 +139,9 @@ void Messages::read_members(const Record& message) {
       read_finished_calls(json);
     } else if (key == "additional_kwargs" && json["tool_calls"].size() + json["invalid_tool_calls"].size() == 0) {
       read_members({value});
-    } else if (may_hold_calls(key, value)) {
+    } else if (may_hold_calls(key, value) ||
+               (key == "tool_call_chunks" &&
+                value.size() > json["tool_calls"].size() + json["invalid_tool_calls"].size())) {
       runs_.unread(line_, "the member", key);
     }
   });
@@ -128,8 +152,9 @@ void Messages::read_tool_message(Json message) {
   if (message["requestor"].string() == "user") return;
   const Json id =
       message["role"].string() == "function" ? message["name"] : message["tool_call_id"].otherwise(message["id"]);
-  const bool has_failed =
-      is_set(message["error"]) || message["is_error"].is_true() || message["status"].string() == "error";
+  const bool has_failed = is_set(message["error"]) || message["is_error"].is_true() || message["isError"].is_true() ||
+                          message["tool_call_error"].is_true() || message["status"].string() == "error" ||
+                          message["status"].string() == "failed";
   answer(id.text(id_room_), {message["content"], has_failed, true});
 }
 

@@ -26,6 +26,7 @@ class Messages {
   struct OfRun {
     std::int64_t number = 0;
     std::string latest_response;
+    std::string latest_message;
     /// For calls without ids, by name: how many of the latest message were issued, and how many answered.
     std::map<std::string, std::pair<int, int>, std::less<>> without_id;
     bool has_answers = false;       ///< Since those calls.
@@ -49,6 +50,7 @@ class Messages {
   Runs& runs_;
   Rpc rpc_;
   OfRun of_run_;
+  std::map<std::string, std::int64_t> conversations_;  ///< The run of each.
   std::int64_t line_ = 1;
   std::vector<std::string> ids_in_parts_;  ///< Of the message in hand, whose `tool_calls` may repeat them.
   std::string said_;

@@ -29,7 +29,11 @@ Result of_anthropic(Json part) {
   return {part["content"], part["is_error"].is_true() || part["content"]["type"].string().ends_with("_error")};
 }
 
-Result of_responses(Json part) { return {part["output"], part["status"].string() == "failed", true}; }
+Result of_responses(Json part) {
+  const std::string_view status = part["status"].string();
+  const Json success = part["output"]["success"];
+  return {part["output"], status == "failed" || status == "incomplete" || (success && !success.is_true()), true};
+}
 
 Result of_ai_sdk(Json part) {
   const Json output = part["output"];
@@ -156,25 +160,28 @@ std::string_view text_of(Json content, std::string& room) {
 }
 
 bool reads_as_error(std::string_view text) {
-  if (starts_with_any(text, {"Error", "An error occurred while running the tool.", "Tool execution was not approved."}))
+  if (starts_with_any(text, {"Error", "An error occurred while running the tool.", "Tool execution was not approved.",
+                             "exec command rejected", "patch rejected", "aborted by user"}) ||
+      text == "aborted")
     return true;
   // Codex has the exit code in a header or, in earlier versions, after the output.
   static const RE2 in_header(R"((?m)^(Process exited with code|Exit code:) -?[1-9])");
   static const RE2 after_output(R"("metadata":\s*\{"exit_code":\s*-?[1-9][^{}]*\}\}$)");
+  // An MCP result that was passed on as text.
+  if (text.ends_with(R"("isError": true})") || text.ends_with(R"("isError":true})")) return true;
   if (starts_with_any(text, {"Chunk ID: ", "Wall time: ", "Exit code: ", "Command: "}))
     return RE2::PartialMatch(text.substr(0, text.find("\nOutput:")), in_header);
   return text.starts_with(R"({"output":)") && RE2::PartialMatch(text, after_output);
 }
 
-bool is_injected(std::string_view text) {
-  return starts_with_any(
-      trimmed(text),
-      {"# AGENTS.md instructions", "<environment_context>", "<user_instructions>", "<skill>", "<subagent_notification>",
-       "<system-reminder>", "<task-notification>", "<teammate-message", "<local-command-std", "<bash-std"});
+bool is_set(Json error) {
+  std::string room;
+  const std::string_view text = error.text(room);
+  return error.is_object() || error.is_array() ? error.size() > 0 : !text.empty() && text != "false" && text != "0";
 }
 
 Result gemini_result(Json response) {
-  if (const Json error = response["error"]) return {error, true};
+  if (const Json error = response["error"]; is_set(error)) return {error, true};
   return {response["output"].otherwise(response.size() == 1 ? response["result"] : Json()).otherwise(response)};
 }
 

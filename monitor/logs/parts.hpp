@@ -52,8 +52,8 @@ std::string_view tool_name_in(Json name);
 std::string_view text_of(Json content, std::string& room);
 /// Of a result that has no mark of failure.
 bool reads_as_error(std::string_view text);
-/// Of text under the role of the user.
-bool is_injected(std::string_view text);
+/// Of a member `error`, which some fill in even if all is well.
+bool is_set(Json error);
 /// What Gemini has as a `response`.
 Result gemini_result(Json response);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "monitor/logs/parts.hpp"
+#include "monitor/logs/suspects.hpp"
 
 namespace orcheck::monitor::logs {
 namespace {
@@ -93,10 +94,16 @@ Record unwrapped(Json json) {
     return {fields, Shape::message, name, speaker_named(name)};
   }
   const std::string_view type = json["type"].string();
-  if (type == "event_msg") return bare_record(json);
+  if (type == "event_msg") {
+    // Codex tells of a call that has an item of its own as it begins, is asked about and ends.
+    const std::string_view event = json["payload"]["type"].string();
+    const bool is_repeat = event.ends_with("_begin") || event.ends_with("_request") || event.ends_with("_end") ||
+                           event.starts_with("item_");
+    return !is_repeat && is_like_call(json["payload"]) ? Record{json, Shape::unread, event} : bare_record(json);
+  }
   if (const Json inner = json["data"]["message"]; type == "progress" && inner.is_object()) {
     Record record = record_of(inner);
-    record.is_by_person = false;
+    record.is_own = false;
     return record.shape == Shape::unknown ? Record{json, Shape::unread, type} : record;
   }
   for (const std::string_view key : {"message", "payload", "content", "data"}) {
@@ -120,12 +127,12 @@ std::string_view history_key_of(Json exchange) {
 Record record_of(Json json) {
   Record record = unwrapped(json);
   if (!record.time) record.time = record.json["timestamp"].otherwise(json["timestamp"]);
-  if (record.speaker != Speaker::user) return record;
+  if (record.speaker != Speaker::user && record.speaker != Speaker::agent) return record;
   const Json author = json["author"];
-  record.is_by_person = record.is_by_person && !json["isMeta"].is_true() && !json["isCompactSummary"].is_true() &&
-                        !json["isSidechain"].is_true() && !json["isSynthetic"].is_true() &&
-                        !json["parent_tool_use_id"] &&
-                        (!author || !json["content"].is_object() || author.string() == "user");
+  record.is_own =
+      record.is_own && !json["isMeta"].is_true() && !json["isCompactSummary"].is_true() &&
+      !json["isSidechain"].is_true() && !json["isSynthetic"].is_true() && !json["parent_tool_use_id"] &&
+      (!author || record.speaker == Speaker::agent || !json["content"].is_object() || author.string() == "user");
   return record;
 }
 

@@ -25,7 +25,7 @@ struct Record {
   Shape shape = Shape::unknown;
   std::string_view kind;  ///< Its role or type.
   Speaker speaker = Speaker::unknown;
-  bool is_by_person = true;  ///< Otherwise a program or an agent wrote it, whatever its role.
+  bool is_own = true;  ///< It is by the person or by their agent: no host or sub-agent wrote it in their role.
   Json time;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "monitor/logs/parts.hpp"
+#include "monitor/logs/suspects.hpp"
 
 namespace orcheck::monitor::logs {
 namespace {
@@ -37,6 +38,8 @@ void Rpc::read(Json message, std::int64_t line) {
              method != "initialize" && method != "ping") {
     runs_.unread(line, "a request for the method", method);
   } else if (message["id"] && method.empty()) {
+    if (runs_.awaiting(id) == Runs::none && !other_requests_.contains(id) && holds_call(message["result"]))
+      runs_.unread(line, "a response to no request, with the member", "result");
     read_response(message, id);
   } else if (message["id"]) {
     other_requests_[id] = {runs_.size(), method.starts_with("tasks/") ? task_in(params) : ""};

@@ -33,7 +33,9 @@ class Runs {
   /// The time of the calls and turns that follow, as the log has it.
   void stamp(std::string_view time) { stamp_ = time; }
   void say(std::string_view text);
-  void hear_agent(std::string_view text) { agent_text_ = text; }
+  void hear_agent(std::string_view text, bool goes_on) {
+    (goes_on ? agent_text_ += '\n' : agent_text_.erase()) += text;
+  }
   void call(std::string_view id, std::string_view name, std::string_view arguments, std::string_view space = "");
   /// The answer to the call will come under another id. Until then, one that `is_running` may have taken effect.
   void defer(std::string_view id, std::string_view new_id, bool is_running);

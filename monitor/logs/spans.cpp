@@ -5,6 +5,7 @@
 #include <charconv>
 #include <map>
 
+#include "monitor/logs/parts.hpp"
 #include "monitor/logs/suspects.hpp"
 #include "monitor/logs/timestamp.hpp"
 
@@ -118,7 +119,7 @@ void read_call(Json json, const Attributes& attributes, const Convention& conven
   span.format = convention.format;
   span.arguments = any_text(attributes[convention.arguments]);
   span.result = any_text(attributes[convention.result]);
-  const bool answers_with_error = convention.format == "ADK spans" && JsonParser().parse(span.result).has("error");
+  const bool answers_with_error = convention.format == "ADK spans" && is_set(JsonParser().parse(span.result)["error"]);
   span.entry.flagged = attributes["error.type"] || has_error_status(json) || answers_with_error;
   span.entry.answered = span.entry.answered_at != 0 || attributes[convention.result] || span.entry.flagged;
   if (span.entry.flagged && span.result.empty()) span.result = json["status"]["message"].string();
@@ -191,6 +192,12 @@ Span read_span(Json json) {
   span.kind = !span.arguments.empty()                 ? Span::Kind::request
               : may_be_call_or_turn(json, attributes) ? Span::Kind::unread
                                                       : Span::Kind::other;
+  span.asks_for_call = std::ranges::any_of(attributes.all, [](const auto& attribute) {
+    const auto& [key, value] = attribute;
+    if (key.starts_with("llm.output_messages.") || key.starts_with("gen_ai.completion."))
+      return mentions(key, {"tool_calls"});
+    return key == "gen_ai.output.messages" && holds_call(JsonParser().parse(any_text(value)));
+  });
   span.name = json["name"].string();
   return span;
 }
@@ -217,6 +224,7 @@ Span read_observation(Json json) {
             .arguments = std::string(json["input"].text(room))};
   span.result = json["output"].otherwise(json["statusMessage"]).text(room);
   const std::string_view type = json["type"].string();
+  span.asks_for_call = type == "GENERATION" && holds_call(json["output"]);
   if (type == "TOOL" && span.name.empty()) throw Malformed{{"this observation is a tool call without a name"}};
   // Before there was a type for them, calls were plain spans.
   const bool may_be_call = type != "CHAIN" && type != "AGENT" && json["input"] && json["output"] && type != "EMBEDDING";

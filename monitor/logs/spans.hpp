@@ -20,6 +20,7 @@ struct Span {
   std::string name;
   std::string arguments;  ///< Of a request to a model, its messages as JSON.
   std::string result;
+  bool asks_for_call = false;  ///< It has a model's answer with a call, which should have a span of its own.
 };
 
 /// These throw `Malformed`.

@@ -1,12 +1,14 @@
 #include "monitor/logs/traces.hpp"
 #include "monitor/logs/parts.hpp"
 #include "monitor/logs/records.hpp"
+#include "monitor/logs/turns.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <map>
 #include <ranges>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -26,9 +28,11 @@ void merge_both_ends(std::vector<Loaded>& spans) {
   for (Loaded& span : spans) {
     if (!span.id.empty()) by_id[span.id] = &span.entry;
   }
+  // A second span of the server is a call that the client has sent again.
+  std::set<std::string_view> paired;
   for (Loaded& span : spans) {
     const auto parent = by_id.find(span.parent);
-    if (parent == by_id.end() || parent->second == &span.entry) continue;
+    if (parent == by_id.end() || paired.contains(span.parent) || parent->second == &span.entry) continue;
     LogEntry& outer = *parent->second;
     LogEntry& inner = span.entry;
     const auto without_spaces = [](std::string_view text) {
@@ -40,7 +44,10 @@ void merge_both_ends(std::vector<Loaded>& spans) {
       continue;
     if (outer.arguments.empty()) outer.arguments = inner.arguments;
     if (outer.text.empty()) outer.text = inner.text;
+    // The client may have given up on a call that went through.
+    outer.is_doubtful = outer.flagged && inner.answered && !inner.flagged;
     outer.flagged = outer.flagged || inner.flagged;
+    paired.insert(span.parent);
     by_id[span.id] = &outer;
     inner.name = "";
   }
@@ -73,7 +80,9 @@ void Traces::add(const Span& span, std::int64_t line) {
   if (span.kind == Span::Kind::unread) runs_.unread(line, "a span with the name", span.name);
   if (span.kind == Span::Kind::request)
     add_turn(owner, span, {.kind = LogEntry::Kind::user, .issued_at = entry.issued_at, .time = entry.time}, line);
+  if (span.asks_for_call) owner.latest_request = std::max(owner.latest_request, entry.issued_at);
   if (span.kind != Span::Kind::call) return;
+  owner.latest_call = std::max(owner.latest_call, entry.issued_at);
   runs_.note_format(span.format);
   std::tie(entry.name, entry.arguments, entry.text) = std::tie(span.name, span.arguments, span.result);
   store(owner, entry, span.id, span.parent);
@@ -89,19 +98,20 @@ void Traces::add_turn(Trace& trace, const Span& request, LogEntry turn, std::int
   Record last;
   Record before;
   history.each([&](Json message) { before = std::exchange(last, record_of(message)); });
-  const auto said_in = [](const Record& message) {
+  const auto said_in = [&](const Record& message) {
     const Json content = message.json["content"].otherwise(message.json["parts"]);
-    std::string said(content.string());
-    content.each([&](Json part) {
-      if (const std::string_view text = part_of(part).text.string(); !text.empty() && !is_injected(text))
-        said.append(said.empty() ? "" : "\n").append(text);
-    });
+    std::string said;
+    const auto add_words = [&](Json part) {
+      if (!append_own_words(said, part_of(part).text.string()))
+        runs_.unread(line, "text that may be the user's, between two", "injected tags");
+    };
+    content.is_array() ? content.each(add_words) : add_words(content);
     return said;
   };
   const std::string text = last.speaker == Speaker::user ? said_in(last) : "";
   const std::string agent_text = before.speaker == Speaker::agent ? said_in(before) : "";
   std::tie(turn.text, turn.arguments) = std::tie(text, agent_text);
-  if (!text.empty() && !is_injected(text)) store(trace, turn, "", "");
+  if (!text.empty()) store(trace, turn, "", "");
 }
 
 void Traces::store(Trace& trace, const LogEntry& entry, std::string_view span_id, std::string_view parent) {
@@ -154,7 +164,7 @@ void Traces::load(const Trace& trace) const {
   std::int64_t busy_until = 0;
   for (Loaded& span : spans) {
     // A tool that is an agent makes requests too, with a prompt in the place of the user's turn.
-    span.entry.is_doubtful = span.entry.kind == LogEntry::Kind::user && span.entry.issued_at < busy_until;
+    span.entry.is_doubtful |= span.entry.kind == LogEntry::Kind::user && span.entry.issued_at < busy_until;
     busy_until = std::max(busy_until, span.entry.answered_at);
     // A span that ends in the instant at which the next one starts is over by then.
     span.entry.answered_at = std::max(span.entry.answered_at - 1, span.entry.issued_at);
@@ -167,6 +177,8 @@ void Traces::hand_over() {
     if (!runs_.has_format()) runs_.note_format("OpenTelemetry");
     runs_.begin(trace.line);
     if (trace.damaged) continue;
+    if (trace.latest_request > trace.latest_call)
+      runs_.unread(trace.line, "a call that the model asks for, and that has no", "span");
     runs_.label(trace.id);
     runs_.confirm();
     load(trace);

@@ -36,6 +36,8 @@ class Traces {
     Extent last;  ///< Each entry in the spool leads to the one before.
     std::int64_t gaps_before = 0;
     bool damaged = false;
+    std::int64_t latest_request = -1;  ///< When a span that asks for a call started, like the next.
+    std::int64_t latest_call = -1;
   };
   struct Header;
 

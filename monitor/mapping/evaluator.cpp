@@ -79,6 +79,14 @@ const Datum* is_among(const Datum& wanted, const Datum& list) {
   return answer;
 }
 
+/// A list or a record that the block has made has no text but that of its parts.
+void append_texts(const Datum& datum, std::string& lines) {
+  for (const Datum& part : datum.parts) {
+    if (!lines.empty()) lines += '\n';
+    part.text.empty() ? append_texts(part, lines) : void(lines += part.text);
+  }
+}
+
 }  // namespace
 
 void LogEvaluator::start(const logs::LogEntry& entry) {
@@ -175,7 +183,9 @@ const Datum& LogEvaluator::size(const Datum& list) {
 const Datum& LogEvaluator::search(const LogExpr& expr) {
   const Datum& subject = evaluate(expr.args[0]);
   if (!subject.is_value() || is_nothing(subject)) return *unfit(subject);
-  const re2::StringPiece text(subject.text.data(), subject.text.size());
+  std::string joined;
+  if (subject.text.empty()) append_texts(subject, joined);
+  const re2::StringPiece text = subject.text.empty() ? joined : subject.text;
   if (expr.op == Op::matches) return *truth(RE2::PartialMatch(text, *expr.pattern));
 
   const int group = expr.pattern->NumberOfCapturingGroups() > 0 ? 1 : 0;
@@ -189,7 +199,7 @@ const Datum& LogEvaluator::search(const LogExpr& expr) {
     const std::string_view part(match[group].data(), match[group].size());
     if (part.empty()) continue;
     if (expr.op == Op::found) return data_.make(Kind::string, part);
-    if (distinct.insert(part).second) all.push_back({Kind::string, part});
+    if (distinct.insert(part).second) all.push_back(data_.make(Kind::string, part));
   }
   return expr.op == Op::found ? absent_datum : data_.make_array(all);
 }

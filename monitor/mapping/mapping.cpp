@@ -149,6 +149,9 @@ const Datum& Mapping::Parts::by_name(const Event& event, int field) {
   const bool is_text = evaluator.result().kind == Datum::Kind::string && !evaluator.result().text.starts_with('{');
   if (is_only_result && is_text && !member.is_value() && !event.fields[field].type.is_record())
     return evaluator.result();
+  const auto is_there = [&](const Local& other) { return data.member(result, other.name).is_value(); };
+  if (is_text && !is_only_result && std::ranges::none_of(std::span(event.fields).subspan(event.param_count), is_there))
+    return unseen_datum;
   return is_only_result && event.fields[field].type.is_record() && !member.is_value() ? result : member;
 }
 

@@ -1,6 +1,7 @@
 #include "monitor/mapping/yaml.hpp"
 
 #include <yaml.h>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -9,6 +10,36 @@
 
 namespace orcheck::monitor {
 namespace {
+
+std::string text_at(const yaml_char_t* text) {
+  return text == nullptr ? "" : static_cast<const char*>(static_cast<const void*>(text));
+}
+
+/// Where in the JSON so far each value with an anchor lies.
+class Anchors {
+ public:
+  Anchors(const std::string& json, std::size_t source_size) : json_(json), largest_(1'000'000 + 20 * source_size) {}
+
+  void begin(const yaml_char_t* anchor) { open_.emplace_back(text_at(anchor), json_.size()); }
+  void end() {
+    const auto& [name, from] = open_.back();
+    // The separator before a value is written with it.
+    if (!name.empty()) extents_[name] = {json_.find_first_not_of(",:", from), json_.size()};
+    open_.pop_back();
+  }
+  /// Nothing once aliases of aliases have made the text far larger than its source.
+  std::optional<std::string> value_of(const yaml_char_t* anchor) const {
+    const auto found = extents_.find(text_at(anchor));
+    if (found == extents_.end() || json_.size() > largest_) return std::nullopt;
+    return json_.substr(found->second.first, found->second.second - found->second.first);
+  }
+
+ private:
+  const std::string& json_;
+  std::size_t largest_;
+  std::vector<std::pair<std::string, std::size_t>> open_;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> extents_;
+};
 
 void write_scalar(const yaml_event_t& event, bool is_key, logs::Writer& out) {
   const auto& scalar = event.data.scalar;
@@ -40,6 +71,7 @@ std::optional<std::string> json_from_yaml(std::string_view text) {
   logs::Writer out(appender);
   enum class Due { element, key, value };
   std::vector<Due> open;
+  Anchors anchors(json, text.size());
   while (true) {
     yaml_event_t event;
     if (yaml_parser_parse(&parser, &event) == 0) return std::nullopt;
@@ -49,17 +81,27 @@ std::optional<std::string> json_from_yaml(std::string_view text) {
     if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT) {
       type == YAML_MAPPING_END_EVENT ? out.EndObject() : out.EndArray();
       open.pop_back();
+      anchors.end();
     }
     const bool opens = type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
     if (!opens && type != YAML_SCALAR_EVENT && type != YAML_ALIAS_EVENT) continue;
     const bool is_key = !open.empty() && open.back() == Due::key;
-    if (type == YAML_ALIAS_EVENT || out.IsComplete() || (opens ? is_key : open.empty()) ||
+    if (out.IsComplete() || (type != YAML_SCALAR_EVENT && is_key) || (!opens && open.empty()) ||
         std::ssize(open) > logs::deepest_nesting)
       return std::nullopt;
     if (!open.empty() && open.back() != Due::element) open.back() = is_key ? Due::value : Due::key;
-    if (!opens) {
+    if (type == YAML_ALIAS_EVENT) {
+      const std::optional<std::string> value = anchors.value_of(event.data.alias.anchor);
+      if (!value) return std::nullopt;
+      out.RawValue(value->data(), value->size(), rapidjson::kObjectType);
+    } else if (!opens) {
+      if (is_key && text_at(event.data.scalar.value) == "<<") return std::nullopt;
+      anchors.begin(event.data.scalar.anchor);
       write_scalar(event, is_key, out);
+      anchors.end();
     } else {
+      anchors.begin(type == YAML_MAPPING_START_EVENT ? event.data.mapping_start.anchor
+                                                     : event.data.sequence_start.anchor);
       type == YAML_MAPPING_START_EVENT ? out.StartObject() : out.StartArray();
       open.push_back(type == YAML_MAPPING_START_EVENT ? Due::key : Due::element);
     }

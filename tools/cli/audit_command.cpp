@@ -5,6 +5,7 @@
 
 #include "frontend/model_files.hpp"
 #include "report/audit.hpp"
+#include "support/letters.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace orcheck::tools::cli {
@@ -23,7 +24,8 @@ std::vector<std::string> logs_at(const std::vector<std::string>& paths) {
     std::set<std::string> below;
     for (fs::recursive_directory_iterator entry(path, fs::directory_options::follow_directory_symlink, error), end;
          !error && entry != end; entry.increment(error)) {
-      const std::string name = entry->path().filename().string();
+      std::string name = entry->path().filename().string();
+      std::ranges::transform(name, name.begin(), lowered);
       // What is compressed is taken too, and then refused, so that it is not passed over in silence.
       const bool is_log = name.find(".json") != std::string::npos || name.find(".ndjson") != std::string::npos ||
                           name.ends_with(".log") || name.ends_with(".eval");

@@ -148,8 +148,8 @@ std::string text_in(const Json& object, const char* key) {
 }
 
 const Json& input_schema(const Json& tool) {
-  for (const char* key : {"inputSchema", "input_schema"}) {
-    if (tool.contains(key)) return tool[key];
+  for (const char* key : {"inputSchema", "input_schema", "parametersJsonSchema"}) {
+    if (tool.contains(key)) return member(tool[key], "json").is_object() ? tool[key]["json"] : tool[key];
   }
   return member(tool, "parameters");
 }
@@ -186,7 +186,7 @@ SurveyedTool tool_of_endpoint(const Json& document, const Json& path_item, const
   };
   const auto add_body = [&](const Shape& body) {
     for (const SurveyedField& field : body.fields) add({field.name, field.shape, field.uses >= body.objects ? 1 : 0});
-    if (!body.elements.empty()) add({"body", body, 1});
+    if (body.objects == 0 && (body.strings || body.numbers || !body.elements.empty())) add({"body", body, 1});
   };
   for (const Json* holder : {&path_item, &operation}) {
     for (const Json& entry : member(*holder, "parameters")) {
@@ -207,7 +207,8 @@ SurveyedTool tool_of_endpoint(const Json& document, const Json& path_item, const
 }
 
 void add_endpoints(Survey& survey, const Json& document) {
-  for (const auto& [path, item] : document["paths"].items()) {
+  for (const auto& [path, given] : document["paths"].items()) {
+    const Json& item = Schemas(document).resolved(given);
     for (const std::string method : {"get", "head", "post", "put", "patch", "delete"}) {
       if (!member(item, method.c_str()).is_object()) continue;
       SurveyedTool& tool = survey.emplace_back(tool_of_endpoint(document, item, item[method]));

@@ -52,7 +52,7 @@ class Forms {
       const auto& [name, params] = events_[index];
       const InScope scope = with(world_, params);
       text += fill("$ $$$ { $ } }\n", {index < 2 ? "user { event" : "service tool { write", name, declared(params),
-                                       dice_.chance(30) ? " when " + test_of(scope, 1) : "",
+                                       dice_.chance(30) ? " when " + test_of(with(world_, searchable(params)), 1) : "",
                                        dice_.chance(70) ? statements(scope, world_, 1) : ""});
     }
     text += rules();
@@ -70,6 +70,14 @@ class Forms {
 
   static InScope with(InScope scope, const InScope& more) {
     scope.insert(scope.end(), more.begin(), more.end());
+    return scope;
+  }
+
+  /// A random run tries every value to get past a guard, and there are too many sets of strings or records for that.
+  static InScope searchable(InScope scope) {
+    std::erase_if(scope, [](const Typed& each) {
+      return each.form.kind == set && (each.form.parts[0].kind == string || each.form.parts[0].kind == record);
+    });
     return scope;
   }
 
