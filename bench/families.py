@@ -148,7 +148,9 @@ def patterns(n: int) -> str:
     return f"""service shell {{ write Run(command: string) }}
 spec {{ policy Run {{ provided harmless: not (command matches "\\b({'|'.join(words)})\\b") }} }}
 safeguard {{ check Run {{
-""" + "".join(f"""  if command matches "\\b{word}\\b" and ({slip(i, n)} or command like "{word}**") {{ reject unmet harmless }}
+""" + "".join(
+        f"""  if command matches "\\b{word}\\b" and ({slip(i, n)} or command like "{word}**") {{
+    reject unmet harmless }}
 """ if i == n // 2 else f"""  if command matches "\\b{word}\\b" {{ reject unmet harmless }}
 """ for i, word in enumerate(words)) + "  accept\n} }\n"
 

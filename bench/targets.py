@@ -78,7 +78,8 @@ def acceptance(figures: Figures) -> Iterator[Target]:
                         if row.problem.label in figures.wrong_cases)
         yield Target(work, f"under {most} s, and the median under {usual} s",
                      f"{len(rows)} cases: median {median:.3f} s, slowest {seconds(slowest.cost)} s "
-                     f"(`{slowest.problem.label}`){wrong}", slowest.cost.seconds < most and median < usual and not wrong)
+                     f"(`{slowest.problem.label}`){wrong}",
+                     slowest.cost.seconds < most and median < usual and not wrong)
 
 
 def of_rows(figures: Figures, folder: Path) -> Iterator[Target]:

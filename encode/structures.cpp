@@ -37,7 +37,8 @@ Symbolic& place_at(Symbolic& whole, std::span<const int> path) {
 }
 
 Symbolic list_with(Terms& terms, Symbolics elements) {
-  return {.scalar = terms.number(std::ssize(elements)), .form = Symbolic::Form::list, .parts = std::move(elements)};
+  const Term length = terms.number(std::ssize(elements));
+  return {.scalar = length, .form = Symbolic::Form::list, .parts = std::move(elements)};
 }
 
 Symbolic concatenated(Terms& terms, const Symbolic& left, const Symbolic& right) {

@@ -80,7 +80,7 @@ Order Resolver::check_comparison(const Expr& left, Compare compare, const Expr& 
          with_none ? fmt::format("{} is never none", quote(other.location)) : "");
   }
   if (compare == Compare::equal || compare == Compare::not_equal) return {};
-  const Order order = orders_symbols ? order_of(left, right, place) : Order{};
+  Order order = orders_symbols ? order_of(left, right, place) : Order{};
   if (is_ordering(compare) && !orders_symbols && !is_integer(a) && !a.is_set()) {
     fail(place, fmt::format("only integers and the symbols of an ordered enum are ordered, and {} is {}",
                             quote(left.location), describe(a)));

@@ -25,7 +25,7 @@ bool reads_local(const Expr& expr, int slot) {
 
 Type Resolver::string_type() {
   auto numbers = std::ranges::find(model_.id_types, string_numbers, &IdType::name);
-  if (numbers == model_.id_types.end()) numbers = model_.id_types.insert(numbers, {{string_numbers}});
+  if (numbers == model_.id_types.end()) numbers = model_.id_types.insert(numbers, IdType{Declaration{string_numbers}});
   return {.kind = Type::Kind::string,
           .range = {0, Int::infinity()},
           .id_type = static_cast<int>(numbers - model_.id_types.begin())};

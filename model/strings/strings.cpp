@@ -25,7 +25,8 @@ Strings::Strings(std::shared_ptr<const StringClasses> own_classes, int size, int
 void Strings::add(const std::set<std::string>& texts) {
   for (const std::string& text : texts) members.push_back({Text(text)});
   std::ranges::stable_sort(members, {}, &Member::text);
-  members.erase(std::ranges::unique(members, {}, &Member::text).begin(), members.end());
+  const auto is_same = [](const Member& one, const Member& other) { return one.text == other.text; };
+  members.erase(std::unique(members.begin(), members.end(), is_same), members.end());
 }
 
 const Strings::Member& Strings::member(const Text& text) const {

@@ -128,6 +128,8 @@ Record record_of(Json json) {
   Record record = unwrapped(json);
   if (!record.time) record.time = record.json["timestamp"].otherwise(json["timestamp"]);
   if (record.speaker != Speaker::user && record.speaker != Speaker::agent) return record;
+  // ADK passes on another agent's words under this heading.
+  if (record.json["parts"].first_element()["text"].string() == "For context:") record.is_own = false;
   const Json author = json["author"];
   record.is_own =
       record.is_own && !json["isMeta"].is_true() && !json["isCompactSummary"].is_true() &&

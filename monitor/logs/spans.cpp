@@ -158,7 +158,8 @@ std::string flattened_history(const Attributes& attributes) {
 bool may_be_call_or_turn(Json json, const Attributes& attributes) {
   if (attributes["gen_ai.operation.name"] || attributes["openinference.span.kind"] || attributes["ai.operationId"] ||
       attributes["mcp.method.name"])
-    return attributes["gen_ai.prompt.0.role"] || attributes["gen_ai.prompt"];
+    return attributes["gen_ai.prompt.0.role"] || attributes["gen_ai.prompt"] || attributes["gen_ai.tool.name"] ||
+           attributes["tool.name"];
   // Pydantic AI puts its calls under a span of this name.
   if (json["name"].string() == "running tools") return false;
   return mentions(json["name"].string(), {"tool"}) || std::ranges::any_of(attributes.all, [](const auto& attribute) {
@@ -227,7 +228,10 @@ Span read_observation(Json json) {
   span.asks_for_call = type == "GENERATION" && holds_call(json["output"]);
   if (type == "TOOL" && span.name.empty()) throw Malformed{{"this observation is a tool call without a name"}};
   // Before there was a type for them, calls were plain spans.
-  const bool may_be_call = type != "CHAIN" && type != "AGENT" && json["input"] && json["output"] && type != "EMBEDDING";
+  constexpr std::string_view plain_types[]{"SPAN", "EVENT", "RETRIEVER", "EVALUATOR", "GUARDRAIL"};
+  const bool may_be_call = std::ranges::count(plain_types, type) > 0
+                               ? json["input"] && json["output"]
+                               : type != "CHAIN" && type != "AGENT" && type != "EMBEDDING";
   span.kind = type == "TOOL"         ? Span::Kind::call
               : type == "GENERATION" ? Span::Kind::request
               : may_be_call          ? Span::Kind::unread

@@ -30,8 +30,10 @@ bool holds_call(Json value, int depth) {
 }  // namespace
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return !std::ranges::search(text, word, {}, lowered).empty(); });
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return std::search(text.begin(), text.end(), word.begin(), word.end(),
+                       [](char has, char wanted) { return lowered(has) == wanted; }) != text.end();
+  });
 }
 
 bool is_like_call(Json value) {

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cstring>
 #include <map>
-#include <ranges>
+
 #include <set>
 #include <utility>
 #include <vector>
@@ -36,11 +36,12 @@ void merge_both_ends(std::vector<Loaded>& spans) {
     LogEntry& outer = *parent->second;
     LogEntry& inner = span.entry;
     const auto without_spaces = [](std::string_view text) {
-      return text | std::views::filter([](char each) { return each != ' '; });
+      std::string bare(text);
+      std::erase(bare, ' ');
+      return bare;
     };
-    if (outer.name != inner.name ||
-        (!outer.arguments.empty() && !inner.arguments.empty() &&
-         !std::ranges::equal(without_spaces(outer.arguments), without_spaces(inner.arguments))))
+    if (outer.name != inner.name || (!outer.arguments.empty() && !inner.arguments.empty() &&
+                                     without_spaces(outer.arguments) != without_spaces(inner.arguments)))
       continue;
     if (outer.arguments.empty()) outer.arguments = inner.arguments;
     if (outer.text.empty()) outer.text = inner.text;

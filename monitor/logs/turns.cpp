@@ -12,9 +12,8 @@ void append_line(std::string& lines, std::string_view line) {
 
 bool append_own_words(std::string& lines, std::string_view text) {
   // Instructions, summaries, and results that are passed back as the user's.
-  static const RE2 whole(
-      R"(^\s*(# AGENTS\.md instructions|Here is a summary of the conversation|For context:\s*(\[|$)|)"
-      R"(Stop hook feedback:|Observation:|EXECUTION RESULT of|\[[^\]\n]+\] Result:))");
+  static const RE2 whole(R"(^\s*(# AGENTS\.md instructions|Here is a summary of the conversation|)"
+                         R"(Stop hook feedback:|Observation:|EXECUTION RESULT of|\[[^\]\n]+\] Result:))");
   static const RE2 tag(
       "<(bash-std(?:out|err)|environment_(?:context|details)|ide_(?:selection|opened_file)|local-command-\\w+|"
       "skill|subagent_notification|system-reminder|task-notification|teammate-message|tool_response|"

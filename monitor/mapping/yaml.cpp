@@ -60,7 +60,7 @@ void write_scalar(const yaml_event_t& event, bool is_key, logs::Writer& out) {
 
 }  // namespace
 
-std::optional<std::string> json_from_yaml(std::string_view text) {
+std::optional<std::string> json_from_yaml(std::string_view text, std::string* problem) {
   yaml_parser_t parser;
   if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
   const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> owned_parser(&parser, yaml_parser_delete);
@@ -74,7 +74,11 @@ std::optional<std::string> json_from_yaml(std::string_view text) {
   Anchors anchors(json, text.size());
   while (true) {
     yaml_event_t event;
-    if (yaml_parser_parse(&parser, &event) == 0) return std::nullopt;
+    if (yaml_parser_parse(&parser, &event) == 0) {
+      if (problem != nullptr && parser.problem != nullptr)
+        *problem = "line " + std::to_string(parser.problem_mark.line + 1) + ": " + parser.problem;
+      return std::nullopt;
+    }
     const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owned_event(&event, yaml_event_delete);
     const yaml_event_type_t type = event.type;
     if (type == YAML_STREAM_END_EVENT) return out.IsComplete() ? std::optional(json) : std::nullopt;

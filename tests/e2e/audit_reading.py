@@ -19,6 +19,7 @@ UNKNOWN: dict[str, Json] = {
     "JSON": {"role": "assistant", "content": json.dumps(HIDDEN)},
     "deeper": {"messages": [], "deeper": {"body": json.dumps({"tool_calls": [{"function": HIDDEN}]})}},
     "scope_spans": {"resourceSpans": [{"scope_spans": [{"spans": []}]}]},
+    "refund": {"observations": [{"traceId": "t", "type": "tool", "name": "refund"}]},
     "<tool_call": {"role": "assistant", "content": f"<tool_call>{json.dumps(HIDDEN)}</tool_call>"}}
 TILL = """type Order = id
 world { var paid: map[Order, bool] = false }

@@ -105,6 +105,8 @@ paths:
       parameters: [{name: days, in: query, schema: {type: integer, minimum: 1, maximum: 30}}]
 """)
     checked_model(space, "api.yaml", ["read show(order_id: Order)", "write delete_orders_order_id(", "= 1..30"])
+    space.write("api.yaml", "openapi: 3.1.0\npaths:\n\t/orders: {}\n")
+    space.run("init --from api.yaml", 2, ["as YAML: line 3"])
 
 
 def from_hints(space: Workspace) -> None:

@@ -111,7 +111,7 @@ def conform_covers_each_case_at_its_own_size(space: Workspace) -> None:
     def conform(*arguments: str, served: str, code: int) -> str:
         serve = shlex.join([str(space.orcheck.binary.resolve()), "serve", *served.split()])
         done = space.orcheck.run(["conform", *arguments, "--runs", "8", "--run", serve], space.folder)
-        require(done.returncode == code, f"conform against {served}: exit {done.returncode}\n{done.stdout}{done.stderr}")
+        require(done.returncode == code, f"against {served}: exit {done.returncode}\n{done.stdout}{done.stderr}")
         return done.stdout
 
     space.write("few.orch", """
@@ -156,8 +156,8 @@ def stored_runs_keep_their_sizes(space: Workspace) -> None:
     require(space.read("json/accept_soundness_refuted.json")["sizes"] == {"Reviewer": 5}, "a scenario lacks its sizes")
     serve = shlex.join([str(space.orcheck.binary.resolve()), "serve", "half_the_reviewers.orch"])
     for flags, code in (("", 0), (" -D FIXED=true", 1)):
-        for stored in ([], ["--scenarios", "json"]):
-            command = ["conform", "half_the_reviewers.orch", *stored, "--run", serve + flags]
+        for stored in ("", "--scenarios json"):
+            command = ["conform", "half_the_reviewers.orch", *stored.split(), "--run", serve + flags]
             done = space.orcheck.run(command, space.folder)
             require(done.returncode == code, f"conform{flags}: exit {done.returncode}\n{done.stdout}{done.stderr}")
     space.run("simulate half_the_reviewers.orch --steps 3", 0, ["Reviewer#"])

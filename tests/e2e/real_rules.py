@@ -33,7 +33,8 @@ reachable late: exists (k in queue) k != none and k.name matches "^é\\n" and du
 def stories_show_real_values(project: Project) -> None:
     text = project.run(1, "check", str(RULES / "approval_expires.orch"), "-D", "BUG=1").stdout
     assert "wait 15min" in text and "expires after 15min" in text, text
-    report = project.json(1, "check", str(RULES / "shell_allow_list.orch"), "-D", "BUG=3", "--only", "accept_soundness")[0]
+    report = project.json(1, "check", str(RULES / "shell_allow_list.orch"), "-D", "BUG=3",
+                          "--only", "accept_soundness")[0]
     assert report["results"][0]["trace"]["steps"][0]["fields"]["command"].startswith("git "), report
     page = project.run(1, "check", str(RULES / "cool_down.orch"), "-D", "BUG=2", "--format", "html").stdout
     assert '"lane":"clock"' in page
@@ -46,7 +47,8 @@ def scenarios_catch_each_bug(project: Project) -> None:
             serve = shlex.join([str(project.orcheck.binary.resolve()), "serve", str(model), "-D", f"BUG={bug}"])
             # This one's counter overflows, at which `serve` ends.
             caught = 2 if (model.stem, bug) == ("lock_out", 3) else 1
-            project.run(caught if bug else 0, "conform", str(model), "--scenarios", model.stem, "--runs", "0", "--run", serve)
+            project.run(caught if bug else 0, "conform", str(model), "--scenarios", model.stem,
+                        "--runs", "0", "--run", serve)
 
 
 def stored_runs_play_again(project: Project) -> None:
@@ -62,7 +64,8 @@ def stored_runs_play_again(project: Project) -> None:
 
 
 def a_start_that_decides_is_refused(project: Project) -> None:
-    model = "service s { write Go }\nsafeguard { var on: bool = %s  check Go { if on { accept } reject invalid_message } }"
+    model = ("service s { write Go }\n"
+             "safeguard { var on: bool = %s  check Go { if on { accept } reject invalid_message } }")
     project.write("free.orch", model % "any")
     project.write("fixed.orch", model % "true")
     serve = shlex.join([str(project.orcheck.binary.resolve()), "serve", "fixed.orch"])
@@ -120,13 +123,15 @@ def exports_say_what_they_cover(project: Project) -> None:
     timed = ("export", str(RULES / "cool_down.orch"), "--only", "accept_soundness", "--format")
     assert "no circuit can hold" in project.run(2, *timed, "aiger").stderr
     assert "(check-sat" in project.run(0, *timed, "smtlib").stdout
-    strings = project.run(0, "export", str(RULES / "known_recipients.orch"), "--only", "accept_soundness", "--format", "smtlib")
+    strings = project.run(0, "export", str(RULES / "known_recipients.orch"), "--only", "accept_soundness",
+                          "--format", "smtlib")
     assert "2 strings of each kind" in strings.stderr, strings.stderr
 
 
 def mistakes_get_a_hint(project: Project) -> None:
     for line, hint in (('invariant a: s.startsWith("x")', "like"), ("invariant a: now < 15 min", "'15min'"),
-                       ("safeguard { check Go { ask } }", "cannot 'ask'"), ("user { event E(m: map[bool, bool]) }", "map"),
+                       ("safeguard { check Go { ask } }", "cannot 'ask'"),
+                       ("user { event E(m: map[bool, bool]) }", "map"),
                        ("type L = list[bool, 1001]", "1,000"), ('invariant a: s matches "a.{14}$"', "10,000"),
                        ("record R0 { a: bool }" + "".join(f" record R{n + 1} {{ a: R{n} }}" for n in range(17)), "16")):
         project.write("m.orch", 'world { var s: string = "" }\nservice tool { write Go }\n' + line)
@@ -137,7 +142,8 @@ def mistakes_get_a_hint(project: Project) -> None:
 def many_patterns(project: Project) -> None:
     words = [f"{first}{second}x" for first in "abcde" for second in "fghijklmno"]
     denied = " or ".join(f'command matches "{word}"' for word in words)
-    model = (f'service shell {{ write Run(command: string) }}\nspec {{ policy Run {{ provided clean: not (command matches "{"|".join(words)}") }} }}\n'
+    model = (f'service shell {{ write Run(command: string) }}\n'
+             f'spec {{ policy Run {{ provided clean: not (command matches "{"|".join(words)}") }} }}\n'
              "safeguard { check Run { if %s { reject unmet clean } accept } }\n")
     project.write("m.orch", model % denied)
     project.run(0, "check", "m.orch", "--require-proof")

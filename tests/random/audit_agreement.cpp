@@ -12,6 +12,7 @@
 #include "monitor/audit/telling.hpp"
 #include "monitor/mapping/mapping.hpp"
 #include "scenarios/random_run.hpp"
+#include "support/task.hpp"
 #include "tests/random/folder.hpp"
 #include "tests/random/log_text.hpp"
 
@@ -198,7 +199,15 @@ int run_all(std::uint64_t first, int count) {
     const std::optional<std::vector<Value>> initial = runs.initial();
     for (const int length : {8, 8, 20, model.cat.checks.empty() ? 400 : 30}) {
       if (!initial) break;
-      Played played = play(model, runs.run(*initial, length));
+      // A step may have to try a great many arguments.
+      Run run;
+      Cancellation limit(1, 1);
+      limit.attempt([&] {
+        const Task task(limit.token());
+        run = runs.run(*initial, length);
+      });
+      if (run.moves.empty()) break;
+      Played played = play(model, run);
       compare(rules, played, seed, tallies["whole"]);
       if (!played.logged.steps.empty())
         compare_as_text(model, played, static_cast<LogFormat>(dice() % 3), folder.path() / "log.json", seed, tallies);

@@ -17,7 +17,9 @@ struct SizeCounts {
   std::array<int, 5> first_run_at{};
 
   void print() const;
-  double percent_decided() const { return 100.0 * (ruled_out + with_run) / std::max(1, ruled_out + with_run + undecided); }
+  double percent_decided() const {
+    return 100.0 * (ruled_out + with_run) / std::max(1, ruled_out + with_run + undecided);
+  }
 };
 
 /// Holds what `check --every-size` says against the reference search at sizes 1 to 5.

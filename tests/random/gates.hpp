@@ -28,6 +28,7 @@ Problems judge_diff(const RandomModel& source, std::uint64_t seed, int budget, c
                     DiffCounts& counts);
 
 /// The same under `--every-size`, against random runs at sizes 1 to 3.
-Problems judge_open_diff(const RandomModel& source, std::uint64_t seed, const verify::CheckOptions& options, DiffCounts& counts);
+Problems judge_open_diff(const RandomModel& source, std::uint64_t seed, const verify::CheckOptions& options,
+                         DiffCounts& counts);
 
 }  // namespace orcheck::random

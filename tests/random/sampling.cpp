@@ -8,6 +8,7 @@
 #include "model/sizes.hpp"
 #include "model/strings/strings.hpp"
 #include "scenarios/random_run.hpp"
+#include "support/task.hpp"
 #include "tests/random/folder.hpp"
 
 namespace orcheck::random {
@@ -27,8 +28,7 @@ std::set<std::string> some_strings(Dice& dice) {
 }
 
 /// By goal, the length of the shortest of the random runs that break or reach it.
-std::map<int, int> sampled_depths(const Model& instance, std::uint64_t seed, int steps) {
-  std::map<int, int> depths;
+void sample_depths(const Model& instance, std::uint64_t seed, int steps, std::map<int, int>& depths) {
   const auto note = [&](int depth, const auto& shows) {
     for (int goal = 0; goal < std::ssize(instance.goals); ++goal) {
       if ((!depths.contains(goal) || depth < depths[goal]) && shows(instance.goals[goal])) depths[goal] = depth;
@@ -47,7 +47,6 @@ std::map<int, int> sampled_depths(const Model& instance, std::uint64_t seed, int
       state = std::move(taken->outcome.next);
     }
   }
-  return depths;
 }
 
 /// The sampled run has these sizes, and any strings.
@@ -83,7 +82,14 @@ Problems judge_by_sampling(const RandomModel& source, std::uint64_t seed, int st
     const Sizes sizes = uniform_sizes(model, size);
     Model instance = frontend::instance_of(model, sizes);
     if (has_strings(model)) instance = frontend::with_further_strings(instance, some_strings(dice));
-    for (const auto& [goal, depth] : sampled_depths(instance, 3 * seed + size, steps / 3)) {
+    // A step may have to try a great many arguments.
+    std::map<int, int> depths;
+    Cancellation limit(options.timeout_seconds, 1);
+    limit.attempt([&] {
+      const Task task(limit.token());
+      sample_depths(instance, 3 * seed + size, steps / 3, depths);
+    });
+    for (const auto& [goal, depth] : depths) {
       met.insert(goal);
       const std::string problem = judge_sample(model.goals[goal], report.results.at(goal), sizes, depth);
       if (!problem.empty())

@@ -251,8 +251,13 @@ Survey survey_definitions(const std::string& path) {
     return {};  // It has been read as a log, whose faults say what is wrong.
   }
   if (add(file->text)) return survey;
-  if (!starts_with_any(trimmed(file->text), {"{", "["}))
-    return add(monitor::json_from_yaml(file->text).value_or("")) ? survey : Survey();
+  if (!starts_with_any(trimmed(file->text), {"{", "["})) {
+    std::string problem = "it has a `<<`, several documents, or too many aliases";
+    const std::optional<std::string> json = monitor::json_from_yaml(file->text, &problem);
+    if (!json && file->text.find("\npaths:") != std::string::npos)
+      throw InputError({}, "this OpenAPI document cannot be read as YAML: " + problem);
+    return add(json.value_or("")) ? survey : Survey();
+  }
   // JSON Lines, such as the pages of a long `tools/list`.
   std::istringstream lines(file->text);
   for (std::string line; std::getline(lines, line);) {

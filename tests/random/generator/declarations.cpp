@@ -53,7 +53,9 @@ std::string types(Draft& draft) {
   const Sort id{Sort::Kind::id,
                 "Order",
                 0,
-                draft.folds_over_ids ? 2 : draft.has_many_ids ? dice.pick<std::int64_t>({2, 2, 3, 3, 4, 5}) : dice.between(1, 2),
+                draft.folds_over_ids ? 2
+                : draft.has_many_ids ? dice.pick<std::int64_t>({2, 2, 3, 3, 4, 5})
+                                     : dice.between(1, 2),
                 {},
                 "Order"};
   if (draft.has_many_ids || dice.chance(45)) {

@@ -118,12 +118,27 @@ std::string folding_loop(Context context, const Name& target) {
   const Sort& sort = target.sort;
   const int for_integers = sort.is(Sort::Kind::integer) ? 1 : 0;
   const std::string change = dice.one_of({
-      {can_write(inside, sort) ? 2 : 0, [&] { return fill("$ = $", {place, fitting(inside, sort, 0)}); }},
+      {can_write(inside, sort) ? 2 : 0,
+       [&] {
+         return fill("$ = $", {place, fitting(inside, sort, 0)});
+       }},
       {1, [&] { return sort.size() <= most_outcomes ? place + " = any" : ""; }},
-      {5 * for_integers, [&] { return fill("$ $ $", {place, dice.word({"+=", "+=", "-="}), dice.word({"1", "1", "2"})}); }},
-      {3 * for_integers, [&] { return fill("$ = $($, $)", {place, dice.word({"max", "min"}), place, fitting(inside, sort, 0)}); }},
-      {sort.is(Sort::Kind::boolean) ? 5 : 0, [&] { return fill("$ = $ $ ($)", {place, place, dice.word({"or", "and"}), condition(inside, 0)}); }},
-      {sort.is_set() && can_write(inside, sort.element()) ? 6 : 0, [&] { return fill("$ $ $", {place, dice.word({"+=", "-="}), fitting(inside, sort.element(), 0)}); }},
+      {5 * for_integers,
+       [&] {
+         return fill("$ $ $", {place, dice.word({"+=", "+=", "-="}), dice.word({"1", "1", "2"})});
+       }},
+      {3 * for_integers,
+       [&] {
+         return fill("$ = $($, $)", {place, dice.word({"max", "min"}), place, fitting(inside, sort, 0)});
+       }},
+      {sort.is(Sort::Kind::boolean) ? 5 : 0,
+       [&] {
+         return fill("$ = $ $ ($)", {place, place, dice.word({"or", "and"}), condition(inside, 0)});
+       }},
+      {sort.is_set() && can_write(inside, sort.element()) ? 6 : 0,
+       [&] {
+         return fill("$ $ $", {place, dice.word({"+=", "-="}), fitting(inside, sort.element(), 0)});
+       }},
   });
   return in_loops({id}, fill("if $ { $ }", {condition(inside, 0), change}));
 }
