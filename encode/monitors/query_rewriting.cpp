@@ -54,7 +54,7 @@ std::optional<Answer> Monitors::by_indices(Query query) {
       return Answer{at_ids(answer.found), mapped(answer.value, at_ids)};
     }
     const Term is_none = terms_.is(ids[position], none_code);
-    const Answer for_id = by_cases(position + 1);
+    Answer for_id = by_cases(position + 1);
     if (is_none == false_term) return for_id;
     operands[position] = none;
     const Answer for_none = by_cases(position + 1);

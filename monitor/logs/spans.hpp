@@ -24,7 +24,7 @@ struct Span {
 };
 
 /// These throw `Malformed`.
-Span read_span(Json span);
-Span read_observation(Json observation);
+Span read_span(Json json);
+Span read_observation(Json json);
 
 }  // namespace orcheck::monitor::logs

@@ -46,7 +46,8 @@ std::vector<Json> as_chat(const Call& call, std::int64_t number) {
 
 std::vector<Json> as_gemini(const Call& call) {
   const Json request{{"name", call.name}, {"args", call.arguments}};
-  const Json response{{"name", call.name}, {"response", {{call.has_failed ? "error" : "output", call.result}}}};
+  const Json outcome = call.has_failed ? Json{{"error", "refused"}} : Json{{"output", call.result}};
+  const Json response{{"name", call.name}, {"response", outcome}};
   return {{{"role", "model"}, {"timestamp", stamp_of(call)}, {"parts", Json::array({{{"functionCall", request}}})}},
           {{"role", "user"}, {"parts", Json::array({{{"functionResponse", response}}})}}};
 }

@@ -129,7 +129,7 @@ class Schemas {
         Parts own;
         bool is_required = first_of(parts, "required").is_null();
         for (const Json* each : parts) {
-          if (const Json& found = member(member(*each, "properties"), field->name.c_str()); !found.is_null())
+          if (const Json& found = member(member(*each, "properties"), field->name); !found.is_null())
             own.push_back(&found);
           for (const Json& required : member(*each, "required")) is_required |= required == field->name;
         }
@@ -210,7 +210,7 @@ void add_endpoints(Survey& survey, const Json& document) {
   for (const auto& [path, given] : document["paths"].items()) {
     const Json& item = Schemas(document).resolved(given);
     for (const std::string method : {"get", "head", "post", "put", "patch", "delete"}) {
-      if (!member(item, method.c_str()).is_object()) continue;
+      if (!member(item, method).is_object()) continue;
       SurveyedTool& tool = survey.emplace_back(tool_of_endpoint(document, item, item[method]));
       if (tool.name.empty()) tool.name = snake_case(method + " " + path);
       tool.is_read_only = method == "get" || method == "head";

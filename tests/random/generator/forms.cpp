@@ -61,7 +61,10 @@ class Forms {
       text += fill(dice_.chance(50) ? "reachable goal$: $ and $\n" : "invariant goal$: not $ or not $\n",
                    {std::to_string(number), test_of(scope, 1), test_of(scope, 1)});
     }
-    if (dice_.chance(5)) text += fill("progress later: $ leadsto $\n", {test_of(world_, 0), test_of(world_, 0)});
+    // A `progress` is refused if a guard reads too many strings.
+    const bool may_be_refused = text.find("string") != std::string::npos && text.find(") when ") != std::string::npos;
+    if (dice_.chance(5) && !may_be_refused)
+      text += fill("progress later: $ leadsto $\n", {test_of(world_, 0), test_of(world_, 0)});
     return text;
   }
 
@@ -426,8 +429,8 @@ class Forms {
 
   std::string evidence(const char* form, const InScope& params) {
     in_pattern_of_claim_ = true;
-    const std::string text = fill(form, {declared(params), pattern_of(params), pattern_of(params),
-                                         is_timed_ && dice_.chance(70) ? " expires after " + duration() : ""});
+    std::string text = fill(form, {declared(params), pattern_of(params), pattern_of(params),
+                                   is_timed_ && dice_.chance(70) ? " expires after " + duration() : ""});
     in_pattern_of_claim_ = false;
     return text;
   }
