@@ -72,10 +72,17 @@ struct LogOutcome {
   LogExpr condition;
 };
 
+/// An `ask` line. The variables of its operands are the authority's parameters.
+struct LogAsk {
+  int authority = 0;
+  LogLine line;
+};
+
 struct LogBlock {
   std::vector<LogLine> lines;  ///< In the order written, like the next.
   std::vector<LogOutcome> outcomes;
   std::vector<std::string> ignored;
+  std::vector<LogAsk> asks;
 };
 
 }  // namespace orcheck::inline model

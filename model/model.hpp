@@ -244,7 +244,7 @@ struct Model {
   Knowledge knowledge;
   std::shared_ptr<const WrittenKnowledge> written_knowledge;
   Cat cat;
-  std::shared_ptr<const LogBlock> log;  ///< Absent if it has no `log` block. Only `audit` reads it.
+  std::shared_ptr<const LogBlock> log;  ///< Absent if it has no `log` block. `audit` and `guard` read it.
   /// The obligations that are listed for this model, in the order of `Goal::Kind`, then the properties as written.
   std::vector<Goal> goals;
   /// Asked for the sake of a warning or a conclusion, and not listed: one for each flag, named as it is, and

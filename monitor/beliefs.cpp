@@ -41,17 +41,15 @@ Truth under_some_context(PartialEvaluator evaluator, const std::function<Truth(c
 }  // namespace
 
 Beliefs::Beliefs(const Model& model)
-    : model_(model),
+    : memory{std::vector<Truth>(model.knowledge.items.size()), std::vector<Truth>(model.knowledge.claims.size())},
+      model_(model),
       knowledge_(model.knowledge),
-      has_messages_(std::ranges::any_of(model.events, [](const Event& event) { return !event.says.empty(); })),
-      said_(knowledge_.items.size()),
-      once_sourced_(knowledge_.claims.size()) {}
+      has_messages_(std::ranges::any_of(model.events, [](const Event& event) { return !event.says.empty(); })) {}
 
 Beliefs::Message Beliefs::message_of(const PartialEvaluator& evaluator, const LoggedStep& step) const {
   const Event& operation = model_.events[step.event];
   if (operation.says.empty()) return {};
-  Partials frame;
-  for (const Local& field : operation.fields) frame.push_back(field_of(step, field.slot));
+  Partials frame = frame_of(step);
   Message message;
   Truth some;
   Truth several;
@@ -67,7 +65,7 @@ Beliefs::Message Beliefs::message_of(const PartialEvaluator& evaluator, const Lo
     const auto add = [&](int item, Truth is_said) { message.items[item] = message.items[item] | is_said; };
     if (!unknown)
       return add(interpret::find_item(model_, line.item->is_item, line.item->index, values_of(args)), applies);
-    for (int item = 0; item < std::ssize(said_); ++item) add(item, Truth(unknown));
+    for (int item = 0; item < std::ssize(memory.said); ++item) add(item, Truth(unknown));
   };
   for (const Saying& line : operation.says)
     evaluator.for_all(frame, line.loops, [&](Truth is_there) { apply(line, is_there); });
@@ -84,21 +82,22 @@ void Beliefs::remember(const PartialEvaluator& evaluator) {
   for (int claim = 0; claim < std::ssize(knowledge_.claims); ++claim) {
     const int item = knowledge_.claims[claim].item;
     if (item < 0) continue;
-    once_sourced_[claim] = once_sourced_[claim] |
-                           (source[position({item})] & has_status(evaluator, Base::universal, claim, Status::positive));
+    memory.once_sourced[claim] =
+        memory.once_sourced[claim] |
+        (source[position({item})] & has_status(evaluator, Base::universal, claim, Status::positive));
   }
 }
 
 void Beliefs::record(const PartialEvaluator& evaluator, const LoggedStep& step) {
   for (const auto& [item, is_said] : message_of(evaluator, step).items)
-    said_[item] = said_[item] | (is_said & happened(step));
+    memory.said[item] = memory.said[item] | (is_said & happened(step));
   remember(evaluator);
 }
 
-void Beliefs::attend(const PartialEvaluator& evaluator, int step) {
-  if (std::exchange(step_, step) < 0) remember(evaluator);
+void Beliefs::attend(const PartialEvaluator& evaluator, const LoggedStep& step) {
+  if (!std::exchange(memory.has_begun, true)) remember(evaluator);
   bases_.clear();
-  message_ = message_of(evaluator, evaluator.run.steps[step]);
+  message_ = message_of(evaluator, step);
 }
 
 Beliefs::Literals Beliefs::facts(const PartialEvaluator& evaluator, Base base) const {
@@ -106,7 +105,8 @@ Beliefs::Literals Beliefs::facts(const PartialEvaluator& evaluator, Base base) c
   for (const Rule& rule : knowledge_.rules(base)) {
     if (!rule.premises.empty()) continue;
     Truth& held = literals[position(rule.conclusion)];
-    held = held | (rule.origin == Rule::Origin::said ? said_[rule.conclusion.atom] : holds(evaluator, rule.guard));
+    held =
+        held | (rule.origin == Rule::Origin::said ? memory.said[rule.conclusion.atom] : holds(evaluator, rule.guard));
   }
   return literals;
 }
@@ -202,13 +202,12 @@ Truth Beliefs::adds_hypothesis(const PartialEvaluator& evaluator, int claim) {
 Truth Beliefs::is_used_unsupported_after(const PartialEvaluator& evaluator, int claim) {
   Beliefs after = *this;
   after.bases_.clear();
-  after.said_[knowledge_.claims[claim].item] = true;
-  evaluator.trace.record(step_);
-  const Truth is_so = under_some_context(evaluator, [&](const PartialEvaluator& later) {
-    return after.is_used(later, claim) & !after.is_supported(later, claim);
+  after.memory.said[knowledge_.claims[claim].item] = true;
+  return evaluator.history.after_attempt([&] {
+    return under_some_context(evaluator, [&](const PartialEvaluator& later) {
+      return after.is_used(later, claim) & !after.is_supported(later, claim);
+    });
   });
-  evaluator.trace.forget(step_);
-  return is_so;
 }
 
 Truth Beliefs::is_diagnosed(const PartialEvaluator& evaluator, int claim, Diagnosis diagnosis) {
@@ -229,7 +228,7 @@ Truth Beliefs::is_diagnosed(const PartialEvaluator& evaluator, int claim, Diagno
     case Diagnosis::source_support_gap:
       return used & universal(positive) & source(positive) & !any_holds(evaluator, knowledge_.claims[claim].supported);
     case Diagnosis::refuted_source: return used & universal(negative) & source(positive);
-    case Diagnosis::stale_source: return used & !universal(positive) & source(positive) & once_sourced_[claim];
+    case Diagnosis::stale_source: return used & !universal(positive) & source(positive) & memory.once_sourced[claim];
     case Diagnosis::added_hypothesis: {
       const Truth unsupported = used & !is_supported(evaluator, claim);
       return unsupported.is_false() ? unsupported : unsupported & adds_hypothesis(evaluator, claim);

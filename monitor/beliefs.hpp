@@ -10,17 +10,26 @@ namespace orcheck::monitor {
 /// run with more of them it knows nothing.
 class Beliefs {
  public:
+  /// What is kept from step to step.
+  struct Memory {
+    std::vector<Truth> said;          ///< By item.
+    std::vector<Truth> once_sourced;  ///< By claim.
+    bool has_begun = false;
+  };
+
   explicit Beliefs(const Model& model);
 
   /// Once the step is in the trace.
   void record(const PartialEvaluator& evaluator, const LoggedStep& step);
   /// The attempt that `diagnosed` and the rest are about. It is not in the trace.
-  void attend(const PartialEvaluator& evaluator, int step);
+  void attend(const PartialEvaluator& evaluator, const LoggedStep& step);
 
   Partial answer(const PartialEvaluator& evaluator, const Expr& query, const Partials& arguments);
   Truth reliable(const PartialEvaluator& evaluator, int declared_claim, const Partials& arguments);
   Truth has_reliance_failure(const PartialEvaluator& evaluator);
   Truth is_valid(const PartialEvaluator& evaluator);
+
+  Memory memory;
 
  private:
   using Literals = std::vector<Truth>;  ///< Each atom, then its negation.
@@ -43,9 +52,6 @@ class Beliefs {
   const Model& model_;
   const Knowledge& knowledge_;
   bool has_messages_;
-  std::vector<Truth> said_;          ///< By item.
-  std::vector<Truth> once_sourced_;  ///< By claim.
-  int step_ = -1;
   Message message_;
   /// For the trace as it is, by base and context.
   std::map<std::pair<Base, std::vector<Value>>, Literals> bases_;

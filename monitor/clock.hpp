@@ -1,7 +1,6 @@
 #pragma once
 
-#include "monitor/partial.hpp"
-#include "monitor/trace_index.hpp"
+#include "monitor/history.hpp"
 
 namespace orcheck::monitor {
 

@@ -54,6 +54,8 @@ UnknownCause cause_of(const Model& model, Unknown unknown) {
             fmt::format("the log does not show whether {} took place before the calls that were issued with it",
                         event.name),
             event.location};
+  if (unknown.cause == in_flight)
+    return {Kind::missing, fmt::format("a call of {} has not ended", event.name), event.location};
   if (unknown.cause == perhaps)
     return {Kind::missing, fmt::format("the log lacks what tells whether {} happened", event.name), event.location};
   const Local& field = event.fields[unknown.field];
@@ -61,6 +63,17 @@ UnknownCause cause_of(const Model& model, Unknown unknown) {
     return {Kind::missing, fmt::format("{} of {} is missing", field.name, event.name), event.location};
   return {Kind::misfit, fmt::format("{} of {} does not fit {}", field.name, event.name, type_text(model, field.type)),
           event.location};
+}
+
+Partials frame_of(const LoggedStep& step) {
+  Partials frame;
+  for (int field = 0; field < std::ssize(step.fields); ++field) frame.push_back(field_of(step, field));
+  return frame;
+}
+
+Partial either_of(const Type& type, const Partial& one, const Partial& other, Unknown why) {
+  if (!one.unknown && !other.unknown && one.value == other.value) return one;
+  return type.is_scalar() ? Partial(why, hull(one.range(), other.range())) : Partial(why);
 }
 
 Unknown first_unknown(const Partials& values) {

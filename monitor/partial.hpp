@@ -17,6 +17,7 @@ struct Unknown {
     misfit,
     perhaps,
     overlap,
+    in_flight,
     context,
     many_ids,
     other_ids,
@@ -48,6 +49,11 @@ struct Truth {
   friend Truth operator&(Truth a, Truth b) { return b.is_false() || a.is_true() ? b : a; }
   friend Truth operator|(Truth a, Truth b) { return !((!a) & (!b)); }
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(value, unknown);
+  }
+
   bool value = false;
   Unknown unknown;
 };
@@ -64,6 +70,14 @@ struct Partial {
   /// No comparison can be told from that of `none`.
   Interval range() const {
     return unknown ? bounds : value.is_none() ? Interval::everything() : Interval{value.scalar, value.scalar};
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(value, unknown, bounds);
+  }
+  friend bool operator==(const Partial& a, const Partial& b) {
+    return a.unknown == b.unknown && (a.unknown ? a.bounds == b.bounds : a.value == b.value);
   }
 
   Value value;
@@ -87,6 +101,10 @@ inline Partial field_of(const LoggedStep& step, int field) {
   const Unknown unknown = unknown_in(step, field);
   return unknown ? Partial(unknown) : Partial(step.fields[field].value);
 }
+
+Partials frame_of(const LoggedStep& step);
+/// One of two values of the type.
+Partial either_of(const Type& type, const Partial& one, const Partial& other, Unknown why);
 
 Unknown first_unknown(const Partials& values);
 std::vector<Value> values_of(const Partials& known);

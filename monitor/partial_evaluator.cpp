@@ -5,8 +5,7 @@
 #include "interpret/evaluate.hpp"
 #include "model/spelling.hpp"
 #include "monitor/beliefs.hpp"
-#include "monitor/clock.hpp"
-#include "monitor/safeguard_state.hpp"
+#include "monitor/variables.hpp"
 #include "monitor/words.hpp"
 #include "support/errors.hpp"
 
@@ -97,9 +96,7 @@ Partial conditional(const PartialEvaluator& evaluator, Partials& frame, const Ex
   if (!condition.unknown) return evaluator.value(frame, expr.args[condition.value ? 1 : 2]);
   const Partial then = evaluator.quiet().value(frame, expr.args[1]);
   const Partial otherwise = evaluator.quiet().value(frame, expr.args[2]);
-  if (expr.type.is_scalar() && !expr.type.has_none())
-    return Partial(condition.unknown, hull(then.range(), otherwise.range()));
-  return !then.unknown && !otherwise.unknown && then.value == otherwise.value ? then : Partial(condition.unknown);
+  return either_of(expr.type, then, otherwise, condition.unknown);
 }
 
 Partial of_structures(const Expr& operation, const Partials& args) {
@@ -139,7 +136,7 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
     case Op::local: return noted(*this, expr, frame[expr.index]);
     case Op::variable:
     case Op::proposed: {
-      if (expr.index == model.clock) return noted(*this, expr, clock->now());
+      if (expr.index == model.clock) return noted(*this, expr, history.now());
       if (is_of_safeguard(*this, expr))
         return noted(*this, expr, safeguard->read(expr.index, arguments(frame, expr.args)));
       const bool is_number = expr.type.kind == Type::Kind::integer && !expr.type.optional;
@@ -167,7 +164,9 @@ Partial PartialEvaluator::value(Partials& frame, const Expr& expr) const {
       const Compare compare = expr.op == Op::iff ? Compare::equal : expr.compare;
       // A set of the safeguard is not copied for this, as it may grow with the run.
       if (const Expr& set = expr.args[1]; is_membership(compare) && set.type.is_set() && is_of_safeguard(*this, set)) {
-        const Truth is_in = safeguard->has(set.index, arguments(frame, set.args), left);
+        Partials keys = arguments(frame, set.args);
+        keys.push_back(left);
+        const Truth is_in = safeguard->read(set.index, keys).truth();
         return noted(*this, expr, Partial(compare == Compare::in ? is_in : !is_in));
       }
       return Partial(compare_partials(compare, left, arg(1), expr.args[1].type, expr.order));
@@ -285,7 +284,7 @@ Unknown PartialEvaluator::outgrown() const {
 
 Unknown PartialEvaluator::outnumbered(const Type& type) const {
   if (type.kind == Type::Kind::id && !model.id_types[type.id_type].was_open &&
-      std::ssize(run.ids[type.id_type]) > id_counts[type.id_type])
+      history.id_total(type.id_type) > id_counts[type.id_type])
     return {Unknown::Cause::many_ids, type.id_type};
   for (const Type& part : type.parts) {
     if (const Unknown unknown = outnumbered(part)) return unknown;
@@ -293,9 +292,9 @@ Unknown PartialEvaluator::outnumbered(const Type& type) const {
   return {};
 }
 
-void PartialEvaluator::note(std::string fact, std::initializer_list<int> steps) const {
+void PartialEvaluator::note(std::string fact, std::initializer_list<Position> steps) const {
   notes->facts.push_back(std::move(fact));
-  std::ranges::copy_if(steps, std::back_inserter(notes->steps), [](int step) { return step >= 0; });
+  std::ranges::copy_if(steps, std::back_inserter(notes->steps), [](Position step) { return step >= 0; });
 }
 
 }  // namespace orcheck::monitor

@@ -1,19 +1,18 @@
 #pragma once
 
-#include "monitor/trace_index.hpp"
+#include "monitor/history.hpp"
 
 // What an expression is, as far as a log shows.
 
 namespace orcheck::monitor {
 
 class Beliefs;
-class Clock;
-class SafeguardState;
+class Variables;
 
 /// What an answer rests on, for its story.
 struct Notes {
   std::vector<std::string> facts;
-  std::vector<int> steps;
+  std::vector<Position> steps;
   std::vector<int> events;  ///< Those that were looked for.
 };
 
@@ -25,14 +24,12 @@ struct Witnessing {
 /// Reads expressions at one point of a run.
 struct PartialEvaluator {
   const Model& model;
-  const LoggedRun& run;
-  TraceIndex& trace;
+  History& history;
   const std::vector<Int>& id_counts;  ///< By id type: as many as were declared, or as the run has had so far.
   Beliefs* beliefs = nullptr;
   const std::vector<Value>* context = nullptr;  ///< A log does not have it.
   Notes* notes = nullptr;
-  const Clock* clock = nullptr;
-  const SafeguardState* safeguard = nullptr;
+  const Variables* safeguard = nullptr;
   mutable int other_ids = 0;  ///< How many ids that the run has not had may be bound.
 
   Partial value(Partials& frame, const Expr& expr) const;
@@ -63,7 +60,7 @@ struct PartialEvaluator {
     copy.notes = nullptr;
     return copy;
   }
-  void note(std::string fact, std::initializer_list<int> steps = {}) const;
+  void note(std::string fact, std::initializer_list<Position> steps = {}) const;
 };
 
 }  // namespace orcheck::monitor

@@ -3,7 +3,7 @@
 
 #include "model/implicit.hpp"
 #include "monitor/beliefs.hpp"
-#include "monitor/clock.hpp"
+
 #include "monitor/words.hpp"
 
 namespace orcheck::monitor {
@@ -28,79 +28,68 @@ struct Window {
   Window(const PartialEvaluator& evaluator, Partials& frame, const Pattern& wanted, const Pattern& boundary,
          Int length = 0)
       : pattern(sought(evaluator, frame, wanted)),
-        match(evaluator.trace.latest(pattern)),
-        ending(evaluator.trace.latest(sought(evaluator, frame, boundary))),
-        since(ending),
-        span(length) {
-    if (span == 0) return;
-    const Latest too_old = evaluator.clock->outside(span);
-    since = {std::max(since.sure, too_old.sure), std::max(since.possible, too_old.possible),
-             too_old.possible > since.possible ? too_old.unknown : since.unknown};
-    if (since.sure == since.possible) since.unknown = {};
-  }
+        match(evaluator.history.latest(pattern)),
+        ending(evaluator.history.latest(sought(evaluator, frame, boundary))),
+        too_old(length == 0 ? Latest{} : evaluator.history.outside(length)),
+        since(later_of(ending, too_old)),
+        span(length) {}
 
   Truth ever() const { return match.sure >= 0 || match.possible < 0 ? Truth(match.sure >= 0) : Truth(match.unknown); }
   Truth seen() const {
-    if (match.sure > since.possible || match.possible <= since.sure) return match.sure > since.possible;
-    return Truth(match.sure != match.possible ? match.unknown : since.unknown);
+    if (match.sure > std::max(since.possible, ending.until)) return true;
+    if (match.possible <= too_old.sure || std::max(match.possible, match.until + 1) <= ending.sure) return false;
+    if (match.sure != match.possible) return Truth(match.unknown);
+    if (since.unknown) return Truth(since.unknown);
+    return Truth(ending.until >= match.sure ? ending.unknown : match.unknown);
   }
 
   std::vector<Sought> pattern;
   Latest match;
   Latest ending;  ///< The event that follows `since`.
-  Latest since;   ///< That, or the last step that is too old.
+  Latest too_old;
+  Latest since;  ///< The later of those two.
   Int span;
 };
 
 /// `gained` and `lost` are verbs, such as `granted` and `revoked`.
 void note_standing(const PartialEvaluator& evaluator, const Window& window, const std::string& name, const char* gained,
                    const char* lost) {
-  const auto at = [&](int step) { return moment_of(evaluator.run.steps[step]); };
-  const int gain = window.match.possible;
-  const int loss = window.ending.possible;
+  const auto at = [&](Position step) { return moment_of(evaluator.history.step_at(step)); };
+  const Position gain = window.match.possible;
+  const Position loss = window.ending.possible;
   if (gain < 0) {
     evaluator.note(
         fmt::format("{} was never {}: there is no {}", name, gained, sought_text(evaluator, window.pattern)));
   } else if (window.seen().is_true()) {
     evaluator.note(fmt::format("{} was {} {}", name, gained, at(gain)), {gain});
-  } else if (loss < gain && window.since.possible >= gain) {
+  } else if (loss < gain && window.too_old.possible >= gain) {
     evaluator.note(fmt::format("{} was {} {}, and {} expired after {}", name, gained, at(gain),
                                window.seen().unknown ? "may have" : "has", duration_text(window.span)),
                    {gain});
   } else if (window.seen().is_false() && window.ending.sure >= 0) {
     evaluator.note(fmt::format("{} was {} {}, and {} {}", name, gained, at(gain), lost, at(window.ending.sure)),
                    {gain, window.ending.sure});
-  } else if (loss >= gain || window.match.sure == gain) {
+  } else if (loss >= 0 && (loss >= gain || window.match.sure == gain)) {
     evaluator.note(fmt::format("{} may have been {} {}", name, lost, at(loss)), {gain, loss});
   } else {
     evaluator.note(fmt::format("{} may have been {} {}", name, gained, at(gain)), {gain});
   }
 }
 
-Partial total(const PartialEvaluator& evaluator, const Window& window, const Expr& query) {
-  Unknown unknown = window.since.unknown;
-  const Total sure = evaluator.trace.total(window.pattern, window.since.possible, false, unknown);
-  const Total possible = evaluator.trace.total(window.pattern, window.since.sure, true, unknown);
-  if (query.op == Op::count)
-    return Partial(unknown, {sure.count, possible.unknown_terms > 0 ? Int::infinity() : possible.count});
-  const bool only_grows = query.type.range.lo >= 0;
-  if (possible.unknown_terms > 0 || (sure.count != possible.count && !only_grows)) return Partial(unknown);
-  return Partial(unknown, {sure.sum, possible.sum});
-}
-
 Truth just(const PartialEvaluator& evaluator, const Window& window, const Expr& query) {
-  const int last = evaluator.trace.last_step(sees_rejections(evaluator.model, query.pattern));
-  if (last >= 0 && !evaluator.run.steps[last].is_certain) return happened(evaluator.run.steps[last]);
-  if (last < 0 || window.match.possible != last) return false;
-  return window.match.sure == last ? Truth(true) : Truth(window.match.unknown);
+  const Latest last = evaluator.history.last_step(sees_rejections(evaluator.model, query.pattern));
+  if (window.match.possible < 0) return false;
+  if (last.unknown) return Truth(last.unknown);
+  if (window.match.possible != last.sure) return false;
+  return window.match.sure == last.sure ? Truth(true) : Truth(window.match.unknown);
 }
 
 Partial last(const PartialEvaluator& evaluator, Partials& frame, const Window& window, const Expr& query) {
   const Truth found = window.seen();
   if (found.is_false()) return evaluator.quiet().value(frame, query.args[0]);
   if (found.unknown) return Partial(found.unknown);
-  if (window.match.sure != window.match.possible) return Partial(window.match.unknown);
-  const LoggedStep& step = evaluator.run.steps[window.match.sure];
+  if (window.match.sure != window.match.possible || window.match.is_contested) return Partial(window.match.unknown);
+  const LoggedStep step = evaluator.history.step_at(window.match.sure);
   const Match& match = *std::ranges::find(query.pattern, step.event, &Match::event);
   const Partial whole = field_of(step, match.value_field);
   return whole.unknown ? whole : Partial(part_at(whole.value, match.value_path));
@@ -109,13 +98,13 @@ Partial last(const PartialEvaluator& evaluator, Partials& frame, const Window& w
 void note_query(const PartialEvaluator& evaluator, const Window& window, const Expr& query, const Partial& answer) {
   const std::string pattern =
       sought_text(evaluator, window.pattern) + (window.span > 0 ? " within " + duration_text(window.span) : "");
-  const int match = window.seen().is_false() ? -1 : window.match.possible;
-  const int since = window.match.possible < 0 ? -1 : window.ending.possible;
-  const auto at = [&](int step) { return moment_of(evaluator.run.steps[step]); };
+  const Position match = window.seen().is_false() ? -1 : window.match.possible;
+  const Position since = window.match.possible < 0 ? -1 : window.ending.possible;
+  const auto at = [&](Position step) { return moment_of(evaluator.history.step_at(step)); };
   const std::string none =
       since < 0 ? "there is no " + pattern : fmt::format("there is no {} after what happened {}", pattern, at(since));
   if (query.op == Op::just) {
-    const int last = evaluator.trace.last_step(sees_rejections(evaluator.model, query.pattern));
+    const Position last = evaluator.history.last_step(sees_rejections(evaluator.model, query.pattern)).sure;
     return evaluator.note(last < 0 ? "nothing came before it" : "the latest event is the one " + at(last), {last});
   }
   if (query.op == Op::seen) {
@@ -143,7 +132,7 @@ Partial PartialEvaluator::query(Partials& frame, const Expr& expr) const {
   Partial answer = expr.op == Op::seen   ? Partial(window.seen())
                    : expr.op == Op::just ? Partial(just(*this, window, expr))
                    : expr.op == Op::last ? last(*this, frame, window, expr)
-                                         : total(*this, window, expr);
+                                         : history.total(expr, window.pattern, window.ending, window.too_old);
   if (notes != nullptr) note_query(*this, window, expr, answer);
   return answer;
 }

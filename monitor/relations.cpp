@@ -70,26 +70,26 @@ Unknown Relations::lacks_of(const LoggedStep& step) const {
 }
 
 /// A read is recorded once it is answered, which may be after later calls.
-void Relations::catch_up(const PartialEvaluator& evaluator, CatMonitor& monitor) const {
-  monitor.drop_from(evaluator.trace.take_first_change());
+void Relations::catch_up(LoggedHistory& history, CatMonitor& monitor) const {
+  monitor.drop_from(history.trace.take_first_change());
   const int last = monitor.steps().empty() ? -1 : monitor.steps().back();
   std::vector<int> steps;
   for (int event = 0; event < std::ssize(model_.events); ++event) {
     if (model_.events[event].is_rejection()) continue;
-    const std::vector<int>& more = evaluator.trace.steps_of(event);
+    const std::vector<int>& more = history.trace.steps_of(event);
     steps.insert(steps.end(), std::ranges::upper_bound(more, last), more.end());
   }
   std::ranges::sort(steps);
-  for (const int step : steps) monitor.push(step, lacks_of(evaluator.run.steps[step]));
+  for (const int step : steps) monitor.push(step, lacks_of(history.run.steps[step]));
 }
 
-std::vector<Truth> Relations::broken_by(const PartialEvaluator& evaluator, CatMonitor& monitor, int step,
-                                        std::vector<std::vector<int>>& blamed) const {
+std::vector<Truth> Relations::broken_by(const PartialEvaluator& evaluator, LoggedHistory& history, CatMonitor& monitor,
+                                        int step, std::vector<std::vector<int>>& blamed) const {
   const std::vector<CatCheck>& checks = model_.cat.checks;
   blamed.assign(checks.size(), {});
   if (checks.empty()) return {};
-  catch_up(evaluator, monitor);
-  monitor.push(step, lacks_of(evaluator.run.steps[step]));
+  catch_up(history, monitor);
+  monitor.push(step, lacks_of(history.run.steps[step]));
   const std::vector<int>& steps = monitor.steps();
   const Unknown of_ids = open_type_ || !ranges_over_ids_ ? open_type_ : evaluator.outgrown();
   const Unknown lacks = of_ids ? of_ids : monitor.first_lack();
@@ -108,7 +108,7 @@ std::vector<Truth> Relations::broken_by(const PartialEvaluator& evaluator, CatMo
       if (other >= 0) at_fault = {step, steps[other]};
       broken.emplace_back(other >= 0);
     } else {
-      if (!traces) traces.emplace(model_, evaluator.run, steps);
+      if (!traces) traces.emplace(model_, history.run, steps);
       broken.emplace_back(traces->breaks(broken.size(), at_fault));
     }
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "monitor/cat_monitor.hpp"
+#include "monitor/logged_history.hpp"
 #include "monitor/partial_evaluator.hpp"
 
 namespace orcheck::monitor {
@@ -17,14 +18,14 @@ class Relations {
   explicit Relations(const Model& model);
 
   /// For each check, whether the step, which is not in the trace, breaks it. `blamed` gets the steps at fault.
-  std::vector<Truth> broken_by(const PartialEvaluator& evaluator, CatMonitor& monitor, int step,
+  std::vector<Truth> broken_by(const PartialEvaluator& evaluator, LoggedHistory& history, CatMonitor& monitor, int step,
                                std::vector<std::vector<int>>& blamed) const;
 
   const std::vector<Causality>& causality() const { return causality_; }
 
  private:
   Unknown lacks_of(const LoggedStep& step) const;
-  void catch_up(const PartialEvaluator& evaluator, CatMonitor& monitor) const;
+  void catch_up(LoggedHistory& history, CatMonitor& monitor) const;
   void note_reads(const Expr& expr, const EventPairs* pairs);
 
   const Model& model_;

@@ -1,49 +1,53 @@
 #pragma once
 
-#include <functional>
-#include <map>
+#include <span>
 
-#include "monitor/partial.hpp"
+#include "monitor/table.hpp"
+#include "monitor/variables.hpp"
 
 namespace orcheck::monitor {
 
-/// The variables of a safeguard, for any number of ids and strings, as far as a log shows them. A change that only
-/// perhaps `happens` leaves unknown what it would have changed.
-class SafeguardState {
+/// A row for each entry of a variable, and for each member of a set. At every level of a map, the entry under a blank
+/// key stands for those that have no rows.
+class SafeguardState final : public Variables {
  public:
-  explicit SafeguardState(const Model& model);
+  SafeguardState(const Model& model, Storage& storage, const std::vector<Int>& id_counts)
+      : model_(model), id_counts_(id_counts), cells_(storage) {}
 
-  Partial read(int variable, const Partials& keys) const;
-  /// Of a variable whose entries are sets.
-  Truth has(int variable, const Partials& keys, const Partial& member) const;
-
-  /// With too few keys, it is about every entry that they leave open.
-  void assign(const Place& place, const Partials& keys, const Partial& value, Truth happens);
-  void set_member(int variable, const Partials& keys, const Partial& member, bool is_in, Truth happens);
-
-  /// Whether something has become unknown since this was last asked.
-  bool take_loss() { return std::exchange(has_lost_, false); }
-  void note_loss() { has_lost_ = true; }
+  /// Once for a run, before its first step.
+  void start();
+  Partial read(int variable, const Partials& keys) const override;
+  bool write(const Write& change) override;
 
  private:
-  /// A map, a set or another value.
-  struct Node {
-    std::map<Value, Node> entries;
-    std::vector<Node> others;  ///< Of a map, the one entry that stands for those that are not listed.
-    std::map<Value, Truth> members;
-    Truth has_others = false;
+  struct Cell {
     Partial value;
+    Value member;  ///< Of a set.
   };
-  using Change = std::function<void(Node&, Truth happens)>;
+  /// The entries whose keys start with `prefix`, and have so many `levels` more.
+  struct Node {
+    int variable = 0;
+    std::string prefix;
+    std::size_t levels = 0;
 
-  const Node* entry(int variable, const Partials& keys) const;
-  void change(Node& node, std::span<const Partial> keys, Truth happens, const Change& apply);
-  void overwrite(Truth& truth, Truth with, Truth happens);
-  void assign_set(Node& set, const Partial& value, Truth happens);
+    Node at(const std::string& key) const { return {variable, prefix + key, levels - 1}; }
+    Node others() const { return at(blank_key()); }
+    std::string default_key() const { return levels == 0 ? prefix : others().default_key(); }
+  };
+
+  Node root(int variable) const;
+  Partial default_of(const Node& node) const;
+  std::vector<Node> entries_of(const Node& node) const;
+  Partial read_set(const Node& set) const;
+  Node own_entry(const Node& node, const Value& key);
+  bool write(const Node& node, std::span<const Partial> keys, const Write& change, Truth happens);
+  bool write_set(const Node& set, const Write& change, Truth happens);
+  bool write_cell(const std::string& key, Cell cell, const Write& change, Truth happens);
+  void drop_if_default(const Node& node, const Node& entry);
 
   const Model& model_;
-  std::map<int, Node> variables_;
-  bool has_lost_ = false;
+  const std::vector<Int>& id_counts_;
+  Table<Cell> cells_;
 };
 
 }  // namespace orcheck::monitor

@@ -83,7 +83,7 @@ int Series::latest(const LoggedRun& run, const std::vector<KnownTest>& tests) co
   return -1;
 }
 
-Total Series::total(const LoggedRun& run, const std::vector<KnownTest>& tests, int boundary) {
+Total Series::total(const LoggedRun& run, const std::vector<KnownTest>& tests, Position boundary) {
   const std::size_t from = std::ranges::upper_bound(entries_, boundary, {}, &Entry::step) - entries_.begin();
   Progress fresh{from, from};
   Progress* progress = &fresh;

@@ -35,7 +35,7 @@ class Series {
   /// The last step that passes, or -1.
   int latest(const LoggedRun& run, const std::vector<KnownTest>& tests) const;
   /// Of those that pass and come after the step `boundary`.
-  Total total(const LoggedRun& run, const std::vector<KnownTest>& tests, int boundary);
+  Total total(const LoggedRun& run, const std::vector<KnownTest>& tests, Position boundary);
   /// Why the latest term that is not known is not.
   Unknown unknown_term() const { return unknown_term_; }
 

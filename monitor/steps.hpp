@@ -11,6 +11,9 @@
 
 namespace orcheck::monitor {
 
+/// The place of a step in its run, or -1. One that was issued later has a greater one.
+using Position = std::int64_t;
+
 /// The value of a field, as far as the log has it.
 struct Reading {
   enum class Kind : std::uint8_t { known, missing, misfit };
@@ -24,9 +27,9 @@ struct LoggedStep {
   int event = 0;
   std::vector<Reading> fields;  ///< All of them. The results of a refused call are missing.
   std::int64_t entry = 0;       ///< Index in `LogRun::entries`.
-  std::int64_t call = 0;        ///< From 1, over all of the run's calls; 0 for a turn of the user.
-  bool executed = true;         ///< Otherwise it is refused, and not recorded.
-  std::int64_t issued_at = 0;   ///< As in `LogEntry`, like the next.
+  std::int64_t call = 0;  ///< From 1, over all of the run's calls; 0 for a turn of the user, -1 for a reported event.
+  bool executed = true;   ///< Otherwise it is refused, and not recorded.
+  std::int64_t issued_at = 0;  ///< As in `LogEntry`, like the next.
   std::int64_t answered_at = 0;
   /// Otherwise the log lacks what a condition or a `for` of the `log` block asks for, or the call's outcome:
   /// this stands for any number of such steps, or none.

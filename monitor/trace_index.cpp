@@ -170,7 +170,7 @@ Latest TraceIndex::latest(const std::vector<Sought>& pattern) {
     Conjunction conjunction{sought.match->event};
     conjunction.add(sought);
     table_for(conjunction).for_series(conjunction, [&](Series& series, const auto& tests, Unknown unknown) {
-      const int step = series.latest(run_, tests);
+      const Position step = series.latest(run_, tests);
       if (!unknown) latest.sure = std::max(latest.sure, step);
       if (step > latest.possible) latest = {latest.sure, step, unknown};
     });
@@ -179,7 +179,7 @@ Latest TraceIndex::latest(const std::vector<Sought>& pattern) {
 }
 
 /// Of the steps that pass `common` and one of the alternatives, by inclusion and exclusion.
-Total TraceIndex::total(const Conjunction& common, std::span<const Sought> pattern, int boundary, bool possibly,
+Total TraceIndex::total(const Conjunction& common, std::span<const Sought> pattern, Position boundary, bool possibly,
                         Unknown& unknown) {
   Total all;
   for (std::size_t index = 0; index < pattern.size(); ++index) {
@@ -201,7 +201,7 @@ Total TraceIndex::total(const Conjunction& common, std::span<const Sought> patte
   return all;
 }
 
-Total TraceIndex::total(const std::vector<Sought>& pattern, int boundary, bool possibly, Unknown& unknown) {
+Total TraceIndex::total(const std::vector<Sought>& pattern, Position boundary, bool possibly, Unknown& unknown) {
   return total({.event = -1}, pattern, boundary, possibly, unknown);
 }
 

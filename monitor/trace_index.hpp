@@ -3,22 +3,10 @@
 #include <span>
 #include <utility>
 
+#include "monitor/history.hpp"
 #include "monitor/series.hpp"
 
 namespace orcheck::monitor {
-
-/// An alternative of a pattern, with an operand for each of its tests.
-struct Sought {
-  const Match* match = nullptr;
-  Partials operands;
-};
-
-/// The last step that surely matches and the last that may, or -1.
-struct Latest {
-  int sure = -1;
-  int possible = -1;
-  Unknown unknown;  ///< Why they differ.
-};
 
 /// The recorded steps of a run, indexed so that a query takes about the same time however many there are.
 class TraceIndex {
@@ -36,7 +24,7 @@ class TraceIndex {
 
   Latest latest(const std::vector<Sought>& pattern);
   /// Of the steps after `boundary` that surely match or, with `possibly`, that may. The latter notes why.
-  Total total(const std::vector<Sought>& pattern, int boundary, bool possibly, Unknown& unknown);
+  Total total(const std::vector<Sought>& pattern, Position boundary, bool possibly, Unknown& unknown);
 
  private:
   class Table;
@@ -52,7 +40,7 @@ class TraceIndex {
 
   Table& table_for(const Conjunction& conjunction);
   void rewind(int event, std::size_t kept);
-  Total total(const Conjunction& common, std::span<const Sought> pattern, int boundary, bool possibly,
+  Total total(const Conjunction& common, std::span<const Sought> pattern, Position boundary, bool possibly,
               Unknown& unknown);
 
   const Model& model_;

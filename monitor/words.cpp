@@ -9,9 +9,9 @@ namespace {
 
 std::string id_text(const PartialEvaluator& evaluator, int id_type, Int value) {
   constexpr std::size_t longest = 80;
-  const std::vector<std::string>& ids = evaluator.run.ids[id_type];
-  if (value >= std::ssize(ids)) return "another " + evaluator.model.id_types[id_type].name;
-  const std::string& text = ids[value.small()];
+  const std::optional<std::string> known = evaluator.history.id_text(id_type, value);
+  if (!known) return "another " + evaluator.model.id_types[id_type].name;
+  const std::string& text = *known;
   std::size_t end = std::min(text.size(), longest);
   while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) ++end;
   std::string shown;
@@ -58,6 +58,7 @@ std::string logged_step_text(const PartialEvaluator& evaluator, const LoggedStep
 }
 
 std::string moment_of(const LoggedStep& step) {
+  if (step.call < 0) return "in a reported event";
   return step.call == 0 ? "in a turn of the user" : fmt::format("at call {}", step.call);
 }
 

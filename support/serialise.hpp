@@ -13,7 +13,7 @@
 #include "support/integer.hpp"
 #include "support/text.hpp"
 
-// Plain structures as bytes, for another process of the same program.
+// Plain structures as bytes, which only the same build of orcheck can read.
 
 namespace cereal {
 
@@ -28,7 +28,9 @@ inline void save(BinaryOutputArchive& archive, const orcheck::Int& value) { arch
 inline void load(BinaryInputArchive& archive, orcheck::Int& value) {
   std::string digits;
   archive(digits);
-  value = digits == "-infinity" ? orcheck::Int::negative_infinity() : orcheck::Int::parse(digits).value();
+  value = digits == "-infinity"  ? orcheck::Int::negative_infinity()
+          : digits == "infinity" ? orcheck::Int::infinity()
+                                 : orcheck::Int::parse(digits).value();
 }
 
 inline void save(BinaryOutputArchive& archive, const orcheck::Text& text) { archive(text.str()); }

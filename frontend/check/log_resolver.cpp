@@ -65,6 +65,8 @@ class LogResolver {
   void add(const Node& node) {
     is_turn_ = node.text == "user";
     variables_.clear();
+    is_ask_ = node.text == "ask";
+    if (is_ask_) return add_ask(node);
     std::vector<std::string> tools;
     for (const Node* tool : node.all(Syntax::string)) {
       check_tool(node.text, *tool);
@@ -76,6 +78,24 @@ class LogResolver {
       block_.outcomes.push_back({std::move(tools), node.text == "failed", condition(node.last()[0])});
     } else {
       block_.lines.push_back(line(node, std::move(tools)));
+    }
+  }
+
+  void add_ask(const Node& node) {
+    const int index = usable(names_.lookup(node[0], "an authority", {Global::Kind::authority})).index;
+    const Authority& authority = model_.authorities[index];
+    if (std::ranges::count(block_.asks, index, &LogAsk::authority) > 0)
+      diagnostics_.fail(node[0].location, fmt::format("'{}' has an 'ask' line already", authority.name));
+    for (const Local& param : authority.params) variables_.emplace_back(param.name);
+    const LogLine& yes = block_.asks.emplace_back(LogAsk{index, line(node, {})}).line;
+    for (const Local& field : model_.events[yes.event].fields) {
+      const LogExpr& operand = yes.fields[field.slot].value();
+      if (operand.op != LogOp::variable) continue;
+      const Local& param = authority.params[operand.index];
+      if (have_same_shape(param.type, field.type) && param.type.id_type == field.type.id_type) continue;
+      diagnostics_.fail(node.last().location,
+                        fmt::format("'{}' is {}, and does not fit '{}', which is {}", param.name,
+                                    type_text(model_, param.type), field.name, type_text(model_, field.type)));
     }
   }
 
@@ -101,20 +121,21 @@ class LogResolver {
     const Node& match = node.last();
     line.event = usable(names_.lookup(match[0], "an event or an operation", {Global::Kind::event})).index;
     const Event& event = model_.events[line.event];
-    if (is_turn_ && event.is_operation()) {
-      diagnostics_.fail(match[0].location, fmt::format("'{}' is an operation, so a turn cannot be one", event.name),
+    const char* source = is_ask_ ? "a yes" : "a turn";
+    if ((is_turn_ || is_ask_) && event.is_operation()) {
+      diagnostics_.fail(match[0].location, fmt::format("'{}' is an operation, so {} cannot be one", event.name, source),
                         "declare an event in a 'user' block");
     }
     line.fields.resize(event.fields.size());
     for (const Node& given : match.from(1)) {
       const std::size_t slot = field_slot(event, given[0]);
       if (line.fields[slot]) diagnostics_.fail(given[0].location, fmt::format("'{}' is given twice", given.text));
-      line.fields[slot] = field_value(given[1], event.fields[slot]);
+      line.fields[slot] = field_value(given.last(), event.fields[slot]);
     }
-    for (std::size_t slot = 0; is_turn_ && slot < event.fields.size(); ++slot) {
+    for (std::size_t slot = 0; (is_turn_ || is_ask_) && slot < event.fields.size(); ++slot) {
       if (line.fields[slot]) continue;
       diagnostics_.fail(match[0].location, fmt::format("the field '{}' needs a value", event.fields[slot].name),
-                        "a turn has no arguments in which to find it by name");
+                        fmt::format("{} has no arguments in which to find it by name", source));
     }
     return line;
   }
@@ -223,7 +244,10 @@ class LogResolver {
     if (const auto variable = std::ranges::find(variables_, node.text); variable != variables_.end()) {
       return {LogOp::variable, {}, "", static_cast<std::size_t>(variable - variables_.begin())};
     }
-    if (const auto root = roots.find(node.text); root != roots.end()) {
+    if (is_ask_ && names_.find(node.text) == nullptr)
+      diagnostics_.fail(node.location, fmt::format("'{}' is no parameter of the authority", node.text),
+                        did_you_mean(node.text, variables_));
+    if (const auto root = roots.find(node.text); root != roots.end() && !is_ask_) {
       if (!is_turn_ || root->second == LogOp::text) return {root->second};
       diagnostics_.fail(node.location, fmt::format("a turn of the user has no '{}'", node.text),
                         "it has only 'text' and 'agent_text'");
@@ -358,7 +382,8 @@ class LogResolver {
   LogBlock block_;
   std::vector<std::string_view> called_;
   std::vector<std::string_view> known_tools_;
-  bool is_turn_ = false;  ///< Of the line at hand, like the next.
+  bool is_turn_ = false;  ///< Of the line at hand, like the next two.
+  bool is_ask_ = false;
   std::vector<std::string_view> variables_;
 };
 

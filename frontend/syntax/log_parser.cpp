@@ -41,16 +41,19 @@ constexpr auto log_value_def =
 
 BOOST_SPIRIT_DEFINE(log_value, log_negation, log_operand)
 
-const Contents in_log{"in a 'log' block", {"call", "user", "failed", "succeeded", "ignore"}};
+const Contents in_log{"in a 'log' block", {"call", "user", "failed", "succeeded", "ignore", "ask"}};
 
 constexpr auto tools = must("a tool's name in quotes", string) % ","_t;
 constexpr auto guard = node(S::guard, "when"_t >> a_value);
 constexpr auto loop = node(S::loop, "for"_t >> must("a name", name) >> must("in"_t) >> an_operand);
 constexpr auto field = node(S::test, must("a field's name", name) >> must("':' and a value", ":"_t) >> a_value);
 constexpr auto event = node(S::match, must("an event's name", name) >> -listed("(", field, ")"));
-constexpr auto line = node(S::clause, ((("call"_t >> tools) | "user"_t) >> *loop >> -guard >> must("is"_t) >> event) |
-                                          (("failed"_t | "succeeded"_t) >> (guard | (tools >> must("'when'", guard)))) |
-                                          ("ignore"_t >> tools));
+constexpr auto operand = node(S::test, must("a field's name", name) >> -(":"_t >> a_value));
+constexpr auto yes = node(S::match, must("an event's name", name) >> -listed("(", operand, ")"));
+constexpr auto line =
+    node(S::clause, ((("call"_t >> tools) | "user"_t) >> *loop >> -guard >> must("is"_t) >> event) |
+                        (("failed"_t | "succeeded"_t) >> (guard | (tools >> must("'when'", guard)))) |
+                        ("ignore"_t >> tools) | ("ask"_t >> must("an authority's name", name) >> must("is"_t) >> yes));
 constexpr auto block = node(S::log, "log"_t >> must("'{'", braces(in_log, line)));
 
 }  // namespace

@@ -73,7 +73,8 @@ std::optional<Slip> slip_near(Cursor first, Cursor found) {
   if (found->text == "ask" || (found != first && found[-1].text == "ask" && found[-1].kind == Token::Kind::name &&
                                is_among(text_before(first, found, 2), {"{", "}"}))) {
     return Slip{found->text == "ask" ? found : found - 1, "a check cannot 'ask': it accepts or rejects",
-                "reject with 'missing_authority', and let an event of the user grant that authority"};
+                "reject with 'missing_authority', let an event of the user grant that authority, and name both in an "
+                "'ask' line of the 'log' block"};
   }
   if (auto slip = after_any(first, found)) return slip;
   if (auto slip = in_capitals(

@@ -6,6 +6,7 @@
 
 #include "frontend/diagnostics.hpp"
 #include "monitor/audit/telling.hpp"
+#include "monitor/guard/stored_runs.hpp"
 #include "monitor/mapping/mapping.hpp"
 
 namespace orcheck::monitor {
@@ -156,9 +157,9 @@ class Auditor {
 AuditReport audit(const Model& model, const std::string& path, const AuditOptions& options) {
   AuditReport report{.log = path, .by_safeguard = options.by_safeguard, .is_strict = options.is_strict};
   Auditor auditor(model, options, report);
-  report.format = logs::read_log(path, {[&](const logs::LogRun& run) { auditor.add(run); },
-                                        [&](const logs::LogFault& fault) { auditor.add(fault); },
-                                        [&](const logs::LogUnread& unread) { auditor.add(unread); }});
+  report.format = guard::read_log_or_state(path, {[&](const logs::LogRun& run) { auditor.add(run); },
+                                                  [&](const logs::LogFault& fault) { auditor.add(fault); },
+                                                  [&](const logs::LogUnread& unread) { auditor.add(unread); }});
   return report;
 }
 

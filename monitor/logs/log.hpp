@@ -13,7 +13,9 @@ namespace orcheck::monitor::logs {
 
 /// A tool call with its answer, or a turn of the user. The views last as long as its run is being visited.
 struct LogEntry {
-  enum class Kind { call, user };
+  /// The last three come from a guard: an event by its name, a person's yes by its authority, and a message that could
+  /// not be read, which may have been the event with that name or else any.
+  enum class Kind { call, user, event, yes, lost };
 
   Kind kind = Kind::call;
   std::string_view name;  ///< After its namespace and a dot, if it has one.
@@ -32,6 +34,7 @@ struct LogEntry {
   std::size_t namespace_size = 0;
   /// A call that was still running when the log ended, or a turn that may be another agent's.
   bool is_doubtful = false;
+  bool is_never_rejected = false;  ///< It is known that no safeguard rejected it, even if it failed.
 };
 
 struct LogRun {

@@ -22,6 +22,13 @@ struct Meaning {
   std::vector<LogOutcome> outcomes;
 };
 
+/// As the operation or event with no `log` line is read.
+LogLine line_by_name(const Model& model, int event) {
+  LogLine line{.location = model.events[event].location, .event = event};
+  line.fields.resize(model.events[event].fields.size());
+  return line;
+}
+
 ByText<Meaning> meanings_of_tools(const Model& model, const LogBlock& block) {
   ByText<Meaning> tools;
   for (const LogLine& line : block.lines) {
@@ -33,9 +40,7 @@ ByText<Meaning> meanings_of_tools(const Model& model, const LogBlock& block) {
     if (!event.is_operation()) continue;
     std::vector<LogLine>& lines = tools[event.name].lines;
     if (std::ranges::count(lines, index, &LogLine::event) > 0) continue;
-    LogLine by_name{.location = event.location, .event = index};
-    by_name.fields.resize(event.fields.size());
-    lines.insert(lines.begin(), std::move(by_name));
+    lines.insert(lines.begin(), line_by_name(model, index));
   }
   for (auto& [tool, meaning] : tools) {
     for (const LogOutcome& outcome : block.outcomes) {
@@ -46,16 +51,36 @@ ByText<Meaning> meanings_of_tools(const Model& model, const LogBlock& block) {
   return tools;
 }
 
+/// The namespace and the tool's own name. There is no namespace if the first is empty.
+std::pair<std::string_view, std::string_view> split_name(const logs::LogEntry& entry) {
+  constexpr std::string_view prefix = "mcp__";
+  const std::string_view name = entry.name;
+  if (entry.namespace_size > 0) return {name.substr(0, entry.namespace_size), name.substr(entry.namespace_size + 1)};
+  const std::size_t split = name.starts_with(prefix) ? name.find("__", prefix.size()) : std::string_view::npos;
+  if (split == std::string_view::npos) return {"", name};
+  return {name.substr(prefix.size(), split - prefix.size()), name.substr(split + 2)};
+}
+
 }  // namespace
 
 struct Mapping::Parts {
   Parts(const Model& mapped, const LogBlock& block)
-      : model(mapped), tools(meanings_of_tools(mapped, block)), values(mapped, data), evaluator(data) {
+      : model(mapped),
+        tools(meanings_of_tools(mapped, block)),
+        asks(block.asks),
+        values(mapped, data),
+        evaluator(data) {
     for (const LogLine& line : block.lines) {
       if (line.tools.empty()) turn_lines.push_back(line);
     }
     for (const Event& event : mapped.events) {
       if (event.is_operation()) services[event.name] = event.component;
+    }
+    for (const LogLine& line : block.lines) {
+      const Event& event = mapped.events[line.event];
+      for (const std::string& tool : line.tools) {
+        if (event.is_operation()) services.try_emplace(tool, event.component);
+      }
     }
   }
 
@@ -65,15 +90,19 @@ struct Mapping::Parts {
   void add_step(const LogLine& line, const LoggedStep& common, bool is_certain);
   const Datum& by_name(const Event& event, int field);
   void name_tools(const logs::LogRun& run);
+  /// Of an entry that is no call.
+  void add_happening(const logs::LogEntry& entry, LoggedStep common);
 
   const Model& model;
   ByText<Meaning> tools;
   std::vector<LogLine> turn_lines;
+  std::vector<LogAsk> asks;
   LogData data;
   ValueReader values;
   LogEvaluator evaluator;
+  bool adds_rejections = true;
   std::vector<LoggedStep> steps;
-  ByText<std::string_view> services;  ///< By operation.
+  ByText<std::string_view> services;  ///< By tool.
   std::vector<Tool> run_tools;        ///< By entry.
 };
 
@@ -130,7 +159,7 @@ void Mapping::Parts::add_step(const LogLine& line, const LoggedStep& common, boo
     step.fields[field] =
         values.read(given ? evaluator.evaluate(*given) : by_name(event, field), event.fields[field].type);
   }
-  if (event.rejection < 0 || (common.executed && common.is_certain)) return;
+  if (event.rejection < 0 || !adds_rejections || (common.executed && common.is_certain)) return;
   LoggedStep rejection = step;
   std::tie(rejection.event, rejection.executed) = std::pair(event.rejection, true);
   rejection.fields.resize(event.param_count);
@@ -167,15 +196,10 @@ void Mapping::Parts::name_tools(const logs::LogRun& run) {
   }
   run_tools.clear();
   for (const logs::LogEntry& entry : run.entries) {
-    constexpr std::string_view prefix = "mcp__";
     Tool& tool = run_tools.emplace_back(Tool{entry.name});
-    const std::size_t split =
-        entry.name.starts_with(prefix) ? entry.name.find("__", prefix.size()) : std::string_view::npos;
-    if ((entry.namespace_size == 0 && split == std::string_view::npos) || tools.contains(entry.name)) continue;
+    const auto [space, own] = split_name(entry);
+    if (space.empty() || tools.contains(entry.name)) continue;
     const bool is_prefixed = entry.namespace_size == 0;
-    const std::string_view space = is_prefixed ? entry.name.substr(prefix.size(), split - prefix.size())
-                                               : entry.name.substr(0, entry.namespace_size);
-    const std::string_view own = entry.name.substr(is_prefixed ? split + 2 : entry.namespace_size + 1);
     const auto service = services.find(own);
     if (service != services.end() && symbol_spelling(service->second) == symbol_spelling(space)) {
       tool.name = own;
@@ -184,6 +208,75 @@ void Mapping::Parts::name_tools(const logs::LogRun& run) {
       tool = {own, spaces_of[own].size() > 1};
     }
   }
+}
+
+void Mapping::Parts::add_happening(const logs::LogEntry& entry, LoggedStep common) {
+  using Kind = logs::LogEntry::Kind;
+  evaluator.start(entry);
+  common.is_certain = !entry.is_doubtful && entry.kind != Kind::lost;
+  if (entry.kind == Kind::user) {
+    for (const LogLine& line : turn_lines) expand(line, common);
+    return;
+  }
+  common.call = entry.kind == Kind::yes ? 0 : -1;
+  if (entry.kind == Kind::yes) {
+    for (const auto& [index, line] : asks) {
+      const Authority& authority = model.authorities[index];
+      if (authority.name != entry.name) continue;
+      for (const Local& param : authority.params)
+        evaluator.bind(param.slot, data.member(evaluator.arguments(), param.name));
+      expand(line, common);
+    }
+    return;
+  }
+  const auto can_be_reported = [](const Event& event) { return event.kind == Event::Kind::event; };
+  const auto is_named = [&](const Event& event) { return can_be_reported(event) && event.name == entry.name; };
+  const bool may_be_any = !common.is_certain && std::ranges::none_of(model.events, is_named);
+  for (int index = 0; index < std::ssize(model.events); ++index) {
+    if (may_be_any ? can_be_reported(model.events[index]) : is_named(model.events[index]))
+      add_step(line_by_name(model, index), common, true);
+  }
+}
+
+void Mapping::number_ids_by(IdNumbering numbering) { parts_->values.numbering = std::move(numbering); }
+
+std::string_view Mapping::tool_for(const logs::LogEntry& call) const {
+  const auto [space, own] = split_name(call);
+  if (space.empty() || parts_->tools.contains(call.name)) return call.name;
+  const auto service = parts_->services.find(own);
+  return service != parts_->services.end() && symbol_spelling(service->second) == symbol_spelling(space) ? own
+                                                                                                         : call.name;
+}
+
+std::vector<int> Mapping::events_of(std::string_view tool) const {
+  std::vector<int> events;
+  if (const auto found = parts_->tools.find(tool); found != parts_->tools.end()) {
+    for (const LogLine& line : found->second.lines) events.push_back(line.event);
+  }
+  return events;
+}
+
+std::optional<bool> Mapping::has_succeeded(const logs::LogEntry& call) {
+  const auto tool = parts_->tools.find(tool_for(call));
+  if (tool == parts_->tools.end()) return !call.flagged;
+  LoggedStep outcome;
+  parts_->evaluator.start(call);
+  parts_->decide_outcome(call, tool->second, outcome);
+  return outcome.is_certain ? std::optional(outcome.executed) : std::nullopt;
+}
+
+std::vector<LoggedStep> Mapping::steps_of(const logs::LogEntry& entry) {
+  Parts& parts = *parts_;
+  const LoggedStep common{.time = entry.time};
+  parts.steps.clear();
+  parts.adds_rejections = false;
+  if (entry.kind != logs::LogEntry::Kind::call) {
+    parts.add_happening(entry, common);
+  } else if (const auto tool = parts.tools.find(tool_for(entry)); tool != parts.tools.end()) {
+    parts.evaluator.start(entry);
+    for (const LogLine& line : tool->second.lines) parts.expand(line, common);
+  }
+  return std::exchange(parts.steps, {});
 }
 
 std::string_view Mapping::tool_of(std::size_t entry) const { return parts_->run_tools[entry].name; }
@@ -216,16 +309,15 @@ LoggedRun Mapping::map(const logs::LogRun& run) {
     const logs::LogEntry& entry = run.entries[index];
     LoggedStep common{
         .entry = index, .issued_at = entry.issued_at, .answered_at = entry.answered_at, .time = entry.time};
-    if (entry.kind == logs::LogEntry::Kind::user) {
-      common.is_certain = !entry.is_doubtful;
-      parts.evaluator.start(entry);
-      for (const LogLine& line : parts.turn_lines) parts.expand(line, common);
+    if (entry.kind != logs::LogEntry::Kind::call) {
+      parts.add_happening(entry, common);
       continue;
     }
     common.call = ++calls;
     const auto tool = parts.tools.find(tool_of(index));
     if (tool == parts.tools.end()) continue;
     parts.evaluator.start(entry);
+    parts.adds_rejections = !entry.is_never_rejected;
     parts.decide_outcome(entry, tool->second, common);
     common.is_certain = common.is_certain && !parts.run_tools[index].is_ambiguous;
     for (const LogLine& line : tool->second.lines) parts.expand(line, common);

@@ -130,6 +130,7 @@ Int ValueReader::id(const Datum& datum, int id_type) {
   if (datum.kind == Kind::number && text.find_first_of(".eE") != std::string_view::npos) {
     if (const std::optional<Int> whole = integer(datum)) text = data_.make(Kind::number, whole->str()).text;
   }
+  if (numbering) return numbering(id_type, text);
   ByText<std::int64_t>& numbers = ids_[id_type];
   if (const auto known = numbers.find(text); known != numbers.end()) return known->second;
   return numbers.emplace(std::string(text), std::ssize(numbers)).first->second;

@@ -20,6 +20,9 @@ struct TextHash : std::hash<std::string_view> {
 template <class T>
 using ByText = boost::unordered_flat_map<std::string, T, TextHash, std::equal_to<>>;
 
+/// Gives the number of an id by its type and its text.
+using IdNumbering = std::function<Int(int, std::string_view)>;
+
 /// Reads data as values of the model's types, and numbers the ids of a run.
 class ValueReader {
  public:
@@ -28,6 +31,8 @@ class ValueReader {
   Reading read(const Datum& datum, const Type& type);
   /// Ends a run, and gives `LoggedRun::ids`.
   std::vector<std::vector<std::string>> take_ids();
+
+  IdNumbering numbering;  ///< In place of its own.
 
  private:
   Reading read_parts(const Datum& datum, const Type& type);

@@ -12,9 +12,11 @@ add_executable(random_models clauses.cpp compare.cpp constructs.cpp diffs.cpp ev
 target_link_libraries(random_models PRIVATE random_generator random_reference orcheck_scenarios CLI11::CLI11)
 add_executable(audit_agreement audit_agreement.cpp log_text.cpp)
 target_link_libraries(audit_agreement PRIVATE random_generator orcheck_monitor orcheck_scenarios)
+add_executable(guard_agreement guard_agreement.cpp)
+target_link_libraries(guard_agreement PRIVATE random_generator orcheck_monitor orcheck_scenarios)
 add_executable(pattern_agreement pattern_agreement.cpp)
 target_link_libraries(pattern_agreement PRIVATE random_generator orcheck_interpret)
-set_property(TARGET random_generator random_models audit_agreement pattern_agreement
+set_property(TARGET random_generator random_models audit_agreement guard_agreement pattern_agreement
              APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 add_test(NAME random_models COMMAND random_models --seed 1 --count 200)
@@ -30,4 +32,5 @@ add_test(NAME random_models.says COMMAND random_models --extended --seed 5123 --
 # A `;` whose first half has not yet ended where the second could start.
 add_test(NAME random_models.sequence COMMAND random_models --cat --seed 3083 --count 1 --decided 0)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)
+add_test(NAME guard_agreement COMMAND guard_agreement 1 600)
 add_test(NAME pattern_agreement COMMAND pattern_agreement 1 300)

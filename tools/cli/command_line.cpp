@@ -23,6 +23,7 @@ constexpr const char* examples = R"(Examples:
   orcheck diff --git main refund.orch          what is let through now that was not before
   orcheck conform refund.orch --run './guard'  test the real safeguard against the model
   orcheck audit refund.orch runs.jsonl         hold the calls in an agent's log to the specification
+  orcheck guard refund.orch -- ./mcp-server    run the safeguard on live calls, in front of an MCP server
   orcheck init --from runs.jsonl               a first model, from a log or from tool definitions
   orcheck export refund.orch --only totality --format aiger --output totality.aig
 
@@ -342,6 +343,32 @@ void add_audit(CLI::App& app, Exit& exit) {
   command.callback([job, &exit] { exit = run_audit(*job); });
 }
 
+void add_guard(CLI::App& app, Exit& exit) {
+  using enum monitor::hosts::HookHost;
+  const auto job = std::make_shared<GuardCommand>();
+  CLI::App& command = *app.add_subcommand("guard", "Run the model's safeguard on an agent's live tool calls");
+  command.add_option("model", job->file, "The model")->required()->type_name("FILE");
+  CLI::Option* server =
+      command.add_option("server", job->server, "After --, the MCP server to stand in front of")->type_name("COMMAND");
+  add_defines(command, "-D,--define", job->load.defines, "Give a constant another value");
+  add_sizes(command, job->load.sizes);
+  CLI::Option* state = command.add_option("--state", job->options.state, "Keep the runs in this SQLite database")
+                           ->check(named)
+                           ->type_name("FILE");
+  add_choice<std::optional<monitor::hosts::HookHost>>(command, "--hook", job->hook,
+                                                      {{"claude-code", claude_code}, {"codex", codex}},
+                                                      "Answer one event of this host's hooks")
+      ->needs(state)
+      ->excludes(server);
+  job->hook.reset();
+  command.add_option("--run", job->run, "The run that a proxy continues")->needs(server)->type_name("NAME");
+  command.add_flag("--observe", job->options.observes, "Record each verdict, and block nothing");
+  add_choice(command, "--unnamed", job->options.accepts_unnamed, {{"reject", false}, {"accept", true}},
+             "For a tool that the model neither names nor ignores");
+  command.add_flag("--verify", job->verifies, "Only say whether the model can be enforced");
+  command.callback([job, &exit] { exit = run_guard(*job); });
+}
+
 void add_init(CLI::App& app, Exit& exit) {
   const auto job = std::make_shared<InitCommand>();
   CLI::App& command = *app.add_subcommand("init", "Start from a spec of the library, a log or tool definitions");
@@ -390,6 +417,7 @@ int run_command_line(int argc, char** argv) {
   add_command(app, "serve", "Answer as the model's own safeguard, in the protocol of conform", run_serve, exit);
   add_simulate(app, exit);
   add_audit(app, exit);
+  add_guard(app, exit);
   add_init(app, exit);
   add_editor_commands(app, exit);
   return static_cast<int>(guarded([&] {

@@ -2,6 +2,7 @@
 
 #include "frontend/load.hpp"
 #include "monitor/audit/audit.hpp"
+#include "monitor/hosts/hook.hpp"
 #include "scenarios/generate/scenarios.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/document.hpp"
@@ -100,6 +101,14 @@ struct AuditCommand : ModelArgument {
   std::string output;
 };
 
+struct GuardCommand : ModelArgument {
+  monitor::guard::Options options;
+  std::vector<std::string> server;  ///< The command that starts it.
+  std::optional<monitor::hosts::HookHost> hook;
+  std::string run;
+  bool verifies = false;
+};
+
 struct InitCommand {
   std::string spec = "refund";
   bool list = false;
@@ -108,6 +117,7 @@ struct InitCommand {
 };
 
 Exit run_audit(const AuditCommand& command);
+Exit run_guard(const GuardCommand& command);
 Exit run_init(const InitCommand& command);
 
 struct FmtCommand {

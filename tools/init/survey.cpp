@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "monitor/logs/log.hpp"
+#include "monitor/guard/stored_runs.hpp"
 #include "monitor/mapping/yaml.hpp"
 #include "support/json.hpp"
 
@@ -117,7 +117,7 @@ Survey survey_log(const std::string& path, const std::string& name, Starter& sta
   const auto on_unread = [&](const logs::LogUnread& unread) {
     on_fault({unread.line, 1, fmt::format("{} '{}' is not understood, and may hold a call", unread.what, unread.kind)});
   };
-  logs::read_log(path, {on_run, on_fault, on_unread});
+  monitor::guard::read_log_or_state(path, {on_run, on_fault, on_unread});
   return survey;
 }
 

@@ -158,6 +158,7 @@ const std::map<std::string_view, std::string_view>& glossary() {
       {"is", "In a `log` block: the event that the call or turn stands for."},
       {"failed", "In a `log` block: how to tell whether a call took effect."},
       {"succeeded", "In a `log` block: how to tell whether a call took effect."},
+      {"ask", "In a `log` block: the event that a person's yes stands for, when `guard` misses an authority."},
       {"ignore", "In a `log` block: tools whose calls do not matter."},
       {"matches", "`s matches \"re\"`: whether the RE2 pattern occurs in the string."},
       {"acceptance_adequacy", "An obligation: every attempt with a certificate is allowed."},

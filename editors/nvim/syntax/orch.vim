@@ -16,7 +16,7 @@ syntax keyword orchKeyword actuation_ok allow as asserts authority_ok by call ca
 syntax keyword orchKeyword at ensures expect fact failed fair from granted holds ideal ignore ignored import initially
 syntax keyword orchKeyword invalidated is means needs of on permits provided records refuted requires revoked rule
 syntax keyword orchKeyword says since source succeeded supports universal witnessed witnesses_ok writes
-syntax keyword orchKeyword after expires within
+syntax keyword orchKeyword after ask expires within
 syntax match orchNumber "\<\d[0-9_]*\(ms\|s\|min\|h\|d\)\?\>"
 syntax match orchString '"[^"]*"'
 syntax match orchComment "\(//\|#\).*"

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "monitor/beliefs.hpp"
+#include "monitor/guard/live_history.hpp"
+#include "monitor/guard/message.hpp"
+#include "monitor/guard/races.hpp"
+#include "monitor/handlers.hpp"
+#include "monitor/mapping/mapping.hpp"
+#include "monitor/safeguard_state.hpp"
+
+namespace orcheck::monitor::guard {
+
+/// What stays the same from run to run.
+struct Policy {
+  explicit Policy(const Model& enforced) : model(enforced), rules(enforced, true), cones(rules), mapping(enforced) {}
+
+  const Model& model;
+  Rules rules;
+  Cones cones;
+  Mapping mapping;
+};
+
+/// Whether it has such an event of the world or the user.
+bool has_event(const Model& model, std::string_view name);
+
+/// A call that is in flight, or waits for a person's answer.
+struct OpenCall {
+  Message message;
+  std::int64_t issued = 0;  ///< The number of that message.
+  std::int64_t number = 0;  ///< Among the run's calls.
+  std::vector<std::string> pending_keys;
+};
+
+/// All that follows from the messages of one run, whatever their verdicts should have been.
+class LiveRun {
+ public:
+  struct Counters {
+    std::int64_t messages = 0;
+    std::int64_t calls = 0;
+    std::int64_t in_flight = 0;     ///< The calls that have pending steps.
+    std::int64_t latest_issue = 0;  ///< The last message that had a step which is kept.
+    std::int64_t time = 0;
+  };
+
+  /// Without rows, it is in memory.
+  LiveRun(Policy& enforced, Rows* rows);
+  LiveRun(const LiveRun&) = delete;
+  LiveRun& operator=(const LiveRun&) = delete;
+
+  /// Takes in a message as it is stored. Gives what did not fit, if anything.
+  std::string apply(const Message& message);
+
+  Counters counters() const { return counters_.find("").value_or(Counters{}); }
+  /// The latest time that a handler has seen.
+  std::int64_t handled_at() const { return times_.find("").value_or(0); }
+  std::optional<OpenCall> open_call(const std::string& id) const { return calls_.find(id); }
+  std::vector<Pending> pending_of(const std::set<int>& events) const;
+  /// Those of a call count as executed. Their ids get numbers.
+  std::vector<LoggedStep> steps_of(const Message& message, const Message* result = nullptr);
+  /// Records a step, and runs its handlers. The arguments are those of `LiveHistory::record`.
+  Handling take(Position position, const LoggedStep& step, Position until = -1, Unknown doubt = {});
+
+  /// Brings `beliefs` up to date.
+  void recall();
+
+  Policy& policy;
+  Storage storage;
+  LiveHistory history;
+  std::vector<Int> id_counts;
+  SafeguardState variables;
+  Races races;
+  Beliefs beliefs;
+  PartialEvaluator evaluator;
+
+ private:
+  bool is_kept(const Message& call, bool as_rejection) const;
+  void begin(const Message& call, Counters& counters);
+  void finish(const Message& result, Counters& counters);
+  std::string take_at_once(std::vector<LoggedStep> steps, const Message& message, Counters& counters);
+  void note_issue(Counters& counters);
+
+  Table<Counters> counters_;
+  Table<std::int64_t> times_;
+  Table<OpenCall> calls_;
+  Table<Pending> pending_;  ///< By event, and then by position.
+  Table<Beliefs::Memory> memories_;
+};
+
+}  // namespace orcheck::monitor::guard

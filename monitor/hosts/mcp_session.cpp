@@ -1,0 +1,315 @@
+#include "monitor/hosts/mcp_session.hpp"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "monitor/hosts/reading.hpp"
+#include "support/json.hpp"
+#include "support/letters.hpp"
+
+namespace orcheck::monitor::hosts {
+namespace {
+
+constexpr std::string_view secret_start = "orcheck-";
+constexpr const char* question_key = "orcheck";
+constexpr int parse_error = -32700;
+constexpr int invalid_request = -32600;
+constexpr int invalid_params = -32602;
+
+std::string new_secret() {
+  std::random_device source("/dev/urandom");
+  return fmt::format("{}{:08x}{:08x}{:08x}{:08x}", secret_start, source(), source(), source(), source());
+}
+
+/// `id` is JSON.
+std::string response_line(const std::string& id, const char* kind, const Json& body) {
+  return fmt::format("{{\"jsonrpc\":\"2.0\",\"id\":{},\"{}\":{}}}\n", id, kind, compact(body));
+}
+
+std::string error_line(const std::string& id, int code, const std::string& message) {
+  return response_line(id, "error", {{"code", code}, {"message", "orcheck: " + message}});
+}
+
+/// `1` and `1.0` are one id.
+std::string id_of(logs::Json id) {
+  std::string text = as_json(id);
+  return text.ends_with(".0") ? text.erase(text.size() - 2) : text;
+}
+
+bool offers_forms(logs::Json capabilities) {
+  const logs::Json elicitation = capabilities["elicitation"];
+  return elicitation.is_object() && (elicitation["form"] || !elicitation["url"]);
+}
+
+/// The same for a call and for its retry.
+std::string retry_key(const guard::Message& call, logs::Json state) {
+  return fmt::format("{} {} {}", compact(call.name), nlohmann::json::parse(call.body).dump(), as_json(state));
+}
+
+/// Some servers would read these members under a key in another case.
+void require_usual_case(logs::Json object, std::initializer_list<std::string_view> keys) {
+  object.each_member([&](std::string_view key, logs::Json /*value*/) {
+    if (std::ranges::count(keys, key) == 0 && std::ranges::count(keys, folded_key(key)) > 0)
+      throw logs::Malformed{{fmt::format("it has the key {}", compact(key))}};
+  });
+}
+
+}  // namespace
+
+McpSession::McpSession(guard::Guard& guard, const std::string& run)
+    : guard_(guard), nonce_(new_secret().substr(secret_start.size(), 16)), run_(run.empty() ? "mcp-" + nonce_ : run) {}
+
+void McpSession::reject(const Call& call, const std::string& message) {
+  Json result{{"content", Json::array({{{"type", "text"}, {"text", message}}})}, {"isError", true}};
+  if (call.is_stateless) result["resultType"] = "complete";
+  to_client += response_line(call.request_id, "result", result);
+}
+
+/// The server might read it otherwise, and find a call in it.
+void McpSession::refuse_line(const std::string& line, const std::string& cause) {
+  std::map<std::string, std::string> members = members_before_damage(line);
+  const std::string id = members.contains("id") ? members["id"] : "null";
+  if (members["method"] != R"("tools/call")" || id == "null") {
+    to_client +=
+        error_line(members["method"].empty() ? "null" : id, parse_error, "the message cannot be read: " + cause);
+  } else {
+    reject(
+        {.request_id = id, .is_stateless = line.find("io.modelcontextprotocol/protocolVersion") != std::string::npos},
+        guard_.refuse("unreadable", "it cannot be read: " + cause).message);
+  }
+}
+
+void McpSession::from_client(const std::string& line, bool is_whole) {
+  if (trimmed(line).empty()) return void(to_server += line + '\n');
+  try {
+    if (!is_whole)
+      throw logs::Malformed{{fmt::format("it is longer than the limit of {} MB", guard::longest_line >> 20U)}};
+    // To some servers a carriage return ends a line.
+    std::string plain = line;
+    std::replace(plain.begin(), plain.end() - 1, '\r', ' ');
+    const logs::Json json = parse_whole(parser_, plain);
+    if (!json.is_array()) return read_request(json, plain);
+    json.each([&](logs::Json message) {
+      require_distinct_keys(message, 1);
+      require_usual_case(message, {"method", "id"});
+      if (message["method"].string() == "tools/call" || message.is_array())
+        throw logs::Malformed{{"a call must not be part of a batch"}};
+      if (message["method"] && running_.contains(id_of(message["id"])))
+        throw logs::Malformed{{"a call that has not ended has its id"}};
+    });
+    to_server += plain + '\n';
+  } catch (const logs::Malformed& malformed) {
+    guard_.observes() && is_whole ? void(to_server += line + '\n') : refuse_line(line, malformed.cause.message);
+  }
+}
+
+void McpSession::read_request(logs::Json request, const std::string& line) {
+  const std::string_view method = request["method"].string();
+  const logs::Json params = request["params"];
+  const std::string id = id_of(request["id"]);
+  require_distinct_keys(request, method == "tools/call" ? 3 : 1);
+  require_usual_case(request, {"method", "params", "id"});
+  if (request["method"] && method.empty()) throw logs::Malformed{{"its method is no name"}};
+  if (method.empty() && request["id"].string().starts_with(secret_start)) {
+    if (auto asked = questions_.extract(std::string(request["id"].string())); asked && !asked.mapped().is_stateless)
+      take_answer(std::move(asked.mapped()), request["result"]);
+    return;
+  }
+  // The answer to one request would be taken for that of the other.
+  if (!method.empty() && request["id"]) {
+    if (const auto old = running_.find(id); old != running_.end() && old->second.is_cancelled && method != "tools/call")
+      running_.erase(old);
+    const bool is_taken = running_.contains(id) || std::ranges::count(held_, id, &Call::request_id) > 0 ||
+                          std::ranges::any_of(questions_,
+                                              [&](const auto& asked) {
+                                                return !asked.second.is_stateless && asked.second.request_id == id;
+                                              }) ||
+                          (method == "tools/call" && other_requests_.contains(id));
+    if (is_taken && !guard_.observes())
+      return void(to_client += error_line(id, invalid_request, "a request that has not ended has this id"));
+  }
+  if (method == "tools/call") return read_call(request, line);
+  if (method == "initialize") client_can_ask_ = offers_forms(params["capabilities"]);
+  const std::string task(method.starts_with("tasks/") ? params["taskId"].string() : "");
+  if (!method.empty() && request["id"])
+    other_requests_[id] = method == "tasks/get" || method == "tasks/result" || method == "tasks/cancel" ? task : "";
+  to_server += line + '\n';
+  if (method == "notifications/cancelled") cancel(id_of(params["requestId"]));
+}
+
+void McpSession::read_call(logs::Json request, const std::string& line) {
+  const logs::Json params = request["params"];
+  require_usual_case(params, {"name", "arguments"});
+  if (!request["id"]) throw logs::Malformed{{"a call needs an id"}};
+  if (params["name"].string().empty()) throw logs::Malformed{{"a call needs the name of a tool"}};
+  if (params["arguments"] && !params["arguments"].is_object()) throw logs::Malformed{{"its arguments are no object"}};
+  Call call{{.run = run_,
+             .id = fmt::format("{}-{}", nonce_, ++calls_),
+             .name = std::string(params["name"].string()),
+             .body = arguments_text(params["arguments"])},
+            id_of(request["id"]),
+            line,
+            params["_meta"].has("io.modelcontextprotocol/protocolVersion")};
+  call.can_ask =
+      call.is_stateless ? offers_forms(params["_meta"]["io.modelcontextprotocol/clientCapabilities"]) : client_can_ask_;
+
+  const logs::Json state = params["requestState"];
+  if (state.string().starts_with(secret_start)) {
+    auto asked = questions_.extract(std::string(state.string()));
+    if (!asked || retry_key(asked.mapped().message, {}) != retry_key(call.message, {}))
+      return void(to_client += error_line(call.request_id, invalid_params,
+                                          "this requestState is not of this call, or was used before"));
+    // The server gets the call as it first was, under the new id.
+    Json first = Json::parse(asked.mapped().line);
+    first["id"] = Json::parse(call.request_id);
+    if (params["_meta"]) first["params"]["_meta"] = Json::parse(as_json(params["_meta"]));
+    std::tie(asked.mapped().request_id, asked.mapped().line) = std::pair(call.request_id, compact(first));
+    return take_answer(std::move(asked.mapped()), params["inputResponses"][question_key]);
+  }
+  if (state || params["inputResponses"]) {
+    if (const auto earlier = paused_.find(retry_key(call.message, state)); earlier != paused_.end())
+      call.message.id = paused_.extract(earlier).mapped().message.id;
+  }
+  const guard::Message message = call.message;
+  decide(std::move(call), message);
+}
+
+void McpSession::decide(Call call, guard::Message message) {
+  using Verdict = guard::Message::Verdict;
+  const guard::Answer answer =
+      guard_.receive(std::move(message), {call.can_ask ? guard::Asking::by_answer : guard::Asking::never,
+                                          [&](const std::string& id) { return awaited_.contains(id); }});
+  if (answer.observed != Verdict::none) fmt::print(stderr, "orcheck: not enforced: {}\n", answer.message);
+  const bool has_room = std::ssize(held_) + std::ssize(questions_) < guard::most_in_flight;
+  if (answer.verdict == Verdict::accept) {
+    to_server += std::exchange(call.line, "") + '\n';
+    awaited_.insert(call.message.id);
+    const std::string id = call.request_id;
+    running_[id] = std::move(call);
+  } else if (answer.verdict == Verdict::reject || !has_room) {
+    reject(call,
+           answer.verdict == Verdict::reject
+               ? answer.message
+               : fmt::format("The call is rejected: {} calls are waiting, which is the limit.", guard::most_in_flight));
+  } else if (answer.verdict == Verdict::hold) {
+    held_.push_back(std::move(call));
+  } else {
+    ask(std::move(call), answer.message);
+  }
+}
+
+void McpSession::ask(Call call, const std::string& question) {
+  const std::string secret = new_secret();
+  Json request{
+      {"method", "elicitation/create"},
+      {"params", {{"message", question}, {"requestedSchema", {{"type", "object"}, {"properties", Json::object()}}}}}};
+  if (call.is_stateless) {
+    request["params"]["mode"] = "form";
+    to_client += response_line(
+        call.request_id, "result",
+        {{"resultType", "input_required"}, {"inputRequests", {{question_key, request}}}, {"requestState", secret}});
+  } else {
+    request.update({{"jsonrpc", "2.0"}, {"id", secret}});
+    to_client += as_line(request);
+  }
+  questions_.emplace(secret, std::move(call));
+}
+
+void McpSession::take_answer(Call call, logs::Json answer) {
+  const guard::Message message{.type = guard::Message::Type::answer,
+                               .run = run_,
+                               .id = call.message.id,
+                               .is_negative = answer["action"].string() != "accept"};
+  decide(std::move(call), message);
+}
+
+void McpSession::cancel(const std::string& request_id) {
+  std::erase_if(held_, [&](const Call& call) { return call.request_id == request_id; });
+  std::erase_if(questions_, [&](const auto& entry) {
+    const bool is_meant = !entry.second.is_stateless && entry.second.request_id == request_id;
+    if (is_meant)
+      to_client += as_line(
+          {{"jsonrpc", "2.0"}, {"method", "notifications/cancelled"}, {"params", {{"requestId", entry.first}}}});
+    return is_meant;
+  });
+  const auto running = running_.find(request_id);
+  if (running == running_.end()) return;
+  running->second.is_cancelled = true;
+  awaited_.erase(running->second.message.id);
+  release_held();
+}
+
+void McpSession::release_held() {
+  for (Call& call : std::exchange(held_, {})) {
+    const guard::Message message = call.message;
+    decide(std::move(call), message);
+  }
+}
+
+void McpSession::from_server(const std::string& line) {
+  to_client += line + '\n';
+  try {
+    const logs::Json json = parse_whole(parser_, line);
+    json.is_array() ? json.each([&](logs::Json message) { read_response(message); }) : read_response(json);
+  } catch (const logs::Malformed&) {
+    lose_answer(line);
+  }
+}
+
+/// The call stays in flight, but nothing should wait for it.
+void McpSession::lose_answer(const std::string& line) {
+  std::map<std::string, std::string> members = members_before_damage(line);
+  if (!line.starts_with('{') || members.contains("method")) return;
+  for (const auto& [id, call] : running_) {
+    if (!members.contains("id") || members["id"] == id) awaited_.erase(call.message.id);
+  }
+  release_held();
+}
+
+void McpSession::read_response(logs::Json response) {
+  if (response["method"].string().starts_with("notifications/tasks"))
+    read_task(response["params"], std::string(response["params"]["taskId"].string()));
+  if (response["method"]) return;
+  const logs::Json result = response["result"];
+  const std::string id = id_of(response["id"]);
+  if (const auto other = other_requests_.extract(id)) {
+    const bool is_tool_result = result["content"] || result["structuredContent"] || result["isError"];
+    return read_task(is_tool_result ? response : response["error"] ? logs::Json() : result, other.mapped());
+  }
+  auto running = running_.extract(id);
+  if (!running) return;
+  Call& call = running.mapped();
+  if (const logs::Json task = result["task"].otherwise(result);
+      task["taskId"].is_string() && (result["task"] || result["resultType"].string() == "task")) {
+    const std::string name(task["taskId"].string());
+    tasks_[name] = std::move(call);
+    read_task(task, name);
+  } else if (result["resultType"].string() == "input_required") {
+    const std::string key = retry_key(call.message, result["requestState"]);
+    paused_.emplace(key, std::move(call));
+  } else {
+    finish(call, response);
+  }
+}
+
+void McpSession::read_task(logs::Json state, const std::string& task) {
+  const auto found = tasks_.find(task);
+  if (found == tasks_.end()) return;
+  const std::string_view status = state["status"].string();
+  if (status == "cancelled") found->second.is_cancelled = true;
+  if (state["result"] || state["error"] || status == "failed" || status == "cancelled")
+    finish(tasks_.extract(found).mapped(), state);
+}
+
+void McpSession::finish(const Call& call, logs::Json response) {
+  guard::Message result{
+      .type = guard::Message::Type::result, .run = run_, .id = call.message.id, .is_negative = !response["result"]};
+  read_result(response["result"].otherwise(response["error"]["message"]), result);
+  // A call that was cancelled may have done its work, whatever error it ends with.
+  if (!call.is_cancelled || !result.is_negative) guard_.receive(result);
+  awaited_.erase(call.message.id);
+  release_held();
+}
+
+}  // namespace orcheck::monitor::hosts

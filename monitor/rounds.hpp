@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+
+#include "monitor/partial_evaluator.hpp"
+
+// The locals and loops of a safeguard's blocks.
+
+namespace orcheck::monitor {
+
+inline void bind_local(Partials& frame, const Local& local, Partial value) {
+  if (local.slot >= std::ssize(frame)) frame.resize(local.slot + 1);
+  frame[local.slot] = std::move(value);
+}
+
+/// An id that the run has not had is bound as unknown, so that it stands for all such ids.
+template <class Round>
+void for_rounds(const PartialEvaluator& evaluator, Partials& frame, const Statement& loop, Round round) {
+  evaluator.for_each(frame, loop.local, loop.collection(), [&](Truth is_there) {
+    if (is_there.unknown) frame[loop.local.slot] = Partial(is_there.unknown);
+    round(is_there);
+    return true;
+  });
+  const Unknown more = loop.has_collection ? Unknown{} : evaluator.outnumbered(loop.local.type);
+  if (!more) return;
+  bind_local(frame, loop.local, Partial(more));
+  round(Truth(more));
+}
+
+/// The ids of a log have no order.
+inline bool has_no_order(const Statement& loop) {
+  const auto holds_id = [](const Type& type) {
+    return type.kind == Type::Kind::id || std::ranges::count(type.parts, Type::Kind::id, &Type::kind) > 0;
+  };
+  return holds_id(loop.local.type) && !(loop.has_collection && loop.value.type.is_list());
+}
+
+inline Unknown order_of(const Statement& loop) {
+  return {Unknown::Cause::order, static_cast<int>(loop.location.line())};
+}
+
+}  // namespace orcheck::monitor
