@@ -35,6 +35,7 @@ def parse_options() -> argparse.Namespace:
                              f"and '{gate_speed.LABEL}' has their targets")
     choice.add_argument("--write", action="store_true", help="write docs/benchmark.md and its plot")
     choice.add_argument("--audit", action="store_true", help="measure `audit` instead, on 1 GB of generated logs")
+    choice.add_argument("--guard", action="store_true", help="measure `guard` instead, beside Cedar and bare MCP")
     choice.add_argument("--reading", action="store_true", help="measure instead how long large models take to read")
     options = parser.parse_args()
     if options.runs < 1 or options.limit < 0.1:
@@ -80,6 +81,9 @@ def main() -> None:
         subprocess.check_output([ROOT / "scripts/build", "orcheck"], text=True).strip()) / "orcheck"
     if not binary.is_file():
         sys.exit(f"error: there is no {binary}")
+    if options.guard:
+        subprocess.run([ROOT / "scripts/install", "npm"], check=True)
+        sys.exit(subprocess.run(["node", problems.BENCH / "guard_speed.mjs", binary.resolve()]).returncode)
     with tempfile.TemporaryDirectory() as name:
         bench = Bench(Orcheck(binary.resolve()), Path(name), options.runs, options.limit)
         if options.audit or options.reading:

@@ -51,7 +51,7 @@ Telling tell_step(Judge& judge, int step, Unknown cause) {
   shown[step] = own.executed ? "executed" : "refused";
   for (const auto& [each, note] : shown) {
     const LoggedStep logged = evaluator.history.step_at(each);
-    telling.steps.push_back({logged.call, logged_step_text(evaluator, logged), note});
+    telling.steps.push_back({std::max<std::int64_t>(logged.call, 0), logged_step_text(evaluator, logged), note});
   }
   return telling;
 }

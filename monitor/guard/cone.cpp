@@ -14,18 +14,6 @@ namespace {
 constexpr const char* keep_a_copy =
     "let the safeguard keep what the tools and events have told it, in variables of its own";
 
-/// Where the constants settle it.
-std::optional<bool> fixed_truth(const Model& model, const Expr& condition) {
-  if (condition.op == Expr::Op::logical_and || condition.op == Expr::Op::logical_or) {
-    const bool deciding = condition.op == Expr::Op::logical_or;
-    for (const Expr& part : condition.args) {
-      if (fixed_truth(model, part) == deciding) return deciding;
-    }
-  }
-  const std::optional<Value> value = interpret::evaluate_constant(model, condition);
-  return value ? std::optional(value->scalar != 0) : std::nullopt;
-}
-
 bool reads_result(const LogExpr& expr) {
   return expr.op == LogExpr::Op::result || expr.op == LogExpr::Op::text || std::ranges::any_of(expr.args, reads_result);
 }
@@ -40,7 +28,7 @@ bool waits_for_result(const Model& model, const LogLine& line) {
 /// Goes through all that one verdict, or one handler, depends on.
 class Dependencies {
  public:
-  /// Without `faults`, what cannot be seen is passed over.
+  /// Without `faults` it takes in all that is evaluated, even where that cannot matter, and refuses nothing.
   Dependencies(const Rules& rules, Cones& cones, int event, std::vector<Diagnostic>* faults)
       : rules_(rules), model_(rules.model), cones_(cones), event_(event), faults_(faults) {}
 
@@ -65,6 +53,19 @@ class Dependencies {
   std::set<int> events;
 
  private:
+  /// Where the constants settle it.
+  std::optional<bool> fixed_truth(const Expr& condition) const {
+    if (faults_ == nullptr) return std::nullopt;
+    if (condition.op == Expr::Op::logical_and || condition.op == Expr::Op::logical_or) {
+      const bool deciding = condition.op == Expr::Op::logical_or;
+      for (const Expr& part : condition.args) {
+        if (fixed_truth(part) == deciding) return deciding;
+      }
+    }
+    const std::optional<Value> value = interpret::evaluate_constant(model_, condition);
+    return value ? std::optional(value->scalar != 0) : std::nullopt;
+  }
+
   void refuse(const Location& where, const std::string& what, std::string hint) {
     if (faults_ == nullptr || std::ranges::count(*faults_, where, &Diagnostic::location) > 0) return;
     faults_->push_back(
@@ -79,12 +80,12 @@ class Dependencies {
       return std::ranges::count(model_.events[event_].policy, kind, &Clause::kind) > 0;
     };
     if (clause.kind == allow || (clause.kind == needs && has(authority_ok))) return;
-    if (clause.kind == writes || clause.kind == permits) {
+    if (faults_ != nullptr && (clause.kind == writes || clause.kind == permits)) {
       if (has(actuation_ok) || !rules_.may_change_world[event_]) return;
       if (clause.kind == writes && rules_.may_trespass[event_])
         refuse(clause.location, "what the call does to the world",
                "list every place that the operation's block assigns");
-      if (clause.kind == permits && fixed_truth(model_, clause.condition) != true)
+      if (clause.kind == permits && fixed_truth(clause.condition) != true)
         refuse(clause.location, "whether the call changes the world",
                "'provided' asks for the same whatever the call changes");
       return;
@@ -93,8 +94,7 @@ class Dependencies {
       if (loop.over) of(*loop.over, true);
     }
     of(clause.condition, true);
-    if ((clause.kind != needs && clause.kind != requires_claim) || fixed_truth(model_, clause.condition) == false)
-      return;
+    if ((clause.kind != needs && clause.kind != requires_claim) || fixed_truth(clause.condition) == false) return;
     for (const Expr& argument : clause.subject.args) of(argument, true);
     if (clause.kind == needs) return of_authority(clause.subject.index);
     of_claim(clause.subject.index, true);
@@ -114,7 +114,7 @@ class Dependencies {
     using enum Statement::Kind;
     for (const Statement& statement : block) {
       if (variable && statement.kind != let && !may_store(statement, *variable)) continue;
-      const std::optional<bool> fixed = statement.kind == branch ? fixed_truth(model_, statement.value) : std::nullopt;
+      const std::optional<bool> fixed = statement.kind == branch ? fixed_truth(statement.value) : std::nullopt;
       if (statement.kind == choose || statement.kind == either)
         refuse(statement.location, "a free choice", "say which value or branch the safeguard takes");
       of(statement.value, is_at_hand);
@@ -135,7 +135,7 @@ class Dependencies {
       return std::ranges::any_of(block, [&](const Statement& inner) { return may_store(inner, variable); });
     };
     const std::optional<bool> fixed =
-        statement.kind == Statement::Kind::branch ? fixed_truth(model_, statement.value) : std::nullopt;
+        statement.kind == Statement::Kind::branch ? fixed_truth(statement.value) : std::nullopt;
     return fixed ? stores(statement.blocks[*fixed ? 0 : 1]) : std::ranges::any_of(statement.blocks, stores);
   }
 
@@ -212,8 +212,8 @@ class Dependencies {
   void of(const Expr& expr, bool is_at_hand) {
     using enum Expr::Op;
     const Expr::Op op = expr.op;
-    if ((op == logical_and || op == logical_or || op == implies) && fixed_truth(model_, expr)) return;
-    if (const auto fixed = op == conditional ? fixed_truth(model_, expr.args[0]) : std::nullopt)
+    if ((op == logical_and || op == logical_or || op == implies) && fixed_truth(expr)) return;
+    if (const auto fixed = op == conditional ? fixed_truth(expr.args[0]) : std::nullopt)
       return of(expr.args[*fixed ? 1 : 2], is_at_hand);
     for (const Expr& argument : expr.args) of(argument, is_at_hand);
     of_pattern(expr.pattern, is_at_hand);
@@ -263,14 +263,14 @@ Cones::Cones(const Rules& rules)
   std::vector<Diagnostic> faults;
   for (int event = 0; event < std::ssize(looks_at); ++event) {
     Dependencies of_verdict(rules, *this, event, &faults);
-    if (rules.has_rules[event]) of_verdict.of_verdict();
-    Dependencies of_handlers(rules, *this, event, nullptr);
-    of_handlers.of_handlers();
+    Dependencies evaluated(rules, *this, event, nullptr);
+    for (Dependencies* each : {&of_verdict, &evaluated}) {
+      if (rules.has_rules[event]) each->of_verdict();
+    }
+    evaluated.of_handlers();
     looks_at[event] = of_verdict.events;
     if (!rules.model.events[event].safeguard_handlers.empty()) is_kept[event] = true;
-    for (const Dependencies* each : {&of_verdict, &of_handlers}) {
-      for (const int earlier : each->events) is_kept[earlier] = true;
-    }
+    for (const int earlier : evaluated.events) is_kept[earlier] = true;
   }
   if (!faults.empty()) throw InputError(std::move(faults));
 }

@@ -164,6 +164,8 @@ class Trial {
     Objection objection{std::string(all.front().failed)};
     for (const Violation& violation : std::span(all).first(std::min(all.size(), most_violations_told)))
       objection.text += (objection.text.empty() ? "" : " ") + violation_text(run_, step, violation);
+    if (all.front().unknown.cause == Unknown::Cause::in_flight)
+      objection.text += " It may pass once the calls in flight have ended.";
     for (const Violation& violation : all) {
       if (!objection.wish) objection.wish = wish_for(step, violation);
     }

@@ -24,7 +24,7 @@ Answer Guard::in_run(const Message& message, const Job& job) {
     const bool is_current = file_->select_run(message.run, options_.reader);
     stored.emplace(*policy_, file_.get());
     if (!is_current) {
-      file_->for_each_message([&](const Message& earlier) {
+      file_->for_each_message([&](const Message& earlier, std::int64_t /*number*/) {
         stored->apply(earlier);
         stored->storage.journal.clear();
       });

@@ -101,15 +101,16 @@ void StateFile::append(const Message& message) {
                  message.reason, message.authority, message.grants);
 }
 
-void StateFile::for_each_message(const std::function<void(const Message&)>& visit) {
+void StateFile::for_each_message(const std::function<void(const Message&, std::int64_t number)>& visit) {
   Database::Query rows = database_->query(
-      "SELECT type, id, name, namespace, body, negative, time, verdict, proceeds, reason, authority, grants "
+      "SELECT type, id, name, namespace, body, negative, time, verdict, proceeds, reason, authority, grants, number "
       "FROM messages WHERE run = ? ORDER BY number",
       run_);
   while (rows.next()) {
     visit({named(*database_, rows.text(0), Message::Type::lost), "", rows.text(1), rows.text(2), rows.text(3),
            rows.text(4), rows.integer(5) != 0, rows.integer(6), named(*database_, rows.text(7), Message::Verdict::ask),
-           rows.integer(8) != 0, rows.text(9), rows.text(10), rows.text(11)});
+           rows.integer(8) != 0, rows.text(9), rows.text(10), rows.text(11)},
+          rows.integer(12));
   }
 }
 

@@ -29,7 +29,7 @@ class StateFile final : public Rows {
   /// Later messages under its name begin another.
   void end_run();
   void append(const Message& message);
-  void for_each_message(const std::function<void(const Message&)>& visit);
+  void for_each_message(const std::function<void(const Message&, std::int64_t number)>& visit);
   /// Makes each the run in hand, from the oldest on.
   void for_each_run(const std::function<void(const std::string& name)>& visit);
 

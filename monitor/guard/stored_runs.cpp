@@ -12,15 +12,17 @@ class StoredRun {
  public:
   explicit StoredRun(const logs::LogVisitor& visitor) : visitor_(visitor) {}
 
-  void add(const Message& message) {
+  /// Its number in the file stands for a line.
+  void add(const Message& message, std::int64_t row) {
     using enum Message::Type;
+    if (now_ == 0) log.line = row;
     now_ += 2;
     if (message.type == result) return finish(message);
     if (message.type == answer) return withdraw(message.id);
     if (message.type == end) return;
     if (message.type == lost || (message.type == event && message.is_negative))
       visitor_.on_unread(
-          {1, "a message that the guard could not read, of the type", message.type == lost ? "lost" : "event"});
+          {row, "a message that the guard could not read, of the type", message.type == lost ? "lost" : "event"});
     if (message.type != call) return void(add_entry(message));
     const bool awaits_answer = message.verdict == Message::Verdict::ask && !message.proceeds;
     if (awaits_answer || message.proceeds) withdraw(message.id);
@@ -76,7 +78,7 @@ std::string read_log_or_state(const std::string& path, const logs::LogVisitor& v
   file.for_each_run([&](const std::string& name) {
     StoredRun run(visitor);
     run.log = {.number = ++number, .label = name};
-    file.for_each_message([&](const Message& message) { run.add(message); });
+    file.for_each_message([&](const Message& message, std::int64_t row) { run.add(message, row); });
     std::erase_if(run.log.entries, [](const logs::LogEntry& entry) {
       return entry.kind == logs::LogEntry::Kind::call && entry.name.empty();
     });

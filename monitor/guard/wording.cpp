@@ -114,7 +114,7 @@ std::string violation_text(const LiveRun& run, const LoggedStep& attempt, const 
                            violation.failed == name_of(ReasonKind::stale_witness) ? "a new " : "",
                            sources_of(run.policy, claim.witnessed_by));
   }
-  if (violation.unknown.cause == Unknown::Cause::in_flight) advice = " Try again once that call has ended.";
+  if (violation.unknown.cause == Unknown::Cause::in_flight) advice.clear();
   return text + as_sentence(doc.starts_with(' ') ? doc.substr(1) : doc) + advice;
 }
 

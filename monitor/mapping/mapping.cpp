@@ -153,7 +153,8 @@ void Mapping::Parts::add_step(const LogLine& line, const LoggedStep& common, boo
   step.is_failure_guessed = common.is_failure_guessed && event.kind == Event::Kind::read && !common.executed;
   step.is_certain = common.is_certain && is_certain;
   step.fields.resize(event.fields.size());
-  for (int field = 0; step.is_certain && field < (step.executed ? std::ssize(event.fields) : event.param_count);
+  for (int field = 0;
+       is_certain && field < (step.executed && step.is_certain ? std::ssize(event.fields) : event.param_count);
        ++field) {
     const std::optional<LogExpr>& given = line.fields[field];
     step.fields[field] =

@@ -52,6 +52,7 @@ class Session:
         self.exit_code = 0
         for name in COPIED:
             shutil.copytree(ROOT / name, self.folder / name)
+        (self.folder / "node_modules").symlink_to(ROOT / "node_modules")
         for link in (scratch / "bin/orcheck", self.folder / "scripts/run"):
             link.parent.mkdir()
             link.symlink_to(orcheck.binary.resolve())
