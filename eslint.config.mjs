@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["**/*.mjs", "editors/**/*.js"], languageOptions: { globals: globals.node } },
-  { files: ["report/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
+  // These are joined into one script and use each other's names, which only tsc can follow.
+  { files: ["report/*.js"], languageOptions: { sourceType: "script" }, rules: { "no-undef": "off" } },
 ];

@@ -1,24 +1,37 @@
 // One trace: a sequence diagram with its links, and beside it the source and the state of the chosen step.
 // Position 0 is the start, and position n is after step n.
 
-/** For each trace, a function that takes a key and says whether it meant anything. */
+/* exported traceView */
+
+/**
+ * For each trace, a function that takes a key and says whether it meant anything.
+ * @type {WeakMap<Element, (key: string) => boolean>}
+ */
 const steppers = new WeakMap();
 
+/** @param {string} tag @param {Record<string, string | number>} attributes */
 function svg(tag, attributes) {
   return withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
 }
 
-/** Places an element by lane numbers, which html.css turns into lengths. */
+/**
+ * Places an element by lane numbers, which html.css turns into lengths.
+ * @param {HTMLElement} element @param {number} first
+ */
 function onLanes(element, first, last = first) {
-  element.style.setProperty("--first", Math.min(first, last));
-  element.style.setProperty("--last", Math.max(first, last));
+  element.style.setProperty("--first", String(Math.min(first, last)));
+  element.style.setProperty("--last", String(Math.max(first, last)));
   return element;
 }
 
-/** A call goes through the safeguard, an event is seen by it, and a step is seen by nobody. */
+/**
+ * A call goes through the safeguard, an event is seen by it, and a step is seen by nobody.
+ * @param {Step} step @param {string[]} lanes
+ */
 function stepMarks(step, lanes) {
   const own = lanes.indexOf(step.lane);
   const guard = lanes.indexOf("safeguard");
+  /** @param {string} kind @param {number} from @param {number} to */
   const arrow = (kind, from, to) => onLanes(h(`span.arrow.${kind}.${to < from ? "left" : "right"}`), from, to);
   if (step.kind === "attempt") {
     const from = lanes.indexOf("orchestrator");
@@ -29,6 +42,7 @@ function stepMarks(step, lanes) {
   return { from: own, to, marks: [to !== own && arrow("seen", own, to), onLanes(h(`span.dot.${step.kind}`), own)] };
 }
 
+/** @param {Step} step */
 function outcomeText(step) {
   const parts = [];
   if (!step.accepted) parts.push(step.reason ? `rejected: ${step.reason}` : "rejected");
@@ -37,16 +51,19 @@ function outcomeText(step) {
   return parts.join("; ");
 }
 
+/** @param {Step} step */
 function changesView({ changes }) {
   const shown = changes.slice(0, 4).map((change) => change.text.replaceAll(" -> ", " → "));
   if (changes.length > shown.length) shown.push(`and ${changes.length - shown.length} more`);
   return shown.map((text, index) => h("span.change", text, index + 1 < shown.length && ","));
 }
 
+/** @param {Step} step @param {string[]} lanes */
 function stepView(step, lanes) {
   const { from, to, marks } = stepMarks(step, lanes);
   const outcome = outcomeText(step);
   const side = Math.min(from, to) >= lanes.length / 2 ? "from-right" : "from-left";
+  /** @param {...Content} content */
   const caption = (...content) => onLanes(h(`div.caption.${side}`, content), from, to);
   return [
     caption(h("span.label", step.text.replace(" -> ", " → "))),
@@ -56,14 +73,19 @@ function stepView(step, lanes) {
   ];
 }
 
-function loopText({ loop, steps }) {
+/** @param {number} loop @param {Step[]} steps */
+function loopText(loop, steps) {
   if (loop >= steps.length) return "Then nothing more happens.";
   if (loop + 1 === steps.length) return `Step ${steps.length} repeats for ever.`;
   return `Steps ${loop + 1} to ${steps.length} repeat for ever.`;
 }
 
-/** Edges between the same two steps share one line. */
+/**
+ * Edges between the same two steps share one line.
+ * @param {Link[]} links
+ */
 function mergedLinks(links) {
+  /** @type {Map<string, Link>} */
   const merged = new Map();
   for (const link of links) {
     const key = JSON.stringify([link.kind, link.from, link.to, link.holds, link.kind === "edge" || link.subject]);
@@ -73,7 +95,10 @@ function mergedLinks(links) {
   return [...merged.values()];
 }
 
-/** What is written at the start and at the end of a link. */
+/**
+ * What is written at the start and at the end of a link.
+ * @param {Link} link
+ */
 function linkWords({ kind, subject, from, to, holds }) {
   const name = `\`${subject}\``;
   if (kind === "witness") return [`${name} witnessed`, `${name} ${holds ? "not invalidated" : "invalidated"}`];
@@ -83,7 +108,10 @@ function linkWords({ kind, subject, from, to, holds }) {
   return from === to ? [`${relation} to itself`] : [`${relation} to ${to}`, `${relation} from ${from}`];
 }
 
-/** Writes a note beside each end of a link. A click on one leads to the other. */
+/**
+ * Writes a note beside each end of a link. A click on one leads to the other.
+ * @param {Link} link @param {HTMLElement[]} rows @param {(position: number) => void} select
+ */
 function noteLink(link, rows, select) {
   const ends = [link.from, link.to];
   const classes = [link.kind, link.holds ? "holds" : "fails"];
@@ -93,16 +121,22 @@ function noteLink(link, rows, select) {
       select(ends[1 - end]);
     });
     note.classList.add("note", ...classes);
-    rows[ends[end]].lastChild.append(note);
+    rows[ends[end]].lastElementChild?.append(note);
     return note;
   });
-  return { ...link, notes, classes };
+  return { ...link, notes, classes, rail: 0 };
 }
 
-/** Gives each line the innermost rail that is free along its length, shortest first. Returns the number of rails. */
+/**
+ * Gives each line the innermost rail that is free along its length, shortest first. Returns the number of rails.
+ * @param {NotedLink[]} lines
+ */
 function assignRails(lines) {
+  /** @param {Link} line */
   const span = (line) => [Math.min(line.from, line.to), Math.max(line.from, line.to)];
+  /** @param {Link} a @param {Link} b */
   const overlap = (a, b) => span(a)[0] <= span(b)[1] && span(b)[0] <= span(a)[1];
+  /** @type {Link[][]} */
   const rails = [];
   for (const line of [...lines].sort((a, b) => Math.abs(a.to - a.from) - Math.abs(b.to - b.from))) {
     line.rail = rails.findIndex((rail) => !rail.some((other) => overlap(line, other)));
@@ -112,6 +146,7 @@ function assignRails(lines) {
   return rails.length;
 }
 
+/** @param {SVGElement} canvas @param {NotedLink[]} lines */
 function drawLines(canvas, lines) {
   const origin = canvas.getBoundingClientRect();
   const shapes = lines.map(({ notes, rail, classes, from, to }) => {
@@ -128,7 +163,9 @@ function drawLines(canvas, lines) {
   canvas.replaceChildren(...shapes);
 }
 
+/** @param {Story} story @param {(position: number) => void} select */
 function diagramView(story, select) {
+  /** @param {number} position @param {Content} content */
   const row = (position, content) => {
     const number = h("span.number", position ? String(position) : "start");
     const element = h("div.step-row", number, h("div.lanes", content), h("div.ties"));
@@ -141,13 +178,15 @@ function diagramView(story, select) {
   const lines = links.filter((link) => link.notes.length === 2);
   const canvas = svg("svg", { class: "links", "aria-hidden": "true" });
   const head = h("div.head", h("span"), h("div.lane-names", story.lanes.map((lane) => h("span.lane", h("b", lane)))));
-  const sheet = h("div.sheet", head, rows, story.loop !== null && h("p.loop", loopText(story)), canvas);
+  const loop = story.loop !== null && h("p.loop", loopText(story.loop, story.steps));
+  const sheet = h("div.sheet", head, rows, loop, canvas);
   sheet.classList.toggle("linked", links.length > 0);
-  sheet.style.setProperty("--lanes", story.lanes.length || 1);
-  sheet.style.setProperty("--rails", assignRails(lines));
+  sheet.style.setProperty("--lanes", String(story.lanes.length || 1));
+  sheet.style.setProperty("--rails", String(assignRails(lines)));
   return { element: h("div.diagram", sheet), sheet, head, rows, draw: () => drawLines(canvas, lines) };
 }
 
+/** @param {Place | null | undefined} place */
 function sourceView(place) {
   if (!place) return [];
   const first = Math.max(1, place.line - 2);
@@ -158,23 +197,29 @@ function sourceView(place) {
   return [h("h4", placeText(place)), h("div.excerpt", lines)];
 }
 
-/** A table of the cells by owner, and a function that shows a position in it and gives the first cell that changed. */
+/**
+ * A table of the cells by owner, and a function that shows a position in it and gives the first cell that changed.
+ * @param {Story} story
+ */
 function stateView(story) {
+  /** @type {Map<number, CellView>} */
   const cells = new Map();
+  /** @type {Map<string, HTMLElement>} */
   const groups = new Map();
   for (const { owner, cells: own } of story.variables) {
     if (!groups.has(owner)) groups.set(owner, h("div.group", h("h4", owner)));
     for (const { id, name, value } of own) {
       const element = h("div.cell", h("span.key", name), h("span.value"));
       cells.set(id, { element, history: [{ position: 0, value }] });
-      groups.get(owner).append(element);
+      groups.get(owner)?.append(element);
     }
   }
   story.steps.forEach(({ changes }, index) => {
-    for (const { id, value } of changes) cells.get(id).history.push({ position: index + 1, value });
+    for (const { id, value } of changes) cells.get(id)?.history.push({ position: index + 1, value });
   });
 
   const element = h("div.state", groups.size ? [...groups.values()] : h("p.doc", "The model has no variables."));
+  /** @param {number} position */
   const show = (position) => {
     for (const cell of cells.values()) {
       const index = cell.history.findLastIndex((entry) => entry.position <= position);
@@ -182,7 +227,7 @@ function stateView(story) {
       if (cell.index === index && cell.changed === changed) continue;
       Object.assign(cell, { index, changed });
       const before = changed ? [h("del", cell.history[index - 1].value), " → "] : [];
-      cell.element.lastChild.replaceChildren(...before, h("b", cell.history[index].value));
+      cell.element.lastElementChild?.replaceChildren(...before, h("b", cell.history[index].value));
       cell.element.classList.toggle("changed", changed);
     }
     return element.querySelector(".changed");
@@ -190,7 +235,10 @@ function stateView(story) {
   return { element, show };
 }
 
-/** Scrolls one box, and not the page, until the element is in sight below its top `inset` pixels. */
+/**
+ * Scrolls one box, and not the page, until the element is in sight below its top `inset` pixels.
+ * @param {Element} box @param {Element | null} element
+ */
 function reveal(box, element, inset = 0) {
   if (!element) return;
   const frame = box.getBoundingClientRect();
@@ -200,6 +248,7 @@ function reveal(box, element, inset = 0) {
   box.scrollTop += Math.min(above, Math.max(below, 0));
 }
 
+/** @param {Story} story */
 function traceView(story) {
   const last = story.steps.length;
   let position = last;
@@ -207,14 +256,16 @@ function traceView(story) {
   const state = stateView(story);
   const source = h("div.source");
   const counter = withAttributes(h("span.position"), { "aria-live": "polite" });
-  const slider = withAttributes(h("input"), { type: "range", min: 0, max: last, "aria-label": "Step" });
+  const slider = /** @type {HTMLInputElement} */ (h("input"));
+  withAttributes(slider, { type: "range", min: 0, max: last, "aria-label": "Step" });
   slider.addEventListener("input", () => select(slider.valueAsNumber));
 
+  /** @param {number} wanted */
   function select(wanted) {
     diagram.rows[position].classList.remove("chosen");
     position = Math.max(0, Math.min(last, wanted));
     diagram.rows[position].classList.add("chosen");
-    slider.value = position;
+    slider.value = String(position);
     counter.textContent = position ? `After step ${position} of ${last}` : "At the start";
     source.replaceChildren(...sourceView(story.steps[position - 1]?.place));
     reveal(state.element, state.show(position));
@@ -222,6 +273,7 @@ function traceView(story) {
   }
 
   const linked = story.links.flatMap((link) => [link.from, link.to]).sort((a, b) => a - b);
+  /** @type {Record<string, () => number>} */
   const targets = {
     ArrowLeft: () => position - 1,
     ArrowUp: () => position - 1,
@@ -234,12 +286,14 @@ function traceView(story) {
     p: () => linked.findLast((step) => step < position) ?? position,
     n: () => linked.find((step) => step > position) ?? position,
   };
+  /** @param {string} key */
   const press = (key) => {
     if (!(key in targets)) return false;
     select(targets[key]());
     trace.scrollIntoView({ block: "nearest" });
     return true;
   };
+  /** @param {...string} names */
   const keys = (...names) => names.map((name) => h("kbd", name));
   const help = h("p.help", keys("←", "→"), " step ", keys("PgUp", "PgDn"), " by ten ");
   help.append(...keys("Home", "End"), " ends ");

@@ -9,7 +9,10 @@ const reasons = {
   [Refusal.notApproved]: "missing_authority",
 };
 
+/** @type {RefundGuard} */
 let guard;
+
+/** @param {{ type: string, name: string, fields: { order: string, amount: number, state: string } }} message */
 export function handle({ type, name, fields }) {
   if (type === "start") guard = new RefundGuard();
   else if (type === "attempt") {
