@@ -19,13 +19,6 @@ bool fits(const Type& type, const Value& value) {
   return !type.is_list() || std::ssize(value.parts) <= type.range.hi;
 }
 
-bool any_part(const Model& model, const Expr& expr, const std::function<bool(const Expr&)>& is_wanted) {
-  bool found =
-      is_wanted(expr) || (expr.op == Expr::Op::call && any_part(model, model.definitions[expr.index].body, is_wanted));
-  for_each_child(expr, [&](const Expr& child) { found = found || any_part(model, child, is_wanted); });
-  return found;
-}
-
 /// The members that `s += …` or `s -= …` is about.
 const Expr* members_changed_by(const Statement& statement) {
   const Expr& value = statement.value;
@@ -231,6 +224,13 @@ void for_each_store(const Block& block, const std::function<void(const Statement
     if (statement.stores()) visit(statement);
     for (const Block& inner : statement.blocks) for_each_store(inner, visit);
   }
+}
+
+bool any_part(const Model& model, const Expr& expr, const std::function<bool(const Expr&)>& is_wanted) {
+  bool found =
+      is_wanted(expr) || (expr.op == Expr::Op::call && any_part(model, model.definitions[expr.index].body, is_wanted));
+  for_each_child(expr, [&](const Expr& child) { found = found || any_part(model, child, is_wanted); });
+  return found;
 }
 
 bool reads_variable(const Model& model, const Expr& expr, int variable) {

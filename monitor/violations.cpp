@@ -145,7 +145,9 @@ std::vector<Violation> verdict_on(const PartialEvaluator& evaluator, const Logge
 
 Rules::Rules(const Model& judged, bool as_safeguard) : model(judged), by_safeguard(as_safeguard), relations(judged) {
   for (const Event& event : model.events) {
-    const bool has_policy = !event.policy.empty() || !event.says.empty();
+    // An `allow` is no part of a certificate.
+    const auto counts = [&](const Clause& clause) { return !by_safeguard || clause.kind != Kind::allow; };
+    const bool has_policy = std::ranges::any_of(event.policy, counts) || !event.says.empty();
     has_rules.push_back(by_safeguard ? event.check || (model.ideal_safeguard && has_policy)
                                      : event.is_operation() && (has_policy || !model.cat.checks.empty()));
     std::vector<const Place*> written;

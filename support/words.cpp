@@ -22,6 +22,12 @@ std::string quoted(const Location& location) {
   if (!location.file) return "the condition";
   std::string text;
   for (std::string_view rest = location.text(); !rest.empty();) {
+    if (const std::size_t end = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;
+        end != std::string_view::npos) {
+      text += rest.substr(0, end + 1);
+      rest.remove_prefix(end + 1);
+      continue;
+    }
     const std::size_t comment = comment_length(rest);
     if (comment == 0 && std::isspace(static_cast<unsigned char>(rest.front())) == 0) {
       text += rest.front();

@@ -51,6 +51,7 @@ class Dependencies {
   }
 
   std::set<int> events;
+  std::set<int> queried;  ///< Those of them that a query matches.
 
  private:
   /// Where the constants settle it.
@@ -166,6 +167,7 @@ class Dependencies {
   void of_pattern(const Pattern& pattern, bool is_at_hand) {
     for (const Match& match : pattern) {
       events.insert(match.event);
+      queried.insert(match.event);
       const auto [entry, is_new] = cones_.match_numbers.try_emplace(&match, cones_.match_numbers.size());
       if (is_new) cones_.matches_of[match.event].push_back({&match, entry->second});
       for (const Test& test : match.tests) of(test.operand, is_at_hand);
@@ -232,7 +234,8 @@ class Dependencies {
     if (op == status || op == diagnosed) of_knowledge();
     for (std::size_t line = 0; op == diagnosed && line < event.says.size(); ++line) of_saying(event.says[line], true);
     for (int any = 0; op == just && any < std::ssize(model_.events); ++any) {
-      if (!model_.events[any].is_rejection() || sees_rejections(model_, expr.pattern)) events.insert(any);
+      if (!model_.events[any].is_rejection() || sees_rejections(model_, expr.pattern))
+        queried.insert(*events.insert(any).first);
     }
   }
 
@@ -248,6 +251,7 @@ class Dependencies {
 
 Cones::Cones(const Rules& rules)
     : looks_at(rules.model.events.size()),
+      handlers_look_at(looks_at.size()),
       is_kept(looks_at.size()),
       matches_of(looks_at.size()),
       awaits_result(looks_at.size()) {
@@ -267,7 +271,10 @@ Cones::Cones(const Rules& rules)
     for (Dependencies* each : {&of_verdict, &evaluated}) {
       if (rules.has_rules[event]) each->of_verdict();
     }
-    evaluated.of_handlers();
+    Dependencies of_handlers(rules, *this, event, nullptr);
+    of_handlers.of_handlers();
+    handlers_look_at[event] = of_handlers.queried;
+    evaluated.events.merge(of_handlers.events);
     looks_at[event] = of_verdict.events;
     if (!rules.model.events[event].safeguard_handlers.empty()) is_kept[event] = true;
     for (const int earlier : evaluated.events) is_kept[earlier] = true;

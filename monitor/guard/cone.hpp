@@ -21,6 +21,7 @@ struct Cones {
 
   /// By operation: the events that its verdict looks back at.
   std::vector<std::set<int>> looks_at;
+  std::vector<std::set<int>> handlers_look_at;  ///< By event: those that queries in its handlers may match.
   std::vector<bool> is_kept;  ///< By event: whether a verdict or a handler looks back at it, or it has a handler.
   std::vector<std::vector<IndexedMatch>> matches_of;  ///< By event.
   std::map<const Match*, int> match_numbers;

@@ -68,7 +68,10 @@ class Trial {
   std::optional<Objection> objection() {
     if (!call_.grants.empty() && host_.asking == Asking::by_running) put_earlier_questions_first();
     for (const Message& yes : yeses_to(call_)) {
-      for (const LoggedStep& step : run_.steps_of(yes)) take(step);
+      for (const LoggedStep& step : run_.steps_of(yes)) {
+        if (auto unfit = misfit_in(step)) return unfit;
+        take(step);
+      }
     }
     for (LoggedStep& step : run_.steps_of(call_)) {
       step.call = counters_.calls + 1;
@@ -101,11 +104,15 @@ class Trial {
         return Objection{unknown.cause == Unknown::Cause::missing ? "missing" : "misfit",
                          "The argument " + cause_text(model_, unknown) + "."};
     }
+    // The model has no such step, so no proof is about it. What the world is, and was, is left to the tool.
+    const auto is_of_run = [](const Expr& part) { return reads_run(part.op); };
+    Partials frame = frame_of(step);
+    for (const Expr& part :
+         event.guard.op == Expr::Op::logical_and ? std::span(event.guard.args) : std::span(&event.guard, 1)) {
+      if (!any_part(model_, part, is_of_run) && run_.evaluator.holds(frame, part).is_false())
+        return Objection{"misfit", fmt::format("The model has {} only when {}.", event.name, quoted(part.location))};
+    }
     return std::nullopt;
-  }
-
-  InFlight in_flight() {
-    return {run_.evaluator, run_.history, run_.storage, run_.variables, run_.races, run_.handled_at()};
   }
 
   void load_pending(const std::set<int>& events) {
@@ -123,7 +130,7 @@ class Trial {
     std::set<int> events;
     for (const std::set<int>& more : run_.policy.cones.looks_at) events.insert(more.begin(), more.end());
     load_pending(events);
-    in_flight().widen(false);
+    widen_for_calls_in_flight(run_, false);
     run_.history.pending.clear();
   }
 
@@ -146,14 +153,14 @@ class Trial {
     const auto passes = [&] { return violations(step, false).empty(); };
     bool is_sure = false;
     std::optional<Objection> found = run_.storage.tentatively([&]() -> std::optional<Objection> {
-      in_flight().widen(true);
+      widen_for_calls_in_flight(run_, true);
       if (passes()) return std::nullopt;
       std::vector<Violation> all = violations(step, true);
       is_sure = std::ranges::any_of(all, [](const Violation& violation) { return !violation.unknown; });
       if (is_sure) std::erase_if(all, [](const Violation& violation) { return static_cast<bool>(violation.unknown); });
       return objection_of(step, all);
     });
-    if (found && !is_sure && in_flight().holds_in_every_order(passes)) found.reset();
+    if (found && !is_sure && holds_in_every_order(run_, passes)) found.reset();
     const auto is_awaited = [&](const Pending& each) { return host_.awaits && host_.awaits(each.call_id); };
     if (found && !is_sure) found->can_wait = std::ranges::any_of(run_.history.pending, is_awaited);
     run_.history.pending.clear();
@@ -213,8 +220,11 @@ Answer decide(LiveRun& run, Message& call, const Host& host) {
     if (left->can_wait && (grants.empty() || host.asking != Asking::never)) return {Message::Verdict::hold};
     const std::optional<Wish>& wish = left->wish;
     if (!wish || wish->authority != first->wish->authority || grants.size() == most_yeses ||
-        std::ranges::count(grants, wish->arguments) > 0)
+        std::ranges::count(grants, wish->arguments) > 0) {
+      if (!grants.empty() && first->text.find(left->text) == std::string::npos)
+        rejection.message += " A yes would not help: " + left->text;
       return rejection;
+    }
     grants.push_back(wish->arguments);
     subjects.push_back(wish->subject);
     approved.authority = wish->authority->name;

@@ -39,7 +39,11 @@ Answer Exchange::verdict_on(Message& call, const Host& asker) {
   const Mapping::Standing standing = mapping.standing_of(tool);
   if (standing == Mapping::Standing::named) return decide(run, call, asker);
   if (standing == Mapping::Standing::ignored || options.accepts_unnamed) return {Message::Verdict::accept};
-  const std::string hint = frontend::did_you_mean(tool, mapping.names());
+  std::string hint = frontend::did_you_mean(tool, mapping.names());
+  for (const std::string_view own : mapping.names()) {
+    if (tool.ends_with(fmt::format("__{}", own)) || tool.ends_with(fmt::format(".{}", own)))
+      hint = fmt::format("it has {}, but of another service.", own);
+  }
   return rejection_of(
       call, "unnamed",
       hint.empty() ? "The model does not name this tool." : "The model does not name this tool: " + hint);
@@ -87,7 +91,10 @@ Answer Exchange::receive_answer(const Message& answer) {
 
 Answer Exchange::receive_ended(Message call, Message result) {
   const std::optional<OpenCall> open = run.open_call(call.id);
-  if (!open || !open->message.proceeds || !is_same_call(open->message, call)) {
+  const bool is_open = open && open->message.proceeds;
+  if (!is_open || !is_same_call(open->message, call)) {
+    // It ran with other arguments, and so not with these.
+    if (is_open) receive({.type = Message::Type::result, .id = call.id, .is_negative = true});
     call.time = std::max(clock_time(), run.counters().time);
     call.proceeds = true;
     keep(std::move(call));
@@ -110,7 +117,6 @@ Answer Exchange::receive(Message message) {
     return {.reason = "unasked", .message = "No call with this id is in flight."};
   std::string problem;
   if (message.type == event && !has_event(run.policy.model, message.name)) {
-    message.is_negative = true;
     problem = fmt::format("the model has no event {} of the world or the user", compact(message.name));
   }
   problem += keep(std::move(message));

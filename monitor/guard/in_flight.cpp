@@ -114,24 +114,27 @@ std::int64_t message_of(const Pending& pending) { return pending.position / posi
 
 }  // namespace
 
-void InFlight::widen(bool coming_last) {
+void widen_for_calls_in_flight(LiveRun& run, bool coming_last) {
+  LiveHistory& history = run.history;
   const Interval present = history.times;
-  const std::size_t mark = storage.journal.size();
+  const std::size_t mark = run.storage.journal.size();
   std::vector<Effect> before;
   for (int pass = 0;; ++pass) {
     std::vector<Effect> effects;
     for (const Pending& each : history.pending) {
-      if (each.may_come_last != coming_last || !has_handlers(evaluator.model, each)) continue;
-      history.times = {each.step.time.value(), present.hi};
-      const Races::View view(races, each.step.event, message_of(each));
-      Effects collector(evaluator, view, {Unknown::Cause::in_flight, each.step.event}, effects);
-      run_handlers(evaluator, collector, each.step, true, !each.step.is_certain);
+      if (each.may_come_last != coming_last || !has_handlers(run.evaluator.model, each)) continue;
+      history.times = {each.step.time.value(), std::max(present.hi, Int(run.counters().time))};
+      history.viewpoint = each.position;
+      const Races::View view(run.races, each.step.event, message_of(each));
+      Effects collector(run.evaluator, view, {Unknown::Cause::in_flight, each.step.event}, effects);
+      run_handlers(run.evaluator, collector, each.step, true, !each.step.is_certain);
     }
     history.times = present;
+    history.viewpoint.reset();
     if (pass < passes_before_widening) {
       if (effects == before) return;
-      storage.undo_to(mark);
-      apply(evaluator.model, effects, variables);
+      run.storage.undo_to(mark);
+      apply(run.evaluator.model, effects, run.variables);
       before = std::move(effects);
       continue;
     }
@@ -145,47 +148,35 @@ void InFlight::widen(bool coming_last) {
       }
       effect.change.may_repeat = true;
       effect.change.value = Partial(effect.change.happens.unknown);
-      loses |= variables.write(effect.change);
+      loses |= run.variables.write(effect.change);
     }
     if (!loses) return;
   }
 }
 
-bool InFlight::holds_in_every_order(const std::function<bool()>& holds) {
+bool holds_in_every_order(LiveRun& run, const std::function<bool()>& holds) {
   std::vector<const Pending*> left;
-  for (const Pending& each : history.pending) {
-    if (each.may_come_last && has_handlers(evaluator.model, each)) left.push_back(&each);
+  for (const Pending& each : run.history.pending) {
+    if (each.may_come_last && has_handlers(run.evaluator.model, each)) left.push_back(&each);
   }
-  const Interval present = history.times;
-  const auto are_alike = [&](const LoggedStep& a, const LoggedStep& b) {
-    return a.event == b.event && a.is_certain == b.is_certain && frame_of(a) == frame_of(b) &&
-           (a.time == b.time || !evaluator.model.is_timed());
-  };
   int sequences = 0;
-  const std::function<bool(Int)> holds_from = [&](Int time) {
-    history.times = present;
+  const std::function<bool()> holds_from_here = [&] {
     if (++sequences > most_sequences || !holds()) return false;
-    std::vector<const Pending*> tried;
+
     for (const Pending*& next : left) {
-      if (next == nullptr ||
-          std::ranges::any_of(tried, [&](const Pending* other) { return are_alike(other->step, next->step); }))
-        continue;
-      const Pending& each = *tried.emplace_back(std::exchange(next, nullptr));
-      const bool does_hold = storage.tentatively([&] {
-        const Int own_time = std::max(time, Int(each.step.time.value()));
-        history.times = {own_time, own_time};
-        Races::View view(races, each.step.event, message_of(each));
-        run_handlers(evaluator, view, each.step, happened(each.step), !each.step.is_certain);
-        return holds_from(own_time);
+      if (next == nullptr) continue;
+      const Pending& each = *std::exchange(next, nullptr);
+      const bool does_hold = run.storage.tentatively([&] {
+        Races::View view(run.races, each.step.event, message_of(each));
+        run.handle(each.position, each.step, happened(each.step), view);
+        return holds_from_here();
       });
       next = &each;
       if (!does_hold) return false;
     }
     return true;
   };
-  const bool does_hold = !left.empty() && holds_from(handled_at);
-  history.times = present;
-  return does_hold;
+  return !left.empty() && holds_from_here();
 }
 
 }  // namespace orcheck::monitor::guard

@@ -59,7 +59,8 @@ LiveHistory::LiveHistory(const Model& model, const Cones& cones, Storage& storag
       id_numbers_(storage),
       id_texts_(storage) {}
 
-LiveHistory::Entry LiveHistory::entry_for(const Match& match, Position position, const LoggedStep& step) const {
+LiveHistory::Entry LiveHistory::entry_for(const Match& match, Position position, const LoggedStep& step,
+                                          bool has_ended) const {
   Entry entry{.position = position,
               .doubt = happened(step).unknown,
               .may_repeat = !step.is_certain,
@@ -77,7 +78,9 @@ LiveHistory::Entry LiveHistory::entry_for(const Match& match, Position position,
   const Type type = part_type(model_.events[step.event].fields[match.value_field].type, match.value_path);
   if (type.kind != Type::Kind::integer) return entry;
   if (unknown_in(step, match.value_field)) {
-    entry.term = type.has_none() ? hull(type.range, {0, 0}) : type.range;
+    // Only a result that is still to come can be taken to fit.
+    const bool is_to_come = !has_ended && match.value_field >= model_.events[step.event].param_count;
+    entry.term = is_to_come ? hull(type.range, {0, 0}) : Interval::everything();
   } else if (!part_at(step.fields[match.value_field].value, match.value_path).is_none()) {
     entry.term = range_of(match.value_field, match.value_path);
   }
@@ -113,7 +116,7 @@ void LiveHistory::record(Position position, const LoggedStep& step, Position unt
       if (names_series(test)) series += value_key(part_at(value, test.path));
     }
     if (!may_pass) continue;
-    Entry entry = entry_for(*match, position, step);
+    Entry entry = entry_for(*match, position, step, true);
     entry.until = until;
     if (doubt) entry.doubt = doubt;
     file(entry.doubt || entry.term.lo != entry.term.hi ? vague_series(number) : series, entry);
@@ -181,13 +184,18 @@ LiveHistory::Summary LiveHistory::summary_up_to(const std::string& series, Posit
   return row ? row->second.summary : Summary{};
 }
 
+bool LiveHistory::may_be_ahead(Position position, Position until) const {
+  return viewpoint && position != viewpoint && std::max(position, until) >= viewpoint;
+}
+
 /// Goes back through a series from a position, until `visit` says to stop or nothing earlier can pass.
 void LiveHistory::scan(const Search& search, const std::string& series, Position from,
                        const std::function<bool(const Entry&, bool passes)>& visit) const {
   const bool has_tests = search.searched >= 0 || series == search.vague;
   for (auto row = series_.last(series, series + number_key(from + 1)); row && !search.rules_out(row->second.summary);
        row = series_.last(series, row->first)) {
-    const Entry& entry = row->second;
+    Entry& entry = row->second;
+    if (!entry.doubt && may_be_ahead(entry.position, entry.until)) entry.doubt = overlap_of(*search.sought.match);
     if (!visit(entry, !has_tests || search.may_pass(steps_.find(number_key(entry.position)).value()))) break;
   }
 }
@@ -196,9 +204,9 @@ void LiveHistory::add_pending(const Search& search, std::vector<Entry>& found) c
   const Match& match = *search.sought.match;
   for (const Pending& each : pending) {
     if (each.step.event != match.event || !search.may_pass(each.step)) continue;
-    Entry& entry = found.emplace_back(entry_for(match, each.position, each.step));
+    Entry& entry = found.emplace_back(entry_for(match, each.position, each.step, false));
     entry.until = each.may_come_last ? never_ends : attempt.position - attempt.position % positions_per_message - 1;
-    entry.doubt = {Unknown::Cause::in_flight, match.event};
+    entry.doubt = {viewpoint ? Unknown::Cause::overlap : Unknown::Cause::in_flight, match.event};
   }
 }
 
@@ -219,7 +227,7 @@ Latest LiveHistory::latest(const std::vector<Sought>& pattern) {
       Position newest = -1;
       scan(search, *series, never_ends, [&](const Entry& entry, bool passes) {
         if (passes) {
-          newest = std::max(newest, entry.position);
+          if (!may_be_ahead(entry.position, entry.until)) newest = std::max(newest, entry.position);
           found.push_back(entry);
           if (entry.until >= 0) latest.unknown = overlap_of(*sought.match);
         }
@@ -278,9 +286,12 @@ Partial LiveHistory::total(const Expr& query, const std::vector<Sought>& pattern
                                      : Interval{later.sums.lo - earlier.sums.lo, later.sums.hi - earlier.sums.hi};
         return std::pair(part, earlier);
       };
-      const auto [sure, before] = part_after(surely_after, summary_up_to(search.plain, never_ends));
+      const auto last = series_.last(search.plain, end_of(search.plain));
+      const Summary all = last ? last->second.summary : Summary{};
+      const bool is_settled = !last || !viewpoint || (last->second.position <= viewpoint && all.until < viewpoint);
+      const auto [sure, before] = part_after(is_settled ? surely_after : never_ends, all);
       add({sure.lo + sure.hi, sure.lo + sure.hi}, {});
-      add(part_after(since.sure, before).first, of_boundary);
+      add(part_after(since.sure, before).first, is_settled ? of_boundary : overlap_of(match));
     }
     for (const Entry& entry : found) {
       if (!may_count(entry.position, entry.until)) continue;

@@ -47,6 +47,8 @@ class LiveHistory final : public History {
   Interval times;
   std::vector<Pending> pending;
   Pending attempt;
+  /// The step whose handlers ask. Those that overlap it may be still to come.
+  std::optional<Position> viewpoint;
 
  private:
   /// Of an entry and all before it in its series.
@@ -67,7 +69,8 @@ class LiveHistory final : public History {
   };
   struct Search;
 
-  Entry entry_for(const Match& match, Position position, const LoggedStep& step) const;
+  Entry entry_for(const Match& match, Position position, const LoggedStep& step, bool has_ended) const;
+  bool may_be_ahead(Position position, Position until) const;
   void file(const std::string& series, Entry entry);
   Search search_for(const Sought& sought) const;
   Summary summary_up_to(const std::string& series, Position position) const;

@@ -1,5 +1,6 @@
 #include "monitor/guard/live_run.hpp"
 
+#include "monitor/guard/in_flight.hpp"
 #include "monitor/guard/wording.hpp"
 
 namespace orcheck::monitor::guard {
@@ -10,7 +11,7 @@ LiveRun::LiveRun(Policy& enforced, Rows* rows)
       history(policy.model, policy.cones, storage),
       id_counts(policy.model.id_types.size()),
       variables(policy.model, storage, id_counts),
-      races(policy.model, storage, variables),
+      races(policy.uses, storage, variables),
       beliefs(policy.model),
       evaluator{.model = policy.model,
                 .history = history,
@@ -20,6 +21,7 @@ LiveRun::LiveRun(Policy& enforced, Rows* rows)
       counters_(storage),
       times_(storage),
       calls_(storage),
+      questions_(storage),
       pending_(storage),
       memories_(storage) {
   if (!counters_.find("")) {
@@ -60,8 +62,7 @@ void LiveRun::recall() {
 
 Handling LiveRun::take(Position position, const LoggedStep& step, Position until, Unknown doubt) {
   if (!policy.cones.is_kept[step.event]) return {};
-  const std::int64_t time = std::max(step.time.value(), handled_at());
-  history.times = {time, time};
+  history.times = {step.time.value(), step.time.value()};
   recall();
   if (policy.cones.uses_knowledge) beliefs.attend(evaluator, step);
   history.record(position, step, until, doubt);
@@ -72,9 +73,53 @@ Handling LiveRun::take(Position position, const LoggedStep& step, Position until
     memories_.set("", beliefs.memory);
   }
   if (policy.model.events[step.event].safeguard_handlers.empty()) return {};
-  if (policy.model.is_timed()) times_.set("", time);
   Races::View view(races, step.event, position / positions_per_message);
-  return run_handlers(evaluator, view, step, doubt ? Truth(doubt) : happened(step), !step.is_certain);
+  view.read_ahead = std::bind_front(&LiveRun::read_ahead, this, step.event);
+  history.pending = pending_of(policy.cones.handlers_look_at[step.event]);
+  const Handling handling = handle(position, step, doubt ? Truth(doubt) : happened(step), view);
+  history.pending.clear();
+  return handling;
+}
+
+Handling LiveRun::handle(Position position, const LoggedStep& step, Truth happens, Races::View& view) {
+  const Interval present = history.times;
+  std::int64_t time = step.time.value();
+  for (std::size_t variable = 0; policy.model.is_timed() && variable < policy.model.variables.size(); ++variable) {
+    if (policy.uses[step.event][variable] != Use::accumulates || !policy.model.variables[variable].type.is_list())
+      continue;
+    time = std::max(time, times_.find(number_key(variable)).value_or(0));
+    times_.set(number_key(variable), time);
+  }
+  history.times = {time, time};
+  history.viewpoint = position;
+  const Handling handling = run_handlers(evaluator, view, step, happens, !step.is_certain);
+  history.viewpoint.reset();
+  history.times = present;
+  return handling;
+}
+
+std::optional<Partial> LiveRun::read_ahead(int event, int variable, const Partials& keys) {
+  std::set<int> all;
+  bool bears_on_it = false;
+  for (int other = 0; other < std::ssize(policy.uses); ++other) {
+    all.insert(other);
+    const Use use = policy.uses[other][variable];
+    if (use == Use::none || (use == Use::accumulates && policy.uses[event][variable] == use)) continue;
+    bears_on_it = bears_on_it || pending_.last(number_key(other), end_of(number_key(other)));
+  }
+  if (!bears_on_it) return std::nullopt;
+  std::vector<Pending> visible = std::exchange(history.pending, pending_of(all));
+
+  const std::optional<Position> viewpoint = history.viewpoint;
+  Partial value = storage.tentatively([&] {
+    widen_for_calls_in_flight(*this, true);
+    return variables.read(variable, keys);
+  });
+  history.pending = std::move(visible);
+  history.viewpoint = viewpoint;
+  // It will still be unknown when that call has ended.
+  if (value.unknown.cause == Unknown::Cause::in_flight) value.unknown.cause = Unknown::Cause::overlap;
+  return value;
 }
 
 bool LiveRun::is_kept(const Message& call, bool as_rejection) const {
@@ -95,14 +140,16 @@ std::string LiveRun::take_at_once(std::vector<LoggedStep> steps, const Message& 
   Position position = counters.messages * positions_per_message;
   for (const LoggedStep& step : steps) {
     // An event that does not fit may have been meant otherwise, so it grants nothing.
-    const Unknown unfit = message.type == Message::Type::event ? first_unknown(frame_of(step)) : Unknown{};
+    const Unknown unfit =
+        message.type == Message::Type::event && step.is_certain ? first_unknown(frame_of(step)) : Unknown{};
     const Handling handling = take(position++, step, -1, unfit);
     if (unfit) problem = cause_text(policy.model, unfit);
     if (handling.fault != nullptr) problem = fault_text(policy.model, *handling.fault);
     if (policy.cones.is_kept[step.event]) note_issue(counters);
   }
   // What was lost may have been any of these, in any order.
-  for (bool loses = message.type == Message::Type::lost; std::exchange(loses, false);) {
+  for (bool loses = steps.size() > 1 && !steps.front().is_certain && steps.front().call < 0;
+       std::exchange(loses, false);) {
     for (const LoggedStep& step : steps) loses |= take(position++, step).loses;
   }
   return problem;
@@ -136,20 +183,37 @@ void LiveRun::begin(const Message& call, Counters& counters) {
   }
   if (!open.pending_keys.empty()) {
     ++counters.in_flight;
+    if (is_asked) questions_.set(value_key(string_value(call.id)), call.id);
     note_issue(counters);
   }
   calls_.set(call.id, std::move(open));
 }
 
+/// Gives the `until` of its steps.
+Position LiveRun::close(const OpenCall& open, Counters& counters) {
+  calls_.set(open.message.id, std::nullopt);
+  if (!open.message.grants.empty()) questions_.set(value_key(string_value(open.message.id)), std::nullopt);
+  counters.in_flight -= open.pending_keys.empty() ? 0 : 1;
+  for (const std::string& key : open.pending_keys) pending_.set(key, std::nullopt);
+  return counters.latest_issue > open.issued ? (counters.latest_issue + 1) * positions_per_message - 1 : -1;
+}
+
+/// A host tells nothing of a person's no. But by their next turn, its questions are over.
+void LiveRun::close_questions(Counters& counters) {
+  questions_.go_back("", [&](const std::string& /*key*/, const std::string& id) {
+    const OpenCall open = calls_.find(id).value();
+    std::vector<Pending> steps;
+    for (const std::string& key : open.pending_keys) steps.push_back(pending_.find(key).value());
+    const Position until = close(open, counters);
+    for (const Pending& each : steps) take(each.position, each.step, until, {Unknown::Cause::perhaps, each.step.event});
+    return true;
+  });
+}
+
 void LiveRun::finish(const Message& result, Counters& counters) {
   const OpenCall open = calls_.find(result.id).value();
-  calls_.set(result.id, std::nullopt);
+  const Position until = close(open, counters);
   if (open.pending_keys.empty()) return;
-  --counters.in_flight;
-  for (const std::string& key : open.pending_keys) pending_.set(key, std::nullopt);
-
-  const Position until =
-      counters.latest_issue > open.issued ? (counters.latest_issue + 1) * positions_per_message - 1 : -1;
   Position position = open.issued * positions_per_message;
   for (const Message& yes : yeses_to(open.message)) {
     for (const LoggedStep& step : steps_of(yes)) take(position++, step, until);
@@ -177,9 +241,8 @@ std::string LiveRun::apply(const Message& message) {
   if (message.type == result) finish(message, after);
   if (message.type == answer) calls_.set(message.id, std::nullopt);
   if (message.type == user || message.type == event || message.type == yes || message.type == lost) {
-    Message meant = message;
-    if (message.type == event && message.is_negative && !has_event(policy.model, message.name)) meant.type = lost;
-    problem = take_at_once(steps_of(meant), meant, after);
+    if (message.type == user) close_questions(after);
+    problem = take_at_once(steps_of(message), message, after);
   }
   if (after.in_flight > 0) races.commit(after.messages);
   counters_.set("", after);

@@ -12,11 +12,13 @@ namespace orcheck::monitor::guard {
 
 /// What stays the same from run to run.
 struct Policy {
-  explicit Policy(const Model& enforced) : model(enforced), rules(enforced, true), cones(rules), mapping(enforced) {}
+  explicit Policy(const Model& enforced)
+      : model(enforced), rules(enforced, true), cones(rules), uses(uses_in(enforced)), mapping(enforced) {}
 
   const Model& model;
   Rules rules;
   Cones cones;
+  std::vector<std::vector<Use>> uses;
   Mapping mapping;
 };
 
@@ -51,8 +53,7 @@ class LiveRun {
   std::string apply(const Message& message);
 
   Counters counters() const { return counters_.find("").value_or(Counters{}); }
-  /// The latest time that a handler has seen.
-  std::int64_t handled_at() const { return times_.find("").value_or(0); }
+
   std::optional<OpenCall> open_call(const std::string& id) const { return calls_.find(id); }
   std::vector<Pending> pending_of(const std::set<int>& events) const;
   /// Those of a call count as executed. Their ids get numbers.
@@ -60,6 +61,9 @@ class LiveRun {
   /// Records a step, and runs its handlers. The arguments are those of `LiveHistory::record`.
   Handling take(Position position, const LoggedStep& step, Position until = -1, Unknown doubt = {});
 
+  /// As `take`, but only the handlers. Their `now` is the step's own time; except that for those that add to a list, it
+  /// does not go back, since their order is that of the results.
+  Handling handle(Position position, const LoggedStep& step, Truth happens, Races::View& view);
   /// Brings `beliefs` up to date.
   void recall();
 
@@ -77,12 +81,16 @@ class LiveRun {
   void begin(const Message& call, Counters& counters);
   void finish(const Message& result, Counters& counters);
   std::string take_at_once(std::vector<LoggedStep> steps, const Message& message, Counters& counters);
+  void close_questions(Counters& counters);
+  Position close(const OpenCall& open, Counters& counters);
+  std::optional<Partial> read_ahead(int event, int variable, const Partials& keys);
   void note_issue(Counters& counters);
 
   Table<Counters> counters_;
-  Table<std::int64_t> times_;
+  Table<std::int64_t> times_;  ///< The latest that a handler with a list has seen.
   Table<OpenCall> calls_;
-  Table<Pending> pending_;  ///< By event, and then by position.
+  Table<std::string> questions_;  ///< The calls that a host was left to ask about.
+  Table<Pending> pending_;        ///< By event, and then by position.
   Table<Beliefs::Memory> memories_;
 };
 

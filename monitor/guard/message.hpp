@@ -25,7 +25,7 @@ struct Message {
   std::string name;  ///< Of the tool, the event or the authority.
   std::string space;
   std::string body;  ///< The arguments, the fields or the result as JSON, or a text.
-  /// The call failed, the person said no, or the model had no such event.
+  /// The call failed, or the person said no.
   bool is_negative = false;
   std::optional<std::int64_t> time;
 

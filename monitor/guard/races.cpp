@@ -3,9 +3,43 @@
 #include "monitor/handlers.hpp"
 
 namespace orcheck::monitor::guard {
+namespace {
 
-Races::Races(const Model& model, Storage& storage, Variables& variables)
-    : model_(model), variables_(variables), accesses_(storage) {}
+bool only_accumulates(const Model& model, const Block& block, int variable, bool depends) {
+  const auto reads = [&](const Expr& expr) { return reads_variable(model, expr, variable); };
+  return std::ranges::all_of(block, [&](const Statement& statement) {
+    const bool reads_it = reads(statement.value) || std::ranges::any_of(statement.place.keys, reads);
+    if (statement.stores() && statement.place.index == variable)
+      return reads(statement.value) && !model.variables[variable].type.is_set();
+    if (statement.stores()) return !depends && !reads_it;
+    if (statement.kind == Statement::Kind::let) depends = depends || reads_it;
+    return std::ranges::all_of(statement.blocks, [&](const Block& inner) {
+      return only_accumulates(model, inner, variable, depends || reads_it);
+    });
+  });
+}
+
+std::size_t stamp_of(bool is_of_part, Use use) { return (is_of_part ? 2 : 0) + (use == Use::accumulates ? 1 : 0); }
+
+}  // namespace
+
+std::vector<std::vector<Use>> uses_in(const Model& model) {
+  std::vector<std::vector<Use>> uses;
+  for (const Event& event : model.events) {
+    std::vector<Use>& own = uses.emplace_back(model.variables.size());
+    for (const Handler& handler : event.safeguard_handlers) {
+      for_each_store(handler.body, [&](const Statement& store) {
+        const int variable = store.place.index;
+        if (own[variable] != Use::none) return;
+        const bool accumulates = std::ranges::all_of(event.safeguard_handlers, [&](const Handler& each) {
+          return only_accumulates(model, each.body, variable, reads_variable(model, each.guard, variable));
+        });
+        own[variable] = accumulates ? Use::accumulates : Use::writes;
+      });
+    }
+  }
+  return uses;
+}
 
 Races::Path Races::path_to(int variable, const Partials& keys) {
   Path path{number_key(variable)};
@@ -16,54 +50,39 @@ Races::Path Races::path_to(int variable, const Partials& keys) {
   return path;
 }
 
-bool Races::was_accessed(const Path& path, std::int64_t after,
-                         const std::function<bool(const Access&)>& conflicts) const {
+bool Races::View::has_race(int variable, const Partials& keys) const {
+  const Path path = path_to(variable, keys);
   return std::ranges::any_of(path, [&](const std::string& place) {
-    return std::ranges::any_of(accesses_.find(place).value_or(std::vector<Access>()), [&](const Access& access) {
-      return access.message > after && (!access.is_of_part || place == path.back()) && conflicts(access);
-    });
+    const Stamps stamps = races_.writes_.find(place).value_or(Stamps{});
+    const auto is_later = [&](Use use) {
+      return stamps[stamp_of(false, use)] > issued_ || (place == path.back() && stamps[stamp_of(true, use)] > issued_);
+    };
+    return is_later(Use::writes) || (races_.uses_[event_][variable] != Use::accumulates && is_later(Use::accumulates));
   });
 }
 
 Partial Races::View::read(int variable, const Partials& keys) const {
-  const Path path = path_to(variable, keys);
-  races_.noted_.emplace_back(path, Access{Access::Kind::read, event_});
-  // Of a variable that it also writes, the write decides what the order means.
-  bool is_written = false;
-  for (const Handler& handler : races_.model_.events[event_].safeguard_handlers)
-    for_each_store(handler.body, [&](const Statement& store) { is_written |= store.place.index == variable; });
-  if (!is_written &&
-      races_.was_accessed(path, issued_, [](const Access& other) { return other.kind != Access::Kind::read; }))
+  // Where it accumulates, the write of another undoes its own, and so the write covers that order.
+  if (races_.uses_[event_][variable] != Use::accumulates && has_race(variable, keys))
     return Partial(Unknown{Unknown::Cause::overlap, event_});
-  return races_.variables_.read(variable, keys);
+  const std::optional<Partial> ahead = read_ahead ? read_ahead(variable, keys) : std::nullopt;
+  return ahead ? *ahead : races_.variables_.read(variable, keys);
 }
 
 bool Races::View::write(const Write& change) {
-  const bool is_of_member = change.keys.size() > races_.model_.variables[change.variable].keys.size();
-  const bool is_update = !is_of_member && reads_variable(races_.model_, change.statement->value, change.variable);
-  const Path path = path_to(change.variable, change.keys);
-  races_.noted_.emplace_back(path, Access{is_update ? Access::Kind::update : Access::Kind::overwrite, event_});
-  const bool has_race = races_.was_accessed(path, issued_, [&](const Access& other) {
-    return other.kind == Access::Kind::overwrite ||
-           (!is_update && (other.kind == Access::Kind::update || other.event != event_));
-  });
+  races_.noted_.emplace_back(path_to(change.variable, change.keys), races_.uses_[event_][change.variable]);
   Write weakened = change;
-  if (has_race) weakened.happens = change.happens & Truth(Unknown{Unknown::Cause::overlap, event_});
+  if (has_race(change.variable, change.keys))
+    weakened.happens = change.happens & Truth(Unknown{Unknown::Cause::overlap, event_});
   return races_.variables_.write(weakened);
 }
 
 void Races::commit(std::int64_t message) {
-  for (auto& [path, access] : std::exchange(noted_, {})) {
-    access.message = message;
+  for (const auto& [path, use] : std::exchange(noted_, {})) {
     for (const std::string& place : path) {
-      access.is_of_part = place != path.back();
-      std::vector<Access> all = accesses_.find(place).value_or(std::vector<Access>());
-      const Access& latest = access;
-      std::erase_if(all, [&](const Access& old) {
-        return old.kind == latest.kind && old.event == latest.event && old.is_of_part == latest.is_of_part;
-      });
-      all.push_back(access);
-      accesses_.set(place, std::move(all));
+      Stamps stamps = writes_.find(place).value_or(Stamps{});
+      stamps[stamp_of(place != path.back(), use)] = message;
+      writes_.set(place, stamps);
     }
   }
 }

@@ -1,17 +1,30 @@
 #pragma once
 
+#include <array>
+
 #include "monitor/table.hpp"
 #include "monitor/variables.hpp"
 
 namespace orcheck::monitor::guard {
 
+/// What the handlers of an event do with a variable.
+enum class Use : std::uint8_t {
+  none,
+  accumulates,  ///< Each store works from its own value, and nothing else depends on that.
+  writes,
+};
+
+/// By event, and then by variable.
+std::vector<std::vector<Use>> uses_in(const Model& model);
+
 /// Handlers run when a call ends, but the call may have taken effect before steps that were handled while it was in
-/// flight. So each access is noted, and where the order of two could matter, both outcomes are kept: a lookup that
-/// ends after a notice of shipping does not make the order fresh. Two updates of a place from its own value, as in
-/// `spent += amount`, stay in the order in which they were handled.
+/// flight. So each write is noted. What such a step wrote is unknown to the call's handlers, and where they write it
+/// too, both values stay possible: a lookup that ends after a notice of shipping does not make the order fresh. Only
+/// steps that accumulate, as in `spent += amount`, are left in the order in which they were handled.
 class Races {
  public:
-  Races(const Model& model, Storage& storage, Variables& variables);
+  Races(const std::vector<std::vector<Use>>& uses, Storage& storage, Variables& variables)
+      : uses_(uses), variables_(variables), writes_(storage) {}
 
   /// The variables as the handlers of one step see them.
   class View final : public Variables {
@@ -22,35 +35,33 @@ class Races {
     Partial read(int variable, const Partials& keys) const override;
     bool write(const Write& change) override;
 
+    /// Reads a place as calls that are still in flight may have left it, if they bear on it.
+    std::function<std::optional<Partial>(int variable, const Partials& keys)> read_ahead;
+
    private:
+    bool has_race(int variable, const Partials& keys) const;
+
     Races& races_;
     int event_;
     std::int64_t issued_;
   };
 
-  /// Keeps the accesses of all views since `forget`, as those of this message.
+  /// Keeps the writes of all views since `forget`, as those of this message.
   void commit(std::int64_t message);
   void forget() { noted_.clear(); }
 
  private:
-  struct Access {
-    enum class Kind : std::uint8_t { read, update, overwrite };
-
-    Kind kind = Kind::read;
-    int event = 0;
-    bool is_of_part = false;  ///< It was to an entry below this place.
-    std::int64_t message = 0;
-  };
+  /// The latest messages that wrote a place: by whether they wrote only a part of it, and whether they accumulate.
+  using Stamps = std::array<std::int64_t, 4>;
   /// The keys of a variable and of the entries on the way to one, as far as they are known.
   using Path = std::vector<std::string>;
 
   static Path path_to(int variable, const Partials& keys);
-  bool was_accessed(const Path& path, std::int64_t after, const std::function<bool(const Access&)>& conflicts) const;
 
-  const Model& model_;
+  const std::vector<std::vector<Use>>& uses_;
   Variables& variables_;
-  Table<std::vector<Access>> accesses_;
-  std::vector<std::pair<Path, Access>> noted_;
+  Table<Stamps> writes_;
+  std::vector<std::pair<Path, Use>> noted_;
 };
 
 }  // namespace orcheck::monitor::guard

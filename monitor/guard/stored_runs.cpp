@@ -20,9 +20,12 @@ class StoredRun {
     if (message.type == result) return finish(message);
     if (message.type == answer) return withdraw(message.id);
     if (message.type == end) return;
-    if (message.type == lost || (message.type == event && message.is_negative))
-      visitor_.on_unread(
-          {row, "a message that the guard could not read, of the type", message.type == lost ? "lost" : "event"});
+    if (message.type == lost) visitor_.on_unread({row, "a message that the guard could not read, of the type", "lost"});
+    // No rule of the model would make a finding of these.
+    for (const std::string_view reason : {"unnamed", "missing", "misfit", "fault", "limit"}) {
+      if (message.proceeds && message.reason == reason)
+        visitor_.on_unread({row, "a call that only --observe let through, with the reason", reason});
+    }
     if (message.type != call) return void(add_entry(message));
     const bool awaits_answer = message.verdict == Message::Verdict::ask && !message.proceeds;
     if (awaits_answer || message.proceeds) withdraw(message.id);

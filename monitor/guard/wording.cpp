@@ -24,7 +24,7 @@ std::string shortened(std::string text) {
 std::string as_sentence(const std::string& doc) {
   std::string text = doc;
   std::ranges::replace(text, '\n', ' ');
-  return text.empty() ? "" : " " + text;
+  return text.empty() ? "" : " " + text + (text.find_last_of(".!?") == text.size() - 1 ? "" : ".");
 }
 
 /// The tools whose calls may match, or else the events.
@@ -46,8 +46,9 @@ std::string sources_of(const Policy& policy, const Pattern& pattern) {
 std::string cause_text(const Model& model, Unknown unknown) {
   using enum Unknown::Cause;
   const auto event = [&] { return model.events[unknown.subject].name; };
-  if (unknown.cause == perhaps)
-    return fmt::format("it is not known whether {} happened, since a message could not be read", event());
+  if (unknown.cause == perhaps) return fmt::format("it is not known whether {} happened", event());
+  if (unknown.cause == in_flight && model.events[unknown.subject].kind == Event::Kind::event)
+    return fmt::format("a call that may stand for {} has not ended", event());
   if (unknown.cause == overlap)
     return fmt::format("a call of {} ran at the same time as another step, and their order is not known", event());
   if (unknown.cause == time) return "it is not known when a call in flight takes effect";
@@ -95,7 +96,7 @@ std::string violation_text(const LiveRun& run, const LoggedStep& attempt, const 
   }
   text += facts.empty() ? "." : ", because " + listed(facts) + ".";
 
-  std::string doc = clause != nullptr ? clause->doc : "";
+  std::string doc = clause != nullptr ? as_sentence(clause->doc) : "";
   std::string advice;
   if (clause != nullptr && clause->kind == Clause::Kind::needs) {
     const Authority& authority = model.authorities[clause->subject.index];
@@ -115,7 +116,7 @@ std::string violation_text(const LiveRun& run, const LoggedStep& attempt, const 
                            sources_of(run.policy, claim.witnessed_by));
   }
   if (violation.unknown.cause == Unknown::Cause::in_flight) advice.clear();
-  return text + as_sentence(doc.starts_with(' ') ? doc.substr(1) : doc) + advice;
+  return text + doc + advice;
 }
 
 std::string question_text(const Message& call, const std::vector<std::string>& subjects, const std::string& doc) {

@@ -5,6 +5,7 @@
 #include "monitor/hosts/reading.hpp"
 #include "monitor/logs/turns.hpp"
 #include "support/json.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::monitor::hosts {
 namespace {
@@ -60,6 +61,7 @@ std::string answer_hook(guard::Guard& guard, HookHost host, std::string event) {
     const logs::Json json = parse_whole(parser, std::move(event));
     const std::string name = needed(json, "hook_event_name");
     if (name == "PreToolUse") return before_call(guard, host, json);
+    if (snake_case(name) == "pre_tool_use") throw logs::Malformed{{fmt::format("{} is not PreToolUse", compact(name))}};
     guard::Answer answer;
     if (name == "PostToolUse" || name == "PostToolUseFailure") answer = after_call(guard, json, name != "PostToolUse");
     if (name == "UserPromptSubmit") answer = after_prompt(guard, json);

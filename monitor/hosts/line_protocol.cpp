@@ -8,6 +8,7 @@
 #include "monitor/hosts/lines.hpp"
 #include "monitor/hosts/reading.hpp"
 #include "support/json.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::monitor::hosts {
 namespace {
@@ -42,6 +43,13 @@ std::optional<std::int64_t> time_in(logs::Json line) {
 Message message_in(logs::Json line) {
   using enum Message::Type;
   if (!line.is_object()) throw logs::Malformed{{"it is no JSON object"}};
+  // To pass over a `run_id` or an `is_error` would put an event in another run, or take a failure for a success.
+  line.each_member([&](std::string_view key, logs::Json /*value*/) {
+    for (const std::string_view meant : {"run", "error"}) {
+      if (!line.has(meant) && std::ranges::count(words_of(key), meant) > 0)
+        throw logs::Malformed{{fmt::format(R"(it has {}, but no "{}")", compact(key), meant)}};
+    }
+  });
   Message message{.run = name_in(line, "run", false), .time = time_in(line)};
   const std::initializer_list<Message::Type> types{call, result, answer, user, event, end};
   const auto* type =
@@ -117,7 +125,7 @@ class LineSession {
       guard_.lose(std::nullopt, "");
       if (text("run")) guard_.lose(text("run"), "");
     } else if (!is_harmless && line.find_first_of("\"'{}") != std::string::npos) {
-      const bool is_of_default_run = is_json && line.find("\"run\"") == std::string::npos;
+      const bool is_of_default_run = is_json && line.find("\"run") == std::string::npos;
       guard_.lose(is_of_default_run ? "" : text("run"), type == "event" ? text("name").value_or("") : "");
     }
     if (type != "call" && type != "answer") return line_for({.reason = "unreadable", .message = cause}, "");

@@ -233,10 +233,19 @@ void McpSession::cancel(const std::string& request_id) {
           {{"jsonrpc", "2.0"}, {"method", "notifications/cancelled"}, {"params", {{"requestId", entry.first}}}});
     return is_meant;
   });
-  const auto running = running_.find(request_id);
-  if (running == running_.end()) return;
-  running->second.is_cancelled = true;
-  awaited_.erase(running->second.message.id);
+  for (const auto& [key, call] : paused_) {
+    if (call.request_id == request_id) awaited_.erase(call.message.id);
+  }
+  if (const auto running = running_.find(request_id); running != running_.end()) {
+    running->second.is_cancelled = true;
+    awaited_.erase(running->second.message.id);
+  }
+  release_held();
+}
+
+void McpSession::stop_waiting_for_client() {
+  for (const auto& [key, call] : paused_) awaited_.erase(call.message.id);
+  for (const auto& [task, call] : tasks_) awaited_.erase(call.message.id);
   release_held();
 }
 

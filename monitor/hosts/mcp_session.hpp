@@ -18,6 +18,9 @@ class McpSession {
   void from_server(const std::string& line);
   /// For a line of the server that cannot be read.
   void lose_answer(const std::string& line);
+  /// Rejects what waits for calls that only the client can take further: by a retry, or by asking about a task.
+  void stop_waiting_for_client();
+  bool awaits_server() const { return !awaited_.empty(); }
   bool holds_calls() const { return !held_.empty(); }
 
   std::string to_client;

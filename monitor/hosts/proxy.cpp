@@ -22,6 +22,8 @@ using namespace std::chrono_literals;
 /// How long a server may be silent once its client has gone, and how long it then has to end.
 constexpr std::chrono::milliseconds idle_time = 5s;
 constexpr std::chrono::milliseconds ending_time = 1s;
+/// How long both sides may be silent while a call waits. Clients tend to give up after a minute.
+constexpr std::chrono::milliseconds working_time = 45s;
 
 /// A server and all that it starts. They end with this object, and with this process however that ends.
 class Server {
@@ -93,7 +95,9 @@ class Proxy {
                                      {session_.to_client.empty() ? -1 : STDOUT_FILENO, POLLOUT},
                                      {signals_.fd, POLLIN}}};
       const int ready = poll(watched.data(), watched.size(), patience());
-      if (ready == 0 || (ends_at_ && std::chrono::steady_clock::now() >= *ends_at_)) stop(ends_at_ ? SIGKILL : SIGTERM);
+      if (ready == 0) session_.stop_waiting_for_client();
+      if ((ready == 0 && !is_client_there_) || (ends_at_ && std::chrono::steady_clock::now() >= *ends_at_))
+        stop(ends_at_ ? SIGKILL : SIGTERM);
       if (watched[0].revents != 0) read_client();
       if (watched[1].revents != 0) read_server();
       write_server();
@@ -112,7 +116,9 @@ class Proxy {
 
  private:
   int patience() const {
-    return static_cast<int>(ends_at_ ? ending_time.count() : is_client_there_ ? -1 : idle_time.count());
+    if (ends_at_) return ending_time.count();
+    if (is_client_there_) return session_.holds_calls() ? working_time.count() : -1;
+    return static_cast<int>((session_.awaits_server() ? working_time : idle_time).count());
   }
 
   void stop(int signal) {
@@ -130,6 +136,7 @@ class Proxy {
     is_client_there_ = client_lines_.read([&](const std::string& line, LineReader::Part part) {
       if (part != LineReader::Part::rest) session_.from_client(line, part == LineReader::Part::whole);
     });
+    if (!is_client_there_) session_.stop_waiting_for_client();
   }
 
   void read_server() {

@@ -232,7 +232,9 @@ void Mapping::Parts::add_happening(const logs::LogEntry& entry, LoggedStep commo
   }
   const auto can_be_reported = [](const Event& event) { return event.kind == Event::Kind::event; };
   const auto is_named = [&](const Event& event) { return can_be_reported(event) && event.name == entry.name; };
-  const bool may_be_any = !common.is_certain && std::ranges::none_of(model.events, is_named);
+  // It may be another's name misspelt, or from before the model was changed.
+  const bool may_be_any = std::ranges::none_of(model.events, is_named);
+  common.is_certain = common.is_certain && !may_be_any;
   for (int index = 0; index < std::ssize(model.events); ++index) {
     if (may_be_any ? can_be_reported(model.events[index]) : is_named(model.events[index]))
       add_step(line_by_name(model, index), common, true);

@@ -59,6 +59,14 @@ def asks_again_after_a_refusal(project: Project) -> None:
     assert [host.before(id_, "mcp__files__write_file", path="/project/out/a") for id_ in "12"] == ["ask", "ask"]
     host.after("2", "mcp__files__write_file", path="/project/out/a")
     assert host.before("3", "mcp__files__move_file", source="/project/out/a", destination="/project/out/b") == "ask"
+    (project.folder / "claude-code.db").unlink()
+    host = Host(project, SHOP)
+    for cents in (20_000, 10_000):
+        host.look_up("A")
+        assert host.before(str(cents), "refund", order="A", cents=cents) == "ask"
+        host.send("UserPromptSubmit", prompt="No, less.")
+    host.look_up("A")
+    assert host.before("more", "refund", order="A", cents=20_001) == "deny"
 
 
 def hears_only_a_person(project: Project) -> None:

@@ -116,6 +116,15 @@ def follows_tasks_and_retries(project: Project) -> None:
     assert "spent is 60" in proxy.rejects(call(6, "pay", {"amount": 60}))
 
 
+def gives_up_on_an_abandoned_retry(project: Project) -> None:
+    proxy = Proxy(project, "m.orch")
+    proxy.passes(call(1, "pay", {"amount": 60}))
+    proxy.respond(1, result={"resultType": "input_required", "requestState": "its own"})
+    proxy.write(call(2, "pay", {"amount": 60}))
+    proxy.passes({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}})
+    assert proxy.read()["result"]["isError"]
+
+
 def asks_by_elicitation(project: Project) -> None:
     proxy = Proxy(project, SHOP)
     proxy.passes(call(1, "lookup", {"order": "A"}))
@@ -185,4 +194,5 @@ def leaves_no_process(project: Project) -> None:
 
 if __name__ == "__main__":
     run_in_projects(passes_the_rest_on_unchanged, lets_no_call_slip_past, holds_a_call, follows_tasks_and_retries,
-                    asks_by_elicitation, asks_by_a_result, continues_a_run, leaves_no_process)
+                    gives_up_on_an_abandoned_retry, asks_by_elicitation, asks_by_a_result, continues_a_run,
+                    leaves_no_process)

@@ -64,7 +64,8 @@ def refuses_what_it_cannot_see(project: Project) -> None:
     for case, line in enumerate((15, 16, 17, 12, 10, 12, 13), 1):
         assert f"m.orch:{line}:" in project.run(2, "guard", "m.orch", "-D", f"CASE={case}").stderr, case
     ideal = UNSEEN[:UNSEEN.index("safeguard")] + "safeguard ideal\n"
-    for clause, code in (("writes open, other", 0), ("writes open", 2), ("allow open", 0), ("permits n < 3", 2)):
+    for clause, code in (("writes open, other", 0), ("writes open", 2), ("allow open", 2),
+                         ("allow open  provided small: n < 3", 0), ("permits n < 3", 2)):
         project.write("m.orch", ideal.replace("provided small: n < 3", clause))
         project.run(code, "guard", "m.orch", "--verify")
     project.write("m.orch", ideal + 'log { call "pay" is Pay(n: result.n) }')
@@ -159,6 +160,47 @@ def doubts_the_order_of_overlapping_steps(project: Project) -> None:
         assert guard.accepts(2, write, doc="d")
 
 
+def tries_a_call_before_what_was_handled(project: Project) -> None:
+    """`Slow` is in flight while the other step happens. Each check passes only if `Slow` comes last."""
+    for handlers, passes in (("on Slow { a = 1 }  on Other { b = a }", "b == 0"),
+                             ("on Slow { a = count(Other) }", "a == 1"),
+                             ("on Other { b = count(Slow) }", "b == 0"),
+                             ("on Other { a = 1 }  on Slow { if a == 1 { b = 1  a = 0 } }", "b == 1"),
+                             ("on Slow { a = 5 }  on Other { a += 1 }", "a <= 5")):
+        project.write("m.orch", "user { event Other }\nservice s { write Slow  write Last }\nspec { policy Last { provided fine: true } }\n"
+                                f"safeguard {{ var a: int = 0  var b: int = 0  {handlers}\n"
+                                f"check Last {{ if {passes} {{ accept }} reject unmet fine }} }}")
+        guard = Guard(project, "m.orch")
+        assert guard.accepts(1, "Slow") and guard.event("Other") and not guard.accepts(2, "Last"), handlers
+        guard.finish(1)
+        assert not guard.accepts(2, "Last"), handlers
+
+
+def dates_a_call_by_its_start(project: Project) -> None:
+    project.write("m.orch", """service s { read Quote  read Ping  write Buy }
+        spec { policy Buy { provided fresh: seen(Quote within 1min) } }
+        safeguard { var at: time? = none  var pings: int = 0  on Quote { at = now }  on Ping { pings += 1 }
+          check Buy { if at != none and now - at < 1min { accept } reject unmet fresh } }""")
+    guard = Guard(project, "m.orch")
+    guard.common = {"time": 0}
+    assert guard.accepts(1, "Quote")
+    guard.common = {"time": 60_000}
+    guard.complete("Ping")
+    guard.finish(1)
+    assert not guard.accepts(2, "Buy")
+
+
+def keeps_to_the_models_guards(project: Project) -> None:
+    project.write("m.orch", """user { event Yes(n: int) when n <= 5 }
+        service s { write Pay(path: string, n: int) when n > 0 }
+        spec { authority May(n: int) { granted by Yes(n) }
+          policy Pay { needs May(n)  provided inside: path like "/a/**" } }
+        safeguard ideal  log { ask May is Yes(n) }""")
+    guard = Guard(project, "m.orch")
+    assert [guard.call(n, "Pay", path="/a/b", n=n)["verdict"] for n in (0, 5, 6)] == ["reject", "ask", "reject"]
+    assert '`provided inside: path like "/a/**"`' in guard.call(1, "Pay", path="/b", n=1)["message"]
+
+
 def takes_any_number_of_ids(project: Project) -> None:
     project.write("m.orch", OWNERS)
     guard = Guard(project, "m.orch")
@@ -191,6 +233,7 @@ def doubts_after_a_lost_event(project: Project) -> None:
                            (b'{"type": "event", "run": "r", "name": "Revok"}', "r"),
                            (b'{"type": "event", "run": "r", "name": "Revoke"}', "r"),
                            (b'{"type": "event", "run": "r", "name": "Ship", "time": "noon"}', "r"),
+                           (b'{"type": "event", "run_id": "r", "name": "Ship", "fields": {"order": "A"}}', "rs"),
                            (b'{"type": "evnet", "run": "r"}', "r"), (b'{"type": "eve', "rs"),
                            (b'{"type": "result", "run": "r", "id{"type": "event", "run": "s"}', "rs"),
                            (b'{"type": "result", "run": "r", "id', ""), (b"hello", ""), (b"", "")):
@@ -226,9 +269,14 @@ def observes(project: Project) -> None:
     guard.finish(1)
     assert guard.call(2, "pay", amount=1)["observed"] == "reject" and guard.close() == 0
     assert project.json(1, "audit", "m.orch", "s.db")[0]["findings"][0]["outcome"] == "executed"
+    guard = Guard(project, "m.orch", "--observe", "--state", "t.db")
+    guard.complete("pay", amount=1)
+    guard.complete("other")
+    assert guard.close() == 0 and project.json(3, "audit", "m.orch", "t.db")[0]["unread"][0]["kind"] == "unnamed"
 
 
 if __name__ == "__main__":
     run_in_projects(refuses_what_it_cannot_see, fails_closed, counts_calls_in_flight, grants_only_after_success,
-                    keeps_time, doubts_the_order_of_overlapping_steps, takes_any_number_of_ids, asks,
+                    keeps_time, doubts_the_order_of_overlapping_steps, tries_a_call_before_what_was_handled,
+                    dates_a_call_by_its_start, keeps_to_the_models_guards, takes_any_number_of_ids, asks,
                     doubts_after_a_lost_event, keeps_runs_apart, observes)

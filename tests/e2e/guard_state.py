@@ -7,6 +7,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 from guard_client import BUDGET, REFUND, Guard
 from harness import MODELS
@@ -109,6 +110,19 @@ def reads_messages_anew(project: Project) -> None:
     assert not guard.accepts(2, "pay", amount=6) and guard.accepts(2, "pay", amount=5)
 
 
+def doubts_what_no_longer_fits(project: Project) -> None:
+    project.write("m.orch", BUDGET)
+    guard = Guard(project, *STATE)
+    guard.complete("pay_ideally", amount=100)
+    project.write("m.orch", BUDGET.replace("amount: int", "amount: 1..10"))
+    assert not Guard(project, *STATE).accepts(1, "pay_ideally", amount=10)
+    guard = Guard(project, REFUND, "--state", "t.db")
+    guard.complete("Lookup", {"state": "open"}, order="A")
+    assert guard.event("Approve", order="A", amount=1) and guard.event("Revoke", order="A")
+    project.write("m.orch", Path(REFUND).read_text().replace("Revoke", "Withdraw"))
+    assert not Guard(project, "m.orch", "--state", "t.db").accepts(1, "Refund", order="A", amount=1)
+
+
 def opens_the_stored_sample(project: Project) -> None:
     shutil.copytree(STORED, project.folder, dirs_exist_ok=True)
     report = project.json(1, "audit", "shop.orch", "state.db")[0]
@@ -117,11 +131,12 @@ def opens_the_stored_sample(project: Project) -> None:
         (1, 1, "refused"), (2, 6, "refused")]
     guard = Guard(project, "shop.orch", "--state", "state.db")
     guard.common = {"run": "open", "time": 0}
-    assert guard.accepts("flying", "refund", order="B", cents=20_000)
+    again = {"id": "flying", "namespace": "shop", "name": "refund", "arguments": {"order": "B", "cents": 20_000}}
+    assert guard.send({"type": "call", **again})["verdict"] == "accept"
     assert guard.call("more", "refund", order="C", cents=10_001)["verdict"] == "reject"
     assert guard.answer("waiting", True)["verdict"] == "accept"
 
 
 if __name__ == "__main__":
     run_in_projects(survives_being_killed, shares_a_budget, rejects_on_a_full_disk, leaves_other_files_alone,
-                    reads_messages_anew, opens_the_stored_sample)
+                    reads_messages_anew, doubts_what_no_longer_fits, opens_the_stored_sample)

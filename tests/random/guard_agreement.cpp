@@ -1,12 +1,15 @@
 // Compares `guard` with the interpreter on random models. One call at a time, they must give the same verdicts. With
-// calls in flight, the guard must not accept what the interpreter rejects after some of them, in some order.
+// calls in flight, the guard must not accept what the interpreter rejects after some of them, in some order; nor in
+// a few random timelines in which calls take effect before they end.
 #include <fmt/format.h>
 
 #include <random>
 
 #include "frontend/load.hpp"
+#include "model/compare/equality.hpp"
 #include "model/spelling.hpp"
 #include "monitor/guard/guard.hpp"
+#include "monitor/guard/live_run.hpp"
 #include "scenarios/random_run.hpp"
 #include "scenarios/value_json.hpp"
 #include "support/task.hpp"
@@ -30,7 +33,33 @@ struct Call {
   int event = 0;
   std::vector<Value> fields;
   std::string id;
+  bool fails = false;
 };
+
+/// One way in which the run may have gone.
+struct Timeline {
+  interpret::State state;
+  std::vector<Call> left;  ///< In flight, and without effect so far.
+};
+
+/// Steps that accumulate are taken in the order of their results, which stands for all orders only if they add.
+bool only_adds(const Model& model) {
+  bool adds = true;
+  const auto uses = monitor::guard::uses_in(model);
+  for (std::size_t event = 0; event < model.events.size(); ++event) {
+    for (const Handler& handler : model.events[event].safeguard_handlers) {
+      monitor::for_each_store(handler.body, [&](const Statement& store) {
+        if (uses[event][store.place.index] != monitor::guard::Use::accumulates) return;
+        const bool is_plain =
+            &store >= handler.body.data() && &store <= &handler.body.back() && handler.guard.op == Expr::Op::constant;
+        adds = adds && is_plain && store.value.op == Expr::Op::add && store.value.args[0].op == Expr::Op::variable &&
+               same(store.value.args[0].args, store.place.keys) &&
+               !monitor::reads_variable(model, store.value.args[1], store.place.index);
+      });
+    }
+  }
+  return adds;
+}
 
 /// The interpreter on a model without its world's guards and blocks, which a verdict must not depend on.
 class Oracle {
@@ -104,35 +133,61 @@ class Player {
     return true;
   }
 
+  /// In the first timeline, a call takes effect as it ends.
   bool play_overlapping(Call call, GuardTally& tally) {
-    while (!flying_.empty() && (flying_.size() > 3 || runs_.below(3) == 0)) {
+    if (timelines_.empty()) timelines_.resize(only_adds(model_) ? 4 : 1, {state_});
+    const auto take_effect = [&](Timeline& timeline, const std::string& id) {
+      const auto found = std::ranges::find(timeline.left, id, &Call::id);
+      if (found == timeline.left.end()) return;
+      if (!found->fails) force(timeline, *found);
+      timeline.left.erase(found);
+    };
+    const auto move_on = [&] {
+      for (std::size_t line = 1; line < timelines_.size() && !flying_.empty(); ++line) {
+        while (runs_.below(2) == 0) take_effect(timelines_[line], flying_[runs_.below(flying_.size())].id);
+      }
+    };
+    for (move_on(); !flying_.empty() && (flying_.size() > 3 || runs_.below(3) == 0); move_on()) {
       const auto ending = flying_.begin() + static_cast<int>(runs_.below(flying_.size()));
-      const bool fails = runs_.below(4) == 0;
-      send_result(*ending, fails);
-      if (!fails && !advance(oracle_.force(state_, *ending))) return false;
+      send_result(*ending, ending->fails);
+      for (Timeline& timeline : timelines_) take_effect(timeline, ending->id);
       flying_.erase(ending);
     }
-    if (model_.is_timed() && flying_.empty())
+    if (has_fault_) return false;
+    if (model_.is_timed() && flying_.empty()) {
       state_.cells[model_.clock_cell()].scalar += static_cast<int>(runs_.below(3));
-    if (!model_.events[call.event].is_operation()) {
-      report(call);
-      return advance(oracle_.force(state_, call));
+      for (Timeline& timeline : timelines_)
+        timeline.state.cells[model_.clock_cell()] = state_.cells[model_.clock_cell()];
     }
-    call.id = std::to_string(++calls_);
-    const Answer answer = send_call(call);
-    const bool accepts = answer.verdict == Message::Verdict::accept;
-    const bool is_acceptable = accepts_in_every_order(state_, call, flying_);
-    if (!flying_.empty()) count(tally, call, answer, is_acceptable, is_acceptable || !accepts);
-    if (accepts) flying_.push_back(call);
-    const int rejection = model_.events[call.event].rejection;
-    call.fields.resize(model_.events[call.event].param_count);
-    return accepts || rejection < 0 || advance(oracle_.force(state_, {rejection, call.fields}));
+    if (model_.events[call.event].is_operation()) {
+      std::tie(call.id, call.fails) = std::pair(std::to_string(++calls_), runs_.below(4) == 0);
+      const Answer answer = send_call(call);
+      const bool accepts = answer.verdict == Message::Verdict::accept;
+      const bool is_acceptable = std::ranges::all_of(timelines_, [&](const Timeline& timeline) {
+        return accepts_in_every_order(timeline.state, call, timeline.left);
+      });
+      count(tally, call, answer, is_acceptable, is_acceptable || !accepts);
+      if (accepts) {
+        flying_.push_back(call);
+        for (Timeline& timeline : timelines_) timeline.left.push_back(call);
+        return true;
+      }
+      call.fields.resize(model_.events[call.event].param_count);
+      call.event = model_.events[call.event].rejection;
+    } else {
+      report(call);
+    }
+    for (Timeline& timeline : timelines_) {
+      if (call.event >= 0) force(timeline, call);
+    }
+    return !has_fault_;
   }
 
  private:
-  bool advance(interpret::Outcome outcome) {
-    state_ = std::move(outcome.next);
-    return !outcome.faulty();
+  void force(Timeline& timeline, const Call& call) {
+    interpret::Outcome outcome = oracle_.force(timeline.state, call);
+    timeline.state = std::move(outcome.next);
+    has_fault_ = has_fault_ || outcome.faulty();
   }
 
   bool accepts_in_every_order(const interpret::State& state, const Call& call, const std::vector<Call>& left) {
@@ -154,12 +209,10 @@ class Player {
 
   void count(GuardTally& tally, const Call& call, const Answer& answer, bool is_acceptable, bool agrees) const {
     const Event& operation = model_.events[call.event];
-    if (answer.reason == "fault" && answer.message.find("In the safeguard") != std::string::npos && !flying_.empty())
-      return;
+
     if ((!agrees || answer.message.find("internal fault") != std::string::npos) && tally.disagreements++ < 10) {
-      fmt::print("seed {}, step {}: {} is {} by the interpreter, and gets: {} {} {}\n", seed_, state_.depth + 1,
-                 operation.name, is_acceptable ? "accepted" : "rejected", name_of(answer.verdict), answer.reason,
-                 answer.message);
+      fmt::print("seed {}: {} is {} by the interpreter, and gets: {} {} {}\n", seed_, operation.name,
+                 is_acceptable ? "accepted" : "rejected", name_of(answer.verdict), answer.reason, answer.message);
     }
     if (!operation.check && (!model_.ideal_safeguard || operation.policy.empty())) return;
     ++tally.calls;
@@ -212,6 +265,8 @@ class Player {
   monitor::guard::Options options_;
   std::unique_ptr<Guard> guard_;
   std::vector<Call> flying_;
+  std::vector<Timeline> timelines_;
+  bool has_fault_ = false;
   int calls_ = 0;
 };
 

@@ -348,8 +348,8 @@ void add_guard(CLI::App& app, Exit& exit) {
   const auto job = std::make_shared<GuardCommand>();
   CLI::App& command = *app.add_subcommand("guard", "Run the model's safeguard on an agent's live tool calls");
   command.add_option("model", job->file, "The model")->required()->type_name("FILE");
-  CLI::Option* server =
-      command.add_option("server", job->server, "After --, the MCP server to stand in front of")->type_name("COMMAND");
+  CLI::Option* server = command.add_option("mcp-server", job->server, "After --, the MCP server to stand in front of")
+                            ->type_name("COMMAND");
   add_defines(command, "-D,--define", job->load.defines, "Give a constant another value");
   add_sizes(command, job->load.sizes);
   CLI::Option* state = command.add_option("--state", job->options.state, "Keep the runs in this SQLite database")

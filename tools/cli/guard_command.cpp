@@ -53,6 +53,7 @@ Exit as_hook(Guard& guard, monitor::hosts::HookHost host) {
   })) {
   }
   Output("", {}).write(monitor::hosts::answer_hook(guard, host, std::move(event)));
+  if (guard.observes() && !guard.failure().empty()) throw InputError({}, guard.failure());
   return Exit::holds;
 }
 
