@@ -6,6 +6,7 @@ from workspace import Workspace, require, run_in_workspaces
 
 SPECS = EXAMPLES.parent / "specs"
 PATTERNS = sorted(path.stem for path in (SPECS / "patterns").glob("*.orch"))
+POLICIES = sorted(path.stem for path in (SPECS / "policies").glob("*.orch"))
 DESIGNS = sorted(path.name for path in (SPECS / "designs").iterdir())
 
 
@@ -23,14 +24,22 @@ def each_cure_is_proved(space: Workspace) -> None:
     require("refuted" not in said, said)
 
 
-def the_index_has_each_pattern(space: Workspace) -> None:
-    linked = re.findall(r"\]\((\w+)\.orch\)", (SPECS / "patterns/README.md").read_text())
-    require(sorted(linked) == PATTERNS, f"the index has {linked}")
+def each_policy_is_proved_and_enforceable(space: Workspace) -> None:
+    said = in_checkout(space).run("check --every-size --strict --require-proof specs/policies")
+    require("refuted" not in said, said)
+    for name in POLICIES:
+        in_checkout(space).run(f"guard specs/policies/{name}.orch --verify", says=["can be enforced"])
+
+
+def the_indexes_are_complete(space: Workspace) -> None:
+    for folder, names in (("patterns", PATTERNS), ("policies", POLICIES)):
+        linked = re.findall(r"\]\((\w+)\.orch\)", (SPECS / folder / "README.md").read_text())
+        require(sorted(linked) == names, f"the index of {folder} has {linked}")
 
 
 def each_spec_starts_a_project(space: Workspace) -> None:
     listed = re.findall(r"^(\w+)\n    \S.*\.$", space.run("init --list"), re.MULTILINE)
-    require(sorted(listed) == sorted([*DESIGNS, *PATTERNS, "refund"]), f"the list has {listed}")
+    require(sorted(listed) == sorted([*DESIGNS, *PATTERNS, *POLICIES, "refund"]), f"the list has {listed}")
     for name in listed:
         space.run(f"init {name} --output new/{name}", says=["Next: orcheck check"])
         space.run(f"check new/{name} --only ranges")
@@ -52,5 +61,5 @@ def nothing_is_overwritten(space: Workspace) -> None:
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [passes_strictly, each_cure_is_proved, the_index_has_each_pattern,
-                                each_spec_starts_a_project, nothing_is_overwritten])
+    run_in_workspaces(__doc__, [passes_strictly, each_cure_is_proved, each_policy_is_proved_and_enforceable,
+                                the_indexes_are_complete, each_spec_starts_a_project, nothing_is_overwritten])
