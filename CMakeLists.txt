@@ -13,6 +13,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 option(ORCHECK_Z3 "Link Z3" ON)
 option(ORCHECK_CVC5 "Link cvc5" ON)
 option(ORCHECK_CADICAL "Link CaDiCaL" ON)
+option(ORCHECK_BUNDLE "Install the shared libraries that the program needs, and not the C++ library" OFF)
 option(ORCHECK_TESTS "Build the tests" ON)
 option(CMAKE_UNITY_BUILD "Compile the files of a folder as one" ON)
 

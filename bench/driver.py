@@ -103,6 +103,7 @@ def main() -> None:
         judged = [*targets.judge(figures, bench.folder), *of_gate]
         print(f"\n{page.targets_table(judged)}")
         if options.write:
-            files = {"benchmark.md": page.page(bench, figures, sections, judged), page.PLOT: plot(figures.rows)}
+            kept = "".join((ROOT / "docs/benchmark.md").read_text(encoding="utf-8").partition("\n## Other commands")[1:])
+            files = {"benchmark.md": page.page(bench, figures, sections, judged) + kept, page.PLOT: plot(figures.rows)}
             for file, content in files.items():
                 (ROOT / "docs" / file).write_text(content, encoding="utf-8")

@@ -63,7 +63,7 @@ def page(bench: Bench, figures: Figures, sections: dict[str, list[Problem]], tar
     return f"""# Benchmark
 
 orcheck beside SPIN and ABC. It meets {sum(target.met for target in targets)} of its {len(targets)} targets.
-Losses are in bold. `scripts/bench --write` measures everything and writes this page; `--only PATTERN` runs some rows.
+Losses are in bold. `scripts/bench --write` measures that and writes it here; `--only PATTERN` runs some rows.
 
 ## Targets
 
@@ -76,7 +76,7 @@ Losses are in bold. `scripts/bench --write` measures everything and writes this 
 ## Figures
 
 Seconds of wall time, with peak megabytes in brackets. The last column compares orcheck with "ABC, best".
-SPIN's search of [`refund.pml`](../bench/refund.pml) with {SPIN_ORDERS} orders takes {cell(figures.spin)}.
+SPIN's search of `bench/refund.pml` with {SPIN_ORDERS} orders takes {cell(figures.spin)}.
 
 {tables}
 
@@ -93,9 +93,9 @@ SPIN's search of [`refund.pml`](../bench/refund.pml) with {SPIN_ORDERS} orders t
 - **SPIN** is its search alone, on one core, without generating and compiling the verifier.
 - **The limit** is {bench.limit:g} s for each tool and row, except where a target allows orcheck its default timeout.
   The geometric mean counts a time-out at its limit, and never counts an undecided run of orcheck as the faster.
-- **The models.** The [protocols](../bench/models/protocols) are other people's designs, each written anew in this
+- **The models.** The protocols (`bench/models/protocols`) are other people's designs, each written anew in this
   language from the benchmark that its first line names. The rest are ours. The orders of `refund.orch` are
-  independent, which flatters orcheck; the agents in [`bench/models`](../bench/models) are not. `refund_wide.orch` is
+  independent, which flatters orcheck; the agents in `bench/models` are not. `refund_wide.orch` is
   `refund.orch` with amounts and limits up to `MOST`. The models that grow come from `bench/families.py`.
 - **Traces.** ABC stops at its first counterexample. orcheck goes on until it has ruled out all shorter ones of up to 8
   steps, which is nearly all its time on `ring_leader.orch -D BUG=true`.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "interpret/fixed.hpp"
 #include "model/compare/equality.hpp"
 #include "monitor/rounds.hpp"
 
@@ -62,8 +63,8 @@ class Pointwise {
         is_written(expr.args[1]) && expr.args[1].args.empty() && expr.args[1].type.is_set())
       return false;
     bool found = (is_written(expr) && !is_own(expr.args)) ||
-                 (expr.op == Expr::Op::call && any_part(model_, model_.definitions[expr.index].body,
-                                                        [&](const Expr& part) { return is_written(part); }));
+                 (expr.op == Expr::Op::call && interpret::any_part(model_, model_.definitions[expr.index].body,
+                                                                   [&](const Expr& part) { return is_written(part); }));
     for_each_child(expr, [&](const Expr& child) { found = found || reads_others(child); });
     return found;
   }
@@ -76,7 +77,7 @@ class Pointwise {
 /// Whether it goes through the ids of a type, none of which would equal the generic id.
 bool goes_through_ids(const Model& model, const Block& block) {
   const auto is_binder = [](const Expr& expr) { return expr.binder && expr.collection() == nullptr; };
-  const auto has_binder = [&](const Expr& expr) { return any_part(model, expr, is_binder); };
+  const auto has_binder = [&](const Expr& expr) { return interpret::any_part(model, expr, is_binder); };
   return std::ranges::any_of(block, [&](const Statement& statement) {
     return (statement.kind == Statement::Kind::loop && !statement.has_collection && has_no_order(statement)) ||
            has_binder(statement.value) || std::ranges::any_of(statement.place.keys, has_binder) ||
@@ -226,16 +227,9 @@ void for_each_store(const Block& block, const std::function<void(const Statement
   }
 }
 
-bool any_part(const Model& model, const Expr& expr, const std::function<bool(const Expr&)>& is_wanted) {
-  bool found =
-      is_wanted(expr) || (expr.op == Expr::Op::call && any_part(model, model.definitions[expr.index].body, is_wanted));
-  for_each_child(expr, [&](const Expr& child) { found = found || any_part(model, child, is_wanted); });
-  return found;
-}
-
 bool reads_variable(const Model& model, const Expr& expr, int variable) {
-  return any_part(model, expr,
-                  [&](const Expr& part) { return part.op == Expr::Op::variable && part.index == variable; });
+  return interpret::any_part(model, expr,
+                             [&](const Expr& part) { return part.op == Expr::Op::variable && part.index == variable; });
 }
 
 }  // namespace orcheck::monitor

@@ -16,8 +16,7 @@ Handling run_handlers(PartialEvaluator evaluator, Variables& variables, const Lo
                       bool may_repeat);
 
 void for_each_store(const Block& block, const std::function<void(const Statement&)>& visit);
-/// Looks into the definitions that it calls too.
-bool any_part(const Model& model, const Expr& expr, const std::function<bool(const Expr&)>& is_wanted);
+/// Itself, or in a definition that it calls.
 bool reads_variable(const Model& model, const Expr& expr, int variable);
 
 }  // namespace orcheck::monitor

@@ -10,6 +10,7 @@
 #include "model/spelling.hpp"
 #include "verify/known_flaws.hpp"
 #include "verify/survey.hpp"
+#include "verify/variants.hpp"
 
 namespace orcheck::verify {
 namespace {
@@ -45,7 +46,7 @@ class Suspicions {
  public:
   explicit Suspicions(const Model& model) : model_(model) {
     for (const Action& action : model.actions) {
-      if (action.kind == Action::Kind::wait) continue;
+      if (action.kind == Action::Kind::wait || is_switched_off(model, action)) continue;
       if (action.kind != Action::Kind::attempt || action.owner == Owner::orchestrator) {
         add({"never_enabled", action_text(model, action) + " can never be taken", action.location},
             step_goal(Goal::Kind::taken, action.location));
@@ -68,8 +69,10 @@ class Suspicions {
   void add_operation(int index) {
     const Event& event = model_.events[index];
     const auto call = std::ranges::find(model_.actions, index, &Action::event);
-    if (!event.is_operation()) return;
+    const auto is_on = [&](const Action& action) { return action.event == index && !is_switched_off(model_, action); };
+    if (!event.is_operation() || (call != model_.actions.end() && std::ranges::none_of(model_.actions, is_on))) return;
     for (const Clause& clause : event.policy) {
+      if (is_switched_off(model_, clause.condition)) continue;
       if (clause.kind == Clause::Kind::requires_claim) required_.insert(clause.subject.index);
       if (clause.kind == Clause::Kind::needs) needed_.insert(clause.subject.index);
     }
@@ -81,7 +84,10 @@ class Suspicions {
                               step_goal(Goal::Kind::taken, event.location));
     add({"never_accepted", event.name + " is attempted, and never accepted", event.location},
         step_goal(Goal::Kind::accepted, event.location), attempted);
+    const std::set<const Statement*> off =
+        event.check ? switched_off_in(model_, event.check->body) : std::set<const Statement*>();
     for (const Statement* reject : verdicts_of(event, Statement::Kind::reject)) {
+      if (off.contains(reject)) continue;
       const Location& site = reject->location;
       // A check of several operations has one copy of the statement for each.
       if (!rejects_.emplace(site.file.get(), site.begin).second) continue;
@@ -123,6 +129,7 @@ class Suspicions {
   }
 
   void add_premise(const Goal& goal, const std::vector<Loop>& variables, const Expr& premise) {
+    if (is_switched_off(model_, premise)) return;
     add({"vacuous", fmt::format("in {}, {} is never true", goal.name, quoted(premise.location)), goal.location},
         for_some(variables, premise));
   }

@@ -21,15 +21,18 @@ namespace {
 
 constexpr std::int64_t for_sampling = 100;
 constexpr std::int64_t for_a_question = 30'000;
+/// A table of a thousand monitors may take a question for each, and a survey must have an end.
+constexpr int questions_in_survey = 30;
 
 class Correspondence {
  public:
-  Correspondence(System& system, const Cone& cone, Backend wanted)
-      : system_(system),
+  Correspondence(System& system, const Cone& cone, const SearchOptions& options)
+      : questions_left_(options.is_survey ? questions_in_survey : INT32_MAX),
+        system_(system),
         terms_(system.terms),
         cone_(cone),
         symmetry_(system, cone.variables),
-        solver_(make_solver(terms_, solver_for_steps(wanted, cone))),
+        solver_(make_solver(terms_, solver_for_steps(options.backend, cone))),
         members_(system.state.size()) {
     form_blocks();
   }
@@ -170,6 +173,8 @@ class Correspondence {
       }
     }
     if (differences.empty()) return true;
+    if (questions_left_ == 0) return give_up(suspects);
+    --questions_left_;
 
     const Term possible = terms_.and_of((*merge_)(transition.possible), terms_.is(system_.selector(), number));
     solver_->allow(for_a_question);
@@ -198,6 +203,7 @@ class Correspondence {
     return false;
   }
 
+  int questions_left_;
   System& system_;
   Terms& terms_;
   const Cone& cone_;
@@ -214,7 +220,7 @@ class Correspondence {
 
 std::vector<Term> merge_equal_variables(System& system, std::vector<Term>& conditions, const SearchOptions& options) {
   const Cone cone = cone_of(system, conditions);
-  Correspondence correspondence(system, cone, options.backend);
+  Correspondence correspondence(system, cone, options);
   correspondence.refine_by_simulation();
   correspondence.refine_by_induction();
   Substitution merge = correspondence.merging(false);

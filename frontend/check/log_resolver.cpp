@@ -367,8 +367,12 @@ class LogResolver {
 
   LogExpr search(LogOp op, const Node& subject, const Node& pattern) {
     LogExpr expr = around(op, value(subject));
-    if (pattern.kind != Syntax::string) diagnostics_.fail(pattern.location, "expected a regular expression in quotes");
-    expr.pattern = std::make_shared<RE2>(std::string(content(pattern)), RE2::Quiet);
+    const Global* global = pattern.kind == Syntax::name ? names_.find(pattern.text) : nullptr;
+    const LogExpr text = pattern.kind == Syntax::string || (global != nullptr && global->kind == Global::Kind::constant)
+                             ? value(pattern)
+                             : LogExpr{};
+    if (text.op != LogOp::string) diagnostics_.fail(pattern.location, "expected a regular expression in quotes");
+    expr.pattern = std::make_shared<RE2>(text.text, RE2::Quiet);
     if (!expr.pattern->ok()) {
       diagnostics_.fail(pattern.location, "this regular expression is wrong: " + expr.pattern->error(),
                         "the syntax is RE2's, and a backslash is written once");

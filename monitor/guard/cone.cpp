@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "interpret/evaluate.hpp"
+#include "interpret/fixed.hpp"
 #include "model/implicit.hpp"
 
 #include "monitor/handlers.hpp"
@@ -54,17 +54,8 @@ class Dependencies {
   std::set<int> queried;  ///< Those of them that a query matches.
 
  private:
-  /// Where the constants settle it.
   std::optional<bool> fixed_truth(const Expr& condition) const {
-    if (faults_ == nullptr) return std::nullopt;
-    if (condition.op == Expr::Op::logical_and || condition.op == Expr::Op::logical_or) {
-      const bool deciding = condition.op == Expr::Op::logical_or;
-      for (const Expr& part : condition.args) {
-        if (fixed_truth(part) == deciding) return deciding;
-      }
-    }
-    const std::optional<Value> value = interpret::evaluate_constant(model_, condition);
-    return value ? std::optional(value->scalar != 0) : std::nullopt;
+    return faults_ == nullptr ? std::nullopt : interpret::fixed_truth(model_, condition);
   }
 
   void refuse(const Location& where, const std::string& what, std::string hint) {

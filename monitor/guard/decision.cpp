@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "interpret/fixed.hpp"
 #include "model/spelling.hpp"
 #include "monitor/guard/in_flight.hpp"
 #include "monitor/guard/wording.hpp"
@@ -109,7 +110,7 @@ class Trial {
     Partials frame = frame_of(step);
     for (const Expr& part :
          event.guard.op == Expr::Op::logical_and ? std::span(event.guard.args) : std::span(&event.guard, 1)) {
-      if (!any_part(model_, part, is_of_run) && run_.evaluator.holds(frame, part).is_false())
+      if (!interpret::any_part(model_, part, is_of_run) && run_.evaluator.holds(frame, part).is_false())
         return Objection{"misfit", fmt::format("The model has {} only when {}.", event.name, quoted(part.location))};
     }
     return std::nullopt;

@@ -84,60 +84,47 @@ std::string line_for(const guard::Answer& answer, const std::string& id) {
   return line + "}\n";
 }
 
-class LineSession {
- public:
-  explicit LineSession(guard::Guard& guard) : guard_(guard) {}
-
-  std::string answer(const std::string& line, bool is_whole) {
-    ++number_;
-    bool is_json = false;
-    try {
-      if (!is_whole)
-        throw logs::Malformed{{fmt::format("it is longer than the limit of {} MB", guard::longest_line >> 20U)}};
-      const logs::Json json = parse_whole(parser_, line);
-      is_json = json.is_object();
-      const guard::Answer given = guard_.receive(message_in(json));
-      if (given.verdict == Message::Verdict::none && !given.reason.empty()) ++unread;
-      return line_for(given, as_json(json["id"]));
-    } catch (const logs::Malformed& malformed) {
-      return answer_unread(line, is_json, fmt::format("line {} cannot be read: {}", number_, malformed.cause.message));
-    }
-  }
-
-  std::int64_t unread = 0;
-
- private:
-  std::string answer_unread(const std::string& line, bool is_json, const std::string& cause) {
-    if (line.find_first_not_of(" \t\r") != std::string::npos) ++unread;
-    std::map<std::string, std::string> members = members_before_damage(line);
-    const auto text = [&](const char* key) -> std::optional<std::string> {
-      const Json value = members.contains(key) ? Json::parse(members[key]) : Json();
-      return value.is_null() ? std::nullopt
-                             : std::optional(value.is_string() ? value.get<std::string>() : members[key]);
-    };
-    const std::string type = text("type").value_or("");
-    // A damaged line may be two, of which the first lost its end.
-    const bool may_hold_more =
-        !is_json && line.find("\"type\"") != line.rfind("\"type\"") &&
-        (line.find("\"event\"") != std::string::npos || line.find("\"user\"") != std::string::npos);
-    const bool is_harmless = type == "call" || type == "result" || type == "answer" || type == "end";
-    if (may_hold_more) {
-      guard_.lose(std::nullopt, "");
-      if (text("run")) guard_.lose(text("run"), "");
-    } else if (!is_harmless && line.find_first_of("\"'{}") != std::string::npos) {
-      const bool is_of_default_run = is_json && line.find("\"run") == std::string::npos;
-      guard_.lose(is_of_default_run ? "" : text("run"), type == "event" ? text("name").value_or("") : "");
-    }
-    if (type != "call" && type != "answer") return line_for({.reason = "unreadable", .message = cause}, "");
-    return line_for(guard_.refuse("unreadable", cause), members.contains("id") ? members["id"] : "null");
-  }
-
-  guard::Guard& guard_;
-  logs::JsonParser parser_;
-  std::int64_t number_ = 0;
-};
-
 }  // namespace
+
+std::string LineSession::answer(const std::string& line, bool is_whole) {
+  ++number_;
+  bool is_json = false;
+  try {
+    if (!is_whole)
+      throw logs::Malformed{{fmt::format("it is longer than the limit of {} MB", guard::longest_line >> 20U)}};
+    const logs::Json json = parse_whole(parser_, line);
+    is_json = json.is_object();
+    const guard::Answer given = guard_.receive(message_in(json));
+    if (given.verdict == Message::Verdict::none && !given.reason.empty()) ++unread;
+    return line_for(given, as_json(json["id"]));
+  } catch (const logs::Malformed& malformed) {
+    return answer_unread(line, is_json, fmt::format("line {} cannot be read: {}", number_, malformed.cause.message));
+  }
+}
+
+std::string LineSession::answer_unread(const std::string& line, bool is_json, const std::string& cause) {
+  if (line.find_first_not_of(" \t\r") != std::string::npos) ++unread;
+  std::map<std::string, std::string> members = members_before_damage(line);
+  const auto text = [&](const char* key) -> std::optional<std::string> {
+    const Json value = members.contains(key) ? Json::parse(members[key]) : Json();
+    return value.is_null() ? std::nullopt : std::optional(value.is_string() ? value.get<std::string>() : members[key]);
+  };
+  const std::string type = text("type").value_or("");
+  // A damaged line may be two, of which the first lost its end.
+  const bool may_hold_more =
+      !is_json && line.find("\"type\"") != line.rfind("\"type\"") &&
+      (line.find("\"event\"") != std::string::npos || line.find("\"user\"") != std::string::npos);
+  const bool is_harmless = type == "call" || type == "result" || type == "answer" || type == "end";
+  if (may_hold_more) {
+    guard_.lose(std::nullopt, "");
+    if (text("run")) guard_.lose(text("run"), "");
+  } else if (!is_harmless && line.find_first_of("\"'{}") != std::string::npos) {
+    const bool is_of_default_run = is_json && line.find("\"run") == std::string::npos;
+    guard_.lose(is_of_default_run ? "" : text("run"), type == "event" ? text("name").value_or("") : "");
+  }
+  if (type != "call" && type != "answer") return line_for({.reason = "unreadable", .message = cause}, "");
+  return line_for(guard_.refuse("unreadable", cause), members.contains("id") ? members["id"] : "null");
+}
 
 std::int64_t serve_lines(guard::Guard& guard) {
   LineSession session(guard);

@@ -7,7 +7,7 @@
 #include "model/run.hpp"
 #include "scenarios/value_json.hpp"
 
-// What a real safeguard is told about a run, and what it should answer. See docs/conform.md.
+// What a real safeguard is told about a run, and what it should answer. See docs/test.md.
 
 namespace orcheck::scenarios {
 

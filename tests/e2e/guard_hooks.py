@@ -9,7 +9,8 @@ APPROVAL = """user { event Yes }
 service host { write Bash(command: string) }
 spec { authority MayRun { granted by Yes  revoked by Bash }  policy Bash { needs MayRun } }
 safeguard ideal
-log { user when text matches "go ahead" is Yes }
+const CONSENT = "go ahead"
+log { user when text matches CONSENT is Yes }
 """
 
 

@@ -69,6 +69,17 @@ def has_its_files(installed: Installation) -> list[str]:
             + differs("whether the terms name the GPL", names_gpl, links_cvc5))
 
 
+def has_no_dead_links(installed: Installation) -> list[str]:
+    pages = sorted(installed.prefix.rglob("*.md"))
+    return [f"{page.name} links to {link}" for page in pages for link in read_page(page).links()
+            if not re.match(r"[a-z]+:", link) and not (page.parent / link.partition("#")[0]).exists()]
+
+
+def prints_the_guide(installed: Installation) -> list[str]:
+    page = (installed.manual / "docs/guide.md").read_text(encoding="utf-8")
+    return differs("whether it is the manual's page", installed.orcheck.run(["guide"], installed.work).stdout == page, True)
+
+
 def manual_page_has_every_flag(installed: Installation) -> list[str]:
     page = gzip.decompress((installed.prefix / "share/man/man1/orcheck.1.gz").read_bytes()).decode()
     parts = re.sub(r"\\f.|\\&", "", page).replace(r"\-", "-").split('.SS "')[1:]
@@ -90,8 +101,9 @@ def completes(installed: Installation) -> list[str]:
 def example_of_the_api_works(installed: Installation, settings: list[str]) -> list[str]:
     project = installed.work / "gate"
     project.mkdir()
-    for block in read_page(installed.manual / "docs/api.md").blocks:
-        (project / {"cmake": "CMakeLists.txt", "cpp": "gate.cpp"}[block.tag]).write_text(block.text, encoding="utf-8")
+    for block in read_page(installed.manual / "docs/install.md").blocks:
+        if block.tag in ("cmake", "cpp"):
+            (project / {"cmake": "CMakeLists.txt", "cpp": "gate.cpp"}[block.tag]).write_text(block.text, "utf-8")
     run(installed.cmake, "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={installed.prefix}", *settings)
     run(installed.cmake, "--build", project / "build")
     gate = Orcheck(project / "build/gate")
@@ -113,7 +125,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         installed = Installation(options.cmake, options.orcheck.binary.parent, Path(scratch))
-        tests = (checks_a_model, starts_a_model, has_its_files, manual_page_has_every_flag, completes)
+        tests = (checks_a_model, starts_a_model, has_its_files, has_no_dead_links, prints_the_guide,
+                 manual_page_has_every_flag, completes)
         run_tests([*((test.__name__, partial(test, installed)) for test in tests),
                    ("the example of the API", partial(example_of_the_api_works, installed, options.settings))])
 

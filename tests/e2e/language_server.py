@@ -168,7 +168,7 @@ def with_client(orcheck: Orcheck, test: Callable[[Client], Checks]) -> list[str]
 
 
 def with_neovim(orcheck: Orcheck) -> list[str]:
-    manual = (MODELS.parent.parent / "docs/editors.md").read_text(encoding="utf-8")
+    manual = (MODELS.parent.parent / "docs/install.md").read_text(encoding="utf-8")
     current, old = re.findall(r"```lua\n(.*?)```", manual, re.DOTALL)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "init.lua").write_text(f"if vim.lsp.enable then\n{current}else\n{old}end\n", encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Check that input past a limit of docs/limits.md is refused, with the limit and the place at fault."""
+"""Check that input past a limit of docs/formats.md is refused, with the limit and the place at fault."""
 import os
 import subprocess
 import tempfile

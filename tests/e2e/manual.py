@@ -6,7 +6,7 @@ Each page is one session in a scratch copy of the repository. It starts at the r
     console        each `$ command` is run, and must print exactly what follows it. `…` stands for what is left out:
                    part of a line, or on a line of its own any number of lines
     orch           a verbatim excerpt of a model in the repository, or a whole model that loads, or a fragment
-                   under a comment `<!-- part of WHAT -->`
+                   under a comment `<!-- part of WHAT -->`. Those of the guide must pass `check` strictly
     sh, indented   orcheck commands are held to `--help`, and are run unless they name files that do not exist.
                    An indented block must hold such a command
     yaml           orcheck commands are held to `--help`, as are those in code spans
@@ -107,12 +107,13 @@ def is_excerpt(text: str) -> bool:
                for lines in model_files() for start, line in enumerate(lines) if line.strip() == wanted[0].strip())
 
 
-def model_problems(session: Session, block: Block) -> Iterator[str]:
+def model_problems(session: Session, block: Block, must_pass: bool) -> Iterator[str]:
     if block.comment.startswith("part of ") or is_excerpt(block.text):
         return
     (session.folder / "shown.orch").write_text(block.text, encoding="utf-8")
     # With no messages to answer, `serve` only loads the model.
-    done = session.orcheck.run(["serve", "shown.orch"], session.folder)
+    command = ["check", "--strict", "--require-proof"] if must_pass else ["serve"]
+    done = session.orcheck.run([*command, "shown.orch"], session.folder)
     (session.folder / "shown.orch").unlink()
     if done.returncode != 0:
         yield f"neither an excerpt, nor a model that loads, nor marked `<!-- part of … -->`\n{done.stderr}"
@@ -152,11 +153,11 @@ def script_problems(session: Session, text: str) -> Iterator[str]:
                 yield f"`{line}` exits with {session.exit_code}\n{output[-1000:]}"
 
 
-def block_problems(session: Session, block: Block) -> Iterator[str]:
+def block_problems(session: Session, block: Block, page: Page) -> Iterator[str]:
     if block.tag == "console":
         yield from transcript_problems(session, block.text)
     elif block.tag == "orch":
-        yield from model_problems(session, block)
+        yield from model_problems(session, block, page.path.name == "guide.md")
     elif block.tag == "sh" or (block.tag == INDENTED and COMMAND.search(block.text)):
         yield from script_problems(session, block.text)
     elif block.tag == "yaml":
@@ -194,7 +195,7 @@ def page_problems(orcheck: Orcheck, path: Path) -> list[str]:
         session = Session(orcheck, Path(scratch))
         for block in page.blocks:
             try:
-                problems += [f"line {block.line}: {problem}" for problem in block_problems(session, block)]
+                problems += [f"line {block.line}: {problem}" for problem in block_problems(session, block, page)]
             except (ValueError, SyntaxError) as error:
                 problems.append(f"line {block.line}: cannot be parsed: {error}")
     return problems

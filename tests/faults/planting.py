@@ -15,9 +15,9 @@ from pathlib import Path
 from fault_table import FAULTS, Fault
 
 ROOT = Path(__file__).resolve().parents[2]
-# The tests that judge the results of the encoder, the engines and the audit.
-TESTS = (r"unit\.(solver|engine|verify)|random_models.*|(audit|pattern)_agreement"
-         r"|e2e\.(.*/.*|examples|bench_models|diff|long_cat_runs)")
+# The tests that judge the results of the encoder, the engines, the audit and the guard.
+TESTS = (r"unit\.(solver|engine|verify)|random_models.*|(audit|guard|pattern)_agreement"
+         r"|e2e\.(.*/.*|examples|bench_models|diff|long_cat_runs|guard_rules)")
 # The programs that hold only some of the code.
 FOLDERS_IN = {"solver_tests": ("solver/",), "engine_tests": ("solver/", "engine/")}
 # A test that is still running by then has no limit of its own, so it has caught nothing.
@@ -70,8 +70,8 @@ class Copy:
 
     def tests(self, pattern: str) -> list[Test]:
         # CTest lists no command for a program that is not built yet.
-        self.make("orcheck", "random_models", "audit_agreement", "pattern_agreement", "verify_tests", "engine_tests",
-                  "solver_tests")
+        self.make("orcheck", "random_models", "audit_agreement", "guard_agreement", "pattern_agreement",
+                  "verify_tests", "engine_tests", "solver_tests")
         listed = json.loads(output_of("ctest", "--test-dir", self.build, "--show-only=json-v1"))["tests"]
         return [Test(test["name"], "orcheck" if test["name"].startswith("e2e.") else Path(test["command"][0]).name,
                      test["command"])

@@ -1,4 +1,4 @@
-add_library(fuzz_targets STATIC targets.cpp models.cpp cat.cpp logs.cpp traces.cpp)
+add_library(fuzz_targets STATIC targets.cpp models.cpp cat.cpp logs.cpp traces.cpp guard.cpp patterns.cpp)
 target_link_libraries(fuzz_targets PUBLIC orcheck_lsp orcheck_init)
 target_compile_definitions(fuzz_targets PUBLIC ORCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fuzz_targets PRIVATE -O0)

@@ -22,6 +22,9 @@ TEST_CASE("each target takes a sound input, and all that fuzzing has found") {
   require_no_finding("logs", ORCHECK_SOURCE_DIR "/tests/logs/story.chat.json");
   require_no_finding("traces", ORCHECK_SOURCE_DIR "/examples/refund/scenarios/all_refunded.json");
 
+  require_no_finding("guard", ORCHECK_SOURCE_DIR "/tests/fuzz/guard.lines");
+  CHECK_NOTHROW(try_pattern("(?i)^a+\\b.[^/]\nAa é"));
+
   const fs::path found = ORCHECK_SOURCE_DIR "/tests/fuzz/found";
   if (!fs::exists(found)) return;  // Git keeps no empty folder.
   for (const fs::path& folder : fs::directory_iterator(found)) {

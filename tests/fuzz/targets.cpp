@@ -9,8 +9,8 @@
 namespace orcheck::fuzz {
 
 Target target_named(const std::string& name) {
-  const std::map<std::string, Target> targets{
-      {"models", try_model}, {"cat", try_cat}, {"logs", try_log}, {"traces", try_trace}};
+  const std::map<std::string, Target> targets{{"models", try_model}, {"cat", try_cat},     {"logs", try_log},
+                                              {"traces", try_trace}, {"guard", try_guard}, {"patterns", try_pattern}};
   const auto found = targets.find(name);
   if (found == targets.end()) throw std::invalid_argument("there is no fuzz target '" + name + "'");
   return found->second;

@@ -14,6 +14,8 @@ void try_model(const std::string& bytes);
 void try_cat(const std::string& bytes);
 void try_log(const std::string& bytes);
 void try_trace(const std::string& bytes);
+void try_guard(const std::string& bytes);
+void try_pattern(const std::string& bytes);
 
 /// By the name of its folder in `found/`.
 Target target_named(const std::string& name);

@@ -203,6 +203,14 @@ Exit check_models(const CheckCommand& command, const std::vector<std::string>& m
 
 Exit run_check(const CheckCommand& command) {
   const frontend::ModelFiles found = frontend::find_models(command.paths);
+  if (command.lists) {
+    if (!found.errors.empty()) throw InputError(found.errors);
+    Output output(command.output, found.inputs);
+    for (std::size_t index = command.shard - 1; index < found.models.size(); index += command.shard_count)
+      output.write(found.models[index] + "\n");
+    output.finish();
+    return Exit::holds;
+  }
   Document document(command.format, Output(command.output, found.inputs));
   for (const std::string& cause : found.left_out)
     std::fputs(fmt::format("orcheck: {}.\n", report::printable_line(cause)).c_str(), stderr);

@@ -15,6 +15,7 @@ constexpr int deepest = 10'000;
 
 constexpr const char* examples = R"(Examples:
   orcheck init                                 write a first model, refund.orch
+  orcheck guide                                the whole language, by example
   orcheck check refund.orch                    prove the contracts and properties, or tell what breaks them
   orcheck check refund.orch -D ORDERS=8        the same for another value of a constant
   orcheck check refund.orch --only totality    one obligation or property
@@ -203,6 +204,7 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
                    "Show a counterexample for each operation and clause that fails");
   command.add_flag("--proof", check.options.tells_proofs, "Show the invariant behind each proof");
   add_shard(command, check);
+  command.add_flag("--list", check.lists, "Only name the models that would be checked");
   command.callback([&] { exit = run_check(check); });
 }
 
@@ -419,6 +421,7 @@ int run_command_line(int argc, char** argv) {
   add_audit(app, exit);
   add_guard(app, exit);
   add_init(app, exit);
+  app.add_subcommand("guide", "Print the whole language, by example")->callback([&exit] { exit = run_guide(); });
   add_editor_commands(app, exit);
   return static_cast<int>(guarded([&] {
     try {

@@ -19,6 +19,7 @@ struct CheckCommand {
   std::vector<std::string> paths;  ///< Of models and folders.
   int shard = 1;
   int shard_count = 1;
+  bool lists = false;
   frontend::LoadOptions load;
   verify::CheckOptions options;
   Format format = Format::text;
@@ -119,6 +120,7 @@ struct InitCommand {
 Exit run_audit(const AuditCommand& command);
 Exit run_guard(const GuardCommand& command);
 Exit run_init(const InitCommand& command);
+Exit run_guide();
 
 struct FmtCommand {
   std::vector<std::string> paths;  ///< Files and folders; `-` is standard input.

@@ -45,6 +45,11 @@ std::string copy_spec(const std::string& spec, const fs::path& folder) {
 
 }  // namespace
 
+Exit run_guide() {
+  Output({}, {}).write(std::string(init::guide()));
+  return Exit::holds;
+}
+
 Exit run_init(const InitCommand& command) {
   if (command.source.empty()) {
     Output({}, {}).write(command.list ? init::library_listing() : copy_spec(command.spec, command.output));

@@ -22,4 +22,7 @@ std::vector<LibraryFile> files_of_spec(const std::string& spec);
 /// For each spec its name, and below that what it is about.
 std::string library_listing();
 
+/// The page of the manual that has the whole language by example.
+std::string_view guide();
+
 }  // namespace orcheck::tools::init

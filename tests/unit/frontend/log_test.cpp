@@ -9,6 +9,8 @@ const std::string shop = R"(
   enum Colour { red }
   const LIMIT = 5
   user { event Confirm(order: Order) }
+  user { event Yes(n: 0..9) }
+  spec { authority May(order: Order, n: 0..9) { granted by Confirm(order) } }
   service shop { write Refund(order: Order, amount: 0..9, tags: set[Status]) -> (status: Status) }
 )";
 
@@ -30,6 +32,11 @@ TEST_CASE("a mistake in a log block is reported at its place") {
                {"log { call \"a\" when result $ open is Refund }", "==", "@<", "only numbers"},
                {"log { call \"a\" when text matches $ is Refund }", R"x("\(")x", "@\"(\"", "regular expression"},
                {"log { user is Confirm(order: $) }", "text", "@result", "has only 'text'"},
+               {"log { ask $ is Confirm(order) }", "May", "@Confirm", "an authority"},
+               {"log { ask May is $ }", "Confirm(order)", "@Confirm", "needs a value"},
+               {"log { ask May is Confirm(order: $) }", "order", "@text", "no parameter of the authority"},
+               {"log { ask May is $ }", "Yes(n: LIMIT)", "@Yes(n: order)", "does not fit"},
+               {"log { ask May is Yes(n) $ }", "", "ask @May is Yes(n)", "already"},
                {"log { user is $ }", "Confirm(order: 1)", "@Confirm", "needs a value"},
                {"log { user is $(order: 1) }", "Confirm", "@Refund", "is an operation"},
                {"log { failed $ when true } log { call \"pay\" is Refund }", "\"pay\"", "@\"pai\"", "did you mean"},

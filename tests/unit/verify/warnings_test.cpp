@@ -23,6 +23,29 @@ const std::string counter = "world { var n: 0..3 = 0  step up when n < (if FLAW 
 
 }  // namespace
 
+TEST_CASE("code that a constant switches off raises no warning") {
+  const std::string tool = "service s { write Go(k: bool) } ";
+  const std::string never = "{ reject forbidden_actuation }";
+  const std::string table[] = {
+      counter + "world { step top when n == 1 and FLAW {} }",
+      "def is_on = FLAW  user { event Top when is_on }",
+      "service s { write Go() when FLAW } safeguard { check Go " + never + " }",
+      tool + "orchestrator { call Go when FLAW } spec { policy Go { allow k } }",
+      tool + "safeguard { check Go { if FLAW and k " + never + " accept } }",
+      tool + "safeguard { check Go { if not FLAW { accept } if k " + never + " accept } }",
+      tool + "spec { authority May { granted when FLAW }  policy Go { needs May when FLAW } }",
+      counter + "invariant high: FLAW and n == 1 implies n > 0",
+  };
+  for (const std::string& text : table) {
+    CAPTURE(text);
+    CHECK(codes(text, false).empty());
+  }
+  CHECK(codes("world { step top when false and not FLAW {} }", false) == "never_enabled");
+  CHECK(codes(counter + "world { step top when not FLAW and n > 3 {} }", false) == "never_enabled");
+  CHECK(codes(tool + "safeguard { check Go { if FLAW { accept } reject forbidden_actuation } }", false) ==
+        "never_accepted");
+}
+
 TEST_CASE("each warning has a model that raises it, and a twin that does not") {
   const std::pair<std::string, std::string> table[] = {
       {"never_enabled", counter + "world { step top when n == 3 {} }"},
