@@ -41,4 +41,4 @@ runs:
       run: |
         echo /opt/orcheck/bin >>"$GITHUB_PATH"
         git config --global --add safe.directory "$GITHUB_WORKSPACE"
-        PATH=/opt/orcheck/bin:$PATH "$GITHUB_ACTION_PATH/scripts/gate" "$MODELS" "$BASE" | tee -a "$GITHUB_STEP_SUMMARY"
+        PATH=/opt/orcheck/bin:$PATH "$GITHUB_ACTION_PATH/scripts/gate" "$MODELS" ${BASE:+"$BASE"} | tee -a "$GITHUB_STEP_SUMMARY"

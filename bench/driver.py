@@ -28,7 +28,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--orcheck", type=Path, help="the binary to measure; by default it is built first")
     parser.add_argument("--runs", type=int, default=3, help="how often to run a quick row (3)")
-    parser.add_argument("--limit", type=float, default=10, metavar="SECONDS", help="for each tool and row (10)")
+    parser.add_argument("--limit", type=float, default=5, metavar="SECONDS", help="for each tool and row (5)")
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--only", default="", metavar="PATTERN",
                         help=f"the rows that this regular expression finds; '{ACCEPTANCE}' is the row of tests/models, "

@@ -97,6 +97,7 @@ SPIN's search of `bench/refund.pml` with {SPIN_ORDERS} orders takes {cell(figure
   language from the benchmark that its first line names. The rest are ours. The orders of `refund.orch` are
   independent, which flatters orcheck; the agents in `bench/models` are not. `refund_wide.orch` is
   `refund.orch` with amounts and limits up to `MOST`. The models that grow come from `bench/families.py`.
+  The `airline.orch` with strings and time is that of `tests/models/rules`, and the other that of `bench/models`.
 - **Traces.** ABC stops at its first counterexample. orcheck goes on until it has ruled out all shorter ones of up to 8
   steps, which is nearly all its time on `ring_leader.orch -D BUG=true`.
 - **The machine:** {machine()}.

@@ -167,7 +167,7 @@ def sections(folder: Path) -> dict[str, list[Problem]]:
         "Ids that interact": [
             *series("agents"), own("shared_budget", AGENTS=4, CREDITS=8, BUG=1), own("queue_lock", AGENTS=4, BUG=1),
             own("handover", AGENTS=5, BUG=1)],
-        "The library at larger sizes": [
+        "Published designs at larger sizes": [
             library("batch_lemma", NODES=3), library("batch_resume", WIDTH=3, BATCHES=3),
             library("ledger_determinism", RUNS=4), library("ledger_gate", SPANS=6), library("ledger_tiers", SITES=8),
             library("memory_beliefs", TOPICS=4, LEVELS=3), library("memory_cycle", GOALS=4, SLOTS=2),

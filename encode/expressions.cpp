@@ -10,7 +10,6 @@
 #include "model/implicit.hpp"
 #include "model/strings/strings.hpp"
 #include "solver/elimination.hpp"
-#include "solver/first_order.hpp"
 #include "solver/walk.hpp"
 #include "support/errors.hpp"
 
@@ -267,6 +266,7 @@ void ExpressionEncoder::for_rounds(const Local& variable, const Expr* collection
   Terms& terms = ctx_.terms;
   if (collection != nullptr) {
     for (const Element& element : elements_of(terms, value(*collection), variable.type)) {
+      this_task::checkpoint();
       local(variable.slot) = element.value;
       if (element.is_there != false_term) visit(element.is_there, element.generics);
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "encode/structures.hpp"
-#include "solver/first_order.hpp"
 #include "support/errors.hpp"
 #include "support/task.hpp"
 
@@ -42,11 +41,13 @@ std::vector<std::pair<Symbolic, Term>> distinct_members(Terms& terms, const Symb
   std::vector<std::pair<Symbolic, Term>> distinct;
   Symbolic counted = Symbolic::empty_set();
   for (const auto& [element, present] : set.computed) {
+    this_task::checkpoint();
     if (member_ids(terms, element).empty()) continue;
     distinct.emplace_back(element, contains(terms, set, element));
     insert(terms, counted, element);
   }
   for_members(terms, set, [&](const Symbolic& element, Term present) {
+    this_task::checkpoint();
     if (!member_ids(terms, element).empty()) return;
     distinct.emplace_back(element, terms.and_of(present, !contains(terms, counted, element)));
     insert(terms, counted, element, present);

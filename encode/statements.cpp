@@ -4,7 +4,6 @@
 #include "encode/structures.hpp"
 #include "model/cells.hpp"
 #include "model/compare/equality.hpp"
-#include "support/errors.hpp"
 
 namespace orcheck::encode {
 

@@ -12,7 +12,6 @@
 #include "support/errors.hpp"
 
 #include <map>
-#include "model/spelling.hpp"
 #include "support/task.hpp"
 
 namespace orcheck::interpret {

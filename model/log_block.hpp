@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ struct LogExpr {
     fallback,  ///< `a else b else c`.
     each,      ///< `args[1]`, with the variable at `index` for each element of `args[0]`.
     record,    ///< Each argument is named in `keys`.
+    keys,      ///< Of an object, as a list, like the next.
+    values,
     cents,
     size,
     has,
@@ -70,6 +73,7 @@ struct LogOutcome {
   std::vector<std::string> tools;  ///< Empty for all.
   bool failed = true;
   LogExpr condition;
+  Location location;
 };
 
 /// An `ask` line. The variables of its operands are the authority's parameters.
@@ -81,7 +85,7 @@ struct LogAsk {
 struct LogBlock {
   std::vector<LogLine> lines;  ///< In the order written, like the next.
   std::vector<LogOutcome> outcomes;
-  std::vector<std::string> ignored;
+  std::map<std::string, Location> ignored;
   std::vector<LogAsk> asks;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/spelling.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::monitor {
 namespace {
@@ -13,7 +14,7 @@ std::string id_text(const PartialEvaluator& evaluator, int id_type, Int value) {
   if (!known) return "another " + evaluator.model.id_types[id_type].name;
   const std::string& text = *known;
   std::size_t end = std::min(text.size(), longest);
-  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) ++end;
+  while (end < text.size() && !starts_character(text[end])) ++end;
   std::string shown;
   for (const char letter : text.substr(0, end)) {
     if (letter == '"' || letter == '\\' || letter == '\n') shown += '\\';

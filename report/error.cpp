@@ -6,11 +6,10 @@
 
 #include "report/printable.hpp"
 #include "report/style.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::report {
 namespace {
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
 /// The source line, and under it a mark as long as the part of the place that is on it.
 std::string excerpt(const Location& location, const Style& style) {

@@ -8,7 +8,6 @@
 #include "interpret/interpreter.hpp"
 #include "model/spelling.hpp"
 #include "scenarios/conform/protocol.hpp"
-#include "scenarios/guess.hpp"
 #include "scenarios/value_json.hpp"
 #include "support/letters.hpp"
 

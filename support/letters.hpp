@@ -13,6 +13,7 @@ inline bool is_upper(char c) { return 'A' <= c && c <= 'Z'; }
 inline bool is_letter_or_digit(char c) { return is_digit(c) || is_upper(c) || ('a' <= c && c <= 'z'); }
 inline bool is_space(char c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
 inline bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
+inline bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 inline char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 std::string_view trimmed(std::string_view text);

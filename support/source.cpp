@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/letters.hpp"
+
 namespace orcheck::inline support {
 namespace {
 
@@ -17,7 +19,6 @@ std::size_t line_start(const Location& place) {
 int Location::line() const { return 1 + static_cast<int>(std::ranges::count(before(*this), '\n')); }
 
 int Location::column() const {
-  const auto starts_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; };
   return 1 + static_cast<int>(std::ranges::count_if(before(*this).substr(line_start(*this)), starts_character));
 }
 

@@ -46,7 +46,7 @@ class Suspicions {
  public:
   explicit Suspicions(const Model& model) : model_(model) {
     for (const Action& action : model.actions) {
-      if (action.kind == Action::Kind::wait || is_switched_off(model, action)) continue;
+      if (action.kind == Action::Kind::wait || is_spared(action)) continue;
       if (action.kind != Action::Kind::attempt || action.owner == Owner::orchestrator) {
         add({"never_enabled", action_text(model, action) + " can never be taken", action.location},
             step_goal(Goal::Kind::taken, action.location));
@@ -61,6 +61,15 @@ class Suspicions {
   std::vector<Suspicion> all;
 
  private:
+  /// With nothing of its kind left on, no variant remains to be checked.
+  bool is_spared(const Action& action) const {
+    const auto is_on = [&](const Action& other) {
+      return other.kind != Action::Kind::wait && (action.kind != Action::Kind::attempt || other.kind == action.kind) &&
+             !is_switched_off(model_, other);
+    };
+    return is_switched_off(model_, action) && std::ranges::any_of(model_.actions, is_on);
+  }
+
   int add(Warning warning, Goal goal, int cause = -1) {
     all.push_back({std::move(warning), std::move(goal), cause});
     return static_cast<int>(all.size()) - 1;
@@ -69,7 +78,7 @@ class Suspicions {
   void add_operation(int index) {
     const Event& event = model_.events[index];
     const auto call = std::ranges::find(model_.actions, index, &Action::event);
-    const auto is_on = [&](const Action& action) { return action.event == index && !is_switched_off(model_, action); };
+    const auto is_on = [&](const Action& action) { return action.event == index && !is_spared(action); };
     if (!event.is_operation() || (call != model_.actions.end() && std::ranges::none_of(model_.actions, is_on))) return;
     for (const Clause& clause : event.policy) {
       if (is_switched_off(model_, clause.condition)) continue;

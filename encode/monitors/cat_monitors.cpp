@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "encode/expressions.hpp"
-#include "support/errors.hpp"
 
 namespace orcheck::encode {
 namespace {

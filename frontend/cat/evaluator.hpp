@@ -69,7 +69,7 @@ class CatEvaluator {
     CatScope outer;
   };
 
-  // cat_names.cpp
+  // names.cpp
   CatScope bind_recursive(std::span<const CatTree> bindings, CatScope scope);
   CatValue look_up(const CatTree& name, CatScope scope);
   CatValue predefined(const CatTree& name);
@@ -78,7 +78,7 @@ class CatEvaluator {
   int earlier(const Location& place);
   int identity(const Location& place);
 
-  // cat_operators.cpp
+  // operators.cpp
   CatValue application(const CatTree& tree, CatScope scope);
   CatValue builtin(std::string_view name, const CatValue& argument, const CatTree& written, const Location& call);
   CatValue postfix(const CatTree& tree, CatScope scope);

@@ -144,7 +144,7 @@ class Lexer {
       return {Token::Kind::punctuation, rest_.substr(0, 1)};
     }
     std::size_t length = 1;
-    while (length < rest_.size() && (static_cast<unsigned char>(rest_[length]) & 0xC0) == 0x80) ++length;
+    while (length < rest_.size() && !starts_character(rest_[length])) ++length;
     const bool printable = static_cast<unsigned char>(rest_[0]) > ' ';
     fail(length,
          printable ? fmt::format("'{}' means nothing in cat", rest_.substr(0, length))

@@ -22,8 +22,9 @@ constexpr std::size_t most_levels = 32;
 
 const std::map<std::string_view, LogOp> roots{
     {"arguments", LogOp::arguments}, {"result", LogOp::result}, {"text", LogOp::text}};
-const std::map<std::string_view, LogOp> functions{
-    {"cents", LogOp::cents}, {"found", LogOp::found}, {"has", LogOp::has}, {"size", LogOp::size}};
+const std::map<std::string_view, LogOp> functions{{"cents", LogOp::cents}, {"found", LogOp::found},
+                                                  {"has", LogOp::has},     {"keys", LogOp::keys},
+                                                  {"size", LogOp::size},   {"values", LogOp::values}};
 
 std::vector<std::string_view> keys_of(const std::map<std::string_view, LogOp>& table) {
   std::vector<std::string_view> keys;
@@ -40,7 +41,7 @@ bool is_number(LogOp op) { return op == LogOp::number || op == LogOp::cents || o
 /// Whether only the log can tell what sort of value it is.
 bool is_data(LogOp op) {
   return op <= LogOp::variable || op == LogOp::member || op == LogOp::element || op == LogOp::fallback ||
-         op == LogOp::each;
+         op == LogOp::each || op == LogOp::keys || op == LogOp::values;
 }
 
 class LogResolver {
@@ -73,9 +74,9 @@ class LogResolver {
       if (std::ranges::count(tools, content(*tool)) == 0) tools.emplace_back(content(*tool));
     }
     if (node.text == "ignore") {
-      block_.ignored.insert(block_.ignored.end(), tools.begin(), tools.end());
+      for (const std::string& tool : tools) block_.ignored.emplace(tool, node.location);
     } else if (node.text == "failed" || node.text == "succeeded") {
-      block_.outcomes.push_back({std::move(tools), node.text == "failed", condition(node.last()[0])});
+      block_.outcomes.push_back({std::move(tools), node.text == "failed", condition(node.last()[0]), node.location});
     } else {
       block_.lines.push_back(line(node, std::move(tools)));
     }
@@ -182,7 +183,7 @@ class LogResolver {
     };
     if (expr.op == LogOp::fallback) return all_fit(type);
     if (expr.op == LogOp::list) return type.is_collection() && all_fit(type.element());
-    if (expr.op == LogOp::each) return type.is_collection();
+    if (expr.op == LogOp::each || expr.op == LogOp::keys || expr.op == LogOp::values) return type.is_collection();
     if (expr.op == LogOp::record) return type.is_record() && type.record->name == expr.text;
     if (is_condition(expr.op)) return is_boolean(type);
     if (expr.op == LogOp::none) return type.has_none();

@@ -5,9 +5,6 @@
 #include "interpret/fixed.hpp"
 #include "model/implicit.hpp"
 
-#include "monitor/handlers.hpp"
-#include "support/words.hpp"
-
 namespace orcheck::monitor::guard {
 namespace {
 

@@ -52,8 +52,8 @@ Database::Database(std::string path, bool is_read_only) : path_(std::move(path))
   if (is_read_only) run("PRAGMA query_only = ON");
 }
 
-void Database::fail(const std::string& cause) const {
-  throw InputError({}, fmt::format("cannot use the state file '{}': {}", path_, cause));
+void refuse_state_file(const std::string& path, const std::string& cause) {
+  throw InputError({}, fmt::format("cannot use the state file '{}': {}", path, cause));
 }
 
 void Database::check(int code) const {

@@ -10,6 +10,8 @@ struct sqlite3_stmt;
 
 namespace orcheck::monitor::guard {
 
+[[noreturn]] void refuse_state_file(const std::string& path, const std::string& cause);
+
 /// A connection to SQLite, which keeps its statements prepared. A failure is an `InputError` that names the file.
 class Database {
  public:
@@ -54,7 +56,7 @@ class Database {
   void run_script(const char* sql);
   std::int64_t number_from(const char* sql);
 
-  [[noreturn]] void fail(const std::string& cause) const;
+  [[noreturn]] void fail(const std::string& cause) const { refuse_state_file(path_, cause); }
 
  private:
   sqlite3_stmt* prepared(const char* sql);

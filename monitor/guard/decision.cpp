@@ -211,7 +211,7 @@ Answer decide(LiveRun& run, Message& call, const Host& host) {
   };
   const std::optional<Objection> first = objection_to(call);
   if (!first) return {Message::Verdict::accept};
-  Answer rejection{Message::Verdict::reject, first->reason, fmt::format("{} is rejected. {}", call.name, first->text)};
+  Answer rejection = rejection_of(call, first->reason, first->text);
 
   // A call that stands for several steps may need one authority for several things.
   Message approved = call;

@@ -19,10 +19,6 @@ bool is_same_call(const Message& one, const Message& other) {
          (one.body == other.body || parsed(one.body) == parsed(other.body));
 }
 
-Answer rejection_of(const Message& call, const char* reason, const std::string& why) {
-  return {Message::Verdict::reject, reason, fmt::format("{} is rejected. {}", call.name, why)};
-}
-
 std::int64_t clock_time() {
   using namespace std::chrono;
   return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
@@ -86,7 +82,7 @@ Answer Exchange::receive_answer(const Message& answer) {
   if (!answer.is_negative) return settle(std::move(call), {Asking::never, host.awaits});
   call.verdict = Message::Verdict::reject;
   keep(call);
-  return rejection_of(call, call.reason.c_str(), "A person was asked, and said no.");
+  return rejection_of(call, call.reason, "A person was asked, and said no.");
 }
 
 Answer Exchange::receive_ended(Message call, Message result) {

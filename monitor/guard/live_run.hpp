@@ -87,7 +87,7 @@ class LiveRun {
   void note_issue(Counters& counters);
 
   Table<Counters> counters_;
-  Table<std::int64_t> times_;  ///< The latest that a handler with a list has seen.
+  Table<std::int64_t> times_;  ///< By list: the latest `now` of a handler that adds to it.
   Table<OpenCall> calls_;
   Table<std::string> questions_;  ///< The calls that a host was left to ask about.
   Table<Pending> pending_;        ///< By event, and then by position.

@@ -9,7 +9,6 @@
 #include <fstream>
 
 #include "monitor/guard/database.hpp"
-#include "support/source.hpp"
 
 namespace orcheck::monitor::guard {
 namespace {
@@ -42,9 +41,7 @@ StateFile::StateFile(const std::string& path, Use use) {
   if (use == Use::guard) {
     lock_.fd = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     // SQLite does not wait for another process that is turning a new file into a database.
-    if (lock_.fd < 0 || flock(lock_.fd, LOCK_EX) != 0)
-      throw InputError({},
-                       fmt::format("cannot use the state file '{}': {}", path, std::generic_category().message(errno)));
+    if (lock_.fd < 0 || flock(lock_.fd, LOCK_EX) != 0) refuse_state_file(path, std::generic_category().message(errno));
   }
   database_ = std::make_unique<Database>(path, use == Use::read);
   set_up(use);

@@ -40,7 +40,7 @@ class StateFile final : public Rows {
  private:
   void set_up(Use use);
 
-  Descriptor lock_;  ///< To close it before the database would let go of SQLite's locks.
+  Descriptor lock_;  ///< It must outlive `database_`, since closing it drops SQLite's locks.
   std::unique_ptr<Database> database_;
   std::int64_t run_ = 0;
 };

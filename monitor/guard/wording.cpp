@@ -7,6 +7,7 @@
 
 #include "model/spelling.hpp"
 #include "monitor/words.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::monitor::guard {
 namespace {
@@ -17,7 +18,7 @@ constexpr std::size_t longest_fact = 400;
 std::string shortened(std::string text) {
   if (text.size() <= longest_fact) return text;
   std::size_t end = longest_fact;
-  while (boost::locale::utf::utf_traits<char>::is_trail(text[end])) --end;
+  while (!starts_character(text[end])) --end;
   return text.erase(end) + "...";
 }
 
@@ -91,7 +92,8 @@ std::string violation_text(const LiveRun& run, const LoggedStep& attempt, const 
   std::vector<std::string> facts;
   if (violation.unknown) facts.push_back(cause_text(model, violation.unknown));
   for (const std::string& fact : violation.notes.facts) {
-    if (facts.size() < most_facts && std::ranges::count(facts, shortened(fact)) == 0 && !fact.ends_with(" is unknown"))
+    if (facts.size() < most_facts && std::ranges::count(facts, shortened(fact)) == 0 &&
+        fact.find(" is unknown") == std::string::npos)
       facts.push_back(shortened(fact));
   }
   text += facts.empty() ? "." : ", because " + listed(facts) + ".";
@@ -117,6 +119,10 @@ std::string violation_text(const LiveRun& run, const LoggedStep& attempt, const 
   }
   if (violation.unknown.cause == Unknown::Cause::in_flight) advice.clear();
   return text + doc + advice;
+}
+
+Answer rejection_of(const Message& call, const std::string& reason, const std::string& why) {
+  return {Message::Verdict::reject, reason, fmt::format("{} is rejected. {}", call.name, why)};
 }
 
 std::string question_text(const Message& call, const std::vector<std::string>& subjects, const std::string& doc) {

@@ -9,6 +9,7 @@ std::string fault_text(const Model& model, const Statement& store);
 
 /// For the agent: the clause, why it fails, its comment, and what to do.
 std::string violation_text(const LiveRun& run, const LoggedStep& attempt, const Violation& violation);
+Answer rejection_of(const Message& call, const std::string& reason, const std::string& why);
 /// For a person. `subjects` are the authorities that a yes grants, with their arguments.
 std::string question_text(const Message& call, const std::vector<std::string>& subjects, const std::string& doc);
 

@@ -90,8 +90,7 @@ std::string LineSession::answer(const std::string& line, bool is_whole) {
   ++number_;
   bool is_json = false;
   try {
-    if (!is_whole)
-      throw logs::Malformed{{fmt::format("it is longer than the limit of {} MB", guard::longest_line >> 20U)}};
+    if (!is_whole) throw logs::Malformed{{too_long_text()}};
     const logs::Json json = parse_whole(parser_, line);
     is_json = json.is_object();
     const guard::Answer given = guard_.receive(message_in(json));

@@ -1,5 +1,6 @@
 #include "monitor/hosts/lines.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -34,6 +35,8 @@ bool LineReader::read(const Visit& visit) {
   }
   return true;
 }
+
+std::string too_long_text() { return fmt::format("it is longer than the limit of {} MB", guard::longest_line >> 20U); }
 
 bool write_whole(int descriptor, std::string_view text) {
   while (!text.empty()) {

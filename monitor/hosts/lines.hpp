@@ -24,6 +24,9 @@ class LineReader {
   std::string block_ = std::string(std::size_t{1} << 16U, '\0');
 };
 
+/// What is wrong with a line past the limit.
+std::string too_long_text();
+
 /// Gives whether all of it was written.
 bool write_whole(int descriptor, std::string_view text);
 

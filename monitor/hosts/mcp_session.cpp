@@ -4,14 +4,15 @@
 
 #include <random>
 
+#include "monitor/hosts/lines.hpp"
 #include "monitor/hosts/reading.hpp"
+#include "monitor/logs/rpc.hpp"
 #include "support/json.hpp"
 #include "support/letters.hpp"
 
 namespace orcheck::monitor::hosts {
 namespace {
 
-constexpr std::string_view secret_start = "orcheck-";
 constexpr const char* question_key = "orcheck";
 constexpr int parse_error = -32700;
 constexpr int invalid_request = -32600;
@@ -19,7 +20,7 @@ constexpr int invalid_params = -32602;
 
 std::string new_secret() {
   std::random_device source("/dev/urandom");
-  return fmt::format("{}{:08x}{:08x}{:08x}{:08x}", secret_start, source(), source(), source(), source());
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
 }
 
 /// `id` is JSON.
@@ -58,7 +59,7 @@ void require_usual_case(logs::Json object, std::initializer_list<std::string_vie
 }  // namespace
 
 McpSession::McpSession(guard::Guard& guard, const std::string& run)
-    : guard_(guard), nonce_(new_secret().substr(secret_start.size(), 16)), run_(run.empty() ? "mcp-" + nonce_ : run) {}
+    : guard_(guard), nonce_("orcheck-" + new_secret().substr(0, 16)), run_(run.empty() ? nonce_ : run) {}
 
 void McpSession::reject(const Call& call, const std::string& message) {
   Json result{{"content", Json::array({{{"type", "text"}, {"text", message}}})}, {"isError", true}};
@@ -83,8 +84,7 @@ void McpSession::refuse_line(const std::string& line, const std::string& cause) 
 void McpSession::from_client(const std::string& line, bool is_whole) {
   if (trimmed(line).empty()) return void(to_server += line + '\n');
   try {
-    if (!is_whole)
-      throw logs::Malformed{{fmt::format("it is longer than the limit of {} MB", guard::longest_line >> 20U)}};
+    if (!is_whole) throw logs::Malformed{{too_long_text()}};
     // To some servers a carriage return ends a line.
     std::string plain = line;
     std::replace(plain.begin(), plain.end() - 1, '\r', ' ');
@@ -95,47 +95,55 @@ void McpSession::from_client(const std::string& line, bool is_whole) {
       require_usual_case(message, {"method", "id"});
       if (message["method"].string() == "tools/call" || message.is_array())
         throw logs::Malformed{{"a call must not be part of a batch"}};
-      if (message["method"] && running_.contains(id_of(message["id"])))
-        throw logs::Malformed{{"a call that has not ended has its id"}};
+      if (is_id_taken(message)) throw logs::Malformed{{"a call that has not ended has its id"}};
     });
     to_server += plain + '\n';
+    json.each([&](logs::Json message) { note_other(message); });
   } catch (const logs::Malformed& malformed) {
     guard_.observes() && is_whole ? void(to_server += line + '\n') : refuse_line(line, malformed.cause.message);
   }
 }
 
-void McpSession::read_request(logs::Json request, const std::string& line) {
+/// The answer to one request would be taken for that of the other.
+bool McpSession::is_id_taken(logs::Json request) {
+  if (!request["method"] || !request["id"] || guard_.observes()) return false;
+  const std::string id = id_of(request["id"]);
+  const bool is_call = request["method"].string() == "tools/call";
+  if (const auto old = running_.find(id); old != running_.end() && old->second.is_cancelled && !is_call)
+    running_.erase(old);
+  const auto is_waiting = [&](const auto& asked) {
+    return !asked.second.is_stateless && asked.second.request_id == id;
+  };
+  return running_.contains(id) || std::ranges::count(held_, id, &Call::request_id) > 0 ||
+         std::ranges::any_of(questions_, is_waiting) || (is_call && other_requests_.contains(id));
+}
+
+void McpSession::note_other(logs::Json request) {
   const std::string_view method = request["method"].string();
   const logs::Json params = request["params"];
+  const bool asks_about_task = method == "tasks/get" || method == "tasks/result" || method == "tasks/cancel";
+  if (method == "initialize") client_can_ask_ = offers_forms(params["capabilities"]);
+  if (!method.empty() && request["id"])
+    other_requests_[id_of(request["id"])] = asks_about_task ? params["taskId"].string() : "";
+  if (method == "notifications/cancelled") cancel(id_of(params["requestId"]));
+}
+
+void McpSession::read_request(logs::Json request, const std::string& line) {
+  const std::string_view method = request["method"].string();
   const std::string id = id_of(request["id"]);
   require_distinct_keys(request, method == "tools/call" ? 3 : 1);
   require_usual_case(request, {"method", "params", "id"});
   if (request["method"] && method.empty()) throw logs::Malformed{{"its method is no name"}};
-  if (method.empty() && request["id"].string().starts_with(secret_start)) {
+  if (method.empty() && request["id"].string().starts_with(nonce_)) {
     if (auto asked = questions_.extract(std::string(request["id"].string())); asked && !asked.mapped().is_stateless)
       take_answer(std::move(asked.mapped()), request["result"]);
     return;
   }
-  // The answer to one request would be taken for that of the other.
-  if (!method.empty() && request["id"]) {
-    if (const auto old = running_.find(id); old != running_.end() && old->second.is_cancelled && method != "tools/call")
-      running_.erase(old);
-    const bool is_taken = running_.contains(id) || std::ranges::count(held_, id, &Call::request_id) > 0 ||
-                          std::ranges::any_of(questions_,
-                                              [&](const auto& asked) {
-                                                return !asked.second.is_stateless && asked.second.request_id == id;
-                                              }) ||
-                          (method == "tools/call" && other_requests_.contains(id));
-    if (is_taken && !guard_.observes())
-      return void(to_client += error_line(id, invalid_request, "a request that has not ended has this id"));
-  }
+  if (is_id_taken(request))
+    return void(to_client += error_line(id, invalid_request, "a request that has not ended has this id"));
   if (method == "tools/call") return read_call(request, line);
-  if (method == "initialize") client_can_ask_ = offers_forms(params["capabilities"]);
-  const std::string task(method.starts_with("tasks/") ? params["taskId"].string() : "");
-  if (!method.empty() && request["id"])
-    other_requests_[id] = method == "tasks/get" || method == "tasks/result" || method == "tasks/cancel" ? task : "";
   to_server += line + '\n';
-  if (method == "notifications/cancelled") cancel(id_of(params["requestId"]));
+  note_other(request);
 }
 
 void McpSession::read_call(logs::Json request, const std::string& line) {
@@ -155,31 +163,28 @@ void McpSession::read_call(logs::Json request, const std::string& line) {
       call.is_stateless ? offers_forms(params["_meta"]["io.modelcontextprotocol/clientCapabilities"]) : client_can_ask_;
 
   const logs::Json state = params["requestState"];
-  if (state.string().starts_with(secret_start)) {
+  if (state.string().starts_with(nonce_)) {
     auto asked = questions_.extract(std::string(state.string()));
     if (!asked || retry_key(asked.mapped().message, {}) != retry_key(call.message, {}))
       return void(to_client += error_line(call.request_id, invalid_params,
                                           "this requestState is not of this call, or was used before"));
     // The server gets the call as it first was, under the new id.
-    Json first = Json::parse(asked.mapped().line);
-    first["id"] = Json::parse(call.request_id);
-    if (params["_meta"]) first["params"]["_meta"] = Json::parse(as_json(params["_meta"]));
-    std::tie(asked.mapped().request_id, asked.mapped().line) = std::pair(call.request_id, compact(first));
+    asked.mapped().line = with_member(std::move(asked.mapped().line), "id", call.request_id);
+    asked.mapped().request_id = call.request_id;
     return take_answer(std::move(asked.mapped()), params["inputResponses"][question_key]);
   }
   if (state || params["inputResponses"]) {
     if (const auto earlier = paused_.find(retry_key(call.message, state)); earlier != paused_.end())
       call.message.id = paused_.extract(earlier).mapped().message.id;
   }
-  const guard::Message message = call.message;
-  decide(std::move(call), message);
+  decide(std::move(call));
 }
 
-void McpSession::decide(Call call, guard::Message message) {
+void McpSession::decide(Call call, const std::optional<guard::Message>& answer_given) {
   using Verdict = guard::Message::Verdict;
-  const guard::Answer answer =
-      guard_.receive(std::move(message), {call.can_ask ? guard::Asking::by_answer : guard::Asking::never,
-                                          [&](const std::string& id) { return awaited_.contains(id); }});
+  const guard::Answer answer = guard_.receive(answer_given.value_or(call.message),
+                                              {call.can_ask ? guard::Asking::by_answer : guard::Asking::never,
+                                               [&](const std::string& id) { return awaited_.contains(id); }});
   if (answer.observed != Verdict::none) fmt::print(stderr, "orcheck: not enforced: {}\n", answer.message);
   const bool has_room = std::ssize(held_) + std::ssize(questions_) < guard::most_in_flight;
   if (answer.verdict == Verdict::accept) {
@@ -200,7 +205,7 @@ void McpSession::decide(Call call, guard::Message message) {
 }
 
 void McpSession::ask(Call call, const std::string& question) {
-  const std::string secret = new_secret();
+  const std::string secret = nonce_ + new_secret();
   Json request{
       {"method", "elicitation/create"},
       {"params", {{"message", question}, {"requestedSchema", {{"type", "object"}, {"properties", Json::object()}}}}}};
@@ -251,8 +256,7 @@ void McpSession::stop_waiting_for_client() {
 
 void McpSession::release_held() {
   for (Call& call : std::exchange(held_, {})) {
-    const guard::Message message = call.message;
-    decide(std::move(call), message);
+    decide(std::move(call));
   }
 }
 
@@ -283,8 +287,10 @@ void McpSession::read_response(logs::Json response) {
   const logs::Json result = response["result"];
   const std::string id = id_of(response["id"]);
   if (const auto other = other_requests_.extract(id)) {
-    const bool is_tool_result = result["content"] || result["structuredContent"] || result["isError"];
-    return read_task(is_tool_result ? response : response["error"] ? logs::Json() : result, other.mapped());
+    return read_task(logs::is_tool_result(result) ? response
+                     : response["error"]          ? logs::Json()
+                                                  : result,
+                     other.mapped());
   }
   auto running = running_.extract(id);
   if (!running) return;
@@ -312,8 +318,10 @@ void McpSession::read_task(logs::Json state, const std::string& task) {
 }
 
 void McpSession::finish(const Call& call, logs::Json response) {
-  guard::Message result{
-      .type = guard::Message::Type::result, .run = run_, .id = call.message.id, .is_negative = !response["result"]};
+  guard::Message result{.type = guard::Message::Type::result,
+                        .run = run_,
+                        .id = call.message.id,
+                        .is_negative = !response.has("result") || response["error"]};
   read_result(response["result"].otherwise(response["error"]["message"]), result);
   // A call that was cancelled may have done its work, whatever error it ends with.
   if (!call.is_cancelled || !result.is_negative) guard_.receive(result);

@@ -38,9 +38,13 @@ class McpSession {
   };
   using Calls = std::map<std::string, Call>;
 
+  bool is_id_taken(logs::Json request);
+  /// Of any message but a call, once it is passed on.
+  void note_other(logs::Json request);
   void read_request(logs::Json request, const std::string& line);
   void read_call(logs::Json request, const std::string& line);
-  void decide(Call call, guard::Message message);
+  /// By the call itself, or by a person's answer about it.
+  void decide(Call call, const std::optional<guard::Message>& answer_given = std::nullopt);
   void ask(Call call, const std::string& question);
   void take_answer(Call call, logs::Json answer);
   void cancel(const std::string& request_id);
@@ -52,7 +56,7 @@ class McpSession {
   void reject(const Call& call, const std::string& message);
 
   guard::Guard& guard_;
-  std::string nonce_;  ///< Sets its calls apart from those of other processes in the run.
+  std::string nonce_;  ///< Sets its calls and questions apart from those of other guards.
   std::string run_;
   logs::JsonParser parser_;
   std::int64_t calls_ = 0;

@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <utility>
 
 #include "monitor/hosts/lines.hpp"
 #include "monitor/hosts/mcp_session.hpp"
@@ -95,7 +96,7 @@ class Proxy {
                                      {session_.to_client.empty() ? -1 : STDOUT_FILENO, POLLOUT},
                                      {signals_.fd, POLLIN}}};
       const int ready = poll(watched.data(), watched.size(), patience());
-      if (ready == 0) session_.stop_waiting_for_client();
+      if (ready == 0 && !is_within_line_) session_.stop_waiting_for_client();
       if ((ready == 0 && !is_client_there_) || (ends_at_ && std::chrono::steady_clock::now() >= *ends_at_))
         stop(ends_at_ ? SIGKILL : SIGTERM);
       if (watched[0].revents != 0) read_client();
@@ -146,7 +147,9 @@ class Proxy {
       session_.to_client += line;
       is_within_line_ = !line.ends_with('\n');
     });
-    if (!goes_on) server_.output.close();
+    if (goes_on) return;
+    server_.output.close();
+    if (std::exchange(is_within_line_, false)) session_.to_client += '\n';
   }
 
   void write_server() {

@@ -61,6 +61,20 @@ std::map<std::string, std::string> members_before_damage(std::string_view text) 
   return members;
 }
 
+std::string with_member(std::string object, std::string_view key, const std::string& json) {
+  const auto next_part = [&](std::size_t from) {
+    const std::size_t start = object.find_first_not_of(" \t\r:,", from);
+    return std::string_view(&object.at(start),
+                            skip_json(std::string_view(object).substr(start), logs::deepest_nesting));
+  };
+  for (std::size_t at = object.find('{') + 1;;) {
+    const std::string_view name = next_part(at);
+    const std::string_view value = next_part(name.end() - object.data());
+    at = value.end() - object.data();
+    if (Json::parse(name, nullptr, false) == key) return object.replace(at - value.size(), value.size(), json);
+  }
+}
+
 std::string as_json(logs::Json json) {
   std::string text;
   json.write(text);

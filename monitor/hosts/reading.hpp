@@ -20,6 +20,9 @@ void require_distinct_keys(logs::Json json, int folded);
 /// Of an object that is damaged: the members with a string or a number that come before the damage, as JSON.
 std::map<std::string, std::string> members_before_damage(std::string_view text);
 
+/// The text of an object that has this member, with other JSON in its place. All else stays as it was written.
+std::string with_member(std::string object, std::string_view key, const std::string& json);
+
 std::string as_json(logs::Json json);
 /// `{}` if there are none. Throws `logs::Malformed` unless they are an object, or a string that holds one.
 std::string arguments_text(logs::Json arguments);

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "support/letters.hpp"
 #include "support/source.hpp"
 
 namespace orcheck::monitor::logs {
@@ -16,8 +17,6 @@ constexpr std::size_t block_size = std::size_t{1} << 18;
 [[noreturn]] void cannot_read(const std::string& path) {
   throw InputError({}, fmt::format("cannot read '{}': {}", path, std::strerror(errno)));
 }
-
-bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
 /// In stretches of a fixed length, which the compiler vectorises.
 std::int64_t count_characters(std::string_view text) {

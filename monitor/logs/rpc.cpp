@@ -8,12 +8,6 @@
 namespace orcheck::monitor::logs {
 namespace {
 
-/// Sampling and elicitation have `content` too, beside a `role` or an `action`.
-bool is_tool_result(Json result) {
-  return (result["content"] || result["structuredContent"] || result["isError"]) && !result["role"] &&
-         !result["action"];
-}
-
 /// This and the next stand for the id of a call. No JSON is spelled like them.
 std::string task_in(Json holder) { return holder["taskId"] ? fmt::format("task {}", holder["taskId"].string()) : ""; }
 std::string retry_of(std::string_view name, std::string_view arguments) {
@@ -21,6 +15,12 @@ std::string retry_of(std::string_view name, std::string_view arguments) {
 }
 
 }  // namespace
+
+/// Sampling and elicitation have `content` too, beside a `role` or an `action`.
+bool is_tool_result(Json result) {
+  return (result["content"] || result["structuredContent"] || result["isError"]) && !result["role"] &&
+         !result["action"];
+}
 
 void Rpc::read(Json message, std::int64_t line) {
   const std::string_view method = message["method"].string();

@@ -8,6 +8,8 @@
 
 namespace orcheck::monitor::logs {
 
+bool is_tool_result(Json result);
+
 /// Reads the JSON-RPC messages of MCP into the current run. Throws `Malformed`.
 class Rpc {
  public:

@@ -122,6 +122,8 @@ const Datum& LogEvaluator::evaluate(const LogExpr& expr) {
     case Op::member: return data_.member(evaluate(expr.args[0]), expr.text);
     case Op::element: return data_.element(evaluate(expr.args[0]), expr.index);
     case Op::fallback: return fallback(expr);
+    case Op::keys:
+    case Op::values: return members(data_.open(evaluate(expr.args[0])), expr.op == Op::keys);
     case Op::cents: return cents(evaluate(expr.args[0]));
     case Op::size: return size(data_.open(evaluate(expr.args[0])));
     case Op::has: {
@@ -159,6 +161,13 @@ const Datum& LogEvaluator::each(const LogExpr& expr) {
     bind(expr.index, element);
     parts.push_back(evaluate(expr.args[1]));
   }
+  return data_.make_array(parts);
+}
+
+const Datum& LogEvaluator::members(const Datum& object, bool as_keys) {
+  if (object.kind != Kind::object) return *unfit(object);
+  std::vector<Datum> parts;
+  for (const Datum& member : object.parts) parts.push_back(as_keys ? Datum{Kind::string, member.key} : member);
   return data_.make_array(parts);
 }
 

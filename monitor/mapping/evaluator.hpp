@@ -26,6 +26,7 @@ class LogEvaluator {
  private:
   const Datum& list(const LogExpr& expr);
   const Datum& each(const LogExpr& expr);
+  const Datum& members(const Datum& object, bool as_keys);
   const Datum& fallback(const LogExpr& expr);
   const Datum& cents(const Datum& amount);
   const Datum& size(const Datum& list);

@@ -47,7 +47,7 @@ ByText<Meaning> meanings_of_tools(const Model& model, const LogBlock& block) {
       if (outcome.tools.empty() || std::ranges::count(outcome.tools, tool) > 0) meaning.outcomes.push_back(outcome);
     }
   }
-  for (const std::string& tool : block.ignored) tools[tool] = {};
+  for (const auto& [tool, location] : block.ignored) tools[tool] = {};
   return tools;
 }
 

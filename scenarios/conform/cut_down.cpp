@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "interpret/interpreter.hpp"
-#include "scenarios/guess.hpp"
 
 namespace orcheck::scenarios {
 namespace {

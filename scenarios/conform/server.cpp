@@ -9,7 +9,6 @@
 #include "model/spelling.hpp"
 #include "model/strings/strings.hpp"
 #include "scenarios/conform/free_choice.hpp"
-#include "scenarios/guess.hpp"
 
 namespace orcheck::scenarios {
 namespace {

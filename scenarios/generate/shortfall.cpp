@@ -4,7 +4,6 @@
 #include "model/planner.hpp"
 #include "model/sizes.hpp"
 #include "scenarios/generate/test_suite.hpp"
-#include "verify/decide.hpp"
 #include "verify/survey.hpp"
 
 namespace orcheck::scenarios {

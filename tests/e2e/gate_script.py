@@ -6,6 +6,17 @@ from harness import EXAMPLES, HANG_SECONDS, ROOT
 from project import Project, run_in_projects
 
 
+def warns_of_another_reading(project: Project) -> None:
+    lines = 'call "r" for x in arguments.all is Refund(order: x)  user is Approve(order: found(text, "a"))  ignore "t"'
+    proved = (EXAMPLES / "tutorial/4_proved.orch").read_text()
+    project.write("old.orch", f"{proved}log {{ {lines} }}")
+    for old, new, subject in ((" x", " y", ""), ('"a"', '"b"', "a turn of the user"), (".all", ".some", "the tool 'r'"),
+                              ('ignore "t"', "", "the tool 't'"), ('"t"', '"t"  failed when true', "the outcome")):
+        project.write("new.orch", f"{proved}log {{ {lines.replace(old, new)} }}")
+        said = project.run(1 if subject else 0, "diff", "old.orch", "new.orch", "--strict").stdout
+        assert said.count("[other_reading]") == bool(subject) and subject in said, said
+
+
 def passes_only_what_is_no_looser(project: Project) -> None:
     def git(*words: str) -> None:
         subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test", *words], cwd=project.folder,
@@ -24,15 +35,19 @@ def passes_only_what_is_no_looser(project: Project) -> None:
         git(*words)
     assert project.run(0, "check", "my specs", "--list").stdout == "my specs/a.orch\n"
     project.write("my specs/new.orch", looser)
-    assert (gate("HEAD"), gate("absent")) == (0, 2)
+    assert (gate("HEAD"), gate("absent"), gate("")) == (0, 2, 2)
+    project.write("my specs/part.orch", proved + 'log { ignore "Refund" }')
+    assert gate("HEAD") == 1
     project.write("my specs/part.orch", looser)
+    project.write("my specs/new.orch", 'import "a.orch"')
     assert (gate(), gate("HEAD")) == (0, 1)
     project.write("my specs/part.orch", flawed)
     assert gate() == 1
     project.write("my specs/part.orch", looser)
+    (project.folder / "my specs/new.orch").unlink()
     git("mv", "my specs/a.orch", "my specs/b.orch")
-    assert gate("HEAD") == 1
+    assert gate("HEAD") == 2
 
 
 if __name__ == "__main__":
-    run_in_projects(passes_only_what_is_no_looser)
+    run_in_projects(warns_of_another_reading, passes_only_what_is_no_looser)

@@ -84,6 +84,11 @@ def lets_no_call_slip_past(project: Project) -> None:
     assert b"\r" not in proxy.to_server.readline()
     proxy.passes(call(2, "pay", {"amount": 100}))
     assert "has this id" in proxy.rejects(request(2, "ping"))
+    proxy.respond(2, result=None)
+    assert "spent is 100" in proxy.rejects(call(3, "pay", {"amount": 1}))
+    proxy.write(b'[{"method": "ping", "id": 4}]')
+    proxy.served()
+    assert "has this id" in proxy.rejects(call(4, "balance", {}))
 
 
 def holds_a_call(project: Project) -> None:
@@ -152,12 +157,25 @@ def asks_by_a_result(project: Project) -> None:
                 "inputResponses": {key: {"action": "accept"} for key in result["inputRequests"]}}
 
     proxy.rejects(call(3, "refund", REFUND | {"cents": 6}, **yes()))
-    proxy.rejects(call(3, "refund", REFUND, **yes() | {"requestState": "orcheck-0"}))
+    proxy.rejects(call(3, "refund", REFUND, **yes() | {"requestState": yes()["requestState"] + "0"}))
+    proxy.write(call(3, "refund", REFUND, **yes() | {"requestState": "another guard's"}))
+    assert proxy.read()["result"]["resultType"] == "input_required"
     retry = yes()
     proxy.write(call(3, "refund", REFUND, **retry))
     assert proxy.served() == call(3, "refund", REFUND, _meta=STATELESS)
     proxy.respond(3, result={"content": [], "isError": True})
     proxy.rejects(call(4, "refund", REFUND, **retry))
+
+
+def retries_with_the_same_text(project: Project) -> None:
+    proxy = Proxy(project, SHOP)
+    proxy.passes(call(1, "lookup", {"order": "A"}))
+    proxy.respond(1, result=OPEN)
+    arguments = REFUND | {"id": 2 ** 70, "note": "\ud800"}
+    proxy.write(call(2, "refund", arguments, _meta=STATELESS))
+    state = proxy.read()["result"]["requestState"]
+    proxy.write(call("again", "refund", arguments, requestState=state, inputResponses={"orcheck": {"action": "accept"}}))
+    assert proxy.served() == call("again", "refund", arguments, _meta=STATELESS)
 
 
 def continues_a_run(project: Project) -> None:
@@ -195,4 +213,4 @@ def leaves_no_process(project: Project) -> None:
 if __name__ == "__main__":
     run_in_projects(passes_the_rest_on_unchanged, lets_no_call_slip_past, holds_a_call, follows_tasks_and_retries,
                     gives_up_on_an_abandoned_retry, asks_by_elicitation, asks_by_a_result, continues_a_run,
-                    leaves_no_process)
+                    retries_with_the_same_text, leaves_no_process)

@@ -208,6 +208,19 @@ def takes_any_number_of_ids(project: Project) -> None:
     assert [doc for doc in range(60) if guard.accepts(doc, "Open", doc=doc)] == list(range(0, 50, 2))
 
 
+def goes_through_an_object(project: Project) -> None:
+    project.write("m.orch", """world { event Has(card: string, kind: string) }
+        service s { read cards  write pay(card: string) }
+        spec { policy pay { provided known: seen(Has(card, kind: "gift")) } }
+        safeguard ideal
+        log { call "cards" for each in values(result.all) is Has(card: each.id, kind: each.kind)
+              call "cards" for each in keys(result.gifts) is Has(card: each, kind: "gift") }""")
+    guard = Guard(project, "m.orch")
+    guard.complete("cards", {"all": {"1": {"id": "a", "kind": "gift"}, "2": {"id": "b", "kind": "credit"}},
+                             "gifts": {"c": 5}})
+    assert [card for card in "abc125" if guard.accepts(card, "pay", card=card)] == ["a", "c"]
+
+
 def asks(project: Project) -> None:
     guard = Guard(project, SHOP)
     order = 'A"\n\u202e<b>'
@@ -279,4 +292,4 @@ if __name__ == "__main__":
     run_in_projects(refuses_what_it_cannot_see, fails_closed, counts_calls_in_flight, grants_only_after_success,
                     keeps_time, doubts_the_order_of_overlapping_steps, tries_a_call_before_what_was_handled,
                     dates_a_call_by_its_start, keeps_to_the_models_guards, takes_any_number_of_ids, asks,
-                    doubts_after_a_lost_event, keeps_runs_apart, observes)
+                    goes_through_an_object, doubts_after_a_lost_event, keeps_runs_apart, observes)

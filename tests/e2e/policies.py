@@ -44,7 +44,10 @@ def coding_agent_keeps_to_the_project(project: Project) -> None:
     for path in ("/etc/hosts", "/project/../etc/hosts", "/project2/a.py", "src/app.py"):
         guard.rejects("only files of the project", "Read", file_path=path)
     guard.rejects("only files of the project", "NotebookEdit", notebook_path="/tmp/a.ipynb")
-    guard.rejects("hold secrets", "Read", file_path="/project/.env.local")
+    for name in (".env.local", "prod.env", "config/secrets.json", "id_rsa", "credentials.json", ".npmrc"):
+        guard.rejects("hold secrets", "Read", file_path=f"/project/{name}")
+    guard.rejects("hold secrets", "Grep", pattern="KEY", glob="*.{pem,key}")
+    guard.rejects("only the project", "Glob", pattern="{/etc,src}/*")
     guard.rejects("hold secrets", "Grep", pattern="KEY", glob=".env*")
     guard.rejects("only the project", "Glob", pattern="../**")
     guard.rejects("Only a person", "Write", file_path="/project/.claude/settings.json", content="{}")
@@ -61,7 +64,10 @@ def coding_agent_asks_for_the_unusual(project: Project) -> None:
         guard.asks(False, "Bash", command=command)
     guard.asks(True, "Bash", command="npm test")
     guard.asks(False, "Bash", command="npm test")
-    for command in ("sudo make install", "git push origin main --force"):
+    assert guard.call(1, "Bash", command="make")["verdict"] == "ask" and guard.answer(1, True)["verdict"] == "accept"
+    guard.finish(1, "Exit code 2", error=True)
+    guard.asks(False, "Bash", command="make")
+    for command in ("sudo make install", "git push origin main --force", "git push -uf", "git -C . push origin +main"):
         guard.rejects("Leave this command to the user", "Bash", command=command)
     guard.complete("WebFetch", url="https://docs.python.org/3/", prompt="What is new?")
     guard.asks(False, "WebFetch", url="https://docs.python.org.example.com/", prompt="What is new?")
@@ -134,7 +140,9 @@ def airline(project: Project) -> None:
                   "payment_methods": [{"payment_id": "credit_card_1", "amount": 300}]}
     guard.complete("get_user_details", {"membership": "silver"}, user_id="ann")
     guard.rejects("one customer", "get_user_details", user_id="bob")
-    guard.rejects("answer with a yes", "book_reservation", **trip)
+    for words in ("No, do not proceed.", "I can't confirm that", "Before I say yes, what is the fee?", "Yes, but not yet."):
+        guard.hears(words)
+        guard.rejects("answer with a yes", "book_reservation", **trip)
     guard.hears("Yes, book it.")
     guard.rejects("free allowance", "book_reservation", **trip | {"nonfree_baggages": 0})
     guard.rejects("too large", "book_reservation", **trip | {"passengers": party * 3})
@@ -147,8 +155,10 @@ def airline(project: Project) -> None:
     guard.rejects("basic economy", "update_reservation_flights", **change | {"flights": later})
     guard.complete("update_reservation_flights", trip, **change)
     guard.rejects("not removed", "update_reservation_baggages", reservation_id="R1", total_baggages=2,
-                  nonfree_baggages=0)
-    guard.complete("update_reservation_baggages", trip, reservation_id="R1", total_baggages=5, nonfree_baggages=1)
+                  nonfree_baggages=0, payment_id="gift_card_1")
+    bags: Json = {"reservation_id": "R1", "total_baggages": 5, "nonfree_baggages": 1}
+    guard.rejects("credit card or gift card", "update_reservation_baggages", payment_id="certificate_1", **bags)
+    guard.complete("update_reservation_baggages", trip, payment_id="gift_card_1", **bags)
     guard.rejects("their number", "update_reservation_passengers", reservation_id="R1", passengers=party[:1])
     guard.asks(False, "cancel_reservation", reservation_id="R1")
 

@@ -31,6 +31,9 @@ add_test(NAME random_models.guess COMMAND random_models --seed 1007017 --count 1
 add_test(NAME random_models.says COMMAND random_models --extended --seed 5123 --count 1 --decided 0)
 # A `;` whose first half has not yet ended where the second could start.
 add_test(NAME random_models.sequence COMMAND random_models --cat --seed 3083 --count 1 --decided 0)
+# Nested binders over a set of records of strings, whose encoding must heed the timeout.
+add_test(NAME random_models.nested COMMAND random_models --forms --seed 217725 --count 1 --timeout 0.1 --decided 0)
+set_tests_properties(random_models.nested PROPERTIES TIMEOUT 120)
 add_test(NAME audit_agreement COMMAND audit_agreement 1 300)
 add_test(NAME guard_agreement COMMAND guard_agreement 1 600)
 add_test(NAME pattern_agreement COMMAND pattern_agreement 1 300)

@@ -205,6 +205,7 @@ Exit run_check(const CheckCommand& command) {
   const frontend::ModelFiles found = frontend::find_models(command.paths);
   if (command.lists) {
     if (!found.errors.empty()) throw InputError(found.errors);
+    for (const std::string& model : found.models) frontend::Sources().bytes(model);
     Output output(command.output, found.inputs);
     for (std::size_t index = command.shard - 1; index < found.models.size(); index += command.shard_count)
       output.write(found.models[index] + "\n");

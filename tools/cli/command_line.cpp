@@ -204,7 +204,7 @@ void add_check(CLI::App& app, CheckCommand& check, Exit& exit) {
                    "Show a counterexample for each operation and clause that fails");
   command.add_flag("--proof", check.options.tells_proofs, "Show the invariant behind each proof");
   add_shard(command, check);
-  command.add_flag("--list", check.lists, "Only name the models that would be checked");
+  command.add_flag("--list", check.lists, "Only name the models")->excludes("--only", "--format", "--define");
   command.callback([&] { exit = run_check(check); });
 }
 

@@ -48,8 +48,7 @@ Exit as_hook(Guard& guard, monitor::hosts::HookHost host) {
   monitor::hosts::LineReader input(STDIN_FILENO);
   while (input.read([&](const std::string& line, monitor::hosts::LineReader::Part /*part*/) {
     if ((event += line + '\n').size() > monitor::guard::longest_line)
-      throw InputError(
-          {}, fmt::format("the hook's event is longer than the limit of {} MB", monitor::guard::longest_line >> 20U));
+      throw InputError({}, "the hook's event cannot be read: " + monitor::hosts::too_long_text());
   })) {
   }
   Output("", {}).write(monitor::hosts::answer_hook(guard, host, std::move(event)));

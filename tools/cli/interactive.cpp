@@ -11,7 +11,6 @@
 #include "model/spelling.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
-#include "scenarios/guess.hpp"
 #include "scenarios/offers.hpp"
 #include "scenarios/value_json.hpp"
 #include "tools/cli/output.hpp"

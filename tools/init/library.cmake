@@ -2,9 +2,10 @@
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB designs CONFIGURE_DEPENDS ${root}/specs/designs/*/*.orch ${root}/specs/designs/*/*.cat
      ${root}/specs/designs/*/README.md)
-file(GLOB patterns CONFIGURE_DEPENDS ${root}/specs/patterns/*.orch ${root}/specs/policies/*.orch)
+file(GLOB patterns CONFIGURE_DEPENDS ${root}/specs/patterns/*.orch)
+file(GLOB policies CONFIGURE_DEPENDS ${root}/specs/policies/*.orch)
 set(entries "")
-foreach(path IN LISTS designs patterns ITEMS ${root}/examples/refund/refund.orch)
+foreach(path IN ITEMS ${root}/examples/refund/refund.orch ${policies} ${designs} ${patterns})
   cmake_path(GET path FILENAME file)
   if(path IN_LIST designs)
     cmake_path(GET path PARENT_PATH folder)

@@ -4,6 +4,7 @@
 
 #include "model/compare/cat_likeness.hpp"
 #include "support/words.hpp"
+#include "verify/diff/log_changes.hpp"
 #include "verify/diff/validity.hpp"
 
 namespace orcheck::verify {
@@ -139,6 +140,7 @@ std::vector<Warning> find_unchecked(Translation& translation) {
                         namesake < 0 ? Location{} : new_model.cat.flags[namesake].location});
   }
   add_known_flaws(old_model, new_model, warnings);
+  std::ranges::move(log_changes(old_model, new_model), std::back_inserter(warnings));
   return warnings;
 }
 

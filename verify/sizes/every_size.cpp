@@ -5,7 +5,6 @@
 #include "engine/liveness/k_liveness.hpp"
 #include "solver/slice.hpp"
 #include "support/task.hpp"
-#include "support/words.hpp"
 #include "verify/undecided.hpp"
 
 namespace orcheck::verify {

@@ -206,7 +206,7 @@ TEST_CASE("the block says what counts as failure") {
   const char* const both = R"({"order": "A", "amount": 1})";
   CHECK(steps(block, {call("Refund", both, R"({"status": "declined"})")}) == "refused Refund(1)");
   CHECK(steps(block, {call("Refund", both, "done"), call("Refund", both, "{}")}) == "Refund(1) Refund(1)");
-  CHECK(steps(block, {call("Refund", both, R"({"status": "decl)")}) == "maybe Refund(missing)");
+  CHECK(steps(block, {call("Refund", both, R"({"status": "decl)")}) == "maybe Refund(1)");
   CHECK(steps(block, {flagged(call("Cancel", both, "already")), flagged(call("Refund", both, "already"))}) ==
         "Cancel(A) refused Refund(1)");
 }

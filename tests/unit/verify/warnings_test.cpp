@@ -28,9 +28,9 @@ TEST_CASE("code that a constant switches off raises no warning") {
   const std::string never = "{ reject forbidden_actuation }";
   const std::string table[] = {
       counter + "world { step top when n == 1 and FLAW {} }",
-      "def is_on = FLAW  user { event Top when is_on }",
-      "service s { write Go() when FLAW } safeguard { check Go " + never + " }",
-      tool + "orchestrator { call Go when FLAW } spec { policy Go { allow k } }",
+      counter + "def is_on = FLAW  user { event Top when is_on }",
+      "service s { read Look  write Go() when FLAW } safeguard { check Go " + never + " }",
+      tool + "service s { read Look } orchestrator { call Look  call Go when FLAW } spec { policy Go { allow k } }",
       tool + "safeguard { check Go { if FLAW and k " + never + " accept } }",
       tool + "safeguard { check Go { if not FLAW { accept } if k " + never + " accept } }",
       tool + "spec { authority May { granted when FLAW }  policy Go { needs May when FLAW } }",
@@ -40,7 +40,8 @@ TEST_CASE("code that a constant switches off raises no warning") {
     CAPTURE(text);
     CHECK(codes(text, false).empty());
   }
-  CHECK(codes("world { step top when false and not FLAW {} }", false) == "never_enabled");
+  CHECK(codes(counter + tool + "orchestrator { call Go when FLAW }", false) == "never_enabled");
+  CHECK(codes(counter + "world { step top when false and not FLAW {} }", false) == "never_enabled");
   CHECK(codes(counter + "world { step top when not FLAW and n > 3 {} }", false) == "never_enabled");
   CHECK(codes(tool + "safeguard { check Go { if FLAW { accept } reject forbidden_actuation } }", false) ==
         "never_accepted");
