@@ -4,6 +4,7 @@
 
 #include "model/sites.hpp"
 #include "tests/random/gates.hpp"
+#include "verify/variants.hpp"
 
 namespace orcheck::random {
 namespace {
@@ -66,14 +67,19 @@ Problems judge_warnings(const Model& model, const Reference& reference, const ve
     if (reference.taken.contains(index)) attempted.insert(action.event);
     const bool is_plain_call = action.kind == Action::Kind::attempt && action.owner != Owner::orchestrator;
     judge("never_enabled", is_plain_call ? model.events[action.event].location : action.location, reference.taken,
-          index, true);
+          index, !verify::is_switched_off(model, action));
   }
   for (int index = 0; index < std::ssize(model.events); ++index) {
     const Event& event = model.events[index];
     judge("never_accepted", event.location, reference.accepted, index,
           event.is_operation() && attempted.contains(index));
+    const auto is_off = [&](const Action& action) {
+      return action.event == index && verify::is_switched_off(model, action);
+    };
+    const auto off = event.check ? verify::switched_off_in(model, event.check->body) : std::set<const Statement*>();
     for (const Statement* reject : verdicts_of(event, Statement::Kind::reject))
-      judge("dead_reject", reject->location, reference.verdicts, reject->location.begin, true);
+      judge("dead_reject", reject->location, reference.verdicts, reject->location.begin,
+            !off.contains(reject) && std::ranges::none_of(model.actions, is_off));
   }
   return problems;
 }
