@@ -103,7 +103,8 @@ def main() -> None:
         judged = [*targets.judge(figures, bench.folder), *of_gate]
         print(f"\n{page.targets_table(judged)}")
         if options.write:
-            kept = "".join((ROOT / "docs/benchmark.md").read_text(encoding="utf-8").partition("\n## Other commands")[1:])
+            before = (ROOT / "docs/benchmark.md").read_text(encoding="utf-8")
+            kept = "".join(before.partition("\n## Other commands")[1:])
             files = {"benchmark.md": page.page(bench, figures, sections, judged) + kept, page.PLOT: plot(figures.rows)}
             for file, content in files.items():
                 (ROOT / "docs" / file).write_text(content, encoding="utf-8")

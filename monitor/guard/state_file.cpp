@@ -140,7 +140,7 @@ std::optional<std::pair<std::string, std::string>> StateFile::last(const std::st
 }
 
 bool is_sqlite_file(const std::string& path) {
-  constexpr std::string_view header("SQLite format 3", 16);
+  constexpr std::string_view header("SQLite format 3");
   std::string start(header.size(), ' ');
   // What is read from a pipe would be gone.
   if (std::error_code error; std::filesystem::is_regular_file(path, error))

@@ -30,7 +30,8 @@ class Host:
         return self.send("PreToolUse", tool_use_id=id_, tool_name=tool, tool_input=arguments)
 
     def after(self, id_: str, tool: str, response: object = "", **arguments: object) -> None:
-        assert not self.send("PostToolUse", tool_use_id=id_, tool_name=tool, tool_input=arguments, tool_response=response)
+        assert not self.send("PostToolUse", tool_use_id=id_, tool_name=tool, tool_input=arguments,
+                             tool_response=response)
 
     def look_up(self, order: str) -> None:
         assert self.before("look", "mcp__shop__lookup", order=order) == ""
@@ -45,13 +46,15 @@ def asks_where_the_host_can(project: Project) -> None:
     assert host.before("0", "refund", order="A", cents=5) == "deny"
     for order in "ABC":
         host.look_up(order)
-    assert host.before("1", "refund", order="A", cents=30_000) == host.before("1", "refund", order="A", cents=30_000) == "ask"
+    assert [host.before("1", "refund", order="A", cents=30_000) for _ in range(2)] == ["ask", "ask"]
     assert host.before("2", "refund", order="B", cents=30_000) == "deny"
-    host.send("PostToolUseFailure", tool_use_id="1", tool_name="refund", tool_input={"order": "A", "cents": 30_000}, error="no")
+    host.send("PostToolUseFailure", tool_use_id="1", tool_name="refund", tool_input={"order": "A", "cents": 30_000},
+              error="no")
     assert host.before("3", "refund", order="A", cents=30_000) == ""
     host.after("3", "refund", order="A", cents=30_000)
     assert host.before("4", "refund", order="C", cents=20_001) == "deny"
-    assert [each["outcome"] for each in project.json(1, "audit", SHOP, "claude-code.db")[0]["findings"]] == ["refused"] * 3
+    findings = project.json(1, "audit", SHOP, "claude-code.db")[0]["findings"]
+    assert [each["outcome"] for each in findings] == ["refused"] * 3
 
 
 def asks_again_after_a_refusal(project: Project) -> None:

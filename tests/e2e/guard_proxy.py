@@ -76,8 +76,10 @@ def lets_no_call_slip_past(project: Project) -> None:
     proxy = Proxy(project, "m.orch")
     big = json.dumps(call(1, "pay", {"amount": 500})).encode()
     assert "provided budget" in proxy.rejects(big)
-    for line in (b"[" + big + b"]", big + big, big[:-1], big.replace(b'"id": 1, ', b""), big.replace(b'"method"', b'"Method"'),
-                 big.replace(b'"method"', b'"method": "ping", "method"'), big.replace(b'"arguments"', b'"argument\xc5\xbf"'),
+    for line in (b"[" + big + b"]", big + big, big[:-1], big.replace(b'"id": 1, ', b""),
+                 big.replace(b'"method"', b'"Method"'),
+                 big.replace(b'"method"', b'"method": "ping", "method"'),
+                 big.replace(b'"arguments"', b'"argument\xc5\xbf"'),
                  big.replace(b'"name"', b'"name": "balance", "name"')):
         proxy.rejects(line)
     proxy.write(b'{"method": "ping", "x":\r' + big + b"\r}")
@@ -174,7 +176,8 @@ def retries_with_the_same_text(project: Project) -> None:
     arguments = REFUND | {"id": 2 ** 70, "note": "\ud800"}
     proxy.write(call(2, "refund", arguments, _meta=STATELESS))
     state = proxy.read()["result"]["requestState"]
-    proxy.write(call("again", "refund", arguments, requestState=state, inputResponses={"orcheck": {"action": "accept"}}))
+    proxy.write(call("again", "refund", arguments, requestState=state,
+                     inputResponses={"orcheck": {"action": "accept"}}))
     assert proxy.served() == call("again", "refund", arguments, _meta=STATELESS)
 
 

@@ -77,13 +77,14 @@ def refuses_what_it_cannot_see(project: Project) -> None:
 def fails_closed(project: Project) -> None:
     project.write("m.orch", BUDGET)
     guard = Guard(project, "m.orch")
-    assert [guard.call(1, "pay", **arguments)["reason"] for arguments in ({}, {"amount": 0}, {"amount": 1.5})] == [
-        "missing", "misfit", "misfit"]
+    assert guard.call(1, "pay")["reason"] == "missing"
+    assert [guard.call(1, "pay", amount=amount)["reason"] for amount in (0, 1.5)] == ["misfit", "misfit"]
     assert guard.call(1, "pai", amount=1)["reason"] == guard.call(1, "mcp__other__pay", amount=1)["reason"] == "unnamed"
     assert guard.accepts(1, "mcp__bank__pay", amount=1) and guard.accepts(2, "think")
     assert guard.send({"type": "call", "id": 3, "namespace": "bank", "name": "pay", "arguments": '{"amount": 1}'}) == {
         "id": 3, "verdict": "accept"}
-    for line in (b'"amount": 1, "amount": 999}}', b'"amount": 1, "Amount": 999}}', b'"amount": 1', b'"amount": "\xff"}}',
+    for line in (b'"amount": 1, "amount": 999}}', b'"amount": 1, "Amount": 999}}', b'"amount": 1',
+                 b'"amount": "\xff"}}',
                  b'"amount": 1}} {}', b'"a": ' + b"[" * 100_000, b'"a": "' + b"x" * 2 ** 26 + b'", "amount": 1}}'):
         answer = guard.send(b'{"type": "call", "id": "x", "name": "pay", "arguments": {' + line)
         assert (answer["id"], answer["verdict"], answer["reason"]) == ("x", "reject", "unreadable"), line[:40]
@@ -167,7 +168,8 @@ def tries_a_call_before_what_was_handled(project: Project) -> None:
                              ("on Other { b = count(Slow) }", "b == 0"),
                              ("on Other { a = 1 }  on Slow { if a == 1 { b = 1  a = 0 } }", "b == 1"),
                              ("on Slow { a = 5 }  on Other { a += 1 }", "a <= 5")):
-        project.write("m.orch", "user { event Other }\nservice s { write Slow  write Last }\nspec { policy Last { provided fine: true } }\n"
+        project.write("m.orch", "user { event Other }\nservice s { write Slow  write Last }\n"
+                                "spec { policy Last { provided fine: true } }\n"
                                 f"safeguard {{ var a: int = 0  var b: int = 0  {handlers}\n"
                                 f"check Last {{ if {passes} {{ accept }} reject unmet fine }} }}")
         guard = Guard(project, "m.orch")

@@ -84,18 +84,20 @@ def rejects_on_a_full_disk(project: Project) -> None:
 def leaves_other_files_alone(project: Project) -> None:
     project.write("m.orch", BUDGET)
     path = project.folder / "s.db"
-    for prepare, cause in ((lambda: path.write_text("notes\n" * 100), "not a database"),
-                           (lambda: sql(project, "CREATE TABLE notes (text)"), "another program"),
-                           (lambda: (shutil.copy(STORED / "state.db", path), sql(project, "PRAGMA user_version = 2")),
-                            "later release")):
-        prepare()
+    for start, statement, cause in ((b"notes\n" * 100, "", "not a database"),
+                                    (b"", "CREATE TABLE notes (text)", "another program"),
+                                    ((STORED / "state.db").read_bytes(), "PRAGMA user_version = 2", "later release")):
+        path.write_bytes(start)
+        if statement:
+            sql(project, statement)
         before = path.read_bytes()
         guard = Guard(project, *STATE)
         assert cause in guard.call(1, "balance")["message"] and guard.close() == 2 and path.read_bytes() == before
         path.unlink()
     path.touch(0o644)
     guard = Guard(project, *STATE)
-    assert guard.accepts(1, "balance") and {each.stat().st_mode & 0o777 for each in project.folder.glob("s.db*")} == {0o600}
+    assert guard.accepts(1, "balance")
+    assert {each.stat().st_mode & 0o777 for each in project.folder.glob("s.db*")} == {0o600}
 
 
 def reads_messages_anew(project: Project) -> None:

@@ -77,7 +77,8 @@ def has_no_dead_links(installed: Installation) -> list[str]:
 
 def prints_the_guide(installed: Installation) -> list[str]:
     page = (installed.manual / "docs/guide.md").read_text(encoding="utf-8")
-    return differs("whether it is the manual's page", installed.orcheck.run(["guide"], installed.work).stdout == page, True)
+    printed = installed.orcheck.run(["guide"], installed.work).stdout
+    return differs("whether it is the manual's page", printed == page, True)
 
 
 def manual_page_has_every_flag(installed: Installation) -> list[str]:

@@ -140,7 +140,8 @@ def airline(project: Project) -> None:
                   "payment_methods": [{"payment_id": "credit_card_1", "amount": 300}]}
     guard.complete("get_user_details", {"membership": "silver"}, user_id="ann")
     guard.rejects("one customer", "get_user_details", user_id="bob")
-    for words in ("No, do not proceed.", "I can't confirm that", "Before I say yes, what is the fee?", "Yes, but not yet."):
+    for words in ("No, do not proceed.", "I can't confirm that", "Before I say yes, what is the fee?",
+                  "Yes, but not yet."):
         guard.hears(words)
         guard.rejects("answer with a yes", "book_reservation", **trip)
     guard.hears("Yes, book it.")
