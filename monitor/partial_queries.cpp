@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "model/implicit.hpp"
+#include "model/spelling.hpp"
 #include "monitor/beliefs.hpp"
 
 #include "monitor/words.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/liveness/k_liveness.hpp"
+#include "model/sizes.hpp"
 #include "solver/slice.hpp"
 #include "support/task.hpp"
 #include "verify/undecided.hpp"
