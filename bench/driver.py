@@ -83,7 +83,9 @@ def main() -> None:
         sys.exit(f"error: there is no {binary}")
     if options.guard:
         subprocess.run([ROOT / "scripts/install", "npm"], check=True)
-        sys.exit(subprocess.run(["node", problems.BENCH / "guard_speed.mjs", binary.resolve()]).returncode)
+        # Node.js 20 can crash when it undoes such an inlining.
+        node = ["node", "--no-turbo-inline-js-wasm-calls"]
+        sys.exit(subprocess.run([*node, problems.BENCH / "guard_speed.mjs", binary.resolve()]).returncode)
     with tempfile.TemporaryDirectory() as name:
         bench = Bench(Orcheck(binary.resolve()), Path(name), options.runs, options.limit)
         if options.audit or options.reading:
