@@ -108,9 +108,10 @@ Answer Exchange::receive(Message message) {
   }
   if (message.type == call) return receive_call(std::move(message));
   if (message.type == answer) return receive_answer(message);
-  if (const auto open = message.type == result ? run.open_call(message.id) : std::nullopt;
-      message.type == result && !(open && open->message.proceeds))
-    return {.reason = "unasked", .message = "No call with this id is in flight."};
+  if (message.type == result) {
+    const std::optional<OpenCall> open = run.open_call(message.id);
+    if (!open || !open->message.proceeds) return {.reason = "unasked", .message = "No call with this id is in flight."};
+  }
   std::string problem;
   if (message.type == event && !has_event(run.policy.model, message.name)) {
     problem = fmt::format("the model has no event {} of the world or the user", compact(message.name));

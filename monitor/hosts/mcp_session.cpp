@@ -14,6 +14,7 @@ namespace orcheck::monitor::hosts {
 namespace {
 
 constexpr const char* question_key = "orcheck";
+constexpr const char* version_key = "io.modelcontextprotocol/protocolVersion";
 constexpr int parse_error = -32700;
 constexpr int invalid_request = -32600;
 constexpr int invalid_params = -32602;
@@ -75,9 +76,8 @@ void McpSession::refuse_line(const std::string& line, const std::string& cause) 
     to_client +=
         error_line(members["method"].empty() ? "null" : id, parse_error, "the message cannot be read: " + cause);
   } else {
-    reject(
-        {.request_id = id, .is_stateless = line.find("io.modelcontextprotocol/protocolVersion") != std::string::npos},
-        guard_.refuse("unreadable", "it cannot be read: " + cause).message);
+    reject({.request_id = id, .is_stateless = line.find(version_key) != std::string::npos},
+           guard_.refuse("unreadable", "it cannot be read: " + cause).message);
   }
 }
 
@@ -158,7 +158,7 @@ void McpSession::read_call(logs::Json request, const std::string& line) {
              .body = arguments_text(params["arguments"])},
             id_of(request["id"]),
             line,
-            params["_meta"].has("io.modelcontextprotocol/protocolVersion")};
+            params["_meta"].has(version_key)};
   call.can_ask =
       call.is_stateless ? offers_forms(params["_meta"]["io.modelcontextprotocol/clientCapabilities"]) : client_can_ask_;
 
@@ -186,17 +186,15 @@ void McpSession::decide(Call call, const std::optional<guard::Message>& answer_g
                                               {call.can_ask ? guard::Asking::by_answer : guard::Asking::never,
                                                [&](const std::string& id) { return awaited_.contains(id); }});
   if (answer.observed != Verdict::none) fmt::print(stderr, "orcheck: not enforced: {}\n", answer.message);
-  const bool has_room = std::ssize(held_) + std::ssize(questions_) < guard::most_in_flight;
   if (answer.verdict == Verdict::accept) {
     to_server += std::exchange(call.line, "") + '\n';
     awaited_.insert(call.message.id);
     const std::string id = call.request_id;
     running_[id] = std::move(call);
-  } else if (answer.verdict == Verdict::reject || !has_room) {
-    reject(call,
-           answer.verdict == Verdict::reject
-               ? answer.message
-               : fmt::format("The call is rejected: {} calls are waiting, which is the limit.", guard::most_in_flight));
+  } else if (answer.verdict == Verdict::reject) {
+    reject(call, answer.message);
+  } else if (std::ssize(held_) + std::ssize(questions_) >= guard::most_in_flight) {
+    reject(call, fmt::format("The call is rejected: {} calls are waiting, which is the limit.", guard::most_in_flight));
   } else if (answer.verdict == Verdict::hold) {
     held_.push_back(std::move(call));
   } else {
