@@ -17,6 +17,7 @@ inline bool starts_character(char byte) { return (static_cast<unsigned char>(byt
 inline char lowered(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 std::string_view trimmed(std::string_view text);
+bool is_among(std::string_view text, std::initializer_list<std::string_view> choices);
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts);
 
 /// In lower case: `getOrder-ID` has `get`, `order` and `id`.

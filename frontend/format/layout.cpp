@@ -1,18 +1,15 @@
 #include "frontend/format/layout.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 #include <optional>
+
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
 
 constexpr int level = 2;
 constexpr int width_of_or = 3;
-
-bool is_among(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
-}
 
 bool is_statement(Syntax kind) { return Syntax::assignment <= kind && kind <= Syntax::reject; }
 

@@ -5,13 +5,10 @@
 #include <algorithm>
 
 #include "frontend/syntax/stray_text.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 /// The text of the token so far before `token`, if there is one.
 std::string_view text_before(Cursor first, Cursor token, int distance) {

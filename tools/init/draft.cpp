@@ -23,10 +23,6 @@ constexpr std::size_t longest_list = 50;
 constexpr int deepest_record = 3;
 constexpr std::size_t most_values_in_a_list = 1000;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 /// By the verbs in its name. If in doubt it is a `write`, which is the one that asks for a policy.
 bool reads(const SurveyedTool& tool) {
   if (tool.is_read_only) return *tool.is_read_only;
