@@ -37,7 +37,7 @@ class Diagnostician {
     return terms_.all({says->second, now_.is_used(claim), of_use(claim, diagnosis)});
   }
 
-  /// A use has a diagnostic exactly when the claim is not supported (Theorems 1 and 2).
+  /// A use has a diagnostic exactly when the claim is not supported (Alglave and Cousot, Theorems 1 and 2).
   Term any_failure() {
     std::vector<Term> failures;
     for (const auto& [item, says] : message_.items) {

@@ -27,10 +27,8 @@ InputError too_many_values(const Location& where) {
 }
 
 bool is_atom(const Expr& expr) {
-  constexpr std::array atoms{Op::variable, Op::proposed, Op::compare,  Op::seen,      Op::just,   Op::last,
-                             Op::current,  Op::stale,    Op::reliable, Op::diagnosed, Op::granted};
-  const bool is_field = expr.op == Op::field && !expr.type.optional;
-  if (is_field) return expr.type.kind == Type::Kind::boolean;
+  constexpr std::array atoms{Op::variable, Op::proposed, Op::compare,  Op::seen,      Op::just,    Op::last,
+                             Op::current,  Op::stale,    Op::reliable, Op::diagnosed, Op::granted, Op::field};
   return expr.type.kind == Type::Kind::boolean && !expr.type.optional && std::ranges::count(atoms, expr.op) > 0;
 }
 

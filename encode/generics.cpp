@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "model/strings/strings.hpp"
 #include "solver/first_order.hpp"
 
 namespace orcheck::encode {

@@ -1,7 +1,6 @@
 #include "encode/pieces.hpp"
 
 #include <fmt/format.h>
-#include <numeric>
 
 #include "encode/structures.hpp"
 #include "model/strings/strings.hpp"

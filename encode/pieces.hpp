@@ -18,7 +18,7 @@ struct Piece {
 };
 
 void for_each_piece(const Type& type, const std::function<void(const Piece&)>& visit, const std::string& path = "");
-/// How many there are.
+/// How many pieces a value of the type has.
 Int entries_of(const Type& type);
 
 /// Which values the variables of a value may take.

@@ -1,6 +1,5 @@
 #include "encode/structures.hpp"
 
-#include "encode/generics.hpp"
 #include "model/strings/strings.hpp"
 #include "solver/first_order.hpp"
 

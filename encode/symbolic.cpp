@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "encode/generics.hpp"
 #include "encode/sets.hpp"
 #include "encode/structures.hpp"
 #include "model/strings/strings.hpp"

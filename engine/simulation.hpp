@@ -14,7 +14,8 @@ namespace orcheck::engine {
 /// sooner than a solver does.
 class Simulation final : public Engine {
  public:
-  /// `backend` is only what it reports: that of the search which it is a part of.
+  /// `backend` is that of the search which it is a part of. It reports that, and asks it for an unbounded initial
+  /// state.
   Simulation(System& system, const Cone& cone, Player::Steps steps = Player::Steps::many,
              Backend backend = Backend::builtin);
 

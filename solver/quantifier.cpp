@@ -17,13 +17,6 @@ namespace {
 constexpr std::int64_t few_values = 64;
 constexpr std::int64_t most_values = 1 << 20;
 
-Int factor_of(const Terms& terms, Term variable, Term sum) {
-  if (sum == variable) return 1;
-  const Node& node = terms[sum];
-  const auto found = std::ranges::find(node.args, variable);
-  return node.op == Node::Op::sum && found != node.args.end() ? node.numbers[found - node.args.begin()] : 0;
-}
-
 /// The lowest value of each stretch over which no comparison in the body changes its truth.
 std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Term body) {
   boost::unordered_flat_set<Term> linear{variable};
@@ -48,8 +41,8 @@ std::optional<std::vector<Term>> turning_points(Terms& terms, Term variable, Ter
   std::vector<Term> points{terms.number(range.lo.is_finite() ? range.lo : range.clamp(0))};
   for (const Term comparison : comparisons) {
     Term difference = terms.subtract(terms[comparison].args[0], terms[comparison].args[1]);
-    if (factor_of(terms, variable, difference) < 0) difference = terms.subtract(terms.number(0), difference);
-    const Int factor = factor_of(terms, variable, difference);
+    if (factor_in(terms, difference, variable) < 0) difference = terms.subtract(terms.number(0), difference);
+    const Int factor = factor_in(terms, difference, variable);
     const Term rest = terms.subtract(terms.multiply(variable, terms.number(factor)), difference);
     // The rest could hold the variable again, inside a condition.
     Sweep below(terms);

@@ -33,10 +33,10 @@ struct Node {
     all,        ///< Conjunction.
     iff,        ///< Of two Booleans.
     ite,        ///< Of Booleans or integers.
-    equal,      ///< Of two integers, like the next.
-    at_most,    ///<
+    equal,      ///< Of two integers.
+    at_most,    ///< Of two integers.
     sum,        ///< `value` plus each argument times its number.
-    product,    ///<
+    product,    ///< Of two integers.
     quotient,   ///< By `value`, rounded down.
     remainder,  ///< By `value`.
     clamp,      ///< The nearest value between the two numbers.
@@ -45,7 +45,7 @@ struct Node {
     generic,  ///< Stands for any id until it is bound or replaced. `value` tells those of a sort apart.
     bound,    ///< The id of the binder that lies `value` binders further out (a de Bruijn index).
     forall,   ///< Binds an id of the sort `value`, like the next.
-    total,    ///<
+    total,    ///< The sum of its argument over all those ids.
   };
 
   Op op = Op::constant;

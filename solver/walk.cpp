@@ -35,4 +35,11 @@ std::vector<Term> conjuncts_of(const Terms& terms, Term root) {
   return conjuncts;
 }
 
+Int factor_in(const Terms& terms, Term sum, Term part) {
+  if (sum == part) return 1;
+  const Node& node = terms[sum];
+  const auto found = std::ranges::find(node.args, part);
+  return node.op == Node::Op::sum && found != node.args.end() ? node.numbers[found - node.args.begin()] : 0;
+}
+
 }  // namespace orcheck::inline solver

@@ -75,5 +75,7 @@ class Sweep {
 std::vector<Term> variables_in(const Terms& terms, Term root);
 /// The parts of a conjunction, through any nesting.
 std::vector<Term> conjuncts_of(const Terms& terms, Term root);
+/// By how much a sum is changed when one of its parts grows by 1.
+Int factor_in(const Terms& terms, Term sum, Term part);
 
 }  // namespace orcheck::inline solver

@@ -53,7 +53,7 @@ std::vector<std::int64_t> manner_of(const Query& query) {
           static_cast<std::int64_t>(query.window.hash()), query.sees_rejections ? 1 : 0};
 }
 
-/// The same for queries that are written alike.
+/// A key that is equal for queries that are written alike.
 std::vector<std::int64_t> spelling_of(const Query& query) {
   std::vector<std::int64_t> words = manner_of(query);
   words.push_back(static_cast<std::int64_t>(query.enough.hash()));
@@ -136,7 +136,7 @@ Answer Monitors::answer_anew(Query query) {
   return history_ != nullptr ? history_->answer(query, value_type(model_, query)) : guess_answer(query);
 }
 
-/// Its inputs are those of the latest guess.
+/// Adds one entry to `guesses_`, which has the inputs of the answer.
 Answer Monitors::guess_answer(const Query& query) {
   const Type type = value_type(model_, query);
   Guess& made =
@@ -153,7 +153,7 @@ Answer Monitors::guess_answer(const Query& query) {
   return answer;
 }
 
-/// Also brings the operands into a form that has few values.
+/// Nothing if the table would be too large. It also brings the operands into a form that has few values.
 std::optional<Monitors::Table> Monitors::table_for(Query& query) {
   std::vector<Key> keys;
   Int monitors = 1;

@@ -73,7 +73,7 @@ class Monitors {
     std::vector<Int> values;
   };
 
-  /// The operands that vary, if a table for them is not too large.
+  /// The operands that vary, and the size of a table for them.
   struct Table {
     std::vector<Key> keys;
     Int integer_keys = 1;

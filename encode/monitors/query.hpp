@@ -19,7 +19,7 @@ struct BoundTest {
   const Type* operand_type = nullptr;
   FieldPath path;
   Order order;
-  /// The operand of a test with a pattern is its number, and this is as for `fits_pattern`.
+  /// For `matches` and `like`, whose operand is the number of the pattern: the `for_rest` of `fits_pattern`.
   Term for_rest = false_term;
 };
 

@@ -127,11 +127,10 @@ void Certifier::expect_impossible(Term condition, const char* otherwise) {
 
 void Certifier::check_start(std::span<const Term> lemmas) {
   Substitution start(terms_);
-  const auto bind = [&](Term variable, int number) {
+  for (const auto& [variable, number] : variables_) {
     if (const std::optional<Int> initial = system_.state[number].initial)
       start.bind(variable, terms_.constant_like(variable, *initial));
-  };
-  for (const auto& [variable, number] : variables_) bind(variable, number);
+  }
   const Term broken = !start(terms_.all(lemmas));
   if (broken == false_term) return;
   // Without its conjuncts on other variables, `initially` only allows more.

@@ -37,8 +37,8 @@ void Ic3::drop_literals(Cube& cube, int level, bool blocks_ctgs) {
   }
 }
 
-/// The state that keeps a cube from being inductive may itself be unreachable (a counterexample to generalisation:
-/// Hassan, Bradley and Somenzi, 2013). Says whether it could be blocked at once.
+/// The state that keeps a cube from being inductive may itself be unreachable.
+/// Says whether it could be blocked at once.
 bool Ic3::block_ctg(const Cube& cube, int level) {
   Cube obstacle = predecessor_of(cube);
   const bool was_symmetric = proof_is_symmetric_;
@@ -48,8 +48,8 @@ bool Ic3::block_ctg(const Cube& cube, int level) {
   return true;
 }
 
-/// For each two bounds in the cube, their sum, which they imply (Fourier and Motzkin): of `a > t` and `b <= t`, `a >
-/// b`.
+/// For each two bounds in the cube, their sum, which they imply (Fourier and Motzkin):
+/// `a > t` and `b <= t` give `a > b`.
 std::vector<Ic3::Sum> Ic3::sums_in(const Cube& cube) {
   std::vector<std::pair<Term, Term>> bounds;
   for (const Term literal : cube) {

@@ -77,7 +77,7 @@ Cube Ic3::lifted(std::span<const Term> conditions) {
                               conditions);
 }
 
-/// From the solver's latest model.
+/// The state in the solver's latest model, lifted to states that step into the cube as it does.
 Cube Ic3::predecessor_of(const Cube& cube) {
   std::vector<Term> conditions{step_.system.transitions[solver_.value(step_.system.selector()).small()].possible};
   for (const Term literal : cube) conditions.push_back(step_.next(literal));

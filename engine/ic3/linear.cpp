@@ -1,7 +1,5 @@
 #include "engine/ic3/linear.hpp"
 
-#include <algorithm>
-
 namespace orcheck::engine {
 
 using Op = Node::Op;
@@ -16,13 +14,6 @@ std::optional<Term> excess_of(Terms& terms, Term literal) {
     if (terms.range(difference).lo != 0) return std::nullopt;
   }
   return literal.negated() ? terms.subtract(terms.number(1), difference) : difference;
-}
-
-Int factor_in(const Terms& terms, Term sum, Term part) {
-  if (sum == part) return 1;
-  const Node& node = terms[sum];
-  const auto found = std::ranges::find(node.args, part);
-  return node.op == Op::sum && found != node.args.end() ? node.numbers[found - node.args.begin()] : 0;
 }
 
 std::vector<Term> parts_of(const Terms& terms, Term sum) {

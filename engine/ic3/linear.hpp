@@ -10,8 +10,6 @@ namespace orcheck::engine {
 
 /// A term that is at most 0 exactly where the comparison holds, if there is one.
 std::optional<Term> excess_of(Terms& terms, Term literal);
-/// By how much a sum is changed when one of its parts grows by 1.
-Int factor_in(const Terms& terms, Term sum, Term part);
 /// The terms that a sum adds up; for any other term, itself.
 std::vector<Term> parts_of(const Terms& terms, Term sum);
 

@@ -145,7 +145,7 @@ class Correspondence {
     if (!moves.empty()) merge_.reset();
   }
 
-  /// If not, it splits some.
+  /// Whether the transition keeps every block. If not, it splits some.
   bool keeps_blocks(int number) {
     this_task::checkpoint();
     if (!merge_) merge_ = merging(true);

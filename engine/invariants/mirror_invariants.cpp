@@ -123,7 +123,7 @@ class Candidates {
     }
   }
 
-  /// Those about some of the names, and null for no flag at all.
+  /// The flags that are about some of the names, and null for no flag at all.
   static std::vector<Variable> flags_about(const std::map<std::vector<Name>, std::vector<Variable>>& flags,
                                            const std::vector<Name>& names) {
     std::vector<Variable> found{nullptr};
@@ -184,7 +184,7 @@ class Candidates {
     return found;
   }
 
-  /// If not, it drops some.
+  /// Whether the transition keeps every candidate. If not, it drops some.
   bool keeps_candidates(Backend wanted, int number) {
     const Transition& transition = system_.transitions[number];
     Substitution next(terms_);

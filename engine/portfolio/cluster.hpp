@@ -26,8 +26,8 @@ struct Cluster {
   Path in_whole(const Path& path) const;
 };
 
-/// For those of the problem's properties whose conditions are not `false_term`. A problem that was completed late has
-/// one.
+/// For those of the problem's properties whose conditions are not `false_term`. A problem with a `complete` function
+/// gets at most one cluster, with all its properties.
 std::vector<Cluster> clusters_of(const Problem& problem, int number, const Slicer& slicer,
                                  const SearchOptions& options);
 

@@ -19,7 +19,7 @@ class Results {
   bool wants_proof(const Property& property) const;
   /// Whether nobody has a path for the question, or a proof.
   bool is_open(int question) const;
-  /// That, and the part is not ruled out.
+  /// Whether the question is open, and the part is not ruled out.
   bool wants_path(const Property& property) const;
   /// Whether the part is open, and its question has not had its last word.
   bool is_unsettled(const Property& property) const;

@@ -29,7 +29,7 @@ struct SearchContext {
   const SearchOptions& options;
   Portfolio& portfolio;
   Results& results;
-  std::deque<PreparedProblem> problems;  ///< By problem.
+  std::deque<PreparedProblem> problems;
 };
 
 /// Whom a prover tells how its first round went.
