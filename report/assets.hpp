@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// The contents of html.css, and of html_trace.js and html.js. See assets.cmake.
+// The contents of html.css, of html_trace.js and html.js together, and of the files in test_files/. See assets.cmake.
 
 namespace orcheck::report {
 

@@ -1,11 +1,11 @@
 // An audit as an HTML page, in the look of html.css. All text from a log or a model goes through `markup_text`.
 #include <fmt/format.h>
 
-#include "model/spelling.hpp"
 #include "report/assets.hpp"
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
 #include "report/printable.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::report {
 namespace {

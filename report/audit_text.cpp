@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "model/spelling.hpp"
 #include "report/audit.hpp"
 #include "report/audit_words.hpp"
 #include "report/printable.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::report {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "model/spelling.hpp"
 #include "report/audit.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::report {
 

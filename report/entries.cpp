@@ -141,7 +141,7 @@ ReportSection section_of(const Model& old_model, const Model& new_model, const v
   if (!report.undecided.empty()) parts.push_back(fmt::format("{} unknown", report.undecided.size()));
   if (!report.bounded.empty()) parts.push_back(fmt::format("{} bounded", report.bounded.size()));
   if (!report.warnings.empty()) parts.push_back(counted(std::ssize(report.warnings), "warning"));
-  section.summary = fmt::format("{}", fmt::join(parts, ", "));
+  section.summary = joined(parts);
   return section;
 }
 

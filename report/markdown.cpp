@@ -6,9 +6,9 @@
 #include <map>
 #include <numeric>
 
-#include "model/spelling.hpp"
 #include "report/ci_formats.hpp"
 #include "report/printable.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::report {
 namespace {

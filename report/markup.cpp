@@ -1,9 +1,8 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "report/printable.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::report {
 
@@ -25,7 +24,7 @@ std::string uri_of(const std::string& path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char byte : path) {
     const auto code = static_cast<unsigned char>(byte);
-    const bool is_safe = std::isalnum(code) != 0 || std::string_view("/-._~").find(byte) != std::string_view::npos;
+    const bool is_safe = is_letter_or_digit(byte) || std::string_view("/-._~").find(byte) != std::string_view::npos;
     uri += is_safe ? std::string(1, byte) : fmt::format("%{:02X}", code);
   }
   return uri;

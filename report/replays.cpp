@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
-#include "model/spelling.hpp"
 #include "report/printable.hpp"
 #include "report/story_text.hpp"
 #include "scenarios/trace_json.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::report {
 namespace {

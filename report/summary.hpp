@@ -49,7 +49,7 @@ std::vector<VerdictCount> counts_of(const verify::CheckReport& report);
 /// What the verdict means for this goal, as a clause without a full stop.
 std::string headline_of(const Model& model, const verify::Result& result);
 
-/// `ORDERS = 2, any number of User, and runs of every length`, with the constants or without.
+/// `ORDERS = 2, any number of User, runs of every length`, with the constants or without.
 std::string proof_scope(const Model& model, bool names_constants = true);
 
 /// The constants for whose values alone the results hold: those that size a type or are overridden.

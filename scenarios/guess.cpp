@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "interpret/interpreter.hpp"
+#include "interpret/search.hpp"
 
 namespace orcheck::scenarios {
 namespace {

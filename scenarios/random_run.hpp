@@ -50,7 +50,7 @@ class RandomRuns {
   std::mt19937_64 engine_;  ///< The standard fixes its output, but not that of the distributions.
   std::vector<Int> literals_;
   std::map<std::string, std::vector<Value>> structures_;  ///< The latest strings, records and lists, by their sort.
-  std::vector<std::vector<Int>> recent_;  ///< The integers of the latest moves, then their ids, by type.
+  std::vector<std::vector<Int>> recent_;  ///< Of the latest moves: the integers at 0, then each type's ids.
 };
 
 }  // namespace orcheck::scenarios

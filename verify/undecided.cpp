@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "model/spelling.hpp"
+#include "support/words.hpp"
 #include "verify/statistics.hpp"
 
 namespace orcheck::verify {

@@ -14,7 +14,7 @@ OpenCase open_case(const Model& model, const encode::Subgoal& subgoal);
 
 /// The operations and clauses at which it is neither proved nor refuted. There are none for a goal about states.
 std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question, const engine::SearchResult& found);
-/// Names them, and says how many others are proved. It is empty if there is only one case.
+/// Names them, and says how many others are proved. It is empty if none is open.
 std::string open_cases_text(const std::vector<OpenCase>& open, int all_cases);
 
 /// What the open cases depend on that has no finite monitor, as a sentence, or nothing.

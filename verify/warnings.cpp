@@ -85,8 +85,8 @@ class Suspicions {
       if (clause.kind == Clause::Kind::requires_claim) required_.insert(clause.subject.index);
       if (clause.kind == Clause::Kind::needs) needed_.insert(clause.subject.index);
     }
-    // An orchestrator's calls have this warning. An operation that it leaves alone earns it by having rules that go
-    // untested.
+    // An orchestrator's calls get `never_enabled` one by one, in the constructor. An operation that it never calls gets
+    // it only if it has rules, which then go untested.
     const bool has_rules = has_guard(event) || !event.records.empty() || !event.ensures.empty();
     const bool warns = call != model_.actions.end() ? call->owner != Owner::orchestrator : has_rules;
     const int attempted = add({warns ? "never_enabled" : "", event.name + " can never be attempted", event.location},

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "support/task.hpp"
 #include "verify/check.hpp"
 
 namespace orcheck::verify {

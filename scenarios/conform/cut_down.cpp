@@ -76,10 +76,7 @@ class Cutter {
     edit(candidate);
     if (!interpret::is_initial(model_, candidate.initial)) return false;
     mend(model_, candidate);
-    const auto same_move = [](const Move& a, const Move& b) {
-      return a.action == b.action && a.fields == b.fields && a.choices == b.choices && a.context == b.context;
-    };
-    if (candidate.initial == run_.initial && std::ranges::equal(candidate.moves, run_.moves, same_move)) return false;
+    if (candidate.initial == run_.initial && candidate.moves == run_.moves) return false;
     const std::optional<int> length = shows_(candidate);
     if (!length) return false;
     candidate.moves.resize(*length);

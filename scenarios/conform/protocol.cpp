@@ -36,8 +36,7 @@ bool remembers_worlds(const Model& model) {
          std::ranges::any_of(model.events, [](const Event& event) { return !event.says.empty(); });
 }
 
-}  // namespace
-
+/// The variables of the world, by name.
 Json world_json(const Model& model, const std::vector<Value>& cells) {
   Json world = Json::object();
   for (const Variable& variable : model.variables) {
@@ -45,6 +44,8 @@ Json world_json(const Model& model, const std::vector<Value>& cells) {
   }
   return world;
 }
+
+}  // namespace
 
 std::vector<Message> messages_of(const Model& model, const Run& run) {
   const bool tells_of_steps = remembers_worlds(model);

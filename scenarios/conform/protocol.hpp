@@ -26,9 +26,6 @@ struct Message {
   std::optional<Expectation> expected;  ///< Of an attempt, and of nothing else.
 };
 
-/// The variables of the world, by name.
-Json world_json(const Model& model, const std::vector<Value>& cells);
-
 /// The messages of a run, which must replay. A faulty step leads to no state, and sends nothing.
 std::vector<Message> messages_of(const Model& model, const Run& run);
 

@@ -6,9 +6,9 @@
 #include "interpret/bases.hpp"
 #include "interpret/execute.hpp"
 #include "interpret/specification.hpp"
-#include "model/spelling.hpp"
 #include "model/strings/strings.hpp"
 #include "scenarios/conform/free_choice.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::scenarios {
 namespace {

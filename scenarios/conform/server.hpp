@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
 #include "interpret/state.hpp"
 #include "scenarios/conform/protocol.hpp"

@@ -50,7 +50,7 @@ SteeredRuns::SteeredRuns(const Model& model, std::vector<Run> guides, std::uint6
   if (!guides_.empty()) start_ = guides_.front().initial;
 }
 
-/// Of a few that are drawn, since some may never be accepted.
+/// Of two that are drawn and not of all, since some may never be accepted.
 SteeredRuns::Target& SteeredRuns::least_accepted() {
   const auto any = [&]() -> Target& {
     return std::next(targets_.begin(), static_cast<std::ptrdiff_t>(dice_.below(targets_.size())))->second;

@@ -6,7 +6,6 @@
 #include <mutex>
 
 #include "model/cat_causality.hpp"
-#include "model/spelling.hpp"
 #include "scenarios/generate/test_suite.hpp"
 #include "support/letters.hpp"
 #include "verify/decide.hpp"

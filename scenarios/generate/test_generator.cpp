@@ -90,7 +90,7 @@ void TestGenerator::rule_out_impossible() {
   }
 }
 
-/// Says whether it had enough work for that.
+/// Says whether it got through the lengths without running out of work.
 bool TestGenerator::search_by_length(int depth, bool deciding, bool is_last_resort) {
   const auto solver = new_solver();
   const std::int64_t work = is_last_resort ? work_for_rounds : work_for_lengths;

@@ -8,8 +8,8 @@
 #include "encode/monitors/saturation.hpp"
 #include "engine/portfolio/search.hpp"
 #include "engine/solvers.hpp"
-#include "model/spelling.hpp"
 #include "support/letters.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::scenarios {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/assignment.hpp"
 #include "solver/walk.hpp"
 
 namespace orcheck::scenarios {

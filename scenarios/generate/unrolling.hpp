@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "engine/assignment.hpp"
 #include "engine/unroller.hpp"
 #include "scenarios/generate/goal_cone.hpp"
+#include "solver/evaluator.hpp"
 
 namespace orcheck::scenarios {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "interpret/interpreter.hpp"
+#include "model/cells.hpp"
 #include "scenarios/replay/json_file.hpp"
 
 namespace orcheck::scenarios {

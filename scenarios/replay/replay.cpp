@@ -19,8 +19,6 @@ constexpr int most_start_trials = 5'000;
 constexpr int most_plays = 64;
 constexpr int far = 1'000'000;
 
-/// Null if it is absent.
-
 using Cells = std::map<int, Value>;
 
 void read_cells(const Model& model, const Variable& variable, std::vector<Value>& keys, int offset, const Json& json,

@@ -24,7 +24,8 @@ struct StoredTrace {
 /// The path itself or, for a folder, the `.json` and `.jsonl` files below it, in order. Throws `InputError`.
 std::vector<std::string> trace_files(const std::string& path);
 
-/// Those of a scenario in JSON or ITF, a bare trace, or the reports of `check` and `diff`. Throws `InputError`.
+/// Those of a scenario in JSON or ITF, a bare trace, or the reports of `check`, `diff` and `conform`. Throws
+/// `InputError`.
 std::vector<StoredTrace> read_traces(const std::string& file);
 
 /// Where a stored trace and the model part.

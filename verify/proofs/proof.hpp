@@ -24,7 +24,7 @@ InvariantProof proof_of(const Plan& plan, const std::vector<engine::Certified>& 
 /// Of a question that is ruled out.
 InvariantProof proof_of(const EverySize& every_size, int question);
 
-/// The lemmas, each as an expression of the model, or a sentence if there are none.
+/// The lemmas, each as an expression of the model, or `true` if there are none. A k-induction gets a comment.
 std::vector<std::string> invariant_text(const Model& model, InvariantProof proof);
 
 }  // namespace orcheck::verify

@@ -123,7 +123,7 @@ class Climb {
     if (refines()) return results_;
     search_larger();
     for (const int question : open_) conclude(question);
-    if (interim_) interim_(results_);
+    interim_(results_);
     return results_;
   }
 
@@ -211,7 +211,7 @@ class Climb {
       if (options_.tells_proofs) result.invariant = invariant_text(model_, proof_of(every_size_, question));
       close(question, std::move(result));
     }
-    if (interim_) interim_(results_);
+    interim_(results_);
   }
 
   /// Nothing for an instance that cannot start, of which everything holds.
@@ -268,7 +268,7 @@ class Climb {
       }
       has_news = true;
     }
-    if (interim_) interim_(results_);
+    interim_(results_);
     for (const int question : reached) shorten_with_more_strings(question);
     for (const std::string& name : declared_open_types(model_)) shrink(name, reached);
     return has_news;
