@@ -74,7 +74,8 @@ Beliefs::Message Beliefs::message_of(const PartialEvaluator& evaluator, const Lo
   return message;
 }
 
-/// The world may change unseen, so the present state stands for some earlier ones too.
+/// Notes which claims are true and have a source now, for `stale_source`. The world may change unseen, so the present
+/// state stands for some earlier ones too.
 void Beliefs::remember(const PartialEvaluator& evaluator) {
   bases_.clear();
   if (!has_messages_ || knowledge_.claims.empty()) return;

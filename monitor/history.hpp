@@ -12,6 +12,12 @@ struct Sought {
   Partials operands;
 };
 
+// A history files the steps of a match in series. A test against a constant is made as a step is filed, an equality
+// picks the series, and any other test takes a search through it.
+inline bool has_fixed_operand(const Test& test) { return test.operand.op == Expr::Op::constant; }
+inline bool names_series(const Test& test) { return test.compare == Compare::equal && !has_fixed_operand(test); }
+inline bool is_searched(const Test& test) { return !names_series(test) && !has_fixed_operand(test); }
+
 /// The last step that surely matches and the last that may.
 struct Latest {
   Position sure = -1;

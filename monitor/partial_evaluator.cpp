@@ -5,6 +5,7 @@
 #include "interpret/evaluate.hpp"
 #include "model/spelling.hpp"
 #include "monitor/beliefs.hpp"
+#include "monitor/rounds.hpp"
 #include "monitor/variables.hpp"
 #include "monitor/words.hpp"
 #include "support/errors.hpp"
@@ -232,8 +233,7 @@ Partials PartialEvaluator::arguments(Partials& frame, const std::vector<Expr>& e
 void PartialEvaluator::for_each(Partials& frame, const Local& variable, const Expr* collection,
                                 const std::function<bool(Truth)>& visit) const {
   const auto goes_on = [&](Partial element, Truth is_there) {
-    if (variable.slot >= std::ssize(frame)) frame.resize(variable.slot + 1);
-    frame[variable.slot] = std::move(element);
+    bind_local(frame, variable, std::move(element));
     return visit(is_there);
   };
   if (collection != nullptr) {

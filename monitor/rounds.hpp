@@ -27,7 +27,7 @@ void for_rounds(const PartialEvaluator& evaluator, Partials& frame, const Statem
   round(Truth(more));
 }
 
-/// The ids of a log have no order.
+/// Whether the loop goes through ids that are in no list. A log does not show their order.
 inline bool has_no_order(const Statement& loop) {
   const auto holds_id = [](const Type& type) {
     return type.kind == Type::Kind::id || std::ranges::count(type.parts, Type::Kind::id, &Type::kind) > 0;
@@ -35,8 +35,6 @@ inline bool has_no_order(const Statement& loop) {
   return holds_id(loop.local.type) && !(loop.has_collection && loop.value.type.is_list());
 }
 
-inline Unknown order_of(const Statement& loop) {
-  return {Unknown::Cause::order, static_cast<int>(loop.location.line())};
-}
+inline Unknown order_of(const Statement& loop) { return {Unknown::Cause::order, loop.location.line()}; }
 
 }  // namespace orcheck::monitor

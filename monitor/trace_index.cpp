@@ -25,9 +25,6 @@ struct KeyHash {
   }
 };
 
-bool is_fixed(const Test& test) { return test.operand.op == Expr::Op::constant; }
-bool is_key(const Test& test) { return test.compare == Compare::equal && !is_fixed(test); }
-
 }  // namespace
 
 /// The steps of one event, filed for one list of tests: by which tested fields they lack, then by the fields that must
@@ -37,7 +34,7 @@ class TraceIndex::Table {
   explicit Table(const Conjunction& conjunction) : summed_(conjunction.summed) {
     for (const KnownTest& known : conjunction.tests) {
       tests_.push_back(known.test);
-      if (first_searched_ == nullptr && !is_key(*known.test) && !is_fixed(*known.test)) first_searched_ = known.test;
+      if (first_searched_ == nullptr && is_searched(*known.test)) first_searched_ = known.test;
     }
   }
 
@@ -64,11 +61,11 @@ class TraceIndex::Table {
   void for_series(const Conjunction& conjunction, Visit visit) {
     std::vector<KnownTest> searched;
     std::ranges::copy_if(conjunction.tests, std::back_inserter(searched),
-                         [](const KnownTest& known) { return !is_key(*known.test) && !is_fixed(*known.test); });
+                         [](const KnownTest& known) { return is_searched(*known.test); });
     for (Shelf& shelf : shelves_) {
       Key key;
       for (std::size_t index = 0; index < tests_.size(); ++index) {
-        if (is_key(*tests_[index]) && !shelf.lacks[index]) key.push_back(conjunction.tests[index].operand);
+        if (names_series(*tests_[index]) && !shelf.lacks[index]) key.push_back(conjunction.tests[index].operand);
       }
       const auto found = shelf.by_key.find(key);
       if (found == shelf.by_key.end()) continue;
@@ -90,8 +87,8 @@ class TraceIndex::Table {
     for (const Test* test : tests_) {
       if (lacks.emplace_back(unknown_in(step, test->field))) continue;
       const Value& value = step.fields[test->field].value;
-      if (is_fixed(*test) && !interpret::passes(*test, value, test->operand.constant())) return nullptr;
-      if (is_key(*test)) key.push_back(part_at(value, test->path));
+      if (has_fixed_operand(*test) && !interpret::passes(*test, value, test->operand.constant())) return nullptr;
+      if (names_series(*test)) key.push_back(part_at(value, test->path));
     }
     lacks.push_back(happened(step).unknown);
     auto shelf = std::ranges::find(shelves_, lacks, &Shelf::lacks);

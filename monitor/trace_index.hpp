@@ -18,7 +18,7 @@ class TraceIndex {
   void record(int step);
   void forget(int step);
   const std::vector<int>& steps_of(int event) const { return recorded_[event]; }
-  int last_step(bool with_rejections = false) const;
+  int last_step(bool with_rejections) const;
   /// The earliest step that has been recorded or forgotten since this was last asked.
   int take_first_change() { return std::exchange(first_change_, INT32_MAX); }
 

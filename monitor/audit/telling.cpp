@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "interpret/explain/evidence.hpp"
-#include "model/spelling.hpp"
 #include "monitor/words.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::monitor {
 namespace {

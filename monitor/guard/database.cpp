@@ -45,7 +45,7 @@ Database::Database(std::string path, bool is_read_only) : path_(std::move(path))
       sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &connection, SQLITE_OPEN_READWRITE, nullptr);
   connection_.reset(connection);
   check(code);
-  // Its own handler soon waits for 100 ms at a time, in which a busy process takes the lock again and again.
+  // SQLite's own handler soon waits for 100 ms at a time, in which a busy process takes the lock again and again.
   sqlite3_busy_handler(
       connection, [](void* /*unused*/, int tries) { return tries < patience_ms && sqlite3_sleep(1) > 0 ? 1 : 0; },
       nullptr);

@@ -10,10 +10,6 @@ namespace {
 
 constexpr Position never_ends = INT64_MAX - 1;
 
-bool has_fixed_operand(const Test& test) { return test.operand.op == Expr::Op::constant; }
-bool names_series(const Test& test) { return test.compare == Compare::equal && !has_fixed_operand(test); }
-bool is_searched(const Test& test) { return !names_series(test) && !has_fixed_operand(test); }
-
 /// Holds the steps that lack a field of the match, or may not have happened.
 std::string vague_series(int match) { return number_key(match) + 'v'; }
 std::string plain_series(int match) { return number_key(match) + 'p'; }

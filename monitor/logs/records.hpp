@@ -31,7 +31,7 @@ struct Record {
 
 Record record_of(Json json);
 
-/// The list of messages in a request or a session.
+/// The key of the list of messages in a request or a session.
 std::string_view history_key_of(Json exchange);
 inline Json history_of(Json exchange) { return exchange[history_key_of(exchange)]; }
 

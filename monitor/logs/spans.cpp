@@ -227,7 +227,7 @@ Span read_observation(Json json) {
   const std::string_view type = json["type"].string();
   span.asks_for_call = type == "GENERATION" && holds_call(json["output"]);
   if (type == "TOOL" && span.name.empty()) throw Malformed{{"this observation is a tool call without a name"}};
-  // Before there was a type for them, calls were plain spans.
+  // Older versions of Langfuse have no type for calls, and log them as plain spans.
   constexpr std::string_view plain_types[]{"SPAN", "EVENT", "RETRIEVER", "EVALUATOR", "GUARDRAIL"};
   const bool may_be_call = std::ranges::count(plain_types, type) > 0
                                ? json["input"] && json["output"]

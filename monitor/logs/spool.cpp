@@ -28,10 +28,6 @@ std::string temporary_folder() {
 
 }  // namespace
 
-Spool::~Spool() {
-  if (file_ >= 0) close(file_);
-}
-
 std::size_t Spool::append(std::string_view bytes) {
   if (held_.size() + bytes.size() > most_held) spill();
   held_ += bytes;
@@ -39,14 +35,14 @@ std::size_t Spool::append(std::string_view bytes) {
 }
 
 void Spool::spill() {
-  if (file_ < 0) {
+  if (file_.fd < 0) {
     std::string name = temporary_folder() + "/orcheck-XXXXXX";
-    file_ = mkstemp(name.data());
-    if (file_ < 0) fail();
+    file_.fd = mkstemp(name.data());
+    if (file_.fd < 0) fail();
     unlink(name.c_str());
   }
   for (std::string_view rest = held_; !rest.empty();) {
-    const ssize_t written = write(file_, rest.data(), rest.size());
+    const ssize_t written = write(file_.fd, rest.data(), rest.size());
     if (written < 0) fail();
     rest.remove_prefix(static_cast<std::size_t>(written));
   }
@@ -57,7 +53,7 @@ void Spool::spill() {
 std::string Spool::read(std::size_t offset, std::size_t size) const {
   if (offset >= spilled_) return held_.substr(offset - spilled_, size);
   std::string bytes(size, '\0');
-  if (pread(file_, bytes.data(), size, static_cast<off_t>(offset)) != static_cast<ssize_t>(size)) fail();
+  if (pread(file_.fd, bytes.data(), size, static_cast<off_t>(offset)) != static_cast<ssize_t>(size)) fail();
   return bytes;
 }
 

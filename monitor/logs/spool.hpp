@@ -3,16 +3,13 @@
 #include <string>
 #include <string_view>
 
+#include "support/process.hpp"
+
 namespace orcheck::monitor::logs {
 
 /// Bytes to be read again later. All but the last few megabytes are in a temporary file that has no name.
 class Spool {
  public:
-  Spool() = default;
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
-  ~Spool();
-
   /// Gives the offset of the bytes.
   std::size_t append(std::string_view bytes);
   /// The range lies within what one `append` added.
@@ -21,7 +18,7 @@ class Spool {
  private:
   void spill();
 
-  int file_ = -1;
+  Descriptor file_;
   std::size_t spilled_ = 0;
   std::string held_;
 };

@@ -1,7 +1,6 @@
 #include "monitor/logs/syntax.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cstdint>
 #include <initializer_list>
@@ -28,8 +27,8 @@ std::string shown(std::string_view rest) {
   const auto first = static_cast<unsigned char>(rest[0]);
   if (first < ' ' || first > '~') return fmt::format("the byte 0x{:02X}", first);
   std::size_t size = 1;
-  while (std::isalnum(first) && size < std::min<std::size_t>(rest.size(), 20) &&
-         std::isalnum(static_cast<unsigned char>(rest[size]))) {
+  while (is_letter_or_digit(rest[0]) && size < std::min<std::size_t>(rest.size(), 20) &&
+         is_letter_or_digit(rest[size])) {
     ++size;
   }
   return fmt::format("'{}'", rest.substr(0, size));

@@ -4,7 +4,6 @@
 #include "monitor/logs/turns.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <map>
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string>
 
+#include "support/letters.hpp"
+
 namespace orcheck::monitor {
 namespace {
 
@@ -25,7 +27,7 @@ std::optional<Spelling> split(std::string_view text) {
     return is_there;
   };
   const auto take_digits = [&](std::string_view& digits) {
-    digits = {text.begin(), std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; })};
+    digits = {text.begin(), std::ranges::find_if_not(text, is_digit)};
     text.remove_prefix(digits.size());
     return !digits.empty();
   };

@@ -22,7 +22,7 @@ struct Meaning {
   std::vector<LogOutcome> outcomes;
 };
 
-/// As the operation or event with no `log` line is read.
+/// For an operation or event that has no `log` line: each field is read by its name.
 LogLine line_by_name(const Model& model, int event) {
   LogLine line{.location = model.events[event].location, .event = event};
   line.fields.resize(model.events[event].fields.size());

@@ -41,10 +41,8 @@ std::string symbol_spelling(std::string_view text) {
   }
   std::string spelling;
   for (const char c : text) {
-    if ('A' <= c && c <= 'Z') {
-      spelling += static_cast<char>(c - 'A' + 'a');
-    } else if (('a' <= c && c <= 'z') || ('0' <= c && c <= '9') || is_beyond_ascii(c)) {
-      spelling += c;
+    if (is_letter_or_digit(c) || is_beyond_ascii(c)) {
+      spelling += lowered(c);
     } else if (!spelling.empty() && spelling.back() != '_') {
       spelling += '_';
     }
@@ -58,7 +56,7 @@ ValueReader::ValueReader(const Model& model, LogData& data) : model_(model), dat
 }
 
 Reading ValueReader::read(const Datum& datum, const Type& type) {
-  // An absent argument that is a symbol or an id is missing, as a model may have counted on.
+  // A symbol or an id that is absent counts as missing even if its type has `none`, which takes a `null`.
   if (type.has_none() && (datum.kind == Kind::null || (datum.kind == Kind::absent && !type.is_nominal())))
     return {Reading::Kind::known, {none_value}};
   if (type.is_string())

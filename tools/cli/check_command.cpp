@@ -15,12 +15,6 @@
 namespace orcheck::tools::cli {
 namespace {
 
-struct Checked {
-  Part part;
-  Exit exit = Exit::holds;
-  std::string cutoff;  ///< If that alone keeps it from a pass.
-};
-
 Checked checked(const CheckCommand& command, const Model& model, const verify::CheckReport& found, bool colour) {
   Exit exit = command.demands.no_warning && !found.warnings.empty() ? Exit::refuted : Exit::holds;
   for (const verify::Result& result : found.results)

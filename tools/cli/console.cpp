@@ -15,8 +15,6 @@
 namespace orcheck::tools::cli {
 namespace {
 
-std::atomic<std::time_t> first_interrupt = 0;
-
 bool is_terminal(std::FILE* stream) {
   const char* kind = std::getenv("TERM");
   return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");

@@ -51,12 +51,6 @@ void require_types(const Sizes& sizes, const Model& old_model, const Model& new_
   }
 }
 
-struct Compared {
-  Part part;
-  Exit exit = Exit::holds;
-  std::string cutoff;  ///< If that alone keeps it from a pass.
-};
-
 using SharedModel = std::shared_ptr<const Model>;
 
 /// The old model and the new one. They are read side by side, and the old one again only if it numbers its values
@@ -80,8 +74,8 @@ std::pair<SharedModel, SharedModel> read_both(const DiffCommand& command) {
   return {std::make_shared<const Model>(std::move(old_model)), std::make_shared<const Model>(std::move(new_model))};
 }
 
-Compared read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,
-                          Cancellation& cancellation, const Worker<Compared>::HandIn& hand_in) {
+Checked read_and_compare(const DiffCommand& command, bool colour, const ProgressLine& progress,
+                         Cancellation& cancellation, const Worker<Checked>::HandIn& hand_in) {
   SharedModel old_model;
   SharedModel new_model;
   std::tie(old_model, new_model) = read_both(command);
@@ -98,7 +92,7 @@ Compared read_and_compare(const DiffCommand& command, bool colour, const Progres
         [&] { return std::vector{report::section_of(*old_model, *new_model, found, command.demands)}; },
         [&] { return report::html_part(*old_model, *new_model, found); }};
     const Exit exit = exit_of(found, command.demands);
-    return Compared{render(command.format, renderers), exit, exit == Exit::holds ? sentence_for(cutoff) : ""};
+    return Checked{render(command.format, renderers), exit, exit == Exit::holds ? sentence_for(cutoff) : ""};
   };
   verify::CheckOptions options = command.options;
   options.on_progress = [&](const std::string& line) { progress.show(new_model->path + ": " + line); };
@@ -107,11 +101,11 @@ Compared read_and_compare(const DiffCommand& command, bool colour, const Progres
   return compared(found, cancellation.cause());
 }
 
-Compared compare(const DiffCommand& command, bool colour) {
+Checked compare(const DiffCommand& command, bool colour) {
   catch_interrupts();
   const ProgressLine progress;
-  return Worker<Compared>({command.options.timeout_seconds, command.options.search.jobs},
-                          std::bind_front(read_and_compare, std::cref(command), colour, std::cref(progress)))
+  return Worker<Checked>({command.options.timeout_seconds, command.options.search.jobs},
+                         std::bind_front(read_and_compare, std::cref(command), colour, std::cref(progress)))
       .outcome();
 }
 

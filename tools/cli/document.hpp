@@ -29,6 +29,13 @@ struct Part {
 
 Part render(Format format, const Renderers& renderers);
 
+/// What a worker of `check` or `diff` hands in.
+struct Checked {
+  Part part;
+  Exit exit = Exit::holds;
+  std::string cutoff;  ///< If that alone keeps it from a pass.
+};
+
 /// The output of a command. Text and JSON are written as they come. The other formats are one document, which holds the
 /// errors too.
 class Document {

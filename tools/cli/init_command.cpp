@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "model/spelling.hpp"
 #include "report/audit.hpp"
+#include "support/words.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/init/library.hpp"
 #include "tools/init/starter.hpp"

@@ -2,12 +2,12 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "model/spelling.hpp"
 #include "report/assets.hpp"
 #include "report/printable.hpp"
 #include "scenarios/replay/scenario_file.hpp"
 #include "support/json.hpp"
 #include "support/letters.hpp"
+#include "support/words.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/generated_folder.hpp"
 #include "tools/cli/output.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "support/letters.hpp"
 #include "tools/init/draft.hpp"
 
 namespace orcheck::tools::init {
@@ -19,8 +20,7 @@ std::string comment_text(std::string_view text) {
   for (const char c : text) {
     if (c > ' ' && c < 0x7F) {
       line += c;
-    } else if (const char stand_in = std::isspace(static_cast<unsigned char>(c)) != 0 ? ' ' : '?';
-               !line.empty() && line.back() != stand_in) {
+    } else if (const char stand_in = is_space(c) ? ' ' : '?'; !line.empty() && line.back() != stand_in) {
       line += stand_in;
     }
   }

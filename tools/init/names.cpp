@@ -5,6 +5,7 @@
 
 #include "frontend/syntax/lexer.hpp"
 #include "model/spelling.hpp"
+#include "monitor/mapping/values.hpp"
 #include "support/letters.hpp"
 
 namespace orcheck::tools::init {
@@ -22,16 +23,8 @@ bool is_reserved(std::string_view word) {
 }
 
 std::string symbol_for(std::string_view text) {
-  std::string symbol;
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) >= 0x80) return "";
-    if (is_letter_or_digit(c)) {
-      symbol += lowered(c);
-    } else if (!symbol.empty() && symbol.back() != '_') {
-      symbol += '_';
-    }
-  }
-  if (symbol.ends_with('_')) symbol.pop_back();
+  if (std::ranges::any_of(text, is_beyond_ascii)) return "";
+  const std::string symbol = monitor::symbol_spelling(text);
   // An audit ignores a `_` at either end.
   if (!symbol.empty() && is_digit(symbol.front())) return "_" + symbol;
   return is_reserved(symbol) ? symbol + "_" : symbol;

@@ -24,8 +24,8 @@ struct Shape {
   std::optional<double> low;  ///< As a schema gives it, like the next.
   std::optional<double> high;
   bool may_have_fraction = false;  ///< By a schema.
-  bool has_cents = false;          ///< In a log, like the next.
-  bool has_finer_parts = false;
+  bool has_cents = false;          ///< A value that is logged or listed has a fraction.
+  bool has_finer_parts = false;    ///< A logged one is no whole number of cents.
 
   std::vector<std::string> texts;  ///< The different strings, unless it `is_open`.
   std::int64_t text_count = 0;

@@ -1,7 +1,8 @@
 #include "tools/lsp/channel.hpp"
 
-#include <cctype>
 #include <charconv>
+
+#include "support/letters.hpp"
 
 namespace orcheck::tools::lsp {
 namespace {
@@ -11,7 +12,7 @@ std::optional<std::string> read_header(std::FILE* input) {
   std::string line;
   for (int byte = std::getc(input); byte != EOF; byte = std::getc(input)) {
     if (byte == '\n') return line;
-    if (std::isspace(byte) == 0) line += static_cast<char>(std::tolower(byte));
+    if (const auto c = static_cast<char>(byte); !is_space(c)) line += lowered(c);
   }
   return std::nullopt;
 }

@@ -46,7 +46,7 @@ class Cursor {
   std::map<std::string, const Outline*> parts_;
 };
 
-/// Its text up to the body, or all of it if it is short.
+/// The first line of its declaration, without the brace that opens a body.
 std::string heading_of(const Entry& entry);
 
 }  // namespace orcheck::tools::lsp

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/letters.hpp"
+
 namespace orcheck::tools::lsp {
 namespace {
 
 /// The first byte of a character carries all its units.
-int utf16_units(unsigned char byte) { return (byte & 0xC0U) == 0x80U ? 0 : byte >= 0xF0U ? 2 : 1; }
+int utf16_units(char byte) { return !starts_character(byte) ? 0 : static_cast<unsigned char>(byte) >= 0xF0U ? 2 : 1; }
 
 }  // namespace
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
-
-#include "support/source.hpp"
 
 // Places as the protocol names them.
 
