@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
+
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t most_diagnostics = 100;
 constexpr std::size_t longest_quote = 60;
 constexpr std::size_t longest_word_to_correct = 200;
 
-bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+bool same_letter(char a, char b) { return lowered(a) == lowered(b); }
 
 /// Insertions, deletions, replacements and swaps of neighbours. Case does not count.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -91,7 +92,7 @@ std::string one_of(const std::vector<std::string_view>& words) {
 
 std::string quote(const Location& place) {
   const std::string_view text = place.text();
-  const auto stops = [](unsigned char byte) { return byte == '\n' || byte >= 0x80; };
+  const auto stops = [](char byte) { return byte == '\n' || is_beyond_ascii(byte); };
   const std::size_t length = std::min<std::size_t>(std::ranges::find_if(text, stops) - text.begin(), longest_quote);
   return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
 }

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "frontend/check/ground.hpp"
-#include "model/cells.hpp"
 #include "model/compare/miter.hpp"
 #include "model/implicit.hpp"
 #include "model/sizes.hpp"

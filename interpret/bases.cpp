@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "interpret/interpreter.hpp"
+#include "interpret/search.hpp"
 #include "interpret/state_cache.hpp"
 #include "support/errors.hpp"
 

@@ -6,8 +6,6 @@
 
 #include <algorithm>
 
-#include "support/task.hpp"
-
 namespace orcheck::interpret {
 namespace {
 

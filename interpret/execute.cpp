@@ -3,7 +3,6 @@
 #include <span>
 
 #include "interpret/initial_reads.hpp"
-#include "interpret/interpreter.hpp"
 #include "interpret/search.hpp"
 #include "interpret/specification.hpp"
 #include "support/errors.hpp"

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "model/model.hpp"
-#include "model/type.hpp"
 
 namespace orcheck::interpret {
 

@@ -6,6 +6,7 @@
 
 #include "model/spelling.hpp"
 #include "support/errors.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::inline model {
 namespace {
@@ -104,8 +105,7 @@ void tell_apart(const Event& operation, std::span<NamedSite> sites) {
 
 std::string NamedSite::name() const {
   if (clause.empty()) return operation;
-  const bool is_word =
-      std::ranges::all_of(clause, [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; });
+  const bool is_word = std::ranges::all_of(clause, is_word_part);
   return operation + (is_word ? "." + clause : ".\"" + clause + "\"");
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/errors.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::inline support {
 
@@ -53,7 +54,7 @@ Int Int::infinity() { return LargeIntegers::from_word(plus_infinity); }
 std::optional<Int> Int::parse(std::string_view text) {
   const bool negative = text.starts_with('-');
   text.remove_prefix(negative ? 1 : 0);
-  if (text.empty() || !std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; })) return std::nullopt;
+  if (text.empty() || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   Large value = 0;
   for (const char digit : text) value = value * 10 + (digit - '0');
   return LargeIntegers::pack(negative ? -value : value);

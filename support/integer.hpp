@@ -74,8 +74,3 @@ class Int {
 };
 
 }  // namespace orcheck::inline support
-
-template <>
-struct std::hash<orcheck::Int> {
-  std::size_t operator()(orcheck::Int value) const { return value.hash(); }
-};

@@ -10,7 +10,9 @@ namespace orcheck::inline support {
 
 inline bool is_digit(char c) { return '0' <= c && c <= '9'; }
 inline bool is_upper(char c) { return 'A' <= c && c <= 'Z'; }
-inline bool is_letter_or_digit(char c) { return is_digit(c) || is_upper(c) || ('a' <= c && c <= 'z'); }
+inline bool is_letter(char c) { return is_upper(c) || ('a' <= c && c <= 'z'); }
+inline bool is_letter_or_digit(char c) { return is_letter(c) || is_digit(c); }
+inline bool is_word_part(char c) { return is_letter_or_digit(c) || c == '_'; }
 inline bool is_space(char c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
 inline bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 inline bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }

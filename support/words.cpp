@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/letters.hpp"
+
 namespace orcheck::inline support {
 
 namespace {
@@ -29,7 +31,7 @@ std::string quoted(const Location& location) {
       continue;
     }
     const std::size_t comment = comment_length(rest);
-    if (comment == 0 && std::isspace(static_cast<unsigned char>(rest.front())) == 0) {
+    if (comment == 0 && !is_space(rest.front())) {
       text += rest.front();
     } else if (!text.empty() && text.back() != ' ') {
       text += ' ';

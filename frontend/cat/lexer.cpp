@@ -38,13 +38,11 @@ const std::map<std::string_view, Refused> refused_constructs{
     {"undefined_unless", {"'undefined_unless'", "write a check or a 'flag'"}},
 };
 
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 /// 0 if the text does not start with a name.
 std::size_t name_length(std::string_view text) {
   std::size_t length = text.starts_with('_') ? 1 : 0;
   if (length == text.size() || !is_letter(text[length])) return 0;
-  const auto continues = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-'; };
+  const auto continues = [](char c) { return is_word_part(c) || c == '.' || c == '-'; };
   while (length < text.size() && continues(text[length])) ++length;
   return text.substr(length).starts_with('\'') ? length + 1 : length;
 }

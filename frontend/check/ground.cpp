@@ -183,7 +183,7 @@ class Grounder {
     } else if (knowledge_.claims[claims[0]].item != item) {
       if (interpret::evaluate_constant(model_, *line.guard, frame) == Value{0}) return;
       diagnostics_.fail(line.literals[0].location,
-                        fmt::format("'{}' does not mean '{}'", item_name(item), claim_name(claims[0])),
+                        fmt::format("'{}' does not mean '{}'", item_text(model_, item), claim_text(model_, claims[0])),
                         "'asserts', 'supports' and 'derives' name claims that the item means");
     } else if (line.kind == LineKind::derives) {
       Derivation derivation{claims[0], {}, line.location};
@@ -200,9 +200,10 @@ class Grounder {
     int& owner = knowledge_.claims[claim].item;
     if (owner == item) return;
     if (owner >= 0) {
-      diagnostics_.fail(
-          place, fmt::format("both '{}' and '{}' mean '{}'", item_name(owner), item_name(item), claim_name(claim)),
-          "each claim belongs to one item");
+      diagnostics_.fail(place,
+                        fmt::format("both '{}' and '{}' mean '{}'", item_text(model_, owner), item_text(model_, item),
+                                    claim_text(model_, claim)),
+                        "each claim belongs to one item");
     }
     owner = item;
     knowledge_.items[item].claims.push_back(claim);
@@ -229,10 +230,7 @@ class Grounder {
   }
 
   void ground_rule(Base base, const WrittenLine& line) {
-    const std::string_view owner = base == Base::universal ? "universal"
-                                   : base == Base::source  ? "source"
-                                                           : "effective";
-    count_lines(combination_count(line.loops), line.location, owner);
+    count_lines(combination_count(line.loops), line.location, orcheck::name_of(base));
     note_open_types(line.loops, line.location);
     if (line.kind == LineKind::fact) note_fact_line(base, line.literals.back().ref);
     for (Values& frame : combinations(line.loops)) {
@@ -339,16 +337,6 @@ class Grounder {
     if (base == Base::universal) return {false, knowledge_.claims[atom].claim};
     const ItemInstance& item = knowledge_.items[atom];
     return item.item >= 0 ? Name{true, item.item} : Name{false, knowledge_.claims[item.claims[0]].claim};
-  }
-
-  std::string claim_name(int index) const {
-    const Claim& claim = model_.claims[knowledge_.claims[index].claim];
-    return applied_text(model_, claim.name, claim.params, knowledge_.claims[index].args);
-  }
-
-  std::string item_name(int index) const {
-    const Item& item = model_.items[knowledge_.items[index].item];
-    return applied_text(model_, item.name, item.params, knowledge_.items[index].args);
   }
 
   const WrittenKnowledge& written_;

@@ -315,9 +315,9 @@ class LogResolver {
     if (node[1].text == "matches") return search(LogOp::matches, node[0], node[2]);
     LogExpr expr = around(LogOp::comparison, value(node[0]));
     expr.compare = compare_named(node[1].text);
-    const bool is_membership = expr.compare == Compare::in || expr.compare == Compare::not_in;
-    expr.args.push_back(is_membership ? list(node[2]) : value(node[2]));
-    if (is_membership || expr.compare == Compare::equal || expr.compare == Compare::not_equal) return expr;
+    expr.args.push_back(is_membership(expr.compare) ? list(node[2]) : value(node[2]));
+    if (is_membership(expr.compare) || expr.compare == Compare::equal || expr.compare == Compare::not_equal)
+      return expr;
     for (const LogExpr& side : expr.args) {
       if (is_data(side.op) || is_number(side.op) || side.op == LogOp::found || side.op == LogOp::string) continue;
       diagnostics_.fail(node[1].location, "only numbers are ordered");

@@ -1,11 +1,11 @@
 #include "frontend/check/narrowing.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "frontend/check/types.hpp"
 #include "interpret/evaluate.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -18,7 +18,7 @@ std::string_view plain_name(const Expr& expr) {
       expr.op == Op::local || expr.op == Op::variable || expr.op == Op::constant || expr.op == Op::call;
   if (!may_be_name || !expr.args.empty() || !expr.location.file) return {};
   const std::string_view text = expr.location.text();
-  return std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_' ? text : std::string_view();
+  return is_letter(text[0]) || text[0] == '_' ? text : std::string_view();
 }
 
 /// A name, with its keys and fields.

@@ -39,7 +39,7 @@ KnownFlaw flaw_at(const Model& model, const Goal& goal, const Node& site, Diagno
   }
   diagnostics.fail(site.last().location,
                    fmt::format("{} has no clause '{}' at which {} can fail", operation, clause, goal.name),
-                   clauses.empty() ? "name the operation alone" : fmt::format("it has {}", fmt::join(clauses, ", ")));
+                   clauses.empty() ? "name the operation alone" : "it has " + joined(clauses));
 }
 
 }  // namespace

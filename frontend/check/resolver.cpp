@@ -37,7 +37,7 @@ std::vector<Local> locals_of(const std::vector<Binding>& bindings) {
 Resolver::Resolver(const LoadOptions& options, Diagnostics& diagnostics)
     : options_(options), diagnostics_(diagnostics), names_(diagnostics), frame_{Narrowing(model_, definition_types_)} {
   model_.scope = options.scope;
-  for (const std::string_view name : {"positive", "negative", "both", "neither"}) {
+  for (const std::string_view name : names_up_to(Status::neither)) {
     symbols_.push_back(&names_.declare(
         {.kind = Global::Kind::symbol, .name = name, .index = static_cast<int>(model_.symbols.size())}));
     model_.symbols.emplace_back(name);

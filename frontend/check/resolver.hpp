@@ -87,7 +87,7 @@ class Resolver {
   };
 
   // resolver.cpp: the passes, and what all parts share.
-  Temporarily<Frame> enter(Site site, std::string_view declaration = "", std::vector<Binding> locals = {});
+  Temporarily<Frame> enter(Site site, std::string_view declaration, std::vector<Binding> locals = {});
   Temporarily<int> deeper(int levels, const Location& place);
   void require(Global& global, const Location& needed_at);
   void resolve_global(Global& global);
@@ -95,8 +95,6 @@ class Resolver {
   void resolve_property(const Node& node);
   void list_goals();
   void list_side_goals();
-  bool expectation_applies(const Node& node);
-  void resolve_expectation(const Node& node);
   [[noreturn]] void fail(const Location& place, std::string message, std::string hint = "");
   std::string describe(const Type& type) const;
 
@@ -275,6 +273,10 @@ class Resolver {
   Expr status(const Node& node);
   Expr diagnosed(const Node& node);
   Diagnosis diagnosis(const Node& name);
+
+  // resolve_expectations.cpp
+  bool expectation_applies(const Node& node);
+  void resolve_expectation(const Node& node);
 
   // resolve_cat.cpp: relations, and all else that a `cat` file is given.
   void resolve_relation(const Node& node);

@@ -28,7 +28,7 @@ bool fits(const Type& type, const Type& target);
 /// The least type that holds both, if there is one.
 std::optional<Type> unite(const Type& a, const Type& b);
 
-/// The type of an arithmetic or set operation, or of a conditional, whose operands have these types and suit it.
+/// The type of a conditional or an operation on integers, sets, lists or records, given operands of types that suit it.
 Type result_type(const Expr& operation, std::span<const Type> operands);
 
 /// For messages.

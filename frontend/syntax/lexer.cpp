@@ -19,8 +19,6 @@ constexpr std::string_view reserved_words[] = {"and",  "or",   "not",  "implies"
 constexpr std::string_view pairs[] = {"==", "!=", "<=", ">=", "+=", "-=", "->", "..",  //
                                       "&&", "||", "=>", ":="};
 
-bool is_word_part(char c) { return is_letter_or_digit(c) || c == '_'; }
-
 class Lexer {
  public:
   Lexer(const std::shared_ptr<const SourceFile>& file, std::vector<Diagnostic>& mistakes)

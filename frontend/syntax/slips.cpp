@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "frontend/syntax/stray_text.hpp"
 #include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
 
-/// The text of the token so far before `token`, if there is one.
+/// The text of the token that stands `distance` places before `token`, if there is one.
 std::string_view text_before(Cursor first, Cursor token, int distance) {
   return token - first >= distance ? (token - distance)->text : "";
 }

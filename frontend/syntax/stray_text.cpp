@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "support/letters.hpp"
 
 namespace orcheck::frontend {
 namespace {
@@ -78,7 +79,7 @@ std::optional<Stray> stray_at(std::string_view rest, Notation notation) {
   for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>", "|||||||"}) {
     if (rest.starts_with(marker)) return whole_line("this is a merge conflict marker", "resolve the conflict");
   }
-  if (rest.empty() || static_cast<unsigned char>(rest[0]) < 0x80) return std::nullopt;
+  if (rest.empty() || !is_beyond_ascii(rest[0])) return std::nullopt;
   if (const LookAlike* found = entry_at(look_alikes, rest)) {
     return Stray{found->text.size(), fmt::format("{} cannot appear here", found->name), cure_for(*found, notation)};
   }
@@ -104,7 +105,7 @@ std::string plain_value(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (char& letter : lower) letter = lowered(letter);
   return lower;
 }
 

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "interpret/explain/grounds.hpp"
 #include "interpret/explain/history.hpp"
 #include "interpret/explain/knowledge.hpp"
 #include "interpret/interpreter.hpp"
 #include "model/spelling.hpp"
+#include "support/letters.hpp"
 
 namespace orcheck::interpret {
 namespace {
@@ -19,9 +19,7 @@ using Op = Expr::Op;
 /// Whether the source has this name as a word of its own.
 bool mentions(const Location& location, const std::string& name) {
   const std::string_view text = location.text();
-  const auto in_word = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-  };
+  const auto in_word = [&](std::size_t at) { return at < text.size() && is_word_part(text[at]); };
   for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
     if ((at == 0 || !in_word(at - 1)) && !in_word(at + name.size())) return true;
   }
@@ -258,7 +256,7 @@ class Collector {
 
   void comparison(const Expr& expr) {
     const Expr& set = expr.args[1];
-    if ((expr.compare == Compare::in || expr.compare == Compare::not_in) && set.op == Op::variable) {
+    if (is_membership(expr.compare) && set.op == Op::variable) {
       collect_computed(expr.args[0]);
       collect_computed(set.args);
       const bool member = is_true(expr) == (expr.compare == Compare::in);

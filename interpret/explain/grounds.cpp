@@ -73,7 +73,7 @@ void explain_absence(const View& view, Base base, Literal absent, std::vector<co
   const std::string name = literal_text(view.model, base, absent);
   bool has_rule = false;
   for (const Rule& rule : view.model.knowledge.rules(base)) {
-    if (rule.conclusion.atom != absent.atom || rule.conclusion.negated != absent.negated) continue;
+    if (rule.conclusion != absent) continue;
     has_rule = true;
     if (told.size() == most_told || std::ranges::find(told, &rule) != told.end()) continue;
     told.push_back(&rule);

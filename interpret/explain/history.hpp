@@ -25,7 +25,7 @@ struct GrantStatus {
 
 GrantStatus grant_status(const View& view, int authority, Frame arguments);
 
-/// `MayRefund(Order#1, 1) is not granted: granted at step 2, revoked at step 3`.
+/// `MayRefund(Order#1, 1) is no longer granted: granted at step 2, revoked at step 3`.
 std::string authority_history(const View& view, int authority, Frame arguments);
 
 /// Why an action passes its guards for no arguments.

@@ -241,10 +241,7 @@ std::string why_valid(const Attempt& attempt) {
 void explain_abstraction(const View& view, std::vector<Remark>& remarks) {
   const Model& model = view.model;
   const Abstraction sides = abstraction_in(view);
-  const auto is_backed = [&](Literal literal) {
-    return std::ranges::none_of(
-        sides.unbacked, [&](Literal each) { return each.atom == literal.atom && each.negated == literal.negated; });
-  };
+  const auto is_backed = [&](Literal literal) { return std::ranges::count(sides.unbacked, literal) == 0; };
   // The first to go wrong: facts are always backed, so the others all follow from one whose premises are.
   const Literal first = *std::ranges::find_if(sides.unbacked, [&](Literal literal) {
     return std::ranges::all_of(sides.items.origin(literal)->premises, is_backed);

@@ -63,14 +63,6 @@ std::optional<Demand> find_demand(const Model& model, Demand demand, std::span<c
   return found;
 }
 
-Demand whole_orchestrator(const Model& model) {
-  Demand demand;
-  for (int action = 0; action < std::ssize(model.actions); ++action) {
-    if (model.actions[action].owner == Owner::orchestrator) demand.actions.push_back(action);
-  }
-  return demand;
-}
-
 std::string demand_text(const Model& model, const Demand& demand) {
   const Action& action = model.actions[demand.actions.front()];
   std::vector<std::string> held;
@@ -85,7 +77,7 @@ void require_fair(const Model& model, const Round& round) {
   const auto unfair = [](const std::string& who) {
     return InternalFault("the run is not fair: " + who + " stays enabled and is never taken");
   };
-  if (starved(whole_orchestrator(model))) throw unfair("the orchestrator");
+  if (starved(Demand{actions_named(model, "orchestrator")})) throw unfair("the orchestrator");
   for (int action = 0; action < std::ssize(model.actions); ++action) {
     if (!model.actions[action].fair) continue;
     if (const auto demand = find_demand(model, {{action}}, model.actions[action].fair_params, starved)) {

@@ -384,7 +384,7 @@ std::string decision_text(const View& view, const Decision& decision) {
     std::string text = reason_text(model, reason);
     if (std::ranges::find(reasons, text) == reasons.end()) reasons.push_back(std::move(text));
   }
-  std::string text = fmt::format("{}", fmt::join(reasons, ", "));
+  std::string text = joined(reasons);
   if (decision.statement != nullptr && !decision.statement->reason.by.empty()) {
     Frame frame = decision.frame;
     text += " by " + pattern_text(model, bind_pattern(view, frame, decision.statement->reason.by));

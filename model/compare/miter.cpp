@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/cells.hpp"
 #include "model/compare/equality.hpp"
-#include "model/spelling.hpp"
 
 namespace orcheck::inline model {
 namespace {
