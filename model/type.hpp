@@ -34,6 +34,7 @@ struct Type {
 
   /// Whether `Value::scalar` is all of a value.
   bool is_scalar() const { return kind <= Kind::id; }
+  bool is_id() const { return kind == Kind::id; }
   bool is_set() const { return kind == Kind::set; }
   bool is_list() const { return kind == Kind::list; }
   bool is_record() const { return kind == Kind::record; }

@@ -1,12 +1,15 @@
 #include "monitor/judge.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include "monitor/handlers.hpp"
 
 namespace orcheck::monitor {
 
-Judge::Judge(const Rules& rules, const LoggedRun& run)
+Judge::Judge(const Rules& rules, const LoggedRun& run, Reads reads)
     : rules_(rules),
       run_(run),
+      reads_(reads),
       history_(rules.model, run),
       beliefs_(rules.model),
       cat_monitor_(rules.model, rules.relations.causality(), run),
@@ -29,13 +32,16 @@ void Judge::record(int step) {
   history_.reach(step);
   const Truth happens = happened(logged) & is_in_place;
   run_handlers(evaluator_, safeguard_, logged, happens, !happens.is_true());
-  if (rules_.model.events[logged.event].kind != Event::Kind::read) latest_handled_ = step;
+  latest_handled_ = std::max(latest_handled_, step);
 }
 
 void Judge::reach(int step) {
   const LoggedStep& logged = run_.steps[step];
+  boost::container::small_vector<int, 8> answered;
   while (!awaited_.empty() && awaited_.begin()->first < logged.issued_at)
-    record(awaited_.extract(awaited_.begin()).value().second);
+    answered.push_back(awaited_.extract(awaited_.begin()).value().second);
+  std::ranges::sort(answered);
+  for (const int read : answered) record(read);
   history_.reach(step);
   for (const Local& field : rules_.model.events[logged.event].fields) {
     if (unknown_in(logged, field.slot)) continue;
@@ -71,7 +77,7 @@ std::vector<Violation> Judge::judge(int step, bool with_notes) {
 void Judge::pass(int step) {
   const LoggedStep& logged = run_.steps[step];
   if (!logged.executed) return;
-  if (rules_.model.events[logged.event].kind == Event::Kind::read) {
+  if (reads_ == Reads::once_answered && rules_.model.events[logged.event].kind == Event::Kind::read) {
     awaited_.emplace(logged.answered_at, step);
   } else {
     record(step);

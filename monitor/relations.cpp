@@ -54,11 +54,15 @@ void Relations::note_reads(const Expr& expr, const EventPairs* pairs) {
     read_fields_.insert(expr.index < of_first ? std::pair(pairs->first, expr.index)
                                               : std::pair(pairs->second, expr.index - of_first));
   }
-  if (expr.binder && expr.binder->type.kind == Type::Kind::id) ranges_over_ids_ = true;
-  if (expr.binder && expr.binder->type.kind == Type::Kind::id && model_.id_types[expr.binder->type.id_type].was_open)
-    open_type_ = {Unknown::Cause::other_ids, expr.binder->type.id_type};
+  if (expr.binder && expr.collection() == nullptr) note_ids(expr.binder->type);
   if (expr.op == Expr::Op::call) note_reads(model_.definitions[expr.index].body, nullptr);
   for_each_child(expr, [&](const Expr& child) { note_reads(child, pairs); });
+}
+
+void Relations::note_ids(const Type& type) {
+  ranges_over_ids_ = ranges_over_ids_ || type.is_id();
+  if (type.is_id() && model_.id_types[type.id_type].was_open) open_type_ = {Unknown::Cause::other_ids, type.id_type};
+  for (const Type& part : type.parts) note_ids(part);
 }
 
 Unknown Relations::lacks_of(const LoggedStep& step) const {

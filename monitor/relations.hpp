@@ -26,6 +26,8 @@ class Relations {
  private:
   Unknown lacks_of(const LoggedStep& step) const;
   void catch_up(LoggedHistory& history, CatMonitor& monitor) const;
+  /// Of the type that a binder goes through.
+  void note_ids(const Type& type);
   void note_reads(const Expr& expr, const EventPairs* pairs);
 
   const Model& model_;

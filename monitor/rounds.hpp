@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "monitor/partial_evaluator.hpp"
 
 // The locals and loops of a safeguard's blocks.
@@ -29,10 +27,7 @@ void for_rounds(const PartialEvaluator& evaluator, Partials& frame, const Statem
 
 /// Whether the loop goes through ids that are in no list. A log does not show their order.
 inline bool has_no_order(const Statement& loop) {
-  const auto holds_id = [](const Type& type) {
-    return type.kind == Type::Kind::id || std::ranges::count(type.parts, Type::Kind::id, &Type::kind) > 0;
-  };
-  return holds_id(loop.local.type) && !(loop.has_collection && loop.value.type.is_list());
+  return loop.local.type.holds(&Type::is_id) && !(loop.has_collection && loop.value.type.is_list());
 }
 
 inline Unknown order_of(const Statement& loop) { return {Unknown::Cause::order, loop.location.line()}; }

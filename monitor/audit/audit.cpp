@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <list>
 
 #include "frontend/diagnostics.hpp"
 #include "monitor/audit/telling.hpp"
@@ -24,6 +25,13 @@ std::optional<LoggedRun> with_guessed_failures_in_doubt(const LoggedRun& run) {
   return other;
 }
 
+bool has_overlapping_read(const Model& model, const LoggedRun& run) {
+  return std::ranges::adjacent_find(run.steps, [&](const LoggedStep& step, const LoggedStep& next) {
+           return step.executed && model.events[step.event].kind == Event::Kind::read &&
+                  step.answered_at >= next.issued_at;
+         }) != run.steps.end();
+}
+
 class Auditor {
  public:
   Auditor(const Model& model, const AuditOptions& options, AuditReport& report)
@@ -39,12 +47,11 @@ class Auditor {
       ++report_.calls;
       ++report_.tools[tool_number(mapping_.tool_of(entry))].calls;
     }
-    Judge judge(rules_, logged);
     const std::optional<LoggedRun> otherwise = with_guessed_failures_in_doubt(logged);
-    std::optional<Judge> wary;
-    if (otherwise) wary.emplace(rules_, *otherwise);
-    for (int step = 0; step < std::ssize(logged.steps);)
-      step = add_entry(run, logged, judge, wary ? &*wary : nullptr, step);
+    std::list<Judge> judges;
+    add_judges(logged, judges);
+    if (otherwise) add_judges(*otherwise, judges);
+    for (int step = 0; step < std::ssize(logged.steps);) step = add_entry(run, logged, judges, step);
   }
 
   void add(const logs::LogUnread& unread) {
@@ -68,28 +75,33 @@ class Auditor {
   }
 
  private:
-  /// Judges the steps that one entry stands for, and gives the next. What passes must also pass the `wary` judge.
-  int add_entry(const logs::LogRun& run, const LoggedRun& logged, Judge& judge, Judge* wary, int step) {
+  /// A read that is still unanswered cannot help a call, but it counts against it.
+  void add_judges(const LoggedRun& logged, std::list<Judge>& judges) const {
+    judges.emplace_back(rules_, logged, Judge::Reads::once_answered);
+    if (has_overlapping_read(rules_.model, logged)) judges.emplace_back(rules_, logged, Judge::Reads::once_issued);
+  }
+
+  /// Judges the steps that one entry stands for, and gives the next. The first judge that objects to a step decides.
+  int add_entry(const logs::LogRun& run, const LoggedRun& logged, std::list<Judge>& judges, int step) {
     const LoggedStep& first = logged.steps[step];
     AuditFinding finding{run.number, first.call, 0, first.executed};
     std::map<Unknown, int> doubts;  // Each with its telling.
     bool is_judged = false;
     for (; step < std::ssize(logged.steps) && logged.steps[step].entry == first.entry; ++step) {
-      judge.reach(step);
-      if (wary != nullptr) wary->reach(step);
-      if (rules_.has_rules[logged.steps[step].event]) {
-        is_judged = true;
-        const std::vector<Violation> violations = judge.judge(step, false);
+      bool is_open = rules_.has_rules[logged.steps[step].event];
+      is_judged |= is_open;
+      for (Judge& judge : judges) {
+        judge.reach(step);
+        const std::vector<Violation> violations = is_open ? judge.judge(step, false) : std::vector<Violation>();
+        is_open &= violations.empty();
         const bool is_guilty = add_breaches(violations, finding, [&] { return tell(run, judge, step, {}); });
-        Judge& doubter = violations.empty() && wary != nullptr ? *wary : judge;
-        for (const Violation& violation : &doubter == &judge ? violations : doubter.judge(step, false)) {
+        for (const Violation& violation : violations) {
           if (is_guilty || !violation.unknown || doubts.contains(violation.unknown)) continue;
           doubts[violation.unknown] =
-              cause_numbers_.contains(violation.unknown) ? -1 : tell(run, doubter, step, violation.unknown);
+              cause_numbers_.contains(violation.unknown) ? -1 : tell(run, judge, step, violation.unknown);
         }
+        judge.pass(step);
       }
-      judge.pass(step);
-      if (wary != nullptr) wary->pass(step);
     }
     report_.judged += is_judged ? 1 : 0;
     if (!finding.breaches.empty()) {

@@ -85,6 +85,38 @@ def exit_codes(space: Workspace) -> None:
     audit(space, "fine.jsonl --output fine.jsonl", 2, ["one of the inputs"])
 
 
+def a_relation_over_more_ids_than_declared(space: Workspace) -> None:
+    space.write("bad.cat", "empty bad as none-bad")
+    space.write("three.jsonl", chat_line([("Op", {"who": who, "all": [who]}, "ok") for who in "pqr"]))
+    for condition, findings, undecided in (("(x: A) x == a.who", 2, 1), ("(x: R) x.who == a.who", 2, 1),
+                                           ("(x in a.all) x == a.who", 3, 0)):
+        space.write("m.orch", f"""type A = id[2]  record R {{ who: A }}  service s {{ write Op(who: A, all: set[A]) }}
+            spec {{ cat "bad.cat"  relation bad(a: Op, b: Op) = a.who == b.who and exists {condition} }}""")
+        report = json.loads(space.run("audit m.orch three.jsonl --format json", 1))
+        require((len(report["findings"]), report["undecided"]) == (findings, undecided), f"{condition}: {report}")
+
+
+def reads_issued_together_count_in_their_order(space: Workspace) -> None:
+    space.write("m.orch", """service s { read look -> (ok: bool)  write ship }
+        spec { policy look { provided few: count(look) < 2 }  policy ship { provided ok: last(ok of look else false) } }
+        safeguard {
+          var looks: int = 0  var fine: bool = false
+          on look { looks += 1  fine = ok }
+          check look { if looks < 2 { accept } reject unmet few }
+          check ship { if fine { accept } reject unmet ok }
+        }""")
+    for results, wanted in (((True, False), [3]), ((False, True), []), ((True,) * 4, [3, 4])):
+        calls = [{"id": str(number), "function": {"name": "look", "arguments": "{}"}} for number in range(len(results))]
+        answers = [{"role": "tool", "tool_call_id": str(number), "content": json.dumps({"ok": ok})}
+                   for number, ok in enumerate(results)]
+        shipping = json.loads(chat_line([("ship", {}, "done")]))["messages"]
+        for order in (answers, answers[::-1]):
+            space.write("run.json", json.dumps([{"role": "assistant", "tool_calls": calls}, *order, *shipping]))
+            for judge in ("spec", "safeguard"):
+                report = json.loads(space.run(f"audit m.orch run.json --by {judge} --format json", int(bool(wanted))))
+                require([finding["call"] for finding in report["findings"]] == wanted, f"{order}: {report}")
+
+
 def cut_off_record(space: Workspace) -> None:
     run = chat_line([REFUND])
     space.write("cut.jsonl", run + run + run[:60])
@@ -127,4 +159,5 @@ def log_text_stays_text(space: Workspace) -> None:
 
 if __name__ == "__main__":
     run_in_workspaces(__doc__, [one_story_in_six_formats, layout_changes_nothing, text_tells_the_story, exit_codes,
+                                a_relation_over_more_ids_than_declared, reads_issued_together_count_in_their_order,
                                 cut_off_record, junit, log_text_stays_text])

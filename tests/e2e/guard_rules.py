@@ -210,6 +210,22 @@ def takes_any_number_of_ids(project: Project) -> None:
     assert [doc for doc in range(60) if guard.accepts(doc, "Open", doc=doc)] == list(range(0, 50, 2))
 
 
+def doubts_the_order_of_ids_in_records(project: Project) -> None:
+    for collection, accepted in (("set[Outer]", ""), ("list[Outer, 2]", "q")):
+        project.write("m.orch", f"""type A = id[2]  record Inner {{ who: A }}  record Outer {{ inner: Inner }}
+            service s {{ write Put(all: {collection})  write Use(who: A) }}
+            spec {{ policy Use {{ provided latest: true }} }}
+            safeguard {{
+              var latest: A? = none
+              on Put {{ for each in all {{ latest = each.inner.who }} }}
+              check Put {{ accept }}
+              check Use {{ if latest == who {{ accept }} reject unmet latest }}
+            }}""")
+        guard = Guard(project, "m.orch")
+        guard.complete("Put", all=[{"inner": {"who": who}} for who in "pq"])
+        assert "".join(who for who in "pq" if guard.accepts(who, "Use", who=who)) == accepted, collection
+
+
 def goes_through_an_object(project: Project) -> None:
     project.write("m.orch", """world { event Has(card: string, kind: string) }
         service s { read cards  write pay(card: string) }
@@ -294,4 +310,5 @@ if __name__ == "__main__":
     run_in_projects(refuses_what_it_cannot_see, fails_closed, counts_calls_in_flight, grants_only_after_success,
                     keeps_time, doubts_the_order_of_overlapping_steps, tries_a_call_before_what_was_handled,
                     dates_a_call_by_its_start, keeps_to_the_models_guards, takes_any_number_of_ids, asks,
-                    goes_through_an_object, doubts_after_a_lost_event, keeps_runs_apart, observes)
+                    doubts_the_order_of_ids_in_records, goes_through_an_object, doubts_after_a_lost_event,
+                    keeps_runs_apart, observes)

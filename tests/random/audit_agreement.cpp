@@ -1,5 +1,6 @@
 // Compares the audit's judge with the interpreter, on random runs of random models: with every field in sight, as read
-// from the text of a log, and with some fields hidden. It judges by the specification and by the safeguard.
+// from the text of a log, with calls issued together, and with some fields hidden. It judges by the specification and
+// by the safeguard.
 #include <fmt/format.h>
 
 #include <fstream>
@@ -174,6 +175,27 @@ void compare_as_text(const Model& model, Played played, LogFormat format, const 
     fmt::print("seed {}: the report has other findings than the judge\n", seed);
 }
 
+/// A finding among calls that were made one by one must not pass when they are issued together.
+void compare_in_batches(const Model& model, const Played& played, const std::string& path, std::uint64_t seed,
+                        Tally& tally) {
+  for (const bool by_safeguard : {false, true}) {
+    const auto audit = [&](LogFormat format) {
+      std::ofstream(path) << log_text(model, played.logged, format);
+      return monitor::audit(model, path, {.by_safeguard = by_safeguard});
+    };
+    const monitor::AuditReport singly = audit(LogFormat::chat);
+    const monitor::AuditReport together = audit(LogFormat::batches);
+    std::set<std::int64_t> lost;
+    for (const monitor::AuditFinding& finding : singly.findings) lost.insert(finding.call);
+    for (const monitor::AuditFinding& finding : together.findings) lost.erase(finding.call);
+    if (std::ssize(lost) > together.undecided && tally.disagreements++ < 10)
+      fmt::print("seed {}: one of the calls {} passes when issued with others\n", seed, fmt::join(lost, ", "));
+    tally.attempts += together.judged;
+    tally.decided += together.judged - together.undecided;
+    tally.findings += std::ssize(together.findings);
+  }
+}
+
 void hide_some(monitor::LoggedRun& run, std::mt19937_64& dice) {
   for (monitor::LoggedStep& step : run.steps) {
     step.is_certain = dice() % 30 != 0;
@@ -209,8 +231,11 @@ int run_all(std::uint64_t first, int count) {
       if (run.moves.empty()) break;
       Played played = play(model, run);
       compare(rules, played, seed, tallies["whole"]);
-      if (!played.logged.steps.empty())
-        compare_as_text(model, played, static_cast<LogFormat>(dice() % 3), folder.path() / "log.json", seed, tallies);
+      if (!played.logged.steps.empty()) {
+        const std::string path = folder.path() / "log.json";
+        compare_as_text(model, played, static_cast<LogFormat>(dice() % 3), path, seed, tallies);
+        if (length <= 30) compare_in_batches(model, played, path, seed, tallies["issued together"]);
+      }
       hide_some(played.logged, dice);
       compare(rules, played, seed, tallies["with gaps"]);
       if (has_verdicts(model))

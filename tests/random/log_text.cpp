@@ -66,6 +66,17 @@ std::vector<Json> as_span(const Call& call, std::int64_t number) {
   return {span};
 }
 
+Json in_batches(const Json& chat) {
+  constexpr std::size_t width = 6;
+  Json records = Json::array();
+  for (std::size_t first = 0; first < chat.size(); first += width) {
+    const std::size_t end = std::min(first + width, chat.size());
+    for (std::size_t call = first; call < end; call += 2) records.push_back(chat[call]);
+    for (std::size_t after = end; after > first; after -= 2) records.push_back(chat[after - 1]);
+  }
+  return records;
+}
+
 }  // namespace
 
 std::string log_block_for(const Model& model) {
@@ -82,12 +93,13 @@ std::string log_text(const Model& model, const monitor::LoggedRun& run, LogForma
   for (const monitor::LoggedStep& step : run.steps) {
     if (is_rejection(model, step.event)) continue;
     const Call call = call_of(model, step);
-    for (Json& record : format == LogFormat::chat     ? as_chat(call, step.entry)
+    for (Json& record : format == LogFormat::spans    ? as_span(call, step.entry)
                         : format == LogFormat::gemini ? as_gemini(call)
-                                                      : as_span(call, step.entry))
+                                                      : as_chat(call, step.entry))
       records.push_back(std::move(record));
   }
-  if (format != LogFormat::spans) return Json{{format == LogFormat::chat ? "messages" : "contents", records}}.dump();
+  if (format == LogFormat::batches) records = in_batches(records);
+  if (format != LogFormat::spans) return Json{{format == LogFormat::gemini ? "contents" : "messages", records}}.dump();
   std::ranges::reverse(records);
   return fmt::format(R"({{"resourceSpans":[{{"scopeSpans":[{{"spans":{}}}]}}]}})", records.dump());
 }

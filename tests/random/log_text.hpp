@@ -8,7 +8,8 @@
 
 namespace orcheck::random {
 
-enum class LogFormat { chat, gemini, spans };
+/// `batches` is `chat` with up to three calls in flight, which are answered from the last to the first.
+enum class LogFormat { chat, gemini, spans, batches };
 
 /// Makes a call of each event's name stand for that event.
 std::string log_block_for(const Model& model);
