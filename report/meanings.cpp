@@ -26,7 +26,7 @@ Meaning meaning_of(const std::string& name) {
       {"rewritten", {"A property or a contract may say less than before.", review}},
       {"other_runs", {"The world, the services or the orchestrator behave otherwise.", review}},
       {"looser_if_attempted", {"A rule is looser for calls that the orchestrator does not make.", review}},
-      {"other_reading", {"The log block reads a tool, a turn or a yes otherwise.", review}},
+      {"other_reading", {"A tool, a turn or a yes is read otherwise.", review}},
       {"new_known_flaw", {"An expect line excuses a flaw that was not excused before.", review}},
       {"hidden_flaws", {"One expect line covers several flaws.", "Name each known flaw after the word at."}},
       {"never_enabled", {"A step, an event or a call never happens.", untested}},

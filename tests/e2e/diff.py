@@ -1,7 +1,5 @@
 """Check `orcheck diff`, between files and against git."""
 import json
-import os
-import subprocess
 from urllib.parse import unquote
 
 from project import COUNTER, REFUND, Project, run_in_projects
@@ -14,12 +12,6 @@ REFUND_CHANGES = [
     (0, 2, "equivalent", "looser"), (0, 3, "equivalent", "looser"),
 ]
 LOOSER = ("looser", "incomparable")
-
-
-def git(project: Project, *arguments: str) -> str:
-    environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
-    return subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments],
-                          cwd=project.folder, env=environment, check=True, capture_output=True, text=True).stdout
 
 
 def refund_changes(project: Project) -> None:
@@ -132,9 +124,9 @@ def old_comes_from_git(project: Project) -> None:
     project.write("my specs/base.cat", "let x = po")
     project.write("parts/real.orch", REFUND)
     (project.folder / "parts/refund.orch").symlink_to("real.orch")
-    git(project, "init")
-    git(project, "add", ".")
-    git(project, "commit", "-m", "first")
+    project.git("init")
+    project.git("add", ".")
+    project.git("commit", "-m", "first")
     project.run(0, "diff", "--git", "HEAD", main)
 
     project.write(main, 'import "../parts/refund.orch"')
@@ -142,11 +134,11 @@ def old_comes_from_git(project: Project) -> None:
     project.write("added.orch", COUNTER)
     for name in ("old.cat", "base.cat"):
         (project.folder / "my specs" / name).unlink()
-    before = git(project, "status", "--porcelain")
+    before = project.git("status", "--porcelain")
     report, = project.json(1, "diff", "--git", "HEAD", main)
     assert report["accepted"]["relation"] == "looser"
     assert f"HEAD:{main}" in [loss["location"]["file"] for loss in report["losses"] if loss["location"]]
-    assert git(project, "status", "--porcelain") == before
+    assert project.git("status", "--porcelain") == before
     inside = Project(project.orcheck, project.folder / "my specs")
     run, = json.loads(inside.run(1, "diff", "--git", "HEAD", "main.orch", "--format", "sarif").stdout)["runs"]
     uris = {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]}

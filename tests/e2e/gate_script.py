@@ -15,13 +15,11 @@ def warns_of_another_reading(project: Project) -> None:
         project.write("new.orch", f"{proved}log {{ {lines.replace(old, new)} }}")
         said = project.run(1 if subject else 0, "diff", "old.orch", "new.orch", "--strict").stdout
         assert said.count("[other_reading]") == bool(subject) and subject in said, said
+    project.write("new.orch", f"{proved.replace('service shop', 'service live')}log {{ {lines} }}")
+    assert "for a tool of 'live'" in project.run(1, "diff", "old.orch", "new.orch", "--strict").stdout
 
 
 def passes_only_what_is_no_looser(project: Project) -> None:
-    def git(*words: str) -> None:
-        subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test", *words], cwd=project.folder,
-                       check=True, capture_output=True)
-
     def gate(*base: str) -> int:
         path = f"{project.orcheck.binary.resolve().parent}{os.pathsep}{os.environ['PATH']}"
         return subprocess.run([ROOT / "scripts/gate", "my specs", *base], cwd=project.folder, capture_output=True,
@@ -31,8 +29,9 @@ def passes_only_what_is_no_looser(project: Project) -> None:
                               for name in ("2_guard", "4_proved", "5_looser"))
     project.write("my specs/a.orch", 'import "part.orch"')
     project.write("my specs/part.orch", proved)
+    project.write(".gitattributes", "*.orch export-ignore")
     for words in (("init",), ("add", "."), ("commit", "-m", "first")):
-        git(*words)
+        project.git(*words)
     assert project.run(0, "check", "my specs", "--list").stdout == "my specs/a.orch\n"
     project.write("my specs/new.orch", looser)
     assert (gate("HEAD"), gate("absent"), gate("")) == (0, 2, 2)
@@ -45,8 +44,23 @@ def passes_only_what_is_no_looser(project: Project) -> None:
     assert gate() == 1
     project.write("my specs/part.orch", looser)
     (project.folder / "my specs/new.orch").unlink()
-    git("mv", "my specs/a.orch", "my specs/b.orch")
+    project.git("mv", "my specs/a.orch", "my specs/b.orch")
     assert gate("HEAD") == 2
+    project.git("mv", "my specs/b.orch", "my specs/a.orch")
+    project.git("mv", "my specs", "moved")
+    (project.folder / "my specs").symlink_to("moved")
+    assert gate("HEAD") == 1
+    (project.folder / "my specs").unlink()
+    project.git("commit", "--all", "-m", "moved")
+    project.write("my specs/a.orch", proved)
+    assert gate("HEAD") == 2
+    project.git("rm", "-r", "moved")
+    project.git("commit", "-m", "no models")
+    assert gate("HEAD") == 0
+    project.git("add", ".")
+    project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},my specs/nested")
+    project.git("commit", "-m", "a submodule")
+    assert (gate("HEAD"), gate()) == (2, 0)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A temporary folder of models, for tests that are written as functions with assertions."""
 import json
+import os
 import subprocess
 import tempfile
 import traceback
@@ -32,6 +33,11 @@ class Project:
         done = self.orcheck.run(arguments, self.folder)
         assert done.returncode == exit_code, f"{arguments}: exit {done.returncode}\n{done.stdout}{done.stderr}"
         return done
+
+    def git(self, *arguments: str) -> str:
+        environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+        return subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments],
+                              cwd=self.folder, env=environment, check=True, capture_output=True, text=True).stdout
 
     def json(self, exit_code: int, *arguments: str) -> list[Json]:
         return [json.loads(line) for line in self.run(exit_code, *arguments, "--format", "json").stdout.splitlines()]

@@ -3,12 +3,14 @@
 #include <fmt/ranges.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "model/log_block.hpp"
 
 namespace orcheck::verify {
 namespace {
 
-/// This and the next are the same for what differs only in layout, or in the names of variables and constants.
+/// The canonical text is the same for what differs only in layout, or in the names of variables and constants.
 std::string canonical(const LogExpr& expr) {
   std::vector<std::string> parts{expr.text, expr.pattern ? expr.pattern->pattern() : ""};
   for (const LogExpr& arg : expr.args) parts.push_back(canonical(arg));
@@ -62,6 +64,15 @@ std::vector<Warning> log_changes(const Model& old_model, const Model& new_model)
     if (reading.lines != before[subject].lines)
       warnings.push_back(
           {"other_reading", fmt::format("`guard` and `audit` now read {} otherwise", subject), reading.location});
+  }
+  // The service says which server's tool of that name is meant.
+  for (const Event& event : new_model.events) {
+    const auto old = std::ranges::find(old_model.events, event.name, &Event::name);
+    if (event.is_operation() && old != old_model.events.end() && old->component != event.component)
+      warnings.push_back({"other_reading",
+                          fmt::format("`guard` and `audit` now take {} for a tool of '{}', and not of '{}'", event.name,
+                                      event.component, old->component),
+                          event.location});
   }
   return warnings;
 }
