@@ -2,10 +2,10 @@
 from typing import Any
 
 from guard_client import Guard
-from harness import EXAMPLES, Json
+from harness import ROOT, Json
 from project import Project, run_in_projects
 
-POLICIES = EXAMPLES.parent / "specs/policies"
+POLICIES = ROOT / "specs/policies"
 MINUTE = 60_000
 DAY = 24 * 60 * MINUTE
 
@@ -44,7 +44,8 @@ def coding_agent_keeps_to_the_project(project: Project) -> None:
     for path in ("/etc/hosts", "/project/../etc/hosts", "/project2/a.py", "src/app.py"):
         guard.rejects("only files of the project", "Read", file_path=path)
     guard.rejects("only files of the project", "NotebookEdit", notebook_path="/tmp/a.ipynb")
-    for name in (".env.local", "prod.env", "config/secrets.json", "id_rsa", "credentials.json", ".npmrc"):
+    for name in (".env.local", "prod.env", "config/secrets.json", "id_rsa", "credentials.json", ".npmrc", ".envrc",
+                 ".env_prod", "client_secret.json", ".git-credentials", "id_ecdsa", "id_rsa_work"):
         guard.rejects("hold secrets", "Read", file_path=f"/project/{name}")
     guard.rejects("hold secrets", "Grep", pattern="KEY", glob="*.{pem,key}")
     guard.rejects("only the project", "Glob", pattern="{/etc,src}/*")
@@ -67,7 +68,8 @@ def coding_agent_asks_for_the_unusual(project: Project) -> None:
     assert guard.call(1, "Bash", command="make")["verdict"] == "ask" and guard.answer(1, True)["verdict"] == "accept"
     guard.finish(1, "Exit code 2", error=True)
     guard.asks(False, "Bash", command="make")
-    for command in ("sudo make install", "git push origin main --force", "git push -uf", "git -C . push origin +main"):
+    for command in ("sudo make install", "git push origin main --force", "git push -uf", "git -C . push origin +main",
+                    'git push "--force"', "git push --mirror", "su -c make"):
         guard.rejects("Leave this command to the user", "Bash", command=command)
     guard.complete("WebFetch", url="https://docs.python.org/3/", prompt="What is new?")
     guard.asks(False, "WebFetch", url="https://docs.python.org.example.com/", prompt="What is new?")
