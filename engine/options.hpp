@@ -38,6 +38,8 @@ constexpr std::array<std::pair<const char*, bool Reductions::*>, 11> reduction_n
     {"simulation", &Reductions::simulation},
 }};
 
+constexpr int greatest_depth = 10'000;
+
 struct SearchOptions {
   EngineChoice engine = EngineChoice::automatic;
   Backend backend = Backend::automatic;

@@ -98,6 +98,9 @@ bool Simulation::repair_start() {
     } catch (const OutOfWork&) {
       ++runs_;
       return false;
+    } catch (const Undecidable&) {
+      ++runs_;
+      return false;
     }
     for (const int index : cone_.variables) {
       if (!system_.state[index].initial) path_.initial[index] = solver_->value(system_.state[index].term);

@@ -46,11 +46,21 @@ bool any_integer(const Type& type, const Wanted& wanted, std::vector<Int> points
   return std::ranges::any_of(points, [&](Int point) { return type.range.contains(point) && wanted({point}); });
 }
 
-void add_constants(const Model& model, const Expr& expr, std::set<Int>& found, std::set<int>& definitions) {
-  if (expr.op == Expr::Op::constant && expr.value.is_finite()) found.insert(expr.value);
-  if (expr.op == Expr::Op::call && definitions.insert(expr.index).second)
-    add_constants(model, model.definitions[expr.index].body, found, definitions);
-  for_each_child(expr, [&](const Expr& child) { add_constants(model, child, found, definitions); });
+struct Constants {
+  std::set<Int> all{0};
+  std::set<Int> factors;
+  std::set<int> definitions;  ///< Those that have been gone through.
+};
+
+void add_constants(const Model& model, const Expr& expr, Constants& found) {
+  if (expr.op == Expr::Op::constant && expr.value.is_finite()) found.all.insert(expr.value);
+  if (expr.op == Expr::Op::call && found.definitions.insert(expr.index).second)
+    add_constants(model, model.definitions[expr.index].body, found);
+  for_each_child(expr, [&](const Expr& child) {
+    if (expr.op == Expr::Op::multiply && child.op == Expr::Op::constant && child.value != 0)
+      found.factors.insert(child.value < 0 ? -child.value : child.value);
+    add_constants(model, child, found);
+  });
 }
 
 void add_scalars(const std::vector<Value>& values, std::set<Int>& found) {
@@ -85,15 +95,19 @@ bool any_value(const Type& type, const Wanted& wanted, const std::vector<Int>& l
 }
 
 std::vector<Int> landmarks(const View& view, const Frame& frame, const Expr& condition) {
-  std::set<Int> found{0};
-  std::set<int> definitions;
-  add_constants(view.model, condition, found, definitions);
+  Constants constants;
+  add_constants(view.model, condition, constants);
+  std::set<Int>& found = constants.all;
   add_scalars(frame, found);
   add_scalars(view.cells, found);
   std::set<Int> points;
+  const auto add_around = [&](Int point) { points.insert({point - 1, point, point + 1}); };
   for (const Int point : found) {
     for (const Int other : found.size() <= most_combined ? found : std::set<Int>{0}) {
-      for (const Int near : {-1, 0, 1}) points.insert({point + other + near, point - other + near});
+      for (const Int sum : {point + other, point - other}) {
+        add_around(sum);
+        for (const Int factor : constants.factors) add_around(sum / factor);
+      }
     }
   }
   return {points.begin(), points.end()};

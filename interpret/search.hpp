@@ -12,7 +12,7 @@ bool any_value(const Type& type, const std::function<bool(const Value&)>& wanted
                const std::vector<Int>& landmarks = {});
 
 /// The integers near which a condition is likely to change its truth: its constants, those in the state and the frame,
-/// and their sums and differences.
+/// their sums and differences, and those divided by each constant factor in it.
 std::vector<Int> landmarks(const View& view, const Frame& frame, const Expr& condition);
 
 }  // namespace orcheck::interpret

@@ -109,12 +109,15 @@ std::string NamedSite::name() const {
   return operation + (is_word ? "." + clause : ".\"" + clause + "\"");
 }
 
+const Location& location_of(const Model& model, const Action& action) {
+  return action.location.file || action.event < 0 ? action.location : model.events[action.event].location;
+}
+
 std::vector<NamedSite> sites_of(const Model& model, Goal::Kind obligation) {
   std::vector<NamedSite> sites;
   if (obligation == Goal::Kind::ranges) {
     for (const Action& action : model.actions) {
-      if (action.kind != Action::Kind::wait)
-        sites.push_back({{action.location.file ? action.location : model.events[action.event].location}, action.name});
+      if (action.kind != Action::Kind::wait) sites.push_back({{location_of(model, action)}, action.name});
     }
     return sites;
   }

@@ -16,6 +16,9 @@ struct NamedSite {
   std::string name() const;
 };
 
+/// Where it is declared, or else where its event is.
+const Location& location_of(const Model& model, const Action& action);
+
 /// Of a listed obligation about steps.
 std::vector<NamedSite> sites_of(const Model& model, Goal::Kind obligation);
 

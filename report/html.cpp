@@ -9,6 +9,7 @@
 
 #include "interpret/explain/links.hpp"
 #include "interpret/explain/words.hpp"
+#include "model/sites.hpp"
 #include "model/sizes.hpp"
 #include "report/assets.hpp"
 #include "report/story_text.hpp"
@@ -257,8 +258,7 @@ class Page {
   Json step_json(const Model& model, const interpret::Story& story, std::size_t index) {
     const interpret::StoryStep& step = story.steps[index];
     const Action& action = model.actions[step.action];
-    const Location& declared =
-        action.location.file || action.event < 0 ? action.location : model.events[action.event].location;
+    const Location& declared = location_of(model, action);
     Json changes = Json::array();
     for (const interpret::Change& change : step.changes) {
       changes.push_back({{"id", change.cell},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/printable.hpp"
+#include "support/words.hpp"
 
 namespace orcheck::report {
 
@@ -20,8 +21,8 @@ std::string render_statistics(const verify::Statistics& statistics) {
   text += fmt::format("State bits: {} encoded, {} that a goal depends on, {} up to symmetry.\n", statistics.state_bits,
                       statistics.bits_in_cone, statistics.bits_after_symmetry);
   for (const verify::Statistics::Share& share : statistics.largest) {
-    text += fmt::format("  {:7}  {} at {}:{}\n", share.bits, share.what, printable_line(share.location.file->path),
-                        share.location.line());
+    text += fmt::format("  {:7}  {}", share.bits, printable_line(share.what));
+    text += share.location.file ? " at " + printable_line(line_reference(share.location)) + "\n" : "\n";
     if (!share.advice.empty()) text += fmt::format("           {}\n", share.advice);
   }
   for (const std::string& advice : statistics.advice) text += advice + "\n";

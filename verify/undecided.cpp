@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "model/sites.hpp"
 #include "support/words.hpp"
 #include "verify/statistics.hpp"
 
@@ -43,7 +44,7 @@ std::string file_and_line(const Location& location) {
 
 OpenCase open_case(const Model& model, const encode::Subgoal& subgoal) {
   const Action& action = model.actions[subgoal.action];
-  return {action.name, subgoal.site.file ? subgoal.site : action.location};
+  return {action.name, subgoal.site.file ? subgoal.site : location_of(model, action)};
 }
 
 std::vector<OpenCase> open_cases(const Model& model, const Plan& plan, int question,

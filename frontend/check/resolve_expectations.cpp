@@ -49,7 +49,7 @@ bool Resolver::expectation_applies(const Node& node) {
   if (when == nullptr) return true;
   const auto frame = enter({}, "expect");
   const Folded folded = constant((*when)[0], "the condition of an 'expect'");
-  if (!is_boolean(folded.type))
+  if (!is_boolean(folded.type) || folded.value.is_none())
     fail((*when)[0].location, fmt::format("expected a condition, but this is {}", describe(folded.type)));
   return folded.value.scalar != 0;
 }

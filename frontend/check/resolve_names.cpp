@@ -270,7 +270,7 @@ void Resolver::check_fit(const Expr& value, const Type& target, const std::strin
   if (type && !is_only_none(*type) && type->has_none() && fits(*type, with_none(target))) {
     fail(value.location, fmt::format("{} may be none, but {}", text, wanted),
          "put it under 'if x != none', where 'x' is a name, or a path whose keys are names, and none of them is "
-         "assigned in between;  "
+         "assigned in between; "
          "an 'any when' is no such guard, since it may find no value");
   }
   const bool may_narrow = type && is_integer(*type) && is_integer(target) && !meet(type->range, target.range).empty();

@@ -48,6 +48,7 @@ def mistakes_are_explained(project: Project) -> None:
                         ("expect refuted totality", "cannot be refuted"),
                         ("expect small", "expected 'refuted'"),
                         ("expect refuted small when TOP", "expected a condition"),
+                        ("expect refuted small when (if true then none else false)", "expected a condition"),
                         ("expect refuted small when n == 1", "constant")):
         project.write("m.orch", COUNTER + line)
         said = project.run(2, "check", "m.orch").stderr

@@ -109,7 +109,7 @@ def diff_keeps_the_old_order(project: Project) -> None:
     model = "enum Level { %s }\nuser { event Set(level: Level) %s }\ninvariant low: not seen(Set(.level > b))"
     project.write("old.orch", model % ("a < b < c", "when level != c"))
     project.write("new.orch", model % ("c < a < b", ""))
-    assert "low" in project.run(1, "diff", "old.orch", "new.orch").stdout
+    assert project.json(1, "diff", "old.orch", "new.orch")[0]["lost"] == ["low"]
 
 
 def endless_strings_are_no_pass(project: Project) -> None:
@@ -146,7 +146,7 @@ def many_patterns(project: Project) -> None:
              f'spec {{ policy Run {{ provided clean: not (command matches "{"|".join(words)}") }} }}\n'
              "safeguard { check Run { if %s { reject unmet clean } accept } }\n")
     project.write("m.orch", model % denied)
-    project.run(0, "check", "m.orch", "--require-proof")
+    assert "which strings fit" in project.run(0, "check", "m.orch", "--require-proof", "--stats").stdout
     project.write("m.orch", model % denied.replace('"cjx"', '"^cjx"'))
     assert "cjx" in project.run(1, "check", "m.orch").stdout
 

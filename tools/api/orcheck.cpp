@@ -16,8 +16,6 @@
 namespace orcheck {
 namespace {
 
-constexpr int deepest = 10'000;
-
 api::Location published(const Location& location) {
   if (!location.file) return {};
   return {location.file->path, location.line(), location.column()};
@@ -61,8 +59,8 @@ frontend::LoadOptions internal(const api::LoadOptions& options) {
 }
 
 verify::CheckOptions internal(const api::CheckOptions& options) {
-  if (options.depth < 0 || options.depth > deepest) {
-    throw InputError({}, fmt::format("the depth {} is not from 0 to {}", options.depth, deepest));
+  if (options.depth < 0 || options.depth > engine::greatest_depth) {
+    throw InputError({}, fmt::format("the depth {} is not from 0 to {}", options.depth, engine::greatest_depth));
   }
   if (!(options.timeout_seconds > 0)) {
     throw InputError({}, fmt::format("the timeout {} is not a number above 0", options.timeout_seconds));

@@ -11,8 +11,6 @@
 namespace orcheck::tools::cli {
 namespace {
 
-constexpr int deepest = 10'000;
-
 constexpr const char* examples = R"(Examples:
   orcheck init                                 write a first model, refund.orch
   orcheck guide                                the whole language, by example
@@ -117,7 +115,7 @@ void add_model_flags(CLI::App& command, frontend::LoadOptions& load) {
 
 void add_depth(CLI::App& command, int& depth) {
   command.add_option("--depth", depth, "The longest run that BMC looks at (20)")
-      ->check(CLI::Range(0, deepest).description(""))
+      ->check(CLI::Range(0, engine::greatest_depth).description(""))
       ->type_name("N");
 }
 
