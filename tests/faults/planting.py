@@ -15,9 +15,11 @@ from pathlib import Path
 from fault_table import FAULTS, Fault
 
 ROOT = Path(__file__).resolve().parents[2]
-# The tests that judge the results of the encoder, the engines, the audit and the guard.
-TESTS = (r"unit\.(solver|engine|verify)|random_models.*|(audit|guard|pattern)_agreement"
-         r"|e2e\.(.*/.*|examples|bench_models|diff|long_cat_runs|guard_rules)")
+# The tests that judge the results of `audit` and `guard`, and those of the encoder, the engines and `diff`.
+MONITOR_TESTS = (r"unit\.monitor|(audit|guard)_agreement"
+                 r"|e2e\.(audit.*|guard_(rules|hooks)|log_shapes|long_cat_runs|policies)")
+SEARCH_TESTS = (r"unit\.(solver|engine|verify)|random_models.*|pattern_agreement"
+                r"|e2e\.(.*/.*|examples|bench_models|diff|careless_edits|open_ids|real_rules)")
 # The programs that hold only some of the code.
 FOLDERS_IN = {"solver_tests": ("solver/",), "engine_tests": ("solver/", "engine/")}
 # A test that is still running by then has no limit of its own, so it has caught nothing.
@@ -30,6 +32,11 @@ class Test:
     name: str
     target: str
     command: list[str]
+
+    def may_notice(self, fault: Fault) -> bool:
+        if re.fullmatch(MONITOR_TESTS, self.name):
+            return fault.file.startswith(("monitor/", "model/cat_"))
+        return fault.file.startswith(FOLDERS_IN.get(self.target, "")) and not fault.file.startswith("monitor/")
 
 
 def misfits(faults: list[Fault]) -> list[str]:
@@ -71,11 +78,12 @@ class Copy:
     def tests(self, pattern: str) -> list[Test]:
         # CTest lists no command for a program that is not built yet.
         self.make("orcheck", "random_models", "audit_agreement", "guard_agreement", "pattern_agreement",
-                  "verify_tests", "engine_tests", "solver_tests")
+                  "verify_tests", "engine_tests", "solver_tests", "monitor_tests")
         listed = json.loads(output_of("ctest", "--test-dir", self.build, "--show-only=json-v1"))["tests"]
         return [Test(test["name"], "orcheck" if test["name"].startswith("e2e.") else Path(test["command"][0]).name,
                      test["command"])
-                for test in listed if re.fullmatch(TESTS, test["name"]) and re.search(pattern, test["name"])]
+                for test in listed
+                if re.fullmatch(f"{MONITOR_TESTS}|{SEARCH_TESTS}", test["name"]) and re.search(pattern, test["name"])]
 
     def failure(self, test: Test) -> str | None:
         """What the test prints, if it fails."""
@@ -99,7 +107,7 @@ def is_caught(copy: Copy, fault: Fault, tests: list[Test]) -> bool:
     built: set[str] = set()
     with copy.planted(fault):
         for test in tests:
-            if not fault.file.startswith(FOLDERS_IN.get(test.target, "")):
+            if not test.may_notice(fault):
                 continue
             if test.target not in built:
                 copy.make(test.target)
