@@ -15,6 +15,8 @@ WRITERS = ("--help", "--version", "check refund.orch --only totality", "diff ref
 READERS = ("check {}", "diff {} refund.orch", "export {} --only totality", "scenarios {} --out out", "simulate {}",
            "serve {}", "replay {} .", "audit {} -", "conform {} " + GUARD, "fmt {}")
 TYPED = {"fmt -": "const   A = 1\n", "lsp": 'Content-Length: 28\r\n\r\n{"id":1,"method":"shutdown"}'}
+# The thread sanitizer would start by writing a temporary file, which a limit on file size forbids.
+ENVIRONMENT = {**os.environ, "TMPDIR": os.devnull}
 FAR = """world {
   var n: 0..100000000 = 0
   event Tick() when n < 100000000 { n += 1 }
@@ -32,7 +34,7 @@ def run(space: Workspace, command: str, stdout: int | IO[bytes] = subprocess.PIP
 
     return subprocess.run([str(space.orcheck.binary.resolve()), *command.split()], cwd=space.folder, stdout=stdout,
                           stderr=subprocess.PIPE, input=TYPED.get(command, ""), encoding="utf-8", errors="replace",
-                          preexec_fn=set_limit, timeout=HANG_SECONDS)
+                          env=ENVIRONMENT, preexec_fn=set_limit, timeout=HANG_SECONDS)
 
 
 def require_refusal(done: "subprocess.CompletedProcess[str]", says: str) -> None:
@@ -105,7 +107,7 @@ def reading_that_never_ends_is_given_up(space: Workspace) -> None:
 
 def a_lack_of_memory_is_no_verdict(space: Workspace) -> None:
     if run(space, "--version", limit=(resource.RLIMIT_AS, 1 << 30)).returncode != 0:
-        return  # A sanitizer needs more addresses than this.
+        return print("skipped: a sanitizer needs more addresses than this")
     space.write("far.orch", FAR)
     solvers = [line.split()[0] for line in space.run("--version").splitlines()[1:]]
     for solver in solvers:

@@ -16,7 +16,7 @@ void require_no_finding(const std::string& target, const std::string& path) {
   CHECK_NOTHROW(target_named(target)(bytes));
 }
 
-TEST_CASE("each target takes a sound input, and all that fuzzing has found") {
+TEST_CASE("no target fails on a seed, or on what fuzzing has found") {
   require_no_finding("models", ORCHECK_SOURCE_DIR "/examples/refund/refund.orch");
   require_no_finding("cat", ORCHECK_SOURCE_DIR "/tests/models/designs/readiness.cat");
   require_no_finding("logs", ORCHECK_SOURCE_DIR "/tests/logs/story.chat.json");
