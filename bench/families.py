@@ -129,7 +129,7 @@ spec {{ policy Do{i} {{ needs May{i}(doc) }} }}
 safeguard {{
   var ok{i}: set[Doc] = {{}}
   on Approve{i} {{ ok{i} += doc }}
-  on Reset {{ if {"not BUG" if i == count // 2 else "true"} {{ ok{i} = {{}} }} }}
+  on Reset {{ if {slip(i, count)} {{ ok{i} = {{}} }} }}
   check Do{i} {{ if doc in ok{i} {{ accept }}  reject missing_authority May{i}(doc) }}
 }}
 """ for i in range(count))
@@ -140,7 +140,6 @@ def cat_rules(count: int) -> str:
         f"empty Do{i} \\ range([Approve{i}] ; (fresh & same_doc))\n" for i in range(count))
 
 
-# Each with a small and a large size.
 def patterns(n: int) -> str:
     """A deny list of n commands, as one pattern in the specification and one each in the safeguard."""
     words = [f"{verb}{noun}" for noun in ("", "fs", "db", "key", "log") for verb in
@@ -155,6 +154,7 @@ safeguard {{ check Run {{
 """ for i, word in enumerate(words)) + "  accept\n} }\n"
 
 
+# Each with a small and a large size.
 FAMILIES: dict[str, tuple[Callable[[int], str], int, int]] = {
     "tools": (tools, 30, 300), "budget": (budget, 10, 100), "progress": (progress, 10, 100), "grants": (grants, 8, 16),
     "cat": (cat, 3, 30), "patterns": (patterns, 5, 50)}

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import EXAMPLES, Orcheck, argument_parser, run_tests
+from harness import ROOT, Orcheck, argument_parser, run_tests
 
-DESIGNS = EXAMPLES.parent / "specs/designs"
+DESIGNS = ROOT / "specs/designs"
 
 # Every model that checking a folder picks, with the length of each flaw's shortest story. All else holds.
 FLAWS: dict[str, dict[str, dict[str, int]]] = {

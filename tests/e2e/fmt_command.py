@@ -6,7 +6,7 @@ from difflib import unified_diff
 from functools import partial
 from pathlib import Path
 
-from harness import HANG_SECONDS, MODELS, ROOT, Failure, Orcheck, argument_parser, in_scratch, run_tests
+from harness import HANG_SECONDS, MODELS, ROOT, Failure, Orcheck, argument_parser, differs, in_scratch, run_tests
 
 PIECE = re.compile(r'//.*|#.*|/\*[\s\S]*?\*/|"[^"\n]*"|\w+|[=!<>+-]=|->|\.\.|\S')
 UNTIDY, TIDY, BROKEN = "const A = 1\nconst B=2\n", "const A = 1\nconst B = 2\n", "const  A =\n"
@@ -74,10 +74,6 @@ def piped(orcheck: Orcheck, text: str, *flags: str) -> tuple[int, str]:
     done = subprocess.run([orcheck.binary, "fmt", *flags, "-"], input=text.encode(), capture_output=True,
                           timeout=HANG_SECONDS)
     return done.returncode, done.stdout.decode()
-
-
-def differs(what: str, found: object, expected: object) -> list[str]:
-    return [] if found == expected else [f"{what}: {found!r}, expected {expected!r}"]
 
 
 def scrambled(text: str, chance: random.Random) -> str:

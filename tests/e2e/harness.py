@@ -1,11 +1,13 @@
 """What the end-to-end tests share: running orcheck, and reporting what is wrong."""
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -29,6 +31,12 @@ class Orcheck:
         return subprocess.run([str(self.binary.resolve()), *arguments], cwd=folder, input=typed,
                               capture_output=True, encoding="utf-8", errors="replace", timeout=HANG_SECONDS)
 
+    @cache
+    def listed_in_help(self, *command: str) -> set[str]:
+        """The flags and subcommands that `--help` lists."""
+        text = self.run([*command, "--help"], ROOT).stdout.partition("Examples:")[0]
+        return {name for row in re.findall(r"^  (\S+)", text, re.MULTILINE) for name in row.split(",")}
+
     def check(self, model: Path, flags: Sequence[str]) -> tuple[int, dict[str, Json]]:
         """The exit code, and the results by name."""
         done = self.run(["check", model.name, *flags, "--format", "json"], model.parent)
@@ -42,6 +50,10 @@ def argument_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--orcheck", type=lambda path: Orcheck(Path(path)),
                         default=Orcheck(ROOT / "build/orcheck"), help="the binary to test")
     return parser
+
+
+def differs(what: str, found: object, expected: object) -> list[str]:
+    return [] if found == expected else [f"{what}: {found!r}, expected {expected!r}"]
 
 
 def in_scratch(test: Callable[[Path], list[str]]) -> list[str]:

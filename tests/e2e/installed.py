@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness import EXAMPLES, HANG_SECONDS, Failure, Orcheck, argument_parser, run_tests
+from harness import EXAMPLES, HANG_SECONDS, Failure, Orcheck, argument_parser, differs, run_tests
 from manual_pages import read_page
 
 
@@ -16,10 +16,6 @@ def run(*command: str | Path) -> str:
     if done.returncode != 0:
         raise Failure(f"{command[0]} exits with {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return done.stdout
-
-
-def differs(label: str, found: object, wanted: object) -> list[str]:
-    return [] if found == wanted else [f"{label}: {found!r}, not {wanted!r}"]
 
 
 class Installation:
@@ -35,13 +31,9 @@ class Installation:
         self.manual = self.prefix / "share/doc/orcheck"
         shutil.copy(EXAMPLES / "approval.orch", self.work)
 
-    def listed_in_help(self, *command: str) -> set[str]:
-        text = self.orcheck.run([*command, "--help"], self.work).stdout.partition("Examples:")[0]
-        return {name for row in re.findall(r"^  (\S+)", text, re.MULTILINE) for name in row.split(",")}
-
     def flags_by_command(self) -> dict[str, set[str]]:
-        return {command: {name for name in self.listed_in_help(command) if name.startswith("-")}
-                for command in self.listed_in_help() if not command.startswith("-")}
+        return {command: {name for name in self.orcheck.listed_in_help(command) if name.startswith("-")}
+                for command in self.orcheck.listed_in_help() if not command.startswith("-")}
 
     def completions(self, *words: str) -> set[str]:
         script = ('source "$0"; COMP_WORDS=(orcheck "$@"); COMP_CWORD=$#; '
@@ -90,7 +82,7 @@ def manual_page_has_every_flag(installed: Installation) -> list[str]:
 
 
 def completes(installed: Installation) -> list[str]:
-    problems = differs("the first word", installed.completions(""), installed.listed_in_help())
+    problems = differs("the first word", installed.completions(""), installed.orcheck.listed_in_help())
     for command, flags in installed.flags_by_command().items():
         problems += differs(f"the flags of {command}", installed.completions(command, "-"), flags)
     return (problems

@@ -3,9 +3,8 @@ import re
 from functools import partial
 from pathlib import Path
 
-from harness import MODELS, run_tests
+from harness import ROOT, run_tests
 
-ROOT = MODELS.parent.parent
 RUNS = ["model/", "interpret/", "frontend/"]
 PROOFS = ["solver/", "encode/", "engine/", "verify/"]
 

@@ -1,10 +1,10 @@
 """The library of specs: it passes its own checks, and each of its specs starts a project."""
 import re
 
-from harness import EXAMPLES
+from harness import ROOT
 from workspace import Workspace, require, run_in_workspaces
 
-SPECS = EXAMPLES.parent / "specs"
+SPECS = ROOT / "specs"
 PATTERNS = sorted(path.stem for path in (SPECS / "patterns").glob("*.orch"))
 POLICIES = sorted(path.stem for path in (SPECS / "policies").glob("*.orch"))
 DESIGNS = sorted(path.name for path in (SPECS / "designs").iterdir())

@@ -30,10 +30,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from harness import EXAMPLES, HANG_SECONDS, Orcheck, argument_parser, run_tests
+from harness import HANG_SECONDS, ROOT, Orcheck, argument_parser, run_tests
 from manual_pages import INDENTED, Block, Page, read_page
 
-ROOT = EXAMPLES.parent
 PAGES = ("README.md", "docs/*.md", "examples/**/*.md", "specs/**/*.md", "editors/*/README.md")
 COPIED = ("examples", "specs", "tests/logs", "tests/models", "bench/models")
 ONLY_SHOWN = ("ebnf", "text", "lua", "vim", "toml", "cmake", "cpp")
@@ -119,13 +118,6 @@ def model_problems(session: Session, block: Block, must_pass: bool) -> Iterator[
         yield f"neither an excerpt, nor a model that loads, nor marked `<!-- part of … -->`\n{done.stderr}"
 
 
-@cache
-def listed_in_help(orcheck: Orcheck, *subcommand: str) -> set[str]:
-    """The flags and subcommands that `--help` lists."""
-    rows = re.findall(r"^  (\S+)", orcheck.run([*subcommand, "--help"], ROOT).stdout.partition("Examples:")[0], re.M)
-    return {name for row in rows for name in row.split(",")}
-
-
 def words_of(arguments: str) -> list[str]:
     words = shlex.split(arguments, comments=True)
     return words[:next((index for index, word in enumerate(words) if word in ("|", "||", "&&")), len(words))]
@@ -133,12 +125,12 @@ def words_of(arguments: str) -> list[str]:
 
 def usage_problems(orcheck: Orcheck, arguments: str) -> Iterator[str]:
     subcommand, *rest = words_of(arguments)
-    if subcommand not in listed_in_help(orcheck):
+    if subcommand not in orcheck.listed_in_help():
         yield f"`orcheck {arguments}`: there is no subcommand {subcommand}"
         return
     for word in rest:
         flag = re.match(r"\[?(--[\w-]+|-[A-Za-z])", word)
-        if flag and flag[1] not in listed_in_help(orcheck, subcommand):
+        if flag and flag[1] not in orcheck.listed_in_help(subcommand):
             yield f"`orcheck {arguments}`: {subcommand} has no flag {flag[1]}"
 
 

@@ -3,11 +3,12 @@
 For each SOURCE-NAME.expected.json, the folder holds the log SOURCE-NAME.json and the model NAME.orch.
 """
 import json
+import os
 import sys
 from functools import partial
 from pathlib import Path
 
-from harness import MODELS, Orcheck, argument_parser, run_tests
+from harness import Orcheck, argument_parser, run_tests
 
 SKIPPED = 77
 
@@ -26,10 +27,10 @@ def problems(orcheck: Orcheck, expectation: Path) -> list[str]:
 
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=MODELS.parents[2] / "shared/logs")
+    parser.add_argument("folder", type=Path, nargs="?", default=os.environ.get("ORCHECK_REAL_LOGS"))
     arguments = parser.parse_args()
-    if not arguments.folder.is_dir():
-        print(f"skipped: there is no folder {arguments.folder}")
+    if not arguments.folder:
+        print("skipped: ORCHECK_REAL_LOGS names no folder")
         sys.exit(SKIPPED)
     run_tests((path.name, partial(problems, arguments.orcheck, path))
               for path in sorted(arguments.folder.glob("*.expected.json")))

@@ -218,8 +218,12 @@ int run(int argc, char** argv) {
   const std::optional<double> decided = options.forms  ? mix.samples.percent_decided()
                                         : options.open ? mix.sizes.percent_decided()
                                                        : mix.percent_decided("--engine auto --solver auto");
-  const bool is_empty = decided && *decided < options.least_decided;
-  if (is_empty) fmt::print("auto decided only {:.1f}% of the results\n", *decided);
+  const bool decides_little = decided && *decided < options.least_decided;
+  if (decides_little) fmt::print("auto decided only {:.1f}% of the results\n", *decided);
+  const bool compares_nothing =
+      options.count >= 50 && !options.cat && !options.reference_only && mix.diffs.compared == 0;
+  if (compares_nothing) fmt::print("diff compared no model\n");
+  const bool is_empty = decides_little || compares_nothing;
   fmt::print("{} passed, {} failed\n", passed, options.count - passed + (is_empty ? 1 : 0));
   return passed == options.count && !is_empty ? 0 : 1;
 }

@@ -102,6 +102,7 @@ TEST_CASE("every other sample loads") {
 
 TEST_CASE("a model with any one word left out, or cut off there, loads or gets an error with a place") {
   const std::string text = contents(models / "corners" / "plain_conditions.orch");
+  REQUIRE(!text.empty());
   for (std::size_t start = text.find(' '); start != std::string::npos; start = text.find(' ', start + 1)) {
     for (const std::size_t end : {text.find_first_of(" \n", start + 1), std::string::npos}) {
       for (const Diagnostic& error : errors_in(std::string(text).erase(start, end - start))) {

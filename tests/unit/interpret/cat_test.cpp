@@ -1,7 +1,4 @@
-#include <filesystem>
-#include <fstream>
-#include <random>
-
+#include "tests/unit/frontend/folder.hpp"
 #include "tests/unit/interpret/runs.hpp"
 
 using namespace orcheck;
@@ -11,16 +8,12 @@ namespace {
 
 /// A model that accepts every call, under these checks.
 Model with_cat(const std::string& checks) {
-  const auto folder =
-      std::filesystem::temp_directory_path() / ("orcheck-cat-" + std::to_string(std::random_device{}()));
-  std::filesystem::create_directory(folder);
-  std::ofstream(folder / "m.cat") << checks;
-  Model model = frontend::load_text(folder / "m.orch", R"(
+  const test::Folder folder;
+  folder.write("m.cat", checks);
+  return frontend::load_text(folder.path("m.orch"), R"(
     user { event Ask(n: 0..1) }
     service s { write Do(n: 0..1) }
     spec { cat "m.cat"  relation undoes(a: Do, b: Ask) = a.n != b.n })");
-  std::filesystem::remove_all(folder);
-  return model;
 }
 
 bool breaks(const std::string& checks, const std::vector<std::string>& moves) {

@@ -136,6 +136,7 @@ TEST_CASE("tools that share nothing are never in one run, and each run is there 
       authority MayB { granted by GrantB  revoked by DoB }  policy DoB { needs MayB }
     }
     safeguard ideal)");
+  REQUIRE(!covered.found.all.empty());
   for (const std::string& run : covered.runs())
     CHECK_MESSAGE((run.find('A') == run.npos) != (run.find('B') == run.npos), run);
   for (const scenarios::Scenario& scenario : covered.found.all) {

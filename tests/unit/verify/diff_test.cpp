@@ -28,6 +28,7 @@ TEST_CASE("the order of symbols, fields and declarations makes no difference") {
          service s { write Go(mode: Mode, b: B, a: A) }
          world { var m: map[Mode, bool] = false  event Set(mode: Mode) { m[mode] = true } }
          spec { policy Go { provided ok: m[on] and mode == off and not seen(Go(b))  allow not m[off] } } safeguard ideal)");
+  REQUIRE(report.sets.size() == 3);
   for (const verify::SetDifference& set : report.sets) {
     CHECK(set.relation == equivalent);
     CHECK(set.certainty == verify::Verdict::proved);
