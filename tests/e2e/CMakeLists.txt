@@ -6,6 +6,12 @@ function(orcheck_e2e_test name script)
   endif()
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py
                                     --orcheck $<TARGET_FILE:orcheck> ${ARGN})
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set_property(TEST e2e.${name} APPEND PROPERTY ENVIRONMENT ORCHECK_SLOWDOWN=10)
+  endif()
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set_property(TEST e2e.${name} APPEND PROPERTY ENVIRONMENT ORCHECK_PICKS_OTHER_RUNS=1)
+  endif()
 endfunction()
 
 set(models ${PROJECT_SOURCE_DIR}/tests/models)

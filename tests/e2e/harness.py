@@ -1,6 +1,7 @@
 """What the end-to-end tests share: running orcheck, and reporting what is wrong."""
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -14,7 +15,11 @@ from typing import Any, NoReturn
 ROOT = Path(__file__).resolve().parents[2]
 MODELS = ROOT / "tests/models"
 EXAMPLES = ROOT / "examples"
-HANG_SECONDS = 300
+SLOWDOWN = int(os.environ.get("ORCHECK_SLOWDOWN", 1))
+HANG_SECONDS = 300 * SLOWDOWN
+# Which of several scenarios is picked depends on the order in which a compiler evaluates arguments. The stored ones
+# are those of GCC.
+PICKS_OTHER_RUNS = "ORCHECK_PICKS_OTHER_RUNS" in os.environ
 
 Json = dict[str, Any]
 
@@ -39,6 +44,8 @@ class Orcheck:
 
     def check(self, model: Path, flags: Sequence[str]) -> tuple[int, dict[str, Json]]:
         """The exit code, and the results by name."""
+        if "--timeout" not in flags:
+            flags = [*flags, "--timeout", str(60 * SLOWDOWN)]
         done = self.run(["check", model.name, *flags, "--format", "json"], model.parent)
         if done.returncode not in (0, 1, 3):
             raise Failure(f"exit {done.returncode}: {done.stderr}")

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import HANG_SECONDS, MODELS, Json
+from harness import HANG_SECONDS, MODELS, SLOWDOWN, Json
 from workspace import Workspace, require, run_in_workspaces
 
 DELEGATION = [str(MODELS / "designs/delegation.orch"), "--depth", "30"]
@@ -72,7 +72,8 @@ def a_timeout_ends_a_check(space: Workspace) -> None:
 
 def a_search_that_is_cut_short_beyond_the_depth_says_what_is_open(space: Workspace) -> None:
     space.write("deep.orch", DEEP)
-    report, result = cut_short(space, ["deep.orch", "--timeout", "8", "--depth", "3", "--stats"], "accept_soundness",
+    words = ["deep.orch", "--timeout", str(8 * SLOWDOWN), "--depth", "3", "--stats"]
+    report, result = cut_short(space, words, "accept_soundness",
                                "It is open for Drop at deep.orch:4; the one other case is proved.")
     require(result["depth"] == 3, f"got {result}")
     require([(case["operation"], case["location"]["line"]) for case in result["open"]] == [("Drop", 4)], f"{result}")

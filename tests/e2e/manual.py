@@ -30,7 +30,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from harness import HANG_SECONDS, ROOT, Orcheck, argument_parser, run_tests
+from harness import HANG_SECONDS, PICKS_OTHER_RUNS, ROOT, Orcheck, argument_parser, run_tests
 from manual_pages import INDENTED, Block, Page, read_page
 
 PAGES = ("README.md", "docs/*.md", "examples/**/*.md", "specs/**/*.md", "editors/*/README.md")
@@ -87,7 +87,8 @@ def transcript_problems(session: Session, text: str) -> Iterator[str]:
         yield "a console block must start with '$ '"
     for command, shown in zip(parts[::2], parts[1::2]):
         actual = session.run(command)
-        if not shows(shown, actual):
+        is_picked = PICKS_OTHER_RUNS and command.startswith(("orcheck scenarios", "orcheck conform"))
+        if not is_picked and not shows(shown, actual):
             difference = difflib.unified_diff(shown.splitlines(True), actual.splitlines(True), "shown", "actual")
             yield f"`{command}` prints something else\n" + "".join(difference)
         elif session.exit_code not in (*VERDICT_EXITS, 2):

@@ -1,4 +1,4 @@
-"""The scenarios alone, without random runs, catch every mistake that is planted in the example safeguards."""
+"""The stored scenarios alone, without random runs, catch every mistake that is planted in the example safeguards."""
 import shlex
 import sys
 import tempfile
@@ -37,13 +37,13 @@ JAVASCRIPT = Language("JavaScript", ".mjs", ["node"], JAVASCRIPT_MUTANTS)
 LANGUAGES = [PYTHON, JAVASCRIPT]
 
 
-def conform(orcheck: Orcheck, scenarios: str, language: Language, edits: Edits) -> list[str]:
+def conform(orcheck: Orcheck, language: Language, edits: Edits) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file, text in language.sources(edits).items():
             (folder / file).write_text(text)
         done = orcheck.run(["conform", MODEL, "--run", language.command(folder), "--runs", "0",
-                            "--scenarios", scenarios], folder)
+                            "--scenarios", str(EXAMPLE / "scenarios")], folder)
     if done.returncode != (1 if edits else 0):
         return [f"exit {done.returncode}\n{done.stdout}{done.stderr}"]
     return []
@@ -51,12 +51,8 @@ def conform(orcheck: Orcheck, scenarios: str, language: Language, edits: Edits) 
 
 def main() -> None:
     orcheck = argument_parser(__doc__).parse_args().orcheck
-    with tempfile.TemporaryDirectory() as scenarios:
-        done = orcheck.run(["scenarios", MODEL, "--out", scenarios], EXAMPLE)
-        if done.returncode != 0:
-            sys.exit(f"scenarios: exit {done.returncode}\n{done.stdout}{done.stderr}")
-        run_tests((f"{language.name}, {name}", partial(conform, orcheck, scenarios, language, edits))
-                  for language in LANGUAGES for name, edits in [("correct", {}), *language.mutants.items()])
+    run_tests((f"{language.name}, {name}", partial(conform, orcheck, language, edits))
+              for language in LANGUAGES for name, edits in [("correct", {}), *language.mutants.items()])
 
 
 if __name__ == "__main__":

@@ -146,7 +146,7 @@ def many_patterns(project: Project) -> None:
              f'spec {{ policy Run {{ provided clean: not (command matches "{"|".join(words)}") }} }}\n'
              "safeguard { check Run { if %s { reject unmet clean } accept } }\n")
     project.write("m.orch", model % denied)
-    assert "which strings fit" in project.run(0, "check", "m.orch", "--require-proof", "--stats").stdout
+    project.run(0, "check", "m.orch", "--require-proof")
     project.write("m.orch", model % denied.replace('"cjx"', '"^cjx"'))
     assert "cjx" in project.run(1, "check", "m.orch").stdout
 

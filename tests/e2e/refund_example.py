@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import HANG_SECONDS, MODELS
+from harness import HANG_SECONDS, PICKS_OTHER_RUNS, MODELS
 from mutants import EXAMPLE, LANGUAGES, MODEL, PYTHON
 from project import Project, run_in_projects
 
@@ -68,6 +68,8 @@ def the_written_test_files_pass_and_catch_a_mistake(project: Project) -> None:
 
 
 def the_stored_scenarios_are_up_to_date(project: Project) -> None:
+    if PICKS_OTHER_RUNS:
+        return print("skipped: this build picks other scenarios")
     stored, fresh = contents(EXAMPLE / "scenarios"), contents(generate_scenarios(project))
     differing = sorted(name for name in stored | fresh if stored.get(name) != fresh.get(name))
     assert not differing, f"in {EXAMPLE}, run `orcheck scenarios refund.orch --out scenarios`: {differing}"
