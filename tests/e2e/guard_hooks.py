@@ -73,6 +73,16 @@ def asks_again_after_a_refusal(project: Project) -> None:
     assert host.before("more", "refund", order="A", cents=20_001) == "deny"
 
 
+def takes_no_answer_for_a_yes(project: Project) -> None:
+    project.write("m.orch", APPROVAL.replace("revoked by Bash", "") + "log { ask MayRun is Yes }")
+    host = Host(project, "m.orch")
+    assert host.before("1", "Bash", command="ls") == "ask"
+    host.send("UserPromptSubmit", prompt="No.")
+    assert host.before("2", "Bash", command="ls") == "ask"
+    host.after("2", "Bash", command="ls")
+    assert host.before("3", "Bash", command="ls") == ""
+
+
 def hears_only_a_person(project: Project) -> None:
     project.write("m.orch", APPROVAL)
     host = Host(project, "m.orch")
@@ -102,4 +112,5 @@ def blocks_on_every_failure(project: Project) -> None:
 
 
 if __name__ == "__main__":
-    run_in_projects(asks_where_the_host_can, asks_again_after_a_refusal, hears_only_a_person, blocks_on_every_failure)
+    run_in_projects(asks_where_the_host_can, asks_again_after_a_refusal, takes_no_answer_for_a_yes,
+                    hears_only_a_person, blocks_on_every_failure)

@@ -109,6 +109,20 @@ def counts_calls_in_flight(project: Project) -> None:
     guard = Guard(project, "m.orch", "-D", "LIMIT=5000")
     assert [guard.call(number, "pay_ideally", amount=1).get("reason") for number in range(2001)][-2:] == [None, "limit"]
     assert guard.accepts("other", "balance")
+    assert guard.call(0, "pay", amount=1)["reason"] == "duplicate"
+
+
+def counts_down_calls_in_flight(project: Project) -> None:
+    project.write("m.orch", """service bank { write pay(amount: 1..100) }
+        spec { policy pay { provided budget: sum(amount of pay) + amount <= 100 } }
+        safeguard {
+          var left: 0..100 = 100
+          on pay { left = max(left - amount, 0) }
+          check pay { if amount <= left { accept } reject unmet budget }
+        }""")
+    guard = Guard(project, "m.orch")
+    assert guard.accepts(1, "pay", amount=60) and not guard.accepts(2, "pay", amount=41)
+    assert guard.accepts(3, "pay", amount=40)
 
 
 def grants_only_after_success(project: Project) -> None:
@@ -307,8 +321,9 @@ def observes(project: Project) -> None:
 
 
 if __name__ == "__main__":
-    run_in_projects(refuses_what_it_cannot_see, fails_closed, counts_calls_in_flight, grants_only_after_success,
-                    keeps_time, doubts_the_order_of_overlapping_steps, tries_a_call_before_what_was_handled,
-                    dates_a_call_by_its_start, keeps_to_the_models_guards, takes_any_number_of_ids, asks,
+    run_in_projects(refuses_what_it_cannot_see, fails_closed, counts_calls_in_flight, counts_down_calls_in_flight,
+                    grants_only_after_success, keeps_time, doubts_the_order_of_overlapping_steps,
+                    tries_a_call_before_what_was_handled, dates_a_call_by_its_start,
+                    keeps_to_the_models_guards, takes_any_number_of_ids, asks,
                     doubts_the_order_of_ids_in_records, goes_through_an_object, doubts_after_a_lost_event,
                     keeps_runs_apart, observes)
