@@ -20,7 +20,7 @@ set_property(TARGET random_generator random_models audit_agreement guard_agreeme
              APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 add_test(NAME random_models COMMAND random_models --seed 1 --count 200)
-add_test(NAME random_models.extended COMMAND random_models --extended --seed 1001 --count 100)
+add_test(NAME random_models.extended COMMAND random_models --extended --mix --seed 1001 --count 100)
 add_test(NAME random_models.mirrors COMMAND random_models --mirrors --seed 2001 --count 60)
 add_test(NAME random_models.cat COMMAND random_models --cat --seed 3001 --count 40 --decided 80)
 add_test(NAME random_models.open COMMAND random_models --open --seed 4001 --count 100 --budget 1500 --decided 80)

@@ -18,13 +18,14 @@ Labels labels_up_to(Enum last) {
 }
 
 // In the order of their enums. An empty label is not reported.
-const Labels operators{"constant", "local",  "variable",  "x'",          "context", "def",     "not",
-                       "and",      "or",     "implies",   "iff",         "if",      "forall",  "exists",
-                       "total",    "",       "-x",        "+",           "-",       "*",       "/",
-                       "%",        "min",    "max",       "set literal", "set +",   "set -",   "size",
-                       "seen",     "count",  "sum",       "last",        "just",    "current", "stale",
-                       "reliable", "status", "diagnosed", "granted",     "enabled", "rejected"};
-const Labels comparisons{"==", "!=", "<", "<=", ">", ">=", "in", "not in"};
+const Labels operators{"constant", "local",  "variable",     "x'",          "context", "def",     "not",
+                       "and",      "or",     "implies",      "iff",         "if",      "forall",  "exists",
+                       "total",    "",       "-x",           "+",           "-",       "*",       "/",
+                       "%",        "min",    "max",          "set literal", "set +",   "set -",   "set &",
+                       "record",   "field",  "list literal", "list +",      "first",   "rest",    "size",
+                       "seen",     "count",  "sum",          "last",        "just",    "current", "stale",
+                       "reliable", "status", "diagnosed",    "granted",     "enabled", "rejected"};
+const Labels comparisons{"==", "!=", "<", "<=", ">", ">=", "in", "not in", "matches", "like"};
 const Labels statements{"=", "any", "let", "if", "for", "either", "accept", "reject"};
 const Labels reasons = labels_up_to(ReasonKind::unmet);
 const Labels clauses{"requires", "needs",        "writes",       "allow",       "permits",
