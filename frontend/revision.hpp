@@ -11,6 +11,8 @@ struct Revision {
   std::string name;
   /// The bytes of a file. Throws `InputError`, whose message is the cause alone, if there are none.
   std::function<std::string(const std::string& path)> read;
+  /// Equal for all paths of one file. Without it, links lead where they do on the disk.
+  std::function<std::string(const std::string& path)> identity = nullptr;
 };
 
 /// The bytes of files, by path.

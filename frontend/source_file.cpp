@@ -79,10 +79,11 @@ std::string Sources::path_named_at(const Location& quoted) const {
 }
 
 std::string Sources::identity(const std::string& path) const {
+  const std::string file = path.substr(prefix_.size());
+  if (revision_ != nullptr && revision_->identity) return revision_->identity(file);
   std::error_code problem;
-  if (!prefix_.empty()) return fs::absolute(path.substr(prefix_.size()), problem).lexically_normal();
-  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
-  return problem ? path : canonical.string();
+  const fs::path canonical = fs::weakly_canonical(fs::absolute(file, problem), problem);
+  return problem ? file : canonical.string();
 }
 
 }  // namespace orcheck::frontend

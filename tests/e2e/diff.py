@@ -1,5 +1,7 @@
 """Check `orcheck diff`, between files and against git."""
 import json
+import os
+from unittest import mock
 from urllib.parse import unquote
 
 from project import COUNTER, REFUND, Project, run_in_projects
@@ -147,8 +149,41 @@ def old_comes_from_git(project: Project) -> None:
     assert "'HEAD:added.orch': there is no such file" in project.run(2, "diff", "--git", "HEAD", "added.orch").stderr
 
 
+def links_lead_where_they_did_in_the_revision(project: Project) -> None:
+    def link(name: str, target: object) -> None:
+        (project.folder / name).unlink(missing_ok=True)
+        (project.folder / name).symlink_to(str(target))
+
+    def relation(exit_code: int, path: str) -> object:
+        return project.json(exit_code, "diff", "--git", "HEAD", path)[0]["accepted"]["relation"]
+
+    project.write("repo/strict/part.orch", REFUND)
+    project.write("repo/part.orch", REFUND.replace("BUG = 0", "BUG = 6"))
+    for folder in ("strict/specs", "specs"):
+        project.write(f"repo/{folder}/main.orch", 'import "../part.orch"')
+    project.write("repo/twice.orch", 'import "strict/part.orch"  import "current/../part.orch"')
+    link("repo/current", "strict/specs")
+    link("repo/absolute", project.folder / "repo/current")
+    link("repo/circle.orch", "circle.orch")
+    link("repo/away.orch", "../outside.orch")
+    link("shortcut", "repo")
+    for words in (("init",), ("add", "."), ("commit", "-m", "first")):
+        project.git("-C", "repo", *words)
+    paths = ("repo/current/main.orch", "repo/absolute/main.orch", "shortcut/../shortcut/./current//main.orch")
+    assert {relation(0, path) for path in (*paths, "repo/twice.orch")} == {"equivalent"}
+    link("repo/current", "specs")
+    link("repo/untracked", "current")
+    assert {relation(1, path) for path in (*paths, "repo/untracked/main.orch")} == {"looser"}
+    with mock.patch.dict(os.environ, GIT_DIR="repo/.git", GIT_WORK_TREE="repo"):
+        assert relation(1, paths[0]) == "looser"
+    for name, cause in (("circle.orch", "in a circle"), ("away.orch", "outside the repository")):
+        link(f"repo/{name}", "part.orch")
+        assert cause in project.run(2, "diff", "--git", "HEAD", f"repo/{name}").stderr
+
+
 if __name__ == "__main__":
     run_in_projects(refund_changes, text_tells_the_story, bounded_is_not_proved, properties_are_lost, usage_is_checked,
                     old_comes_from_git, what_the_old_model_said_is_checked_on_the_new, just_sees_a_new_event,
                     a_property_may_be_only_bounded, a_known_flaw_stands_in_for_nothing,
-                    flags_are_compared_by_what_they_say, a_check_that_no_run_breaks_is_missed)
+                    flags_are_compared_by_what_they_say, a_check_that_no_run_breaks_is_missed,
+                    links_lead_where_they_did_in_the_revision)
