@@ -143,7 +143,7 @@ def airline(project: Project) -> None:
     guard.complete("get_user_details", {"membership": "silver"}, user_id="ann")
     guard.rejects("one customer", "get_user_details", user_id="bob")
     for words in ("No, do not proceed.", "I can't confirm that", "Before I say yes, what is the fee?",
-                  "Yes, but not yet."):
+                  "Yes, but not yet.", "Yes, but do not cancel it.", "Yes, but please don't book that one"):
         guard.hears(words)
         guard.rejects("answer with a yes", "book_reservation", **trip)
     guard.hears("Yes, book it.")
