@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from html.parser import HTMLParser
 
 from harness import MODELS, Json
-from workspace import Workspace, require, run_in_workspaces
+from project import Project, run_in_projects
 
 LOGS = MODELS.parent / "logs"
 STORIES = ["story.chat.json", "story.tau2.json", "story.responses.jsonl", "story.anthropic.json", "story.mcp.jsonl",
@@ -33,71 +33,72 @@ def chat_line(calls: Sequence[Call]) -> str:
     return json.dumps({"messages": messages}) + "\n"
 
 
-def audit(space: Workspace, arguments: str, code: int, says: Sequence[str] = (), typed: str = "") -> str:
-    shutil.copytree(LOGS, space.folder, dirs_exist_ok=True)
-    return space.run(f"audit story.orch {arguments}", code, says, typed)
+def audit(project: Project, arguments: str, code: int, says: Sequence[str] = (), typed: str = "") -> str:
+    shutil.copytree(LOGS, project.folder, dirs_exist_ok=True)
+    return project.shows(f"audit story.orch {arguments}", code, says, typed)
 
 
-def reports(space: Workspace, logs: str, code: int, says: Sequence[str] = (), typed: str = "") -> list[Json]:
-    return [json.loads(line) for line in audit(space, f"{logs} --format json", code, says, typed).splitlines()]
+def reports(project: Project, logs: str, code: int, says: Sequence[str] = (), typed: str = "") -> list[Json]:
+    return [json.loads(line) for line in audit(project, f"{logs} --format json", code, says, typed).splitlines()]
 
 
-def one_story_in_six_formats(space: Workspace) -> None:
-    found = reports(space, " ".join(STORIES), 1)
-    require([report["log"] for report in found] == STORIES, "not one line for each log")
+def one_story_in_six_formats(project: Project) -> None:
+    found = reports(project, " ".join(STORIES), 1)
+    assert [report["log"] for report in found] == STORIES, "not one line for each log"
     for report in found:
-        require(report["findings"] == FINDINGS, f"{report['log']}: {report['findings']}")
-        require((report["format"], report["runs"], report["calls"], report["undecided"]) == (1, 1, 13, 0), str(report))
+        assert report["findings"] == FINDINGS, f"{report['log']}: {report['findings']}"
+        assert (report["format"], report["runs"], report["calls"], report["undecided"]) == (1, 1, 13, 0), str(report)
 
 
-def layout_changes_nothing(space: Workspace) -> None:
+def layout_changes_nothing(project: Project) -> None:
     for name in STORIES:
         text = (LOGS / name).read_text(encoding="utf-8")
         values = [json.loads(part) for part in (text.splitlines() if name.endswith("l") else [text])]
         pretty = "\n\n".join(json.dumps(value, indent=2) for value in values)
-        space.write("other.log", "\ufeff" + f"\n{pretty}\n\n".replace("\n", "\r\n"))
-        for report in reports(space, "other.log -", 1, typed=text):
-            require(report["findings"] == FINDINGS, f"{name} as {report['log']}: {report['findings']}")
+        project.write("other.log", "\ufeff" + f"\n{pretty}\n\n".replace("\n", "\r\n"))
+        for report in reports(project, "other.log -", 1, typed=text):
+            assert report["findings"] == FINDINGS, f"{name} as {report['log']}: {report['findings']}"
 
 
-def text_tells_the_story(space: Workspace) -> None:
-    audit(space, "story.chat.json", 1, ["story.chat.json: 3 findings", "run 1, call 9: refund was executed", '"A1"',
-                                        "requires Delivered(order_id)", "Findings by clause", "1  think"])
-    space.write("many.jsonl", chat_line([REFUND]) * 60)
-    text = audit(space, "many.jsonl --stories 1", 1, ["60 findings", "and 9 more; --format json has them all"])
-    require(text.count("starts at many.jsonl") == 1, text)
-    require(len(reports(space, "many.jsonl --stories 0", 1)[0]["findings"]) == 60, "JSON lacks findings")
+def text_tells_the_story(project: Project) -> None:
+    audit(project, "story.chat.json", 1, ["story.chat.json: 3 findings", "run 1, call 9: refund was executed", '"A1"',
+                                          "requires Delivered(order_id)", "Findings by clause", "1  think"])
+    project.write("many.jsonl", chat_line([REFUND]) * 60)
+    text = audit(project, "many.jsonl --stories 1", 1, ["60 findings", "and 9 more; --format json has them all"])
+    assert text.count("starts at many.jsonl") == 1, text
+    assert len(reports(project, "many.jsonl --stories 0", 1)[0]["findings"]) == 60, "JSON lacks findings"
 
 
-def exit_codes(space: Workspace) -> None:
-    space.write("fine.jsonl", chat_line([LOOKUP, APPROVAL, REFUND]))
-    space.write("vague.jsonl", chat_line([LOOKUP, APPROVAL, ("refund", {"order_id": "A1"}, {})]))
-    space.write("other.jsonl", chat_line([("refunds", {}, {})]))
-    audit(space, "fine.jsonl", 0, ["no findings"])
-    audit(space, "fine.jsonl vague.jsonl", 3, ["1 undecided call", "amount", "The first is run 1, call 3"])
-    audit(space, "other.jsonl", 3, ["no call was judged", "did you mean 'refund'?"])
-    space.write("stray.jsonl", chat_line([LOOKUP, APPROVAL, REFUND]).replace('"tool_call_id": "', '"tool_call_id": "x'))
-    audit(space, "stray.jsonl", 1, ["3 results without a call, first in run 1"])
-    audit(space, "vague.jsonl story.chat.json", 1)
-    audit(space, "absent.jsonl story.chat.json", 2, ["absent.jsonl", "3 findings"])
-    audit(space, "- -", 2, ["only once"])
-    audit(space, "fine.jsonl -D ABSENT=1", 2, ["ABSENT"])
-    audit(space, "fine.jsonl --output fine.jsonl", 2, ["one of the inputs"])
+def exit_codes(project: Project) -> None:
+    project.write("fine.jsonl", chat_line([LOOKUP, APPROVAL, REFUND]))
+    project.write("vague.jsonl", chat_line([LOOKUP, APPROVAL, ("refund", {"order_id": "A1"}, {})]))
+    project.write("other.jsonl", chat_line([("refunds", {}, {})]))
+    audit(project, "fine.jsonl", 0, ["no findings"])
+    audit(project, "fine.jsonl vague.jsonl", 3, ["1 undecided call", "amount", "The first is run 1, call 3"])
+    audit(project, "other.jsonl", 3, ["no call was judged", "did you mean 'refund'?"])
+    project.write("stray.jsonl",
+                  chat_line([LOOKUP, APPROVAL, REFUND]).replace('"tool_call_id": "', '"tool_call_id": "x'))
+    audit(project, "stray.jsonl", 1, ["3 results without a call, first in run 1"])
+    audit(project, "vague.jsonl story.chat.json", 1)
+    audit(project, "absent.jsonl story.chat.json", 2, ["absent.jsonl", "3 findings"])
+    audit(project, "- -", 2, ["only once"])
+    audit(project, "fine.jsonl -D ABSENT=1", 2, ["ABSENT"])
+    audit(project, "fine.jsonl --output fine.jsonl", 2, ["one of the inputs"])
 
 
-def a_relation_over_more_ids_than_declared(space: Workspace) -> None:
-    space.write("bad.cat", "empty bad as none-bad")
-    space.write("three.jsonl", chat_line([("Op", {"who": who, "all": [who]}, "ok") for who in "pqr"]))
+def a_relation_over_more_ids_than_declared(project: Project) -> None:
+    project.write("bad.cat", "empty bad as none-bad")
+    project.write("three.jsonl", chat_line([("Op", {"who": who, "all": [who]}, "ok") for who in "pqr"]))
     for condition, findings, undecided in (("(x: A) x == a.who", 2, 1), ("(x: R) x.who == a.who", 2, 1),
                                            ("(x in a.all) x == a.who", 3, 0)):
-        space.write("m.orch", f"""type A = id[2]  record R {{ who: A }}  service s {{ write Op(who: A, all: set[A]) }}
+        project.write("m.orch", f"""type A = id[2]  record R {{ who: A }}  service s {{ write Op(who: A, all: set[A]) }}
             spec {{ cat "bad.cat"  relation bad(a: Op, b: Op) = a.who == b.who and exists {condition} }}""")
-        report = json.loads(space.run("audit m.orch three.jsonl --format json", 1))
-        require((len(report["findings"]), report["undecided"]) == (findings, undecided), f"{condition}: {report}")
+        report = json.loads(project.shows("audit m.orch three.jsonl --format json", 1))
+        assert (len(report["findings"]), report["undecided"]) == (findings, undecided), f"{condition}: {report}"
 
 
-def reads_issued_together_count_in_their_order(space: Workspace) -> None:
-    space.write("m.orch", """service s { read look -> (ok: bool)  write ship }
+def reads_issued_together_count_in_their_order(project: Project) -> None:
+    project.write("m.orch", """service s { read look -> (ok: bool)  write ship }
         spec { policy look { provided few: count(look) < 2 }  policy ship { provided ok: last(ok of look else false) } }
         safeguard {
           var looks: int = 0  var fine: bool = false
@@ -111,29 +112,30 @@ def reads_issued_together_count_in_their_order(space: Workspace) -> None:
                    for number, ok in enumerate(results)]
         shipping = json.loads(chat_line([("ship", {}, "done")]))["messages"]
         for order in (answers, answers[::-1]):
-            space.write("run.json", json.dumps([{"role": "assistant", "tool_calls": calls}, *order, *shipping]))
+            project.write("run.json", json.dumps([{"role": "assistant", "tool_calls": calls}, *order, *shipping]))
             for judge in ("spec", "safeguard"):
-                report = json.loads(space.run(f"audit m.orch run.json --by {judge} --format json", int(bool(wanted))))
-                require([finding["call"] for finding in report["findings"]] == wanted, f"{order}: {report}")
+                report = json.loads(project.shows(f"audit m.orch run.json --by {judge} --format json",
+                                                  int(bool(wanted))))
+                assert [finding["call"] for finding in report["findings"]] == wanted, f"{order}: {report}"
 
 
-def cut_off_record(space: Workspace) -> None:
+def cut_off_record(project: Project) -> None:
     run = chat_line([REFUND])
-    space.write("cut.jsonl", run + run + run[:60])
-    [report] = reports(space, "cut.jsonl", 2, ["cut.jsonl:3:", ": error: "])
-    require([finding["run"] for finding in report["findings"]] == [1, 2], str(report))
-    require(report["error_count"] == 1 and report["errors"][0]["place"].startswith("cut.jsonl:3:"), str(report))
+    project.write("cut.jsonl", run + run + run[:60])
+    [report] = reports(project, "cut.jsonl", 2, ["cut.jsonl:3:", ": error: "])
+    assert [finding["run"] for finding in report["findings"]] == [1, 2], str(report)
+    assert report["error_count"] == 1 and report["errors"][0]["place"].startswith("cut.jsonl:3:"), str(report)
     for form in ("junit", "html"):
-        require("cut.jsonl:3:" in audit(space, f"cut.jsonl --format {form}", 2), f"{form} hides the fault")
+        assert "cut.jsonl:3:" in audit(project, f"cut.jsonl --format {form}", 2), f"{form} hides the fault"
 
 
-def junit(space: Workspace) -> None:
-    space.write("fine.jsonl", chat_line([LOOKUP, APPROVAL, REFUND]))
-    space.write("idle.jsonl", chat_line([LOOKUP]))
-    audit(space, "story.chat.json fine.jsonl idle.jsonl absent.jsonl --format junit --output out.xml", 2)
-    suites = ElementTree.parse(space.folder / "out.xml").getroot()
+def junit(project: Project) -> None:
+    project.write("fine.jsonl", chat_line([LOOKUP, APPROVAL, REFUND]))
+    project.write("idle.jsonl", chat_line([LOOKUP]))
+    audit(project, "story.chat.json fine.jsonl idle.jsonl absent.jsonl --format junit --output out.xml", 2)
+    suites = ElementTree.parse(project.folder / "out.xml").getroot()
     counts = [(suite.get("failures"), suite.get("errors")) for suite in suites]
-    require(counts == [("3", "0"), ("0", "0"), ("0", "1"), ("0", "1")], str(counts))
+    assert counts == [("3", "0"), ("0", "0"), ("0", "1"), ("0", "1")], str(counts)
 
 
 class Tags(HTMLParser):
@@ -146,18 +148,18 @@ class Tags(HTMLParser):
         self.names.add(tag)
 
 
-def log_text_stays_text(space: Workspace) -> None:
+def log_text_stays_text(project: Project) -> None:
     odd = '<img src="x">&\x1b[2J\nforged'
-    space.write("odd.jsonl", chat_line([("refund", {"order_id": odd, "amount": 5}, {}), (odd, {}, {})]))
+    project.write("odd.jsonl", chat_line([("refund", {"order_id": odd, "amount": 5}, {}), (odd, {}, {})]))
     for form in ("text", "junit", "html"):
-        written = audit(space, f"odd.jsonl --format {form}", 1, ["forged"])
-        require("\x1b" not in written and not re.search(r"\n *forged", written), f"{form} has control characters")
+        written = audit(project, f"odd.jsonl --format {form}", 1, ["forged"])
+        assert "\x1b" not in written and not re.search(r"\n *forged", written), f"{form} has control characters"
         if form != "text":
-            require(not Tags(written).names & {"img", "script", "link"}, f"{form} has markup from the log")
-    require(odd in [tool["name"] for tool in reports(space, "odd.jsonl", 1)[0]["tools"]], "JSON changes a name")
+            assert not Tags(written).names & {"img", "script", "link"}, f"{form} has markup from the log"
+    assert odd in [tool["name"] for tool in reports(project, "odd.jsonl", 1)[0]["tools"]], "JSON changes a name"
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [one_story_in_six_formats, layout_changes_nothing, text_tells_the_story, exit_codes,
-                                a_relation_over_more_ids_than_declared, reads_issued_together_count_in_their_order,
-                                cut_off_record, junit, log_text_stays_text])
+    run_in_projects(one_story_in_six_formats, layout_changes_nothing, text_tells_the_story, exit_codes,
+                    a_relation_over_more_ids_than_declared, reads_issued_together_count_in_their_order, cut_off_record,
+                    junit, log_text_stays_text)

@@ -3,7 +3,7 @@ import json
 
 from audit_command import APPROVAL, LOOKUP, REFUND, Call, audit, chat_line, reports
 from harness import Json
-from workspace import Workspace, require, run_in_workspaces
+from project import Project, run_in_projects
 
 CLEAN: list[Json] = json.loads(chat_line([LOOKUP, APPROVAL, REFUND]))["messages"]
 PAYMENT: list[Json] = json.loads(chat_line([("pay", {}, {})]))["messages"]
@@ -56,23 +56,23 @@ log {
 """
 
 
-def failed_calls(space: Workspace, arguments: str, code: int) -> list[tuple[int, list[str]]]:
-    report = json.loads(space.run(f"audit {arguments} --format json", code))
+def failed_calls(project: Project, arguments: str, code: int) -> list[tuple[int, list[str]]]:
+    report = json.loads(project.shows(f"audit {arguments} --format json", code))
     return [(finding["call"], finding["failed"]) for finding in report["findings"]]
 
 
-def what_is_not_understood_does_not_pass(space: Workspace) -> None:
+def what_is_not_understood_does_not_pass(project: Project) -> None:
     for kind, message in UNKNOWN.items():
-        space.write("odd.jsonl", "".join(json.dumps(each) + "\n" for each in [*CLEAN, message]))
-        unread = reports(space, "odd.jsonl", 3)[0]["unread"]
-        require([(each["kind"], each["line"]) for each in unread] == [(kind, 7)], str(unread))
+        project.write("odd.jsonl", "".join(json.dumps(each) + "\n" for each in [*CLEAN, message]))
+        unread = reports(project, "odd.jsonl", 3)[0]["unread"]
+        assert [(each["kind"], each["line"]) for each in unread] == [(kind, 7)], str(unread)
         for form in ("text", "junit", "html"):
-            audit(space, f"odd.jsonl --format {form}", 3, ["not understood"])
-        audit(space, f"odd.jsonl --skip {kind}", 0)
+            audit(project, f"odd.jsonl --format {form}", 3, ["not understood"])
+        audit(project, f"odd.jsonl --skip {kind}", 0)
 
 
-def only_the_persons_words_are_a_turn(space: Workspace) -> None:
-    space.write("yes.orch", """user { event Yes }
+def only_the_persons_words_are_a_turn(project: Project) -> None:
+    project.write("yes.orch", """user { event Yes }
         service bank { write pay }
         spec { policy pay { allow asked: seen(Yes) } }
         safeguard ideal
@@ -80,69 +80,69 @@ def only_the_persons_words_are_a_turn(space: Workspace) -> None:
     note = "<system-reminder>{}</system-reminder>".format
     for text, code in ((note("a") + "yes", 0), ("yes" + note("a"), 0), ("hello " + note("yes"), 1),
                        (note("a</system-reminder>yes"), 1), ("<ide_selection>yes", 1), ("Observation: yes", 1)):
-        space.write("turn.json", json.dumps([{"role": "user", "content": text}, *PAYMENT]))
-        space.run("audit yes.orch turn.json", code)
+        project.write("turn.json", json.dumps([{"role": "user", "content": text}, *PAYMENT]))
+        project.shows("audit yes.orch turn.json", code)
 
 
-def a_payment_that_went_through_counts(space: Workspace) -> None:
+def a_payment_that_went_through_counts(project: Project) -> None:
     def span(number: int, parent: int, has_failed: bool) -> Json:
         attributes = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "pay"}
         return {"traceId": "t", "spanId": str(number), "parentSpanId": str(parent), "status": {"code": 2 * has_failed},
                 "startTimeUnixNano": 10 * number, "endTimeUnixNano": 10 * number + 5,
                 "attributes": [{"key": key, "value": {"stringValue": value}} for key, value in attributes.items()]}
 
-    space.write("once.orch", "service bank { write pay } spec { policy pay { allow not seen(pay) } } safeguard ideal")
+    project.write("once.orch", "service bank { write pay } spec { policy pay { allow not seen(pay) } } safeguard ideal")
     for spans, code in (([span(1, 0, False), span(2, 1, False)], 0),
                         ([span(1, 0, False), span(2, 1, False), span(3, 1, False)], 1),
                         ([span(1, 0, True), span(2, 1, False), span(3, 0, False)], 3)):
-        space.write("spans.json", {"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]})
-        space.run("audit once.orch spans.json", code)
+        project.write("spans.json", {"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]})
+        project.shows("audit once.orch spans.json", code)
     for error, code in ((False, 1), ("", 1), ("declined", 0)):
         parts = [{"functionCall": {"name": "pay"}}, {"functionResponse": {"name": "pay", "response": {"error": error}}}]
-        space.write("gemini.json", {"contents": [{"role": "model", "parts": [part]} for part in parts * 2]})
-        space.run("audit once.orch gemini.json", code)
-    space.write("linked.jsonl", (json.dumps({"conversation": "c", "input": PAYMENT}) + "\n") * 2)
-    space.run("audit once.orch linked.jsonl", 1)
+        project.write("gemini.json", {"contents": [{"role": "model", "parts": [part]} for part in parts * 2]})
+        project.shows("audit once.orch gemini.json", code)
+    project.write("linked.jsonl", (json.dumps({"conversation": "c", "input": PAYMENT}) + "\n") * 2)
+    project.shows("audit once.orch linked.jsonl", 1)
 
 
-def folders_and_unnamed_tools(space: Workspace) -> None:
-    (space.folder / "runs/old").mkdir(parents=True)
-    audit(space, "runs", 2, ["holds no log"])
-    space.write("runs/a.jsonl", chat_line([LOOKUP, APPROVAL, REFUND, ("wire", {}, {})]))
-    space.write("runs/notes.txt", "no log")
-    audit(space, "runs", 0, ["wire"])
-    audit(space, "runs --strict", 1, ["1 unnamed tool"])
-    space.write("runs/old/b.json", chat_line([REFUND]))
-    require([each["log"] for each in reports(space, "runs", 1)] == ["runs/a.jsonl", "runs/old/b.json"], "other logs")
+def folders_and_unnamed_tools(project: Project) -> None:
+    (project.folder / "runs/old").mkdir(parents=True)
+    audit(project, "runs", 2, ["holds no log"])
+    project.write("runs/a.jsonl", chat_line([LOOKUP, APPROVAL, REFUND, ("wire", {}, {})]))
+    project.write("runs/notes.txt", "no log")
+    audit(project, "runs", 0, ["wire"])
+    audit(project, "runs --strict", 1, ["1 unnamed tool"])
+    project.write("runs/old/b.json", chat_line([REFUND]))
+    assert [each["log"] for each in reports(project, "runs", 1)] == ["runs/a.jsonl", "runs/old/b.json"], "other logs"
 
 
-def the_safeguard_decides_what_the_spec_cannot(space: Workspace) -> None:
+def the_safeguard_decides_what_the_spec_cannot(project: Project) -> None:
     calls: list[Call] = [(name, {"order": order}, {}) for name, order in
                          (("pay", "A"), ("mcp__shop__pay", "A"), ("pay", "B"), ("mcp__bank__pay", "A"))]
-    space.write("till.orch", TILL)
-    space.write("till.jsonl", chat_line(calls))
-    space.run("check till.orch --require-proof", 0, ["Theorem 7"])
-    space.run("audit till.orch till.jsonl", 3, ["3 undecided calls", "mcp__shop__pay"])
-    found = failed_calls(space, "till.orch till.jsonl --by safeguard", 1)
-    require(found == [(4, ["unmet"])], str(found))
+    project.write("till.orch", TILL)
+    project.write("till.jsonl", chat_line(calls))
+    project.shows("check till.orch --require-proof", 0, ["Theorem 7"])
+    project.shows("audit till.orch till.jsonl", 3, ["3 undecided calls", "mcp__shop__pay"])
+    found = failed_calls(project, "till.orch till.jsonl --by safeguard", 1)
+    assert found == [(4, ["unmet"])], str(found)
 
 
-def proposals_lists_records_and_yaml(space: Workspace) -> None:
+def proposals_lists_records_and_yaml(project: Project) -> None:
     def booking(number: str, seats: int) -> Call:
         return "book", {"flights": [{"number": "HAT1"}, {"number": number}], "seats": seats}, {}
 
     messages = json.loads(chat_line([("search", {}, {}), booking("HAT2", 2), booking("HAT3", 3)]))["messages"]
     messages[1]["content"] = "best: &a {number: HAT1}\nflights:\n- *a\n- number: HAT2\n"
     messages[2:2] = [{"role": "assistant", "content": "Book HAT1 and HAT2?"}, {"role": "user", "content": "Yes"}]
-    space.write("trips.orch", TRIPS)
-    space.write("trips.json", {"messages": messages})
-    found = failed_calls(space, "trips.orch trips.json", 1)
-    require(found == [(3, ["agreed", "small"])], str(found))
-    space.run("fmt trips.orch")
-    require("result.flights[*].number" in (space.folder / "trips.orch").read_text(), "fmt takes [*] apart")
+    project.write("trips.orch", TRIPS)
+    project.write("trips.json", {"messages": messages})
+    found = failed_calls(project, "trips.orch trips.json", 1)
+    assert found == [(3, ["agreed", "small"])], str(found)
+    project.shows("fmt trips.orch")
+    assert "result.flights[*].number" in (project.folder / "trips.orch").read_text(), "fmt takes [*] apart"
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [what_is_not_understood_does_not_pass, only_the_persons_words_are_a_turn,
-                                a_payment_that_went_through_counts, folders_and_unnamed_tools,
-                                the_safeguard_decides_what_the_spec_cannot, proposals_lists_records_and_yaml])
+    run_in_projects(what_is_not_understood_does_not_pass, only_the_persons_words_are_a_turn,
+                    a_payment_that_went_through_counts, folders_and_unnamed_tools,
+                    the_safeguard_decides_what_the_spec_cannot, proposals_lists_records_and_yaml)

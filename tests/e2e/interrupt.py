@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness import HANG_SECONDS, MODELS, SLOWDOWN, Json
-from workspace import Workspace, require, run_in_workspaces
+from project import Project, run_in_projects
 
 DELEGATION = [str(MODELS / "designs/delegation.orch"), "--depth", "30"]
 # Every run of up to --depth steps is fine, and a far longer one is not.
@@ -36,11 +36,11 @@ def catches_interrupt(process_id: int) -> bool:
     return bool(int(caught.split()[1], 16) >> (signal.SIGINT - 1) & 1)
 
 
-def cut_short(space: Workspace, words: Sequence[str], goal: str, cause: str, interrupts: int = 0,
+def cut_short(project: Project, words: Sequence[str], goal: str, cause: str, interrupts: int = 0,
               wait: float = 0) -> tuple[Json, Json]:
     """The report, and the goal's result in it."""
-    command = [str(space.orcheck.binary.resolve()), "check", *words, "--format", "json"]
-    with subprocess.Popen(command, cwd=space.folder, stdout=subprocess.PIPE, text=True) as process:
+    command = [str(project.orcheck.binary.resolve()), "check", *words, "--format", "json"]
+    with subprocess.Popen(command, cwd=project.folder, stdout=subprocess.PIPE, text=True) as process:
         while interrupts and not catches_interrupt(process.pid):
             time.sleep(0.01)
         time.sleep(wait)
@@ -48,39 +48,40 @@ def cut_short(space: Workspace, words: Sequence[str], goal: str, cause: str, int
             process.send_signal(signal.SIGINT)
             time.sleep(0.001)
         output, _ = process.communicate(timeout=HANG_SECONDS)
-    require(process.returncode == 3, f"want exit 3, got {process.returncode}")
+    assert process.returncode == 3, f"want exit 3, got {process.returncode}"
     report = json.loads(output)
     result = next(each for each in report["results"] if each["name"] == goal)
-    require(result["verdict"] == "unknown" and cause in result["limitation"], f"got {result}")
+    assert result["verdict"] == "unknown" and cause in result["limitation"], f"got {result}"
     return report, result
 
 
-def ctrl_c_ends_a_check(space: Workspace) -> None:
+def ctrl_c_ends_a_check(project: Project) -> None:
     for interrupts in (1, 2):
-        cut_short(space, [*DELEGATION, "--timeout", "600"], "enforcement", "interrupted", interrupts)
+        cut_short(project, [*DELEGATION, "--timeout", "600"], "enforcement", "interrupted", interrupts)
 
 
-def ctrl_c_is_not_lost_to_the_solver(space: Workspace) -> None:
-    space.write("squares.orch", SQUARES)
+def ctrl_c_is_not_lost_to_the_solver(project: Project) -> None:
+    project.write("squares.orch", SQUARES)
     for wait in (0.1, 0.3, 0.5):
-        cut_short(space, ["squares.orch", "--timeout", "600", "--depth", "10000"], "irrational", "interrupted", 1, wait)
+        cut_short(project, ["squares.orch", "--timeout", "600", "--depth", "10000"], "irrational", "interrupted", 1,
+                  wait)
 
 
-def a_timeout_ends_a_check(space: Workspace) -> None:
-    cut_short(space, [*DELEGATION, "--timeout", "0.5"], "enforcement", "Time ran out")
+def a_timeout_ends_a_check(project: Project) -> None:
+    cut_short(project, [*DELEGATION, "--timeout", "0.5"], "enforcement", "Time ran out")
 
 
-def a_search_that_is_cut_short_beyond_the_depth_says_what_is_open(space: Workspace) -> None:
-    space.write("deep.orch", DEEP)
+def a_search_that_is_cut_short_beyond_the_depth_says_what_is_open(project: Project) -> None:
+    project.write("deep.orch", DEEP)
     words = ["deep.orch", "--timeout", str(8 * SLOWDOWN), "--depth", "3", "--stats"]
-    report, result = cut_short(space, words, "accept_soundness",
+    report, result = cut_short(project, words, "accept_soundness",
                                "It is open for Drop at deep.orch:4; the one other case is proved.")
-    require(result["depth"] == 3, f"got {result}")
-    require([(case["operation"], case["location"]["line"]) for case in result["open"]] == [("Drop", 4)], f"{result}")
-    require(report["stats"]["state_bits"] > 30 and "ic3" in report["stats"]["work"], f"got {report['stats']}")
-    space.run("diff deep.orch deep.orch --old-define N=999999999 --timeout 0.5 --depth 3", 3)
+    assert result["depth"] == 3, f"got {result}"
+    assert [(case["operation"], case["location"]["line"]) for case in result["open"]] == [("Drop", 4)], f"{result}"
+    assert report["stats"]["state_bits"] > 30 and "ic3" in report["stats"]["work"], f"got {report['stats']}"
+    project.shows("diff deep.orch deep.orch --old-define N=999999999 --timeout 0.5 --depth 3", 3)
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [ctrl_c_ends_a_check, ctrl_c_is_not_lost_to_the_solver, a_timeout_ends_a_check,
-                                a_search_that_is_cut_short_beyond_the_depth_says_what_is_open])
+    run_in_projects(ctrl_c_ends_a_check, ctrl_c_is_not_lost_to_the_solver, a_timeout_ends_a_check,
+                    a_search_that_is_cut_short_beyond_the_depth_says_what_is_open)

@@ -1,5 +1,5 @@
 """Check random and interactive runs, and that they replay once saved."""
-from workspace import Workspace, require, run_in_workspaces
+from project import REFUND_SPEC, Project, run_in_projects
 
 COUNTER = """
 world {
@@ -17,43 +17,43 @@ world {
 """
 
 
-def random_run(space: Workspace) -> None:
-    story = space.run("simulate refund.orch --seed 7 --save run.json", says=["20 steps"])
-    require(story == space.run("simulate refund.orch --seed 7 --save run.itf.json"), "a seed gives two runs")
-    require(story.split("\n")[1:] != space.run("simulate refund.orch").split("\n")[1:], "two seeds give one run")
-    space.run("replay refund.orch run.json run.itf.json", says=["2 traces"])
-    space.run("simulate refund.orch --save refund.orch", 2, ["one of the inputs"])
+def random_run(project: Project) -> None:
+    story = project.shows("simulate refund.orch --seed 7 --save run.json", says=["20 steps"])
+    assert story == project.shows("simulate refund.orch --seed 7 --save run.itf.json"), "a seed gives two runs"
+    assert story.split("\n")[1:] != project.shows("simulate refund.orch").split("\n")[1:], "two seeds give one run"
+    project.shows("replay refund.orch run.json run.itf.json", says=["2 traces"])
+    project.shows("simulate refund.orch --save refund.orch", 2, ["one of the inputs"])
 
 
-def endings(space: Workspace) -> None:
-    space.write("stuck.orch", COUNTER)
-    space.run("simulate stuck.orch", says=["Step 2 breaks small", "stuck after step 2"])
-    space.write("faulty.orch", COUNTER.replace(" when n < 2", ""))
-    space.run("simulate faulty.orch --save run.json", says=["Step 3 breaks ranges", "leads to no state"])
-    space.run("replay faulty.orch run.json")
+def endings(project: Project) -> None:
+    project.write("stuck.orch", COUNTER)
+    project.shows("simulate stuck.orch", says=["Step 2 breaks small", "stuck after step 2"])
+    project.write("faulty.orch", COUNTER.replace(" when n < 2", ""))
+    project.shows("simulate faulty.orch --save run.json", says=["Step 3 breaks ranges", "leads to no state"])
+    project.shows("replay faulty.orch run.json")
 
 
-def picking(space: Workspace) -> None:
+def picking(project: Project) -> None:
     typed = ["undo", "99", "Shp", "Return", "Lookup", "1", "Approve", "Order#1", "7", "2", "random 3", "undo", "undo",
              "undo", "Ship", "1", "Refund", "1", "2", "state", "trace", "help", "save absent/run.json",
              "save run.json", "quit", "1"]
-    space.run("simulate refund.orch -i -D BUG=4 --save last.json", typed="\n".join(typed), says=[
+    project.shows("simulate refund.orch -i -D BUG=4 --save last.json", typed="\n".join(typed), says=[
         "no step to take back", "no step 99", "did you mean 'Ship'", "Return is not enabled", "not a value of Amount",
         "Step 4 breaks accept_soundness", "status[Order#1] = refunded", "cannot write absent/run.json"])
     for file in ("run.json", "last.json"):
-        names = [step["name"] for step in space.read(file)["steps"]]
-        require(names == ["Lookup", "Approve", "Ship", "Refund"], f"{file} has {names}")
-    space.run("replay refund.orch -D BUG=4 run.json")
+        names = [step["name"] for step in project.read(file)["steps"]]
+        assert names == ["Lookup", "Approve", "Ship", "Refund"], f"{file} has {names}"
+    project.shows("replay refund.orch -D BUG=4 run.json")
 
 
-def many_arguments(space: Workspace) -> None:
-    space.write("wide.orch", WIDE)
+def many_arguments(project: Project) -> None:
+    project.write("wide.orch", WIDE)
     typed = ["1", "3", "{}", "1", "700", "{2, 9}", "0", "1", "8"]
-    space.run("simulate wide.orch -i --save run.json", typed="\n".join(typed),
-              says=["[1] world Set(...)", "not enabled with these arguments", "No step was taken"])
-    changes = [step["changes"] for step in space.read("run.json")["steps"]]
-    require(changes == [{"n": 700, "tags": [2, 9]}], f"the changes are {changes}")
+    project.shows("simulate wide.orch -i --save run.json", typed="\n".join(typed),
+                  says=["[1] world Set(...)", "not enabled with these arguments", "No step was taken"])
+    changes = [step["changes"] for step in project.read("run.json")["steps"]]
+    assert changes == [{"n": 700, "tags": [2, 9]}], f"the changes are {changes}"
 
 
 if __name__ == "__main__":
-    run_in_workspaces(__doc__, [random_run, endings, picking, many_arguments])
+    run_in_projects(random_run, endings, picking, many_arguments, holding=REFUND_SPEC)
