@@ -86,7 +86,7 @@ def every_path_to_the_models_gives_one_verdict(project: Project) -> None:
     for model, wanted in ((PROVED, 0), (LOOSER, 1)):
         project.write("top/a/specs/-m.orch", model)
         for inside, path in (("top", "link/../specs/"), ("top", f"{project.folder}/shortcut/a"), ("top", "../top/a"),
-                             ("top/new", "../a/specs/-m.orch"), ("top/a/specs", "."), ("top", ".")):
+                             ("top/new", "../a/specs/-m.orch"), ("top/a/specs", "."), ("top", "."), ("top", ".//a")):
             assert exit_of_gate(project, path, ":/models", inside=inside) == wanted, path
         assert exit_of_gate(project, "specs", "HEAD", inside="top/a", GIT_DIR=f"{project.folder}/top/.git") == wanted
     project.write("outside/m.orch", PROVED)
@@ -100,7 +100,7 @@ def models_that_the_revision_lacks_are_not_passed_over(project: Project) -> None
     (project.folder / "vendor").mkdir()
     commit(project)
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
-    for target, wanted in (("../other", 0), (project.folder / "other", 2), ("../../absent", 2), ("../vendor/specs", 2)):
+    for target, wanted in (("../other", 0), (project.folder / "other", 2), ("../../absent", 0), ("../vendor/specs", 2)):
         (project.folder / "specs/shared").symlink_to(target)
         commit(project)
         assert exit_of_gate(project, "specs", "HEAD") == wanted, target
@@ -111,6 +111,28 @@ def models_that_the_revision_lacks_are_not_passed_over(project: Project) -> None
     assert "it lies in a submodule" in project.run(2, "diff", "--git", "HEAD", "specs/m.orch").stderr
 
 
+def a_second_path_to_a_model_is_compared_once_it_leads_elsewhere(project: Project) -> None:
+    project.write("specs/v1/m.orch", PROVED)
+    project.write("specs/v2/m.orch", LOOSER)
+    links = {"specs/z": "{}", "specs/z.orch": "{}/m.orch"}
+    for name, target in links.items():
+        (project.folder / name).symlink_to(target.format("v1"))
+    commit(project)
+    for name, target in links.items():
+        for version, wanted in (("v2", 1), ("v1", 0)):
+            (project.folder / name).unlink()
+            (project.folder / name).symlink_to(target.format(version))
+            assert exit_of_gate(project, "specs", "HEAD") == wanted, (name, version)
+
+
+def the_first_models_pass(project: Project) -> None:
+    project.write("specs/README", "")
+    commit(project)
+    project.write("specs/m.orch", PROVED)
+    assert [exit_of_gate(project, path, "HEAD", inside="specs", TMPDIR="../specs") for path in (".", "..")] == [0, 0]
+
+
 if __name__ == "__main__":
     run_in_projects(warns_of_another_reading, passes_only_what_is_no_looser, every_path_to_the_models_gives_one_verdict,
-                    models_that_the_revision_lacks_are_not_passed_over)
+                    models_that_the_revision_lacks_are_not_passed_over, the_first_models_pass,
+                    a_second_path_to_a_model_is_compared_once_it_leads_elsewhere)
