@@ -84,7 +84,8 @@ SPIN's search of `bench/refund.pml` with {SPIN_ORDERS} orders takes {cell(figure
 
 - **orcheck** is the whole process of `orcheck check` with default flags: it reads the model, uses every core, and
   re-checks its proofs. A run under {REPEAT_BELOW_SECONDS} s is the median of {bench.runs}. Slower runs, the cases in
-  `tests/models` and ABC's runs are taken once.
+  `tests/models` and ABC's runs are taken once. On this virtual machine one command's time varies by up to a
+  factor of 2, so a target near its limit may fall on either side.
 - **ABC** runs on one core, on the AIGER that `orcheck export` writes for each goal, and the times are added up.
   Exporting is not counted, and ABC's start-up ({bench.abc_start_up:.3f} s) is counted once for each row. `bmc3` cannot
   prove, so it gets only the goals that have a trace. "Best" takes the fastest script for each goal. A goal with no
