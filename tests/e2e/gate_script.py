@@ -100,7 +100,8 @@ def models_that_the_revision_lacks_are_not_passed_over(project: Project) -> None
     (project.folder / "vendor").mkdir()
     commit(project)
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
-    for target, wanted in (("../other", 0), (project.folder / "other", 2), ("../../absent", 0), ("../vendor/specs", 2)):
+    for target, wanted in (("../other", 0), (f"{project.folder}/other", 2), ("../../absent", 0),
+                           ("../vendor/specs", 2)):
         (project.folder / "specs/shared").symlink_to(target)
         commit(project)
         assert exit_of_gate(project, "specs", "HEAD") == wanted, target
