@@ -125,10 +125,8 @@ def old_comes_from_git(project: Project) -> None:
     project.write("my specs/old.cat", 'include "base.cat"')
     project.write("my specs/base.cat", "let x = po")
     project.write("parts/real.orch", REFUND)
-    (project.folder / "parts/refund.orch").symlink_to("real.orch")
-    project.git("init")
-    project.git("add", ".")
-    project.git("commit", "-m", "first")
+    project.link("parts/refund.orch", "real.orch")
+    project.commit()
     project.run(0, "diff", "--git", "HEAD", main)
 
     project.write(main, 'import "../parts/refund.orch"')
@@ -150,10 +148,6 @@ def old_comes_from_git(project: Project) -> None:
 
 
 def links_lead_where_they_did_in_the_revision(project: Project) -> None:
-    def link(name: str, target: object) -> None:
-        (project.folder / name).unlink(missing_ok=True)
-        (project.folder / name).symlink_to(str(target))
-
     def relation(exit_code: int, path: str) -> object:
         return project.json(exit_code, "diff", "--git", "HEAD", path)[0]["accepted"]["relation"]
 
@@ -162,22 +156,21 @@ def links_lead_where_they_did_in_the_revision(project: Project) -> None:
     for folder in ("strict/specs", "specs"):
         project.write(f"repo/{folder}/main.orch", 'import "../part.orch"')
     project.write("repo/twice.orch", 'import "strict/part.orch"  import "current/../part.orch"')
-    link("repo/current", "strict/specs")
-    link("repo/absolute", project.folder / "repo/current")
-    link("repo/circle.orch", "circle.orch")
-    link("repo/away.orch", "../outside.orch")
-    link("shortcut", "repo")
-    for words in (("init",), ("add", "."), ("commit", "-m", "first")):
-        project.git("-C", "repo", *words)
+    project.link("repo/current", "strict/specs")
+    project.link("repo/absolute", project.folder / "repo/current")
+    project.link("repo/circle.orch", "circle.orch")
+    project.link("repo/away.orch", "../outside.orch")
+    project.link("shortcut", "repo")
+    project.commit("repo")
     paths = ("repo/current/main.orch", "repo/absolute/main.orch", "shortcut/../shortcut/./current//main.orch")
     assert {relation(0, path) for path in (*paths, "repo/twice.orch")} == {"equivalent"}
-    link("repo/current", "specs")
-    link("repo/untracked", "current")
+    project.link("repo/current", "specs")
+    project.link("repo/untracked", "current")
     assert {relation(1, path) for path in (*paths, "repo/untracked/main.orch")} == {"looser"}
     with mock.patch.dict(os.environ, GIT_DIR="repo/.git", GIT_WORK_TREE="repo"):
         assert relation(1, paths[0]) == "looser"
     for name, cause in (("circle.orch", "in a circle"), ("away.orch", "outside the repository")):
-        link(f"repo/{name}", "part.orch")
+        project.link(f"repo/{name}", "part.orch")
         assert cause in project.run(2, "diff", "--git", "HEAD", f"repo/{name}").stderr
 
 

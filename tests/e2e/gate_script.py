@@ -17,11 +17,6 @@ def exit_of_gate(project: Project, *arguments: str, inside: str = ".", **environ
                           env=os.environ | environment | {"PATH": path}, timeout=HANG_SECONDS).returncode
 
 
-def commit(project: Project) -> None:
-    for words in (("init",), ("add", "."), ("commit", "-m", "models")):
-        project.git(*words)
-
-
 def warns_of_another_reading(project: Project) -> None:
     lines = 'call "r" for x in arguments.all is Refund(order: x)  user is Approve(order: found(text, "a"))  ignore "t"'
     project.write("old.orch", f"{PROVED}log {{ {lines} }}")
@@ -39,7 +34,7 @@ def passes_only_what_is_no_looser(project: Project) -> None:
     project.write("my specs/a.orch", 'import "part.orch"')
     project.write("my specs/part.orch", PROVED)
     project.write(".gitattributes", "*.orch export-ignore")
-    commit(project)
+    project.commit()
     assert project.run(0, "check", "my specs", "--list").stdout == "my specs/a.orch\n"
     project.write("my specs/new.orch", LOOSER)
     assert (gate("HEAD"), gate("absent"), gate("")) == (0, 2, 2)
@@ -56,11 +51,11 @@ def passes_only_what_is_no_looser(project: Project) -> None:
     assert gate("HEAD") == 2
     project.git("mv", "my specs/b.orch", "my specs/a.orch")
     project.git("mv", "my specs", "moved")
-    (project.folder / "my specs").symlink_to("moved")
+    project.link("my specs", "moved")
     assert gate("HEAD") == 1
     (project.folder / "my specs").unlink()
     project.write("my specs/a.orch", LOOSER)
-    commit(Project(project.orcheck, project.folder / "my specs"))
+    project.commit("my specs")
     assert gate("HEAD") == 1
     shutil.rmtree(project.folder / "my specs")
     project.git("commit", "--all", "-m", "moved")
@@ -79,9 +74,9 @@ def every_path_to_the_models_gives_one_verdict(project: Project) -> None:
     project.write("top/specs/-m.orch", LOOSER)
     project.write("top/a/specs/-m.orch", PROVED)
     project.write("top/a/deep/kept", "")
-    (project.folder / "top/link").symlink_to("a/deep")
-    (project.folder / "shortcut").symlink_to("top")
-    commit(Project(project.orcheck, project.folder / "top"))
+    project.link("top/link", "a/deep")
+    project.link("shortcut", "top")
+    project.commit("top")
     (project.folder / "top/new").mkdir()
     for model, wanted in ((PROVED, 0), (LOOSER, 1)):
         project.write("top/a/specs/-m.orch", model)
@@ -96,16 +91,16 @@ def every_path_to_the_models_gives_one_verdict(project: Project) -> None:
 def models_that_the_revision_lacks_are_not_passed_over(project: Project) -> None:
     project.write("specs/m.orch", PROVED)
     project.write("other/m.orch", PROVED)
-    (project.folder / "specs/notes").symlink_to(ROOT / "README.md")
+    project.link("specs/notes", ROOT / "README.md")
     (project.folder / "vendor").mkdir()
-    commit(project)
+    project.commit()
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
     for target, wanted in (("../other", 0), (f"{project.folder}/other", 2), ("../../absent", 0),
                            ("../vendor/specs", 2)):
-        (project.folder / "specs/shared").symlink_to(target)
-        commit(project)
+        project.link("specs/shared", target)
+        project.commit()
         assert exit_of_gate(project, "specs", "HEAD") == wanted, target
-        (project.folder / "specs/shared").unlink()
+    (project.folder / "specs/shared").unlink()
     project.write("vendor/part.orch", PROVED)
     project.write("specs/m.orch", 'import "../vendor/part.orch"')
     project.git("commit", "-m", "an import", "specs/m.orch")
@@ -117,18 +112,17 @@ def a_second_path_to_a_model_is_compared_once_it_leads_elsewhere(project: Projec
     project.write("specs/v2/m.orch", LOOSER)
     links = {"specs/z": "{}", "specs/z.orch": "{}/m.orch"}
     for name, target in links.items():
-        (project.folder / name).symlink_to(target.format("v1"))
-    commit(project)
+        project.link(name, target.format("v1"))
+    project.commit()
     for name, target in links.items():
         for version, wanted in (("v2", 1), ("v1", 0)):
-            (project.folder / name).unlink()
-            (project.folder / name).symlink_to(target.format(version))
+            project.link(name, target.format(version))
             assert exit_of_gate(project, "specs", "HEAD") == wanted, (name, version)
 
 
 def the_first_models_pass(project: Project) -> None:
     project.write("specs/README", "")
-    commit(project)
+    project.commit()
     project.write("specs/m.orch", PROVED)
     assert [exit_of_gate(project, path, "HEAD", inside="specs", TMPDIR="../specs") for path in (".", "..")] == [0, 0]
 

@@ -31,6 +31,10 @@ class Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
 
+    def link(self, name: str, target: str | Path) -> None:
+        (self.folder / name).unlink(missing_ok=True)
+        (self.folder / name).symlink_to(target)
+
     def read(self, name: str) -> Json:
         content: Json = json.loads((self.folder / name).read_bytes())
         return content
@@ -55,6 +59,11 @@ class Project:
         environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
         return subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments],
                               cwd=self.folder, env=environment, check=True, capture_output=True, text=True).stdout
+
+    def commit(self, name: str = ".") -> None:
+        """All that the folder holds, in a repository of its own."""
+        for words in (("init",), ("add", "."), ("commit", "-m", "models")):
+            self.git("-C", name, *words)
 
     def json(self, exit_code: int, *arguments: str) -> list[Json]:
         return [json.loads(line) for line in self.run(exit_code, *arguments, "--format", "json").stdout.splitlines()]
